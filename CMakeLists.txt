@@ -1,0 +1,10 @@
+cmake_minimum_required(VERSION 3.25)
+project(Shaderkiln VERSION 0.1.0 DESCRIPTION "A GLSL to SPIR-V compiler and shader build pipeline" LANGUAGES CXX)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "The build type" FORCE)
+endif()
+
+include(cmake/BuildSettings.cmake)
+
+add_subdirectory(compiler)

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <string>
+#include <string_view>
+
+namespace shaderkiln {
+
+/// Out of line, so that fmt's formatting code is compiled once and not in every file that reports something.
+std::string formatArguments(fmt::string_view pattern, fmt::format_args arguments);
+
+template <typename... Args>
+using Pattern = fmt::format_string<const Args&...>;
+
+template <typename... Args>
+std::string formatText(Pattern<Args...> pattern, const Args&... arguments) {
+    return formatArguments(pattern, fmt::make_format_args(arguments...));
+}
+
+/// Appends `item` to a list in text form.
+inline void appendItem(std::string& list, std::string_view item, std::string_view separator = ", ") {
+    if (!list.empty()) list += separator;
+    list += item;
+}
+
+}  // namespace shaderkiln

@@ -1,0 +1,78 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "compiler/base/file_system.hpp"
+#include "compiler/options.hpp"
+#include "compiler/preprocess/dependencies.hpp"
+#include "compiler/reflect/reflection.hpp"
+
+namespace shaderkiln {
+
+struct Source {
+    /// Names the source in messages; quoted includes are looked for beside it.
+    std::string path;
+    /// The file's bytes, as saved.
+    std::string text;
+    /// `#pragma shader_stage` overrides this, and is needed without it.
+    std::optional<Stage> stage;
+};
+
+/// How far `link` compares one stage with the next.
+enum class StageMatching : uint8_t {
+    Separate,  ///< Not at all: each stage is a module of its own.
+    Program,   ///< Inputs must match the previous stage's outputs, and shared uniforms must agree.
+};
+
+/// The sources of one program on their way to SPIR-V: `add` each, `link` once, then ask for results. Every step
+/// returns whether it found no error, and appends to `diagnostics()`. Compilations share nothing, so each thread may
+/// have its own.
+class Compilation {
+public:
+    /// `files` serves `#include`, and must outlive the compilation.
+    Compilation(CompileOptions options, FileSystem& files);
+    Compilation(const Compilation&) = delete;
+    Compilation& operator=(const Compilation&) = delete;
+    ~Compilation();
+
+    /// Runs only the preprocessor, and returns its output.
+    std::optional<std::string> preprocess(Source source);
+    /// Runs only the preprocessor, for the sake of `dependencies()`.
+    bool scan(Source source);
+
+    /// Parses and checks a unit. Several units may belong to one stage.
+    bool add(Source source);
+    /// Merges the units of each stage and completes them. Every `add` must have succeeded.
+    bool link(StageMatching matching);
+
+    /// The stages of the units, in pipeline order.
+    std::vector<Stage> stages() const;
+    /// The stage of the latest unit, once `add` has found it.
+    std::optional<Stage> latestStage() const;
+
+    /// A linked stage's module. The target must be a SPIR-V one.
+    std::optional<std::vector<uint32_t>> generateSpirv(Stage stage);
+    /// A linked stage's interface.
+    StageReflection reflect(Stage stage) const;
+
+    /// The latest unit's tree in glslang's format. Linking changes units, so ask before it.
+    std::string dumpLatestUnit() const;
+    /// A stage's tree in glslang's format, after `link`, even a failed one.
+    std::string dumpStage(Stage stage) const;
+
+    std::span<const Diagnostic> diagnostics() const;
+    const SourceMap& sources() const;
+    /// Of all sources so far, failed ones too.
+    const Dependencies& dependencies() const;
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+}  // namespace shaderkiln

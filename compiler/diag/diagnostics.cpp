@@ -1,0 +1,47 @@
+#include "compiler/diag/diagnostics.hpp"
+
+#include "compiler/base/input_limits.hpp"
+
+namespace shaderkiln {
+
+std::string_view nameOf(Diag id) {
+    switch (id) {
+#define SHADERKILN_CASE(enumerator, name) \
+    case Diag::enumerator: return name;
+        SHADERKILN_DIAGNOSTICS(SHADERKILN_CASE)
+#undef SHADERKILN_CASE
+    }
+    return {};
+}
+
+Diagnostic& Diagnostics::report(Severity severity, SourceLoc loc, Diag id, fmt::string_view pattern,
+                                fmt::format_args arguments) {
+    if (policy_ == WarningPolicy::AsErrors) severity = Severity::Error;
+    const bool isWarning = severity == Severity::Warning;
+    if (isWarning && (policy_ == WarningPolicy::Suppress || reported_.size() >= input_limits::errors)) {
+        return discarded_ = {};
+    }
+    if (!isWarning && errorCount_ >= input_limits::errors) {
+        if (errorCount_++ == input_limits::errors) {
+            reported_.push_back({Severity::Error, Diag::InputLimit, loc, "too many errors; stopping here"});
+        }
+        throw Abandoned();
+    }
+
+    std::string message = formatArguments(pattern, arguments);
+    if (!reported_.empty() && reported_.back().loc == loc && reported_.back().message == message) {
+        errorCount_ += isWarning ? 0 : 1;
+        return discarded_ = {};
+    }
+    errorCount_ += isWarning ? 0 : 1;
+    return reported_.emplace_back(Diagnostic{severity, id, loc, std::move(message), {}, activity_});
+}
+
+NestingGuard::NestingGuard(int& depth, Diagnostics& diagnostics, SourceLoc loc) : depth_(depth) {
+    if (depth >= input_limits::nesting) {
+        diagnostics.fatal(loc, Diag::InputLimit, "nested more than {} levels deep", input_limits::nesting);
+    }
+    ++depth_;
+}
+
+}  // namespace shaderkiln

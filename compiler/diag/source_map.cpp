@@ -1,0 +1,66 @@
+#include "compiler/diag/source_map.hpp"
+
+#include <algorithm>
+
+namespace shaderkiln {
+namespace {
+
+/// The physical line, from 1, that holds `loc`.
+uint32_t physicalLine(const Inclusion& inclusion, SourceLoc loc) {
+    std::vector<uint32_t>& starts = inclusion.lineStarts;
+    const std::string_view text = inclusion.text;
+    if (starts.empty()) {
+        starts.push_back(0);
+        for (uint32_t at = 0; at < text.size(); ++at) {
+            const bool loneReturn = text[at] == '\r' && text.substr(at + 1, 1) != "\n";
+            if (text[at] == '\n' || loneReturn) starts.push_back(at + 1);
+        }
+    }
+    const uint32_t offset = loc.offset - inclusion.start.offset;
+    return static_cast<uint32_t>(std::ranges::upper_bound(starts, offset) - starts.begin());
+}
+
+}  // namespace
+
+const Inclusion& SourceMap::add(std::string path, std::string_view text, SourceLoc includedAt) {
+    inclusions_.push_back({.path = std::move(path), .text = text, .start = next_, .includedAt = includedAt});
+    next_ = next_ + (text.size() + 1);  // The end of the file has a location too.
+    return inclusions_.back();
+}
+
+size_t SourceMap::indexAt(SourceLoc loc) const {
+    const auto after = std::ranges::upper_bound(inclusions_, loc, {}, &Inclusion::start);
+    return static_cast<size_t>(after - inclusions_.begin()) - 1;
+}
+
+void SourceMap::renumber(SourceLoc directiveEnd, int line, int sourceString, std::string name) {
+    Inclusion& inclusion = inclusions_[indexAt(directiveEnd)];
+    inclusion.renumberings.push_back({physicalLine(inclusion, directiveEnd) + 1, line, sourceString, std::move(name)});
+}
+
+Position SourceMap::position(SourceLoc loc) const {
+    if (!loc) return {};
+    const Inclusion& inclusion = inclusions_[indexAt(loc)];
+    const uint32_t line = physicalLine(inclusion, loc);
+    const uint32_t lineStart = inclusion.lineStarts[line - 1];
+    const uint32_t nextStart = line < inclusion.lineStarts.size() ? inclusion.lineStarts[line] : UINT32_MAX;
+    std::string_view lineText = inclusion.text.substr(lineStart, nextStart - lineStart);
+    while (lineText.ends_with('\n') || lineText.ends_with('\r')) lineText.remove_suffix(1);
+
+    Position position{.inclusion = &inclusion,
+                      .file = inclusion.path,
+                      .line = static_cast<int>(line),
+                      .column = static_cast<int>(loc.offset - inclusion.start.offset - lineStart) + 1,
+                      .lineText = lineText};
+    const auto after =
+        std::ranges::upper_bound(inclusion.renumberings, line, {}, &Inclusion::Renumbering::physicalLine);
+    if (after != inclusion.renumberings.begin()) {
+        const Inclusion::Renumbering& latest = *std::prev(after);
+        position.line = static_cast<int>(static_cast<uint32_t>(latest.line) + (line - latest.physicalLine));
+        position.sourceString = latest.sourceString;
+        if (!latest.name.empty()) position.file = latest.name;
+    }
+    return position;
+}
+
+}  // namespace shaderkiln

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include "compiler/base/enum_set.hpp"
+
+namespace shaderkiln {
+
+/// In the order in which data flows, within each kind of pipeline.
+enum class Stage : uint8_t {
+    Vertex,
+    TessControl,
+    TessEvaluation,
+    Geometry,
+    Task,
+    Mesh,
+    Fragment,
+    Compute,
+    RayGeneration,
+    Intersection,
+    AnyHit,
+    ClosestHit,
+    Miss,
+    Callable,
+};
+
+inline constexpr size_t stageCount = 14;
+using StageSet = EnumSet<Stage, uint16_t>;
+
+inline constexpr StageSet allStages = StageSet::fromBits((1U << stageCount) - 1);
+inline constexpr StageSet workgroupStages = {Stage::Compute, Stage::Task, Stage::Mesh};
+inline constexpr StageSet rayStages = {Stage::RayGeneration, Stage::Intersection, Stage::AnyHit,
+                                       Stage::ClosestHit,    Stage::Miss,         Stage::Callable};
+
+struct StageNames {
+    std::string_view suffix;       ///< Of a source file: "vert".
+    std::string_view word;         ///< In `#pragma shader_stage(...)` and `-fshader-stage=`: "vertex".
+    std::string_view description;  ///< In messages: "tessellation control".
+};
+
+inline constexpr std::array<StageNames, stageCount> stageNames = {{
+    {"vert", "vertex", "vertex"},
+    {"tesc", "tesscontrol", "tessellation control"},
+    {"tese", "tesseval", "tessellation evaluation"},
+    {"geom", "geometry", "geometry"},
+    {"task", "task", "task"},
+    {"mesh", "mesh", "mesh"},
+    {"frag", "fragment", "fragment"},
+    {"comp", "compute", "compute"},
+    {"rgen", "raygen", "ray-generation"},
+    {"rint", "intersect", "intersection"},
+    {"rahit", "anyhit", "any-hit"},
+    {"rchit", "closest", "closest-hit"},
+    {"rmiss", "miss", "miss"},
+    {"rcall", "callable", "callable"},
+}};
+
+constexpr std::string_view suffixOf(Stage stage) {
+    return stageNames[indexOf(stage)].suffix;
+}
+
+constexpr std::string_view describe(Stage stage) {
+    return stageNames[indexOf(stage)].description;
+}
+
+/// The stage with that suffix or word.
+constexpr std::optional<Stage> stageNamed(std::string_view name) {
+    for (size_t index = 0; index < stageCount; ++index) {
+        if (stageNames[index].suffix == name || stageNames[index].word == name) return static_cast<Stage>(index);
+    }
+    return std::nullopt;
+}
+
+}  // namespace shaderkiln

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace shaderkiln {
+
+/// What the include search saw. Paths are as it composed them, each once, in order of first use.
+struct Dependencies {
+    std::vector<std::string> included;
+    /// Paths that were tried in vain. A file that appears at one of them changes the result.
+    std::vector<std::string> missing;
+};
+
+}  // namespace shaderkiln
