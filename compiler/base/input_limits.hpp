@@ -8,6 +8,7 @@ namespace shaderkiln::input_limits {
 
 inline constexpr size_t sourceBytes = size_t{256} << 20;  ///< Of one compilation, with each inclusion counted.
 inline constexpr size_t tokenLength = 1024;               ///< GLSL ES fixes this for identifiers.
+inline constexpr size_t stringLength = 65535;
 inline constexpr size_t includeDepth = 200;
 inline constexpr size_t expandedTokens = size_t{1} << 24;  ///< Tokens that macro expansion may produce.
 inline constexpr int nesting = 256;                        ///< Of expressions, statements, types and macro calls.

@@ -39,23 +39,24 @@ struct StageNames {
     std::string_view suffix;       ///< Of a source file: "vert".
     std::string_view word;         ///< In `#pragma shader_stage(...)` and `-fshader-stage=`: "vertex".
     std::string_view description;  ///< In messages: "tessellation control".
+    std::string_view macro;        ///< Predefined as 1 in that stage.
 };
 
 inline constexpr std::array<StageNames, stageCount> stageNames = {{
-    {"vert", "vertex", "vertex"},
-    {"tesc", "tesscontrol", "tessellation control"},
-    {"tese", "tesseval", "tessellation evaluation"},
-    {"geom", "geometry", "geometry"},
-    {"task", "task", "task"},
-    {"mesh", "mesh", "mesh"},
-    {"frag", "fragment", "fragment"},
-    {"comp", "compute", "compute"},
-    {"rgen", "raygen", "ray-generation"},
-    {"rint", "intersect", "intersection"},
-    {"rahit", "anyhit", "any-hit"},
-    {"rchit", "closest", "closest-hit"},
-    {"rmiss", "miss", "miss"},
-    {"rcall", "callable", "callable"},
+    {"vert", "vertex", "vertex", "GL_VERTEX_SHADER"},
+    {"tesc", "tesscontrol", "tessellation control", "GL_TESSELLATION_CONTROL_SHADER"},
+    {"tese", "tesseval", "tessellation evaluation", "GL_TESSELLATION_EVALUATION_SHADER"},
+    {"geom", "geometry", "geometry", "GL_GEOMETRY_SHADER"},
+    {"task", "task", "task", "GL_TASK_SHADER_EXT"},
+    {"mesh", "mesh", "mesh", "GL_MESH_SHADER_EXT"},
+    {"frag", "fragment", "fragment", "GL_FRAGMENT_SHADER"},
+    {"comp", "compute", "compute", "GL_COMPUTE_SHADER"},
+    {"rgen", "raygen", "ray-generation", "GL_RAY_GENERATION_SHADER_EXT"},
+    {"rint", "intersect", "intersection", "GL_INTERSECTION_SHADER_EXT"},
+    {"rahit", "anyhit", "any-hit", "GL_ANY_HIT_SHADER_EXT"},
+    {"rchit", "closest", "closest-hit", "GL_CLOSEST_HIT_SHADER_EXT"},
+    {"rmiss", "miss", "miss", "GL_MISS_SHADER_EXT"},
+    {"rcall", "callable", "callable", "GL_CALLABLE_SHADER_EXT"},
 }};
 
 constexpr std::string_view suffixOf(Stage stage) {

@@ -1,0 +1,81 @@
+#include "compiler/analysis/interface_layout.hpp"
+
+#include "compiler/analysis/block_layout.hpp"
+
+namespace shaderkiln {
+namespace {
+
+/// Beyond this many components the exact count no longer matters, and walking the type could take very long.
+constexpr uint64_t hugeComponentCount = 1U << 20U;
+
+template <typename CountLeaf>
+uint32_t sumOverLeaves(const Type& type, const CountLeaf& countLeaf) {
+    if (componentCount(type) > hugeComponentCount) return hugeComponentCount;
+    const Type& inner = type.innermost();
+    uint32_t each = inner.isRecord() ? 0 : countLeaf(inner);
+    if (inner.isRecord()) {
+        for (const Member& member : inner.members()) each += sumOverLeaves(*member.type, countLeaf);
+    }
+    return each * static_cast<uint32_t>(elementCount(type));
+}
+
+}  // namespace
+
+uint32_t locationCount(const Type& type, bool isOpenGlVertexInput) {
+    return sumOverLeaves(type, [&](const Type& leaf) {
+        const bool wide = bitWidth(leaf.scalar()) == 64 && leaf.rows() > 2 && !isOpenGlVertexInput;
+        return std::max(leaf.columns(), 1U) * (wide ? 2 : 1);
+    });
+}
+
+uint32_t uniformLocationCount(const Type& type) {
+    return sumOverLeaves(type, [](const Type&) { return 1U; });
+}
+
+uint32_t feedbackAlignment(const Type& type) {
+    return widestScalar(type);
+}
+
+uint64_t feedbackSize(const Type& type) {
+    const Type& inner = type.innermost();
+    if (!inner.isRecord() || componentCount(type) > hugeComponentCount) {
+        const uint64_t implied = type.isUnsizedArray() ? std::max(type.size->impliedLength, 1U) : 1;
+        return componentCount(type) * implied * bitWidth(inner.scalar()) / 8;
+    }
+    uint64_t size = 0;
+    for (const Member& member : inner.members()) {
+        size = roundUp(size, feedbackAlignment(*member.type)) + feedbackSize(*member.type);
+    }
+    return roundUp(size, feedbackAlignment(inner)) * elementCount(type);
+}
+
+std::vector<Varying> varyingsOf(const Variable& variable, Stage stage) {
+    const Type& type = perVertexType(variable, stage);
+    std::optional<uint32_t> next = variable.qualifiers.layout.find(LayoutKey::Location);
+    if (!type.is(TypeKind::Block)) return {{variable.interfaceName(), variable.loc, &type, &variable.qualifiers, next}};
+
+    std::vector<Varying> varyings;
+    for (const Member& member : type.members()) {
+        if (member.qualifiers.has(LayoutKey::Location)) next = member.qualifiers.layout[LayoutKey::Location];
+        varyings.push_back({member.name, member.loc, member.type, &member.qualifiers, next});
+        if (next) *next += locationCount(*member.type);
+    }
+    return varyings;
+}
+
+const RangeSet::Claim* RangeSet::claim(uint64_t first, uint64_t count, Name owner, SourceLoc loc) {
+    const auto after = claims_.lower_bound(first + count);
+    if (after != claims_.begin() && std::prev(after)->second.end > first) return &std::prev(after)->second;
+    claims_.emplace(first, Claim{first + count, owner, loc});
+    return nullptr;
+}
+
+uint64_t RangeSet::firstGap(uint64_t count, uint64_t from) const {
+    for (const auto& [first, claim] : claims_) {
+        if (first >= from + count) break;
+        from = std::max(from, claim.end);
+    }
+    return from;
+}
+
+}  // namespace shaderkiln

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "compiler/ast/shader.hpp"
+
+namespace shaderkiln {
+
+/// How many locations an input or output takes. In OpenGL, a vertex input's dvec3 or dvec4 takes only one.
+uint32_t locationCount(const Type& type, bool isOpenGlVertexInput = false);
+/// How many locations a uniform outside any block takes.
+uint32_t uniformLocationCount(const Type& type);
+
+/// How many bytes transform feedback captures of a value.
+uint64_t feedbackSize(const Type& type);
+/// What its `xfb_offset` must be a multiple of.
+uint32_t feedbackAlignment(const Type& type);
+
+/// An input or output that has, or will get, a location: a variable, or a member of a block.
+struct Varying {
+    Name name;
+    SourceLoc loc;
+    const Type* type = nullptr;  ///< Without the per-vertex dimension.
+    const Qualifiers* qualifiers = nullptr;
+    std::optional<uint32_t> location;
+};
+
+/// The variable itself, or each member of a block.
+std::vector<Varying> varyingsOf(const Variable& variable, Stage stage);
+
+/// Half-open ranges of numbers, each claimed by a declaration.
+class RangeSet {
+public:
+    struct Claim {
+        uint64_t end = 0;
+        Name owner;
+        SourceLoc loc;
+    };
+
+    /// Claims the range, unless that overlaps an earlier claim, which it then returns.
+    const Claim* claim(uint64_t first, uint64_t count, Name owner, SourceLoc loc);
+    /// The start of the first gap of that size, from `from` on.
+    uint64_t firstGap(uint64_t count, uint64_t from = 0) const;
+    uint64_t end() const { return claims_.empty() ? 0 : claims_.rbegin()->second.end; }
+
+private:
+    std::map<uint64_t, Claim> claims_;
+};
+
+}  // namespace shaderkiln

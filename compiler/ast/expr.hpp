@@ -1,0 +1,183 @@
+#pragma once
+
+#include <bit>
+#include <span>
+#include <variant>
+#include <vector>
+
+#include "compiler/ast/type.hpp"
+
+namespace shaderkiln {
+
+/// One component of a constant; its type says which view is right. An integer is extended to 64 bits as its sign
+/// demands, a bool is 0 or 1, and a floating-point value of any width is a double.
+class Value {
+public:
+    constexpr Value() = default;
+    static constexpr Value ofReal(double real) { return Value(std::bit_cast<uint64_t>(real)); }
+    static constexpr Value ofBool(bool truth) { return Value(truth ? 1 : 0); }
+    /// Wraps to the width of `scalar`.
+    static constexpr Value ofInteger(uint64_t bits, Scalar scalar) {
+        const uint32_t unused = 64 - bitWidth(scalar);
+        const uint64_t top = bits << unused;
+        return Value(isSigned(scalar) ? static_cast<uint64_t>(static_cast<int64_t>(top) >> unused) : top >> unused);
+    }
+
+    constexpr double real() const { return std::bit_cast<double>(bits_); }
+    constexpr int64_t integer() const { return static_cast<int64_t>(bits_); }
+    constexpr uint64_t bits() const { return bits_; }
+    constexpr bool truth() const { return bits_ != 0; }
+    bool operator==(const Value&) const = default;
+
+private:
+    explicit constexpr Value(uint64_t bits) : bits_(bits) {}
+
+    uint64_t bits_ = 0;
+};
+
+/// A value as it is stored, in the low bits.
+uint64_t bitsOf(Value value, Scalar scalar);
+Value valueOfBits(uint64_t bits, Scalar scalar);
+
+enum class VariableScope : uint8_t { Global, Local, Parameter };
+
+struct Variable {
+    Name name;  ///< None for a block without an instance name, and for an unnamed parameter.
+    SourceLoc loc;
+    const Type* type = nullptr;
+    Qualifiers qualifiers;
+    VariableScope scope = VariableScope::Global;
+    Direction direction = Direction::In;  ///< Of a parameter.
+    const lang::VariableInfo* builtin = nullptr;
+
+    /// Of a constant: a constant, or an expression over specialization constants.
+    const Expr* value = nullptr;
+    /// A constant: what a uniform, or a constant that depends on specialization, is unless the application sets it.
+    const Expr* defaultValue = nullptr;
+    bool isSpecialized = false;  ///< A specialization constant, or a constant that depends on one.
+    bool zeroInitialized = false;
+    bool used = false;
+    bool redeclared = false;      ///< A built-in that the shader has declared again.
+    uint32_t anonymousIndex = 0;  ///< Among the unit's blocks without an instance name.
+    Variable* mergedInto = nullptr;  ///< The same global in an earlier unit of the stage.
+
+    const Variable& canonical() const { return mergedInto ? *mergedInto : *this; }
+    bool isBlock() const { return type->innermost().is(TypeKind::Block); }
+    bool isBuiltin() const { return builtin != nullptr; }
+    /// What other stages and the application know it by.
+    Name interfaceName() const { return isBlock() ? type->innermost().record->name : name; }
+};
+
+struct Function;
+
+enum class ExprKind : uint8_t {
+    Error,
+    Constant,
+    String,
+    Null,  ///< The initializer `{}`.
+    Variable,
+    Member,   ///< Of a structure or a block, or through a reference.
+    Index,    ///< Operands: the base and the index.
+    Swizzle,  ///< Of a vector or a scalar.
+    Length,   ///< Of an array that is sized at run time, or of a cooperative matrix.
+    Unary,
+    Binary,
+    Assign,       ///< `op` is that of a compound assignment, or None.
+    Conditional,  ///< Operands: the condition and the two choices.
+    Convert,      ///< To another component type, or between a reference and an address.
+    Construct,    ///< The operands already have the result's component type.
+    NonUniform,
+    Call,
+    BuiltinCall,
+};
+
+// clang-format off
+enum class Operator : uint8_t {
+    None,
+    Negate, LogicalNot, BitNot, PreIncrement, PreDecrement, PostIncrement, PostDecrement,
+    Add, Subtract, Multiply, Divide, Modulo, ShiftLeft, ShiftRight, BitAnd, BitOr, BitXor,
+    Less, Greater, LessEqual, GreaterEqual, Equal, NotEqual, LogicalAnd, LogicalOr, LogicalXor, Comma,
+};
+// clang-format on
+
+constexpr bool isIncrement(Operator op) {
+    return op >= Operator::PreIncrement && op <= Operator::PostDecrement;
+}
+
+constexpr bool isComparison(Operator op) {
+    return op >= Operator::Less && op <= Operator::NotEqual;
+}
+
+constexpr bool isShift(Operator op) {
+    return op == Operator::ShiftLeft || op == Operator::ShiftRight;
+}
+
+std::string_view spell(Operator op);
+
+struct Swizzle {
+    std::array<uint8_t, 4> components{};
+    uint8_t count = 0;
+
+    std::span<const uint8_t> view() const { return {components.data(), count}; }
+    bool operator==(const Swizzle&) const = default;
+};
+
+struct Expr {
+    ExprKind kind = ExprKind::Error;
+    Operator op = Operator::None;
+    Precision precision = Precision::None;
+    bool isSpecialized = false;  ///< Constant once the specialization constants have their values.
+    bool isNonUniform = false;
+    bool isPrecise = false;  ///< It feeds a `precise` variable, so it must not be fused or reordered.
+    SourceLoc loc;
+    const Type* type = nullptr;
+    std::span<Expr*> operands;
+    std::variant<std::monostate, std::span<const Value>, std::string_view, Variable*, uint32_t, Swizzle, Function*,
+                 const lang::Overload*>
+        payload;
+
+    bool is(ExprKind other) const { return kind == other; }
+    bool isError() const { return type->isError(); }
+    bool isConstant() const { return kind == ExprKind::Constant; }
+    bool isConstantOrSpecialized() const { return isConstant() || isSpecialized; }
+    /// A part of its first operand.
+    bool isAccess() const { return kind == ExprKind::Member || kind == ExprKind::Index || kind == ExprKind::Swizzle; }
+    Expr& operand(size_t index = 0) const { return *operands[index]; }
+
+    std::span<const Value> values() const { return std::get<std::span<const Value>>(payload); }
+    std::string_view text() const { return std::get<std::string_view>(payload); }
+    Variable* variable() const { return std::get<Variable*>(payload); }
+    uint32_t memberIndex() const { return std::get<uint32_t>(payload); }
+    Member& member() const { return operand().type->members()[memberIndex()]; }
+    const Swizzle& swizzle() const { return std::get<Swizzle>(payload); }
+    Function* function() const { return std::get<Function*>(payload); }
+    const lang::Overload& overload() const { return *std::get<const lang::Overload*>(payload); }
+
+    /// The argument of a built-in function that has that role, or null.
+    Expr* argument(Role role) const;
+};
+
+/// Whether this selects from memory that a reference points to, rather than from its operand's own value.
+bool dereferences(const Expr& expr);
+/// What a chain of accesses starts at: a variable, a dereference, or any other expression.
+const Expr& rootOf(const Expr& expr);
+/// The variable that a chain of accesses selects from, or null.
+Variable* rootVariable(const Expr& expr);
+/// Where the selected memory lives; None for a temporary.
+Storage storageOf(const Expr& expr);
+/// The flags of the variable and of every member on the way.
+FlagSet flagsAlong(const Expr& expr);
+
+/// Visits parents before their operands, left to right, without recursion: operator chains can be very long.
+template <typename Node, typename Visit>
+void forEachExpr(Node& root, Visit visit) {
+    std::vector<Node*> pending = {&root};
+    while (!pending.empty()) {
+        Node& expr = *pending.back();
+        pending.pop_back();
+        visit(expr);
+        pending.insert(pending.end(), expr.operands.rbegin(), expr.operands.rend());
+    }
+}
+
+}  // namespace shaderkiln

@@ -1,0 +1,89 @@
+#pragma once
+
+#include <array>
+#include <map>
+#include <variant>
+#include <vector>
+
+#include "compiler/ast/stmt.hpp"
+#include "compiler/lang/dialect.hpp"
+#include "compiler/preprocess/pragmas.hpp"
+
+namespace shaderkiln {
+
+struct Function {
+    struct Call {
+        Function* callee = nullptr;
+        SourceLoc loc;
+    };
+
+    Name name;
+    SourceLoc loc;
+    const Type* returnType = nullptr;
+    Qualifiers returnQualifiers;
+    std::span<Variable*> parameters;
+    Attributes attributes;
+    const BlockStmt* body = nullptr;
+    std::span<const Call> calls;
+    Function* nextOverload = nullptr;
+    Function* definedElsewhere = nullptr;  ///< In another unit of the stage.
+
+    const Function& definition() const { return definedElsewhere ? *definedElsewhere : *this; }
+    /// The instruction that stands in for a body, or null.
+    const Intrinsic* instruction() const { return returnQualifiers.findIntrinsic(Keyword::SpirvInstruction); }
+};
+
+bool sameParameterTypes(const Function& left, const Function& right, TypeMatch match);
+/// "name(type, type)"
+std::string signatureOf(const Function& function);
+
+struct ModeSetting {
+    const lang::ModeInfo* info = nullptr;
+    uint32_t value = 0;
+    SourceLoc loc;
+
+    explicit operator bool() const { return info != nullptr; }
+    bool agreesWith(const ModeSetting& other) const { return info == other.info && value == other.value; }
+    /// As written: "triangles" or "max_vertices = 3".
+    std::string text() const;
+};
+
+/// A transform-feedback buffer's `xfb_stride`.
+struct FeedbackStride {
+    uint32_t bytes = 0;
+    SourceLoc loc;
+};
+
+/// One unit, or after linking all the units of one stage.
+struct Shader {
+    /// A function's definition, or the initializers of globals.
+    using Item = std::variant<Function*, const DeclarationStmt*>;
+
+    Dialect dialect;
+    Pragmas pragmas;
+    SourceLoc start;
+    std::vector<Item> items;
+    /// Those that the shader declares or redeclares, in order, constants included.
+    std::vector<Variable*> globals;
+    /// The built-in variables that it mentions, in order.
+    std::vector<Variable*> builtins;
+    std::vector<Function::Call> callsOutsideFunctions;
+    std::array<ModeSetting, modeGroupCount> modes;
+    std::vector<const Intrinsic*> executionModes;
+    bool capturesFeedback = false;
+    std::map<uint32_t, FeedbackStride> feedbackStrides;
+    Function* entryPoint = nullptr;  ///< Set by the linker.
+
+    Stage stage() const { return dialect.stage(); }
+    const ModeSetting& mode(ModeGroup group) const { return modes[indexOf(group)]; }
+    /// Along an axis from 0 to 2.
+    uint32_t localSize(size_t axis) const;
+    const ModeSetting& localSizeId(size_t axis) const { return modes[indexOf(ModeGroup::LocalSizeIdX) + axis]; }
+};
+
+/// Whether the outermost dimension of an input or output counts the vertices or primitives that the stage sees.
+bool isArrayedInterface(const Qualifiers& qualifiers, Stage stage);
+/// Its type without that dimension.
+const Type& perVertexType(const Variable& variable, Stage stage);
+
+}  // namespace shaderkiln

@@ -1,0 +1,217 @@
+#include "compiler/ast/type.hpp"
+
+#include "compiler/ast/expr.hpp"
+
+namespace shaderkiln {
+namespace {
+
+constexpr uint64_t saturation = uint64_t{1} << 31U;
+
+constexpr size_t numericIndex(Scalar scalar, uint32_t rows, uint32_t columns) {
+    return (indexOf(scalar) * 4 + rows - 1) * 4 + (columns == 0 ? 0 : columns - 1);
+}
+
+constexpr auto numericTypes = [] {
+    std::array<Type, size_t{scalarCount} * 16> types;
+    for (int scalar = 0; scalar < scalarCount; ++scalar) {
+        for (const int rows : {1, 2, 3, 4}) {
+            for (const int columns : {0, 2, 3, 4}) {
+                const Shape shape = Shape::numeric(static_cast<Scalar>(scalar), rows, columns);
+                types[numericIndex(shape.scalar, shape.rows, shape.columns)].shape = shape;
+            }
+        }
+    }
+    return types;
+}();
+
+/// Two specialization constants are the same only if they are spelled alike: their values are not known yet.
+bool sameConstant(const Expr& left, const Expr& right) {
+    if (&left == &right) return true;
+    if (left.kind != right.kind || left.op != right.op || left.operands.size() != right.operands.size()) return false;
+    if (left.is(ExprKind::Constant)) return std::ranges::equal(left.values(), right.values());
+    if (left.is(ExprKind::Variable)) return left.variable()->name == right.variable()->name;
+    if (left.is(ExprKind::Swizzle) && left.swizzle() != right.swizzle()) return false;
+    return std::ranges::equal(left.operands, right.operands, [](const Expr* a, const Expr* b) { return sameConstant(*a, *b); });
+}
+
+bool sameSize(const ArraySize& left, const ArraySize& right, TypeMatch match) {
+    if (match == TypeMatch::AcrossUnits && (left.length == 0 || right.length == 0)) return true;
+    if (left.specialized && right.specialized) return sameConstant(*left.specialized, *right.specialized);
+    return left.length == right.length && left.specialized == right.specialized;
+}
+
+bool sameIntrinsic(const Intrinsic& left, const Intrinsic& right) {
+    const auto sameOperand = [](const Intrinsic::Operand& a, const Intrinsic::Operand& b) {
+        return a.value && b.value ? sameConstant(*a.value, *b.value) : a.type && b.type && sameType(*a.type, *b.type);
+    };
+    return left.number == right.number && std::ranges::equal(left.operands, right.operands, sameOperand);
+}
+
+std::string_view prefixOf(Scalar scalar) {
+    constexpr std::array<std::array<char, 5>, scalarCount> prefixes = {
+        {{""}, {"b"}, {"i8"}, {"u8"}, {"i16"}, {"u16"}, {"i"}, {"u"}, {"i64"}, {"u64"}, {"bf16"}, {"f16"}, {""}, {"d"}}};
+    return prefixes[indexOf(scalar)].data();
+}
+
+std::string imageName(const Shape& shape, std::string_view kind) {
+    if (shape.dim == Dim::External) return "samplerExternalOES";
+    if (shape.dim == Dim::Yuv) return "__samplerExternal2DY2YEXT";
+    constexpr std::array<std::array<char, 7>, 7> dims = {{{""}, {"1D"}, {"2D"}, {"3D"}, {"Cube"}, {"2DRect"}, {"Buffer"}}};
+    return formatText("{}{}{}{}{}{}", prefixOf(shape.scalar), kind, dims[indexOf(shape.dim)].data(),
+                      shape.multisampled ? "MS" : "", shape.arrayed ? "Array" : "", shape.shadow ? "Shadow" : "");
+}
+
+}  // namespace
+
+void Record::summarize() {
+    kindsWithin = {};
+    scalarsWithin = {};
+    componentCount = 0;
+    for (const Member& member : members) {
+        kindsWithin |= kindsIn(*member.type);
+        scalarsWithin |= scalarsIn(*member.type);
+        componentCount = std::min(componentCount + shaderkiln::componentCount(*member.type), saturation);
+        depth = std::max(depth, nestingDepth(*member.type));
+        hasSpecializedArray = hasSpecializedArray || containsSpecializedArray(*member.type);
+    }
+}
+
+std::optional<uint32_t> Record::find(Name member) const {
+    const auto found = std::ranges::find(members, member, &Member::name);
+    return found == members.end() ? std::nullopt : std::optional(static_cast<uint32_t>(found - members.begin()));
+}
+
+const Type* errorType() {
+    static constexpr Type type;
+    return &type;
+}
+
+const Type* voidType() {
+    static constexpr Type type{.shape = {TypeKind::Void}};
+    return &type;
+}
+
+const Type* numericType(Scalar scalar, uint32_t rows, uint32_t columns) {
+    return &numericTypes[numericIndex(scalar, rows, columns)];
+}
+
+const Type* typeWithShape(Arena& arena, Shape shape) {
+    if (shape.kind == TypeKind::Numeric) return numericType(shape.scalar, shape.rows, shape.columns);
+    return shape.kind == TypeKind::Void ? voidType() : arena.make(Type{.shape = shape});
+}
+
+const Type* arrayType(Arena& arena, const Type* element, ArraySize size) {
+    if (element->isError()) return element;
+    return arena.make(Type{.shape = {TypeKind::Array}, .element = element, .size = arena.make(size)});
+}
+
+const Type* withScalar(const Type& type, Scalar scalar) {
+    return numericType(scalar, type.rows(), type.columns());
+}
+
+const Type* indexedType(const Type& type) {
+    return type.isArray() ? type.element : numericType(type.scalar(), type.isMatrix() ? type.rows() : 1);
+}
+
+EnumSet<TypeKind> kindsIn(const Type& type) {
+    const EnumSet<TypeKind> own = {type.shape.kind};
+    if (type.isArray()) return own | kindsIn(*type.element);
+    return type.isRecord() ? own | type.record->kindsWithin : own;
+}
+
+EnumSet<Scalar, uint16_t> scalarsIn(const Type& type) {
+    const Type& inner = type.innermost();
+    if (inner.isRecord()) return inner.record->scalarsWithin;
+    return inner.isNumeric() ? EnumSet<Scalar, uint16_t>{inner.scalar()} : EnumSet<Scalar, uint16_t>();
+}
+
+bool containsSpecializedArray(const Type& type) {
+    if (type.isArray()) return type.size->specialized != nullptr || containsSpecializedArray(*type.element);
+    return type.isRecord() && type.record->hasSpecializedArray;
+}
+
+bool containsUnsizedArray(const Type& type) {
+    return type.isArray() && (type.isUnsizedArray() || containsUnsizedArray(*type.element));
+}
+
+uint64_t elementCount(const Type& type) {
+    return type.isArray() ? std::min(std::max(type.length(), 1U) * elementCount(*type.element), saturation) : 1;
+}
+
+uint64_t componentCount(const Type& type) {
+    const Type& inner = type.innermost();
+    const uint64_t each =
+        inner.isRecord() ? inner.record->componentCount : uint64_t{std::max(inner.rows(), 1U)} * std::max(inner.columns(), 1U);
+    return std::min(each * elementCount(type), saturation);
+}
+
+int nestingDepth(const Type& type) {
+    if (type.isArray()) return 1 + nestingDepth(*type.element);
+    return type.isRecord() ? 1 + type.record->depth : 0;
+}
+
+bool sameType(const Type& left, const Type& right, TypeMatch match) {
+    if (&left == &right) return true;
+    if (left.shape != right.shape) return false;
+    switch (left.shape.kind) {
+        case TypeKind::Array:
+            return sameSize(*left.size, *right.size, match) && sameType(*left.element, *right.element, match);
+        case TypeKind::Reference: return left.record->name == right.record->name;
+        case TypeKind::Struct:
+        case TypeKind::Block:
+            if (left.record == right.record) return true;
+            return match == TypeMatch::AcrossUnits && left.record->name == right.record->name &&
+                   std::ranges::equal(left.members(), right.members(), [&](const Member& a, const Member& b) {
+                       return a.name == b.name && sameType(*a.type, *b.type, match);
+                   });
+        case TypeKind::CoopMatrix:
+            return std::ranges::equal(left.parameters, right.parameters,
+                                      [](const Expr* a, const Expr* b) { return sameConstant(*a, *b); });
+        case TypeKind::SpirvType: return sameIntrinsic(*left.intrinsic, *right.intrinsic);
+        default: return true;
+    }
+}
+
+std::string_view nameOf(Scalar scalar) {
+    constexpr std::array<std::array<char, 11>, scalarCount> names = {
+        {{"void"}, {"bool"}, {"int8_t"}, {"uint8_t"}, {"int16_t"}, {"uint16_t"}, {"int"}, {"uint"}, {"int64_t"},
+         {"uint64_t"}, {"bfloat16_t"}, {"float16_t"}, {"float"}, {"double"}}};
+    return names[indexOf(scalar)].data();
+}
+
+std::string nameOf(const Shape& shape) {
+    const std::string_view prefix = prefixOf(shape.scalar);
+    switch (shape.kind) {
+        case TypeKind::Numeric:
+            if (shape.rows == 1) return std::string(nameOf(shape.scalar));
+            if (shape.columns == 0) return formatText("{}vec{}", prefix, shape.rows);
+            if (shape.columns == shape.rows) return formatText("{}mat{}", prefix, shape.rows);
+            return formatText("{}mat{}x{}", prefix, shape.columns, shape.rows);
+        case TypeKind::CombinedSampler:
+        case TypeKind::Sampler: return imageName(shape, "sampler");
+        case TypeKind::Texture: return imageName(shape, "texture");
+        case TypeKind::Image: return imageName(shape, "image");
+        case TypeKind::SubpassInput: return imageName(shape, "subpassInput");
+        case TypeKind::Attachment: return imageName(shape, "attachmentEXT");
+        case TypeKind::Void: return "void";
+        case TypeKind::AtomicCounter: return "atomic_uint";
+        case TypeKind::AccelerationStructure: return "accelerationStructureEXT";
+        case TypeKind::RayQuery: return "rayQueryEXT";
+        case TypeKind::String: return "string";
+        case TypeKind::CoopMatrix: return formatText("coopmat<{}, ...>", nameOf(shape.scalar));
+        case TypeKind::SpirvType: return "spirv_type";
+        default: return "...";
+    }
+}
+
+std::string nameOf(const Type& type) {
+    const Type& inner = type.innermost();
+    std::string name = inner.record ? std::string(inner.record->name.text()) : nameOf(inner.shape);
+    if (name.empty()) name = "struct";
+    for (const Type* array = &type; array->isArray(); array = array->element) {
+        name += array->isUnsizedArray() ? "[]" : formatText("[{}]", array->length());
+    }
+    return name;
+}
+
+}  // namespace shaderkiln

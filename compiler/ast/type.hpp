@@ -1,0 +1,135 @@
+#pragma once
+
+#include <algorithm>
+#include <span>
+#include <string>
+
+#include "compiler/ast/qualifiers.hpp"
+#include "compiler/base/names.hpp"
+#include "compiler/diag/source_map.hpp"
+
+namespace shaderkiln {
+
+struct Type;
+
+/// One dimension of an array. An unsized one belongs to a single declaration and is filled in later, in place, so every
+/// expression that has mentioned the array learns its size too.
+struct ArraySize {
+    uint32_t length = 0;                ///< 0 while unsized. The default value, if specialized.
+    const Expr* specialized = nullptr;  ///< The specialization-constant expression that gives the length.
+    uint32_t impliedLength = 0;         ///< One more than the highest constant index so far.
+    bool atRunTime = false;             ///< It stays unsized: the application decides.
+};
+
+struct Member {
+    Name name;
+    SourceLoc loc;
+    const Type* type = nullptr;
+    Qualifiers qualifiers;
+    const lang::VariableInfo* builtin = nullptr;
+};
+
+/// The members of a structure or a block.
+struct Record {
+    Name name;
+    SourceLoc loc;
+    std::span<Member> members;  ///< Empty while a buffer reference is only announced.
+    Qualifiers qualifiers;      ///< Of a block.
+    bool isBuiltin = false;
+
+    // Summaries, so that no question about a type walks a tree that sharing may have made exponential.
+    EnumSet<TypeKind> kindsWithin;
+    EnumSet<Scalar, uint16_t> scalarsWithin;
+    uint64_t componentCount = 0;
+    int depth = 0;
+    bool hasSpecializedArray = false;
+
+    /// Call once the members are complete.
+    void summarize();
+    std::optional<uint32_t> find(Name member) const;
+};
+
+struct Type {
+    Shape shape;
+    const Type* element = nullptr;  ///< Of an array.
+    ArraySize* size = nullptr;      ///< Of an array.
+    Record* record = nullptr;       ///< Of a structure or a block; for a reference, the block that it points to.
+    /// Of a cooperative matrix: its scope, rows, columns and use, each a constant or specialization constant.
+    std::span<const Expr* const> parameters;
+    const Intrinsic* intrinsic = nullptr;  ///< Of a `spirv_type`.
+
+    bool is(TypeKind kind) const { return shape.kind == kind; }
+    bool isError() const { return is(TypeKind::Error); }
+    bool isVoid() const { return is(TypeKind::Void); }
+    bool isNumeric() const { return is(TypeKind::Numeric); }
+    bool isScalar() const { return isNumeric() && shape.rows == 1; }
+    bool isVector() const { return isNumeric() && shape.rows > 1 && shape.columns == 0; }
+    bool isMatrix() const { return isNumeric() && shape.columns > 0; }
+    bool isScalarOrVector() const { return isNumeric() && shape.columns == 0; }
+    bool isScalar(Scalar scalar) const { return isScalar() && shape.scalar == scalar; }
+    bool isIntegerScalar() const { return isScalar() && isInteger(shape.scalar); }
+    bool isArray() const { return is(TypeKind::Array); }
+    bool isUnsizedArray() const { return isArray() && size->length == 0; }
+    bool isRecord() const { return is(TypeKind::Struct) || is(TypeKind::Block); }
+    bool isOpaque() const { return shape.kind >= TypeKind::CombinedSampler && shape.kind <= TypeKind::RayQuery; }
+
+    Scalar scalar() const { return shape.scalar; }
+    uint32_t rows() const { return shape.rows; }
+    uint32_t columns() const { return shape.columns; }
+    uint32_t length() const { return size->length; }
+    std::span<Member> members() const { return record->members; }
+
+    /// What is left without any array dimensions.
+    const Type& innermost() const { return isArray() ? element->innermost() : *this; }
+};
+
+inline constexpr EnumSet<TypeKind> opaqueKinds = {
+    TypeKind::CombinedSampler, TypeKind::Texture,       TypeKind::Image,
+    TypeKind::SubpassInput,    TypeKind::Attachment,    TypeKind::Sampler,
+    TypeKind::AtomicCounter,   TypeKind::RayQuery,      TypeKind::AccelerationStructure};
+
+const Type* errorType();
+const Type* voidType();
+const Type* numericType(Scalar scalar, uint32_t rows = 1, uint32_t columns = 0);
+const Type* typeWithShape(Arena& arena, Shape shape);
+const Type* arrayType(Arena& arena, const Type* element, ArraySize size);
+/// The same size of scalar, vector or matrix with other components.
+const Type* withScalar(const Type& type, Scalar scalar);
+/// An array's element, a matrix's column or a vector's component.
+const Type* indexedType(const Type& type);
+
+/// The kinds of a type and of all its parts. References are not followed.
+EnumSet<TypeKind> kindsIn(const Type& type);
+/// The components of all its numeric parts.
+EnumSet<Scalar, uint16_t> scalarsIn(const Type& type);
+inline bool containsOpaque(const Type& type) {
+    return kindsIn(type).hasAny(opaqueKinds);
+}
+bool containsSpecializedArray(const Type& type);
+bool containsUnsizedArray(const Type& type);
+
+/// How many scalars a value has. Saturates far above any limit.
+uint64_t componentCount(const Type& type);
+/// How many innermost elements an array has; 1 for anything else. An unsized dimension counts as 1.
+uint64_t elementCount(const Type& type);
+int nestingDepth(const Type& type);
+
+enum class TypeMatch : uint8_t {
+    WithinUnit,   ///< A structure is equal only to itself.
+    AcrossUnits,  ///< Structures are equal if their names and members are, and an unsized array fits any size.
+};
+bool sameType(const Type& left, const Type& right, TypeMatch match = TypeMatch::WithinUnit);
+
+std::string_view nameOf(Scalar scalar);
+std::string nameOf(const Shape& shape);
+/// In GLSL's spelling.
+std::string nameOf(const Type& type);
+
+}  // namespace shaderkiln
+
+template <>
+struct fmt::formatter<shaderkiln::Type> : fmt::formatter<fmt::string_view> {
+    auto format(const shaderkiln::Type& type, fmt::format_context& context) const {
+        return std::ranges::copy(shaderkiln::nameOf(type), context.out()).out;
+    }
+};

@@ -1,0 +1,111 @@
+#include "compiler/lang/dialect.hpp"
+
+#include <algorithm>
+
+namespace shaderkiln {
+
+std::string Dialect::describe() const {
+    return formatText("GLSL {}{}.{:02}", isEs() ? "ES " : "", version_.number / 100, version_.number % 100);
+}
+
+bool Dialect::includes(const lang::Versions& versions) const {
+    if (!versions.apis.has(target_.api) || !atLeast(versions.desktopSince, versions.esSince)) return false;
+    return version_.profile == Profile::Compatibility || !atLeast(versions.coreUntil, versions.esUntil);
+}
+
+bool Dialect::supports(Extension extension) const {
+    return includes(lang::infoOf(extension).versions);
+}
+
+void Dialect::setBehavior(Extension extension, ExtensionBehavior behavior) {
+    const size_t index = indexOf(extension);
+    enabled_[index] = behavior != ExtensionBehavior::Disable && supports(extension);
+    warned_[index] = behavior == ExtensionBehavior::Warn;
+    if (behavior != ExtensionBehavior::Disable) requested_[index] = true;
+    for (const Extension implied : lang::infoOf(extension).implies) setBehavior(implied, behavior);
+}
+
+void Dialect::setBehaviorOfAll(ExtensionBehavior behavior) {
+    const std::bitset<extensionCount> requested = requested_;
+    for (size_t index = 0; index < extensionCount; ++index) setBehavior(static_cast<Extension>(index), behavior);
+    requested_ = requested;
+}
+
+void Dialect::mergeRequests(const Dialect& other) {
+    requested_ |= other.requested_;
+    enabled_ |= other.enabled_;
+    version_.number = std::max(version_.number, other.version_.number);
+}
+
+Availability Dialect::availability(Feature feature) const {
+    const lang::FeatureInfo& info = lang::infoOf(feature);
+    if (includes(info.core)) return Availability::Available;
+    Availability best = Availability::Absent;
+    for (const Extension extension : info.extensions) {
+        if (isEnabled(extension)) return Availability::Available;
+        if (supports(extension)) best = Availability::NeedsExtension;
+    }
+    return best;
+}
+
+Availability Dialect::availability(const lang::Gate& gate) const {
+    if (!gate.stages.has(stage_)) return Availability::Absent;
+    Availability worst = Availability::Available;
+    for (const Feature feature : gate.features) worst = std::min(worst, availability(feature));
+    return worst;
+}
+
+std::string Dialect::waysToGet(const lang::FeatureInfo& feature) const {
+    std::string ways;
+    const int since = isEs() ? feature.core.esSince : feature.core.desktopSince;
+    if (since > version_.number && feature.core.apis.has(target_.api)) {
+        ways = formatText("'#version {}{}'", since, isEs() ? " es" : "");
+    }
+    for (const Extension extension : feature.extensions) {
+        if (!supports(extension)) continue;
+        appendItem(ways, formatText("'#extension {} : enable'", lang::infoOf(extension).name.view()), " or ");
+    }
+    return ways;
+}
+
+bool Dialect::require(Feature feature, SourceLoc loc, Diagnostics& diagnostics, std::string_view subject) const {
+    const lang::FeatureInfo& info = lang::infoOf(feature);
+    if (includes(info.core)) return true;
+    if (subject.empty()) subject = info.description.view();
+
+    const lang::ExtensionInfo* warnedOf = nullptr;
+    for (const Extension extension : info.extensions) {
+        if (!isEnabled(extension)) continue;
+        if (!warned_[indexOf(extension)]) return true;
+        warnedOf = &lang::infoOf(extension);
+    }
+    if (warnedOf) {
+        diagnostics.warning(loc, Diag::Extension, "{} uses the extension {}", subject, warnedOf->name.view());
+        return true;
+    }
+
+    if (const std::string ways = waysToGet(info); !ways.empty()) {
+        diagnostics.error(loc, Diag::Unavailable, "{} needs {}", subject, ways);
+    } else if (!info.core.apis.has(target_.api) && atLeast(info.core.desktopSince, info.core.esSince)) {
+        const std::string_view api = target_.isVulkan() ? "Vulkan" : target_.isSpirv() ? "OpenGL SPIR-V" : "OpenGL";
+        diagnostics.error(loc, Diag::Unavailable, "{} is not available when compiling for {}", subject, api);
+    } else {
+        const bool removed = atLeast(info.core.coreUntil, info.core.esUntil);
+        diagnostics.error(loc, Diag::Unavailable, "{} is {} available in {}{}", subject, removed ? "no longer" : "not",
+                          describe(), removed && !isEs() ? " core" : "");
+    }
+    return false;
+}
+
+bool Dialect::require(const lang::Gate& gate, SourceLoc loc, Diagnostics& diagnostics, Name subject) const {
+    if (allows(gate) && warned_.none()) return true;
+    if (!gate.stages.has(stage_)) {
+        diagnostics.error(loc, Diag::Stage, "'{}' is not available in a {} shader", subject,
+                          shaderkiln::describe(stage_));
+        return false;
+    }
+    const std::string quoted = formatText("'{}'", subject);
+    return std::ranges::all_of(gate.features, [&](Feature feature) { return require(feature, loc, diagnostics, quoted); });
+}
+
+}  // namespace shaderkiln

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <bitset>
+#include <string>
+
+#include "compiler/base/names.hpp"
+#include "compiler/diag/diagnostics.hpp"
+#include "compiler/lang/tables.hpp"
+
+namespace shaderkiln {
+
+enum class Availability : uint8_t { Absent, NeedsExtension, Available };
+enum class ExtensionBehavior : uint8_t { Disable, Warn, Enable };
+
+inline std::span<const lang::Word> wordsOf(Name name) {
+    return lang::findWords(name.text(), name.hash());
+}
+
+/// The language of one unit: its version, stage and target, and the extensions that are on at this point.
+class Dialect {
+public:
+    Dialect() = default;
+    Dialect(LanguageVersion version, Stage stage, Target target) : version_(version), stage_(stage), target_(target) {}
+
+    LanguageVersion version() const { return version_; }
+    Stage stage() const { return stage_; }
+    void setStage(Stage stage) { stage_ = stage; }
+    const Target& target() const { return target_; }
+    bool isEs() const { return version_.isEs(); }
+    /// Whether this is at least that version of its own family. 0 stands for no version at all.
+    bool atLeast(int desktop, int es) const {
+        const int since = isEs() ? es : desktop;
+        return since != 0 && version_.number >= since;
+    }
+    /// "GLSL 4.50" or "GLSL ES 3.00".
+    std::string describe() const;
+
+    /// Whether `#extension` can turn it on here.
+    bool supports(Extension extension) const;
+    void setBehavior(Extension extension, ExtensionBehavior behavior);
+    void setBehaviorOfAll(ExtensionBehavior behavior);
+    bool isEnabled(Extension extension) const { return enabled_[indexOf(extension)]; }
+    /// Whether it has been on at any point.
+    bool wasRequested(Extension extension) const { return requested_[indexOf(extension)]; }
+    void mergeRequests(const Dialect& other);
+
+    Availability availability(Feature feature) const;
+    Availability availability(const lang::Gate& gate) const;
+    bool has(Feature feature) const { return availability(feature) == Availability::Available; }
+    bool allows(const lang::Gate& gate) const { return availability(gate) == Availability::Available; }
+
+    /// Reports what `subject` lacks here, and how to get it. The caller carries on either way.
+    bool require(Feature feature, SourceLoc loc, Diagnostics& diagnostics, std::string_view subject = {}) const;
+    bool require(const lang::Gate& gate, SourceLoc loc, Diagnostics& diagnostics, Name subject) const;
+
+private:
+    bool includes(const lang::Versions& versions) const;
+    std::string waysToGet(const lang::FeatureInfo& feature) const;
+
+    LanguageVersion version_;
+    Stage stage_ = Stage::Vertex;
+    Target target_;
+    std::bitset<extensionCount> enabled_;
+    std::bitset<extensionCount> warned_;
+    std::bitset<extensionCount> requested_;
+};
+
+}  // namespace shaderkiln

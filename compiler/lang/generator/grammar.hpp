@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+
+#include "compiler/lang/generator/output.hpp"
+
+namespace shaderkiln::generator {
+
+/// SPIR-V's instructions and enumerants, merged from files in the format of SPIRV-Headers.
+class Grammar {
+public:
+    /// What an earlier file defines wins.
+    void addCore(const std::string& json);
+    /// The instructions of an extended set become the enumerants of `kind`.
+    void addExtendedSet(const std::string& kind, const std::string& json);
+
+    /// The value of an enumerant. Instructions are of the kind "Op", and named without that prefix.
+    uint32_t valueOf(const std::string& kind, const std::string& name) const;
+
+    std::string header() const;
+    void emit(Tables& tables) const;
+
+private:
+    struct Entry {
+        std::string name;
+        Strings operands;
+        bool lastRepeats = false;
+        Strings capabilities;
+        Strings extensions;
+        int coreSince = 0;
+    };
+
+    struct Kind {
+        bool isBits = false;
+        std::map<std::string, uint32_t> values;
+        std::map<uint32_t, Entry> entries;
+
+        void add(uint32_t value, Entry entry, const Strings& aliases);
+    };
+
+    friend struct GrammarReader;
+    std::string requirement(const Entry& entry, Tables& tables) const;
+
+    std::map<std::string, Kind> kinds_;
+};
+
+}  // namespace shaderkiln::generator

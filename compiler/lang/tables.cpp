@@ -1,0 +1,51 @@
+#include "compiler/lang/tables.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "compiler/lang/spirv_grammar.hpp"
+
+namespace shaderkiln::lang {
+
+template <typename T>
+struct Tag {};
+
+template <typename T>
+std::span<const T> table() {
+    return rowsOf(Tag<T>());
+}
+
+// Defines `rowsOf` and instantiates `table` for each type of row.
+#include "compiler/lang/generated/tables.inc"
+
+std::span<const Word> findWords(std::string_view name, uint32_t hash) {
+    const std::span<const Run<Word>> slots = table<Run<Word>>();
+    const size_t mask = slots.size() - 1;
+    for (size_t slot = hash & mask; !slots[slot].empty(); slot = (slot + 1) & mask) {
+        if (slots[slot][0].name.view() == name) return {slots[slot].begin(), slots[slot].end()};
+    }
+    return {};
+}
+
+const Word* findSpelling(WordKind kind, size_t value) {
+    const std::span<const Word> words = table<Word>();
+    const auto found = std::ranges::find_if(words, [&](const Word& word) {
+        return word.kind == kind && word.value == value;
+    });
+    return found == words.end() ? nullptr : &*found;
+}
+
+const InstructionInfo* findInstruction(spv::Op op) {
+    const std::span<const InstructionInfo> all = table<InstructionInfo>();
+    const auto found = std::ranges::lower_bound(all, op, {}, &InstructionInfo::op);
+    return found != all.end() && found->op == op ? &*found : nullptr;
+}
+
+const EnumerantInfo* findEnumerant(spv::OperandKind kind, uint32_t value) {
+    const std::span<const EnumerantInfo> all = table<EnumerantInfo>();
+    const auto key = [](const EnumerantInfo& info) { return std::pair(info.kind, info.value); };
+    const auto found = std::ranges::lower_bound(all, std::pair(kind, value), {}, key);
+    return found != all.end() && key(*found) == std::pair(kind, value) ? &*found : nullptr;
+}
+
+}  // namespace shaderkiln::lang

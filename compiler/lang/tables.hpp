@@ -1,0 +1,185 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include "compiler/lang/generated/enums.hpp"
+#include "compiler/lang/generated/spirv.hpp"
+#include "compiler/lang/shape.hpp"
+#include "compiler/lang/stage.hpp"
+#include "compiler/lang/table_refs.hpp"
+#include "compiler/lang/target.hpp"
+#include "compiler/lang/vocabulary.hpp"
+
+/// What GLSL is, as generated from `definitions/`.
+namespace shaderkiln::lang {
+
+/// The versions that have something. 0 stands for "never" in a start, and for "still" in an end.
+struct Versions {
+    uint16_t desktopSince = 0;
+    uint16_t esSince = 0;
+    uint16_t coreUntil = 0;  ///< The first desktop version that has it in the compatibility profile only.
+    uint16_t esUntil = 0;
+    EnumSet<Api, uint8_t> apis;
+};
+
+struct ExtensionInfo {
+    Text name;
+    Versions versions;
+    uint8_t minimumSpirv = 0;
+    Run<Extension> implies;
+};
+
+/// A part of the language: core in some versions, and brought to others by any one of some extensions.
+struct FeatureInfo {
+    Text description;
+    Versions core;
+    Run<Extension> extensions;
+};
+
+/// The conditions on a built-in: all of some features, in one of some stages.
+struct Gate {
+    Run<Feature> features;
+    StageSet stages;
+};
+
+struct Parameter {
+    Row<Shape> shape;
+    Direction direction = Direction::In;
+    Role role = Role::None;
+    Precision precision = Precision::None;
+    uint8_t arrayLength = 0;
+    bool constant = false;
+};
+
+struct OperandTemplate {
+    enum class Kind : uint8_t { Literal, Constant, Argument, AllArguments };
+
+    Kind kind = Kind::Literal;
+    uint32_t value = 0;
+};
+
+/// What the overloads from one line of a definition file share.
+struct Lowering {
+    Text name;
+    Text dumpLabel;
+    Hook hook = Hook::None;
+    bool extended = false;  ///< The opcode is one of GLSL.std.450.
+    Run<OperandTemplate> operands;
+    Run<spv::Capability> capabilities;
+};
+
+struct Overload {
+    Row<Gate> gate;
+    Row<Shape> result;
+    Row<Lowering> lowering;
+    uint16_t opcode = 0;
+    Run<Parameter> parameters;
+    Precision precision = Precision::None;  ///< Of the result, where it does not follow from the arguments.
+
+    bool is(spv::Op op) const { return !lowering->extended && opcode == indexOf(op); }
+    bool is(spv::Std450 op) const { return lowering->extended && opcode == indexOf(op); }
+};
+
+/// A number that is fixed, or that a resource limit gives.
+struct Number {
+    bool isLimit = false;
+    int32_t value = 0;
+};
+
+struct RecordInfo;
+
+/// A built-in variable or constant, or a member of a built-in block or structure.
+struct VariableInfo {
+    enum class Array : uint8_t { No, Unsized, Sized };
+
+    Text name;
+    Row<Gate> gate;
+    Storage storage = Storage::None;
+    Precision precision = Precision::None;
+    FlagSet flags;
+    Row<Shape> shape;
+    Row<RecordInfo> record;  ///< Where the shape is a structure's or a block's.
+    Array array = Array::No;
+    Number length;  ///< Of a sized array; the most that an unsized one may have, if not 0.
+    Run<Number> values;
+    bool hasBuiltIn = false;
+    spv::BuiltIn builtIn{};
+    Run<spv::Capability> capabilities;  ///< Replace those that the SPIR-V grammar lists.
+    Text dumpLabel;
+    Text dumpStorage;
+};
+
+struct RecordInfo {
+    Text name;
+    Run<VariableInfo> members;
+};
+
+/// A layout qualifier that is about the whole shader. At most one of a group applies.
+struct ModeInfo {
+    Text name;
+    ModeGroup group{};
+    Storage storage = Storage::None;
+    Text variable;  ///< The built-in whose redeclaration carries it, if it does not stand alone.
+    bool takesValue = false;
+    int32_t minimum = 0;
+    Number maximum;        ///< 0 for none.
+    int32_t vertices = 0;  ///< Of a primitive.
+    bool hasExecutionMode = false;
+    spv::ExecutionMode executionMode{};
+    Text dumpLabel;
+};
+
+enum class WordKind : uint8_t {
+    // clang-format off
+    Keyword, Type, Storage, Flag, Precision, Reserved,        // Not identifiers.
+    Function, Variable, BlockMember,                          // The outermost scope.
+    Layout, LayoutFlag, Packing, Order, Format, Mode,         // Within layout(...).
+    Attribute, Extension, Limit,
+    // clang-format on
+};
+
+/// One meaning of a name. `value` is an enumerator or a row, as the kind says.
+struct Word {
+    Text name;
+    WordKind kind = WordKind::Keyword;
+    Scalar scalar = Scalar::None;  ///< Of an image format.
+    Row<Gate> gate;
+    uint16_t value = 0;
+    uint16_t count = 0;  ///< Of a function's overloads.
+
+    template <typename Enum>
+    Enum as() const {
+        return static_cast<Enum>(value);
+    }
+
+    template <typename T>
+    const T& row() const {
+        return *Row<T>{value};
+    }
+
+    std::span<const Overload> overloads() const { return table<Overload>().subspan(value, count); }
+};
+
+/// Every meaning that `name` has in any version. `hash` is its `hashName`.
+std::span<const Word> findWords(std::string_view name, uint32_t hash);
+
+/// The first word with that meaning, or null.
+const Word* findSpelling(WordKind kind, size_t value);
+
+template <typename Enum>
+std::string_view spell(WordKind kind, Enum value) {
+    const Word* word = findSpelling(kind, indexOf(value));
+    return word ? word->name.view() : std::string_view();
+}
+
+inline const ExtensionInfo& infoOf(Extension extension) {
+    return table<ExtensionInfo>()[indexOf(extension)];
+}
+
+inline const FeatureInfo& infoOf(Feature feature) {
+    return table<FeatureInfo>()[indexOf(feature)];
+}
+
+}  // namespace shaderkiln::lang

@@ -1,0 +1,94 @@
+#pragma once
+
+#include <cstdint>
+
+#include "compiler/base/enum_set.hpp"
+
+/// The meanings that the definition files can give to a word. The files name these enumerators.
+namespace shaderkiln {
+
+// clang-format off
+enum class Keyword : uint8_t {
+    None,
+    Break, Case, Continue, Default, Do, Else, For, If, Return, Switch, While,
+    Discard, Demote, TerminateInvocation, IgnoreIntersection, TerminateRay,
+    True, False, Struct, Layout, Precision, Subroutine,
+    SpirvInstruction, SpirvExecutionMode, SpirvExecutionModeId, SpirvDecorate, SpirvDecorateId, SpirvDecorateString,
+    SpirvType, SpirvStorageClass,
+};
+
+enum class Storage : uint8_t {
+    None,  ///< A local variable, a plain global, or a temporary.
+    Const, In, Out, InOut, Attribute, Varying, Uniform, Buffer, Shared,
+    RayPayload, RayPayloadIn, HitAttribute, CallableData, CallableDataIn, TaskPayload, TileImage,
+    SpirvStorageClass,
+};
+
+enum class Precision : uint8_t { None, Low, Medium, High };
+
+/// A qualifier that is either there or not.
+enum class Flag : uint8_t {
+    Invariant, Precise,
+    Centroid, Smooth, Flat, NoPerspective, PerVertex, PerPrimitive, Patch, Sample,
+    Coherent, DeviceCoherent, QueueFamilyCoherent, WorkgroupCoherent, SubgroupCoherent, ShaderCallCoherent,
+    NonPrivate, Volatile, Nontemporal, Restrict, ReadOnly, WriteOnly,
+    NonUniform, SpirvByReference, SpirvLiteral,
+    PushConstant, BufferReference, ShaderRecord, Yuv,
+};
+using FlagSet = EnumSet<Flag, uint64_t>;
+
+inline constexpr FlagSet interpolationFlags = {Flag::Smooth, Flag::Flat, Flag::NoPerspective, Flag::PerVertex};
+inline constexpr FlagSet auxiliaryFlags = {Flag::Centroid, Flag::Patch, Flag::Sample};
+inline constexpr FlagSet coherenceFlags = {Flag::Coherent, Flag::DeviceCoherent, Flag::QueueFamilyCoherent,
+                                           Flag::WorkgroupCoherent, Flag::SubgroupCoherent, Flag::ShaderCallCoherent};
+inline constexpr FlagSet memoryFlags = coherenceFlags | FlagSet{Flag::NonPrivate, Flag::Volatile, Flag::Nontemporal,
+                                                                Flag::Restrict, Flag::ReadOnly, Flag::WriteOnly};
+inline constexpr FlagSet layoutFlags = {Flag::PushConstant, Flag::BufferReference, Flag::ShaderRecord, Flag::Yuv};
+
+/// A layout qualifier that gives a declaration a number.
+enum class LayoutKey : uint8_t {
+    Location, Component, Index, Set, Binding, Stream, Offset, Align, XfbBuffer, XfbOffset, XfbStride,
+    InputAttachmentIndex, ConstantId, BufferReferenceAlign,
+};
+inline constexpr size_t layoutKeyCount = 14;
+
+enum class Packing : uint8_t { None, Shared, Packed, Std140, Std430, Scalar };
+enum class MatrixOrder : uint8_t { None, ColumnMajor, RowMajor };
+
+enum class Attribute : uint8_t {
+    Flatten, DontFlatten,
+    Unroll, DontUnroll, DependencyInfinite, DependencyLength, MinIterations, MaxIterations, IterationMultiple,
+    PeelCount, PartialCount,
+    SubgroupUniformControlFlow, MaximallyReconverges,
+};
+
+enum class Direction : uint8_t {
+    In, Out, InOut,
+    Ref,  ///< Of a built-in function that works on the argument's own memory, such as an atomic one.
+};
+
+/// What a parameter of a built-in function is for, where a check or a hook needs to know.
+enum class Role : uint8_t {
+    None,
+    Compare, Bias, Lod, Gradient, Offset, Offsets, Sample, Component, LodClamp, Texel,
+    Scope, Storage, Semantics, UnequalStorage, UnequalSemantics, Comparand, Value,
+    Committed, ClusterSize, Invocation, Interpolant, Payload, Callable, Stream,
+};
+
+/// Code for the built-in functions that are more than one instruction over their arguments.
+enum class Hook : uint8_t {
+    None,
+    Splat,  ///< Scalar arguments are widened to the result's size first.
+    Sample, SampleProjective, Fetch, Gather, QuerySize, Query, QueryLod,
+    ImageLoad, ImageStore, SubpassLoad,
+    Atomic, ImageAtomic, CounterAtomic, CounterDecrement,
+    Barrier, ControlBarrier, MemoryBarrier, ScopedBarrier,
+    PairResult,      ///< The instruction returns two values; the second goes to the `out` argument.
+    PairToOutputs,   ///< The instruction returns two values; they go to the `out` arguments in reverse.
+    MixByBool, MatrixCompMult, Dot, IntegerDot, Noise, FixedTransform, Terminator, Interlock, Printf,
+    BallotMask, ResultToOutput,
+    CoopMatLoad, CoopMatStore, CoopMatMulAdd,
+};
+// clang-format on
+
+}  // namespace shaderkiln

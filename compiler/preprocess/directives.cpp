@@ -1,0 +1,218 @@
+#include <algorithm>
+#include <array>
+
+#include "compiler/preprocess/condition.hpp"
+#include "compiler/preprocess/number.hpp"
+#include "compiler/preprocess/preprocessor.hpp"
+
+namespace shaderkiln {
+namespace {
+
+constexpr auto desktopVersions = std::to_array({110, 120, 130, 140, 150, 330, 400, 410, 420, 430, 440, 450, 460});
+constexpr auto esVersions = std::to_array({100, 300, 310, 320});
+
+std::optional<Profile> profileNamed(const Token& token) {
+    if (token.isWord("es")) return Profile::Es;
+    if (token.isWord("core")) return Profile::Core;
+    if (token.isWord("compatibility")) return Profile::Compatibility;
+    return std::nullopt;
+}
+
+std::optional<ExtensionBehavior> behaviorNamed(const Token& token) {
+    if (token.isWord("require") || token.isWord("enable")) return ExtensionBehavior::Enable;
+    if (token.isWord("warn")) return ExtensionBehavior::Warn;
+    if (token.isWord("disable")) return ExtensionBehavior::Disable;
+    return std::nullopt;
+}
+
+/// The `b` of `a(b)`, or nothing where the tokens have another form.
+std::string_view soleArgument(std::span<const Token> tokens) {
+    const bool fits = tokens.size() == 4 && tokens[1].is(TokenKind::LeftParen) && tokens[3].is(TokenKind::RightParen);
+    return fits ? tokens[2].spelling() : "";
+}
+
+}  // namespace
+
+std::optional<Token> Preprocessor::directive(SourceLoc loc) {
+    const Token token = lex();
+    if (token.endsLine()) return std::nullopt;
+    const std::string_view name = token.spelling();
+    if (name == "if" || name == "ifdef" || name == "ifndef") {
+        openConditional(token);
+    } else if (name == "elif" || name == "else" || name == "endif") {
+        continueConditional(token);
+    } else if (name == "include") {
+        include(loc);
+    } else if (name == "define") {
+        define(loc, restOfLine());
+    } else if (name == "undef") {
+        undefine(loc, restOfLine());
+    } else if (name == "error") {
+        diagnostics_.error(loc, Diag::ErrorDirective, "#error {}", spell(restOfLine()));
+    } else {
+        Tokens rest = restOfLine();
+        if (name == "extension") {
+            extension(loc, rest);
+        } else if (name == "pragma") {
+            pragma(loc, rest);
+        } else if (name == "line") {
+            line(loc, rest);
+        } else if (name == "version") {
+            diagnostics_.error(loc, Diag::Version, "'#version' must come before everything but comments");
+        } else {
+            diagnostics_.error(token.loc, Diag::Directive, "'#{}' is not a directive", name);
+        }
+        return passOn(loc, name, rest);
+    }
+    return std::nullopt;
+}
+
+std::optional<Token> Preprocessor::passOn(SourceLoc loc, std::string_view name, const Tokens& line) {
+    if (purpose_ != Purpose::Print || (name == "pragma" && spell(line) == "once")) return std::nullopt;
+    const Name text = workspace_.names.intern(formatText("#{} {}", name, spell(line)));
+    return Token{.kind = TokenKind::Directive, .loc = loc, .name = text};
+}
+
+void Preprocessor::version(SourceLoc loc, const Tokens& line) {
+    const NumberLiteral literal = parseNumber(line.empty() || !line[0].is(TokenKind::Number) ? "0" : line[0].spelling());
+    const int number = literal.problem.empty() && !literal.hasSuffix ? static_cast<int>(literal.integer) : 0;
+    const bool isEs = std::ranges::count(esVersions, number) != 0;
+    if (!isEs && std::ranges::count(desktopVersions, number) == 0) {
+        diagnostics_.fatal(loc, Diag::Version, "'{}' is not a version of GLSL", spell(line));
+    }
+
+    Profile profile = isEs ? Profile::Es : number >= 150 ? Profile::Core : Profile::None;
+    const std::optional<Profile> stated = line.size() > 1 ? profileNamed(line[1]) : std::nullopt;
+    if (stated && number >= 150 && (*stated == Profile::Es) == isEs) {
+        profile = *stated;
+    } else if (line.size() > 1) {
+        diagnostics_.error(line[1].loc, Diag::Version, "version {} has no profile '{}'", number, line[1].spelling());
+    } else if (isEs && number != 100) {
+        diagnostics_.error(loc, Diag::Version, "version {0} must be written '#version {0} es'", number);
+    }
+    if (line.size() > 2) expectLineEnd(std::span(line).subspan(2), "version");
+    adoptVersion(loc, {number, profile});
+}
+
+void Preprocessor::adoptVersion(SourceLoc loc, LanguageVersion version) {
+    const Target& target = workspace_.options.target;
+    dialect_ = Dialect(workspace_.options.forcedVersion.value_or(version), dialect_.stage(), target);
+    if (!target.isSpirv() || purpose_ == Purpose::Print) return;
+    const int desktop = target.isVulkan() ? 140 : 330;
+    if (!dialect_.atLeast(desktop, 310)) {
+        diagnostics_.fatal(loc, Diag::Version, "SPIR-V needs at least '#version {}' or '#version 310 es', not {}",
+                           desktop, dialect_.describe());
+    }
+    if (dialect_.version().profile == Profile::Compatibility) {
+        diagnostics_.error(loc, Diag::Version, "SPIR-V cannot express the compatibility profile");
+    }
+}
+
+void Preprocessor::extension(SourceLoc loc, const Tokens& line) {
+    const bool wellFormed = line.size() >= 3 && line[0].is(TokenKind::Identifier) && line[1].is(TokenKind::Colon);
+    const std::optional<ExtensionBehavior> behavior = wellFormed ? behaviorNamed(line[2]) : std::nullopt;
+    if (!behavior) {
+        diagnostics_.error(loc, Diag::Directive, "expected '#extension NAME : require', 'enable', 'warn' or 'disable'");
+        return;
+    }
+    expectLineEnd(std::span(line).subspan(3), "extension");
+
+    const Token& name = line[0];
+    if (name.isWord("all")) {
+        if (behavior == ExtensionBehavior::Enable) {
+            diagnostics_.error(loc, Diag::Extension, "'all' takes only 'warn' or 'disable'");
+        } else {
+            dialect_.setBehaviorOfAll(*behavior);
+        }
+        return;
+    }
+
+    const std::span<const lang::Word> words = wordsOf(name.name);
+    if (!words.empty() && words[0].kind == lang::WordKind::Extension) {
+        const auto known = words[0].as<Extension>();
+        dialect_.setBehavior(known, *behavior);
+        const uint8_t minimum = lang::infoOf(known).minimumSpirv;
+        const Target& target = dialect_.target();
+        if (purpose_ == Purpose::Compile && dialect_.isEnabled(known) && target.isSpirv() && !target.hasSpirv(minimum)) {
+            diagnostics_.error(name.loc, Diag::Extension, "{} needs SPIR-V 1.{}; choose a newer --target-env", name.name,
+                               minimum);
+        }
+    } else if (purpose_ == Purpose::Compile) {
+        // Builds probe for extensions by looking for these very words.
+        constexpr std::string_view message = "extension not supported: {}";
+        if (line[2].isWord("require")) {
+            diagnostics_.error(name.loc, Diag::Extension, message, name.name);
+        } else {
+            diagnostics_.warning(name.loc, Diag::Extension, message, name.name);
+        }
+    }
+}
+
+void Preprocessor::pragma(SourceLoc loc, const Tokens& line) {
+    if (line.empty()) return;
+    const std::string_view name = line[0].spelling();
+    if (name == "once") {
+        includedOnce_.insert(files_.back().identity);
+    } else if (purpose_ == Purpose::Print && name != "shader_stage") {
+        return;
+    } else if (name == "optimize" || name == "debug") {
+        if (soleArgument(line).empty()) {
+            diagnostics_.error(loc, Diag::Directive, "expected '#pragma {0}(on)' or '#pragma {0}(off)'", name);
+        }
+    } else if (name == "STDGL") {
+        if (spell(line).find("invariant") != std::string::npos && soleArgument(std::span(line).subspan(1)) == "all") {
+            pragmas_.invariantAll = loc;
+        }
+    } else if (name == "shader_stage") {
+        const std::optional<Stage> stage = stageNamed(soleArgument(line));
+        if (!stage) diagnostics_.fatal(loc, Diag::Stage, "'#pragma {}' does not name a stage", spell(line));
+        if (seenCode_ && stage != stage_) {
+            diagnostics_.fatal(loc, Diag::Stage, "'#pragma shader_stage' must come before any code");
+        }
+        stage_ = stage;
+        dialect_.setStage(*stage);
+    } else if (name == "use_storage_buffer") {
+        pragmas_.storageBufferClass = true;
+    } else if (name == "use_vulkan_memory_model") {
+        pragmas_.vulkanMemoryModel = true;
+    } else if (name == "use_variable_pointers") {
+        pragmas_.variablePointers = true;
+    }
+}
+
+// Leaves in `line` what `-E` prints: the values of the expressions.
+void Preprocessor::line(SourceLoc loc, Tokens& line) {
+    const SourceLoc end = lineEnd_;
+    const Tokens expanded = expandAll(std::exchange(line, {}), false);
+    if (expanded.empty()) {
+        diagnostics_.error(loc, Diag::Directive, "'#line' needs a line number");
+        return;
+    }
+    const Position before = workspace_.sources.position(loc);
+    int sourceString = before.sourceString;
+    std::string file(before.file);
+
+    ConditionEvaluator evaluator(expanded, loc, dialect_, diagnostics_);
+    const int number = evaluator.expression();
+    const Token spaced{.spaceBefore = true, .loc = loc};
+    line.push_back(numberToken(number, spaced));
+    std::span<const Token> rest = evaluator.rest();
+    if (!rest.empty() && rest[0].is(TokenKind::String)) {
+        if (!workspace_.options.includeWithoutExtension) dialect_.require(Feature::FileNamesInLine, loc, diagnostics_);
+        file = rest[0].spelling().substr(1, rest[0].spelling().size() - 2);
+        sourceString = 0;
+        line.push_back(rest[0]);
+        rest = rest.subspan(1);
+    } else if (!rest.empty()) {
+        sourceString = evaluator.expression();
+        line.push_back(numberToken(sourceString, spaced));
+        rest = evaluator.rest();
+    }
+    expectLineEnd(rest, "line");
+    if (evaluator.failed()) return;
+    // Before 3.30 the number was that of the directive's own line.
+    const int next = dialect_.atLeast(330, 100) ? number : static_cast<int>(static_cast<uint32_t>(number) + 1);
+    workspace_.sources.renumber(end, next, sourceString, std::move(file));
+}
+
+}  // namespace shaderkiln

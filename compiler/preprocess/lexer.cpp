@@ -1,0 +1,198 @@
+#include "compiler/preprocess/lexer.hpp"
+
+#include "compiler/base/input_limits.hpp"
+#include "compiler/base/text.hpp"
+
+namespace shaderkiln {
+namespace {
+
+bool isLineEnd(char character) {
+    return character == '\n' || character == '\r';
+}
+
+/// For each punctuation token, or none, and each ASCII character: the longer token that they make.
+constexpr auto punctuationSteps = [] {
+    std::array<std::array<TokenKind, 128>, punctuation.size() + 1> steps{};
+    for (size_t index = 0; index < punctuation.size(); ++index) {
+        const std::string_view spelling = punctuation[index].data();
+        size_t state = 0;
+        for (size_t prefix = 0; prefix < index; ++prefix) {
+            if (spelling.substr(0, spelling.size() - 1) == punctuation[prefix].data()) state = prefix + 1;
+        }
+        steps[state][static_cast<size_t>(spelling.back())] =
+            static_cast<TokenKind>(index + indexOf(TokenKind::LeftParen));
+    }
+    return steps;
+}();
+
+}  // namespace
+
+Lexer::Lexer(std::string_view text, SourceLoc start, Workspace& workspace, const Dialect& dialect)
+    : begin_(text.data()),
+      cursor_(begin_),
+      end_(begin_ + text.size()),
+      start_(start),
+      workspace_(&workspace),
+      dialect_(&dialect) {}
+
+size_t Lexer::continuationLength() const {
+    if (cursor_[0] != '\\' || !isLineEnd(cursor_[1])) return 0;
+    return cursor_[1] == '\r' && cursor_[2] == '\n' ? 3 : 2;
+}
+
+void Lexer::skipContinuations() {
+    while (const size_t length = continuationLength()) {
+        if (!skipping_) dialect_->require(Feature::LineContinuation, here(), workspace_->diagnostics);
+        lastContinuation_ = cursor_;
+        cursor_ += length;
+    }
+}
+
+void Lexer::advance() {
+    if (*++cursor_ == '\\') skipContinuations();
+}
+
+bool Lexer::accept(char character) {
+    if (*cursor_ != character) return false;
+    advance();
+    return true;
+}
+
+void Lexer::skipLineComment() {
+    while (!atEnd() && !isLineEnd(*cursor_)) {
+        const size_t length = continuationLength();
+        const bool continues = length != 0 && dialect_->has(Feature::LineContinuation);
+        if (continues && !skipping_) {
+            workspace_->diagnostics.warning(here(), Diag::Token, "the backslash makes the next line a comment too");
+        }
+        cursor_ += continues ? length : 1;
+    }
+}
+
+void Lexer::skipBlockComment(SourceLoc opening) {
+    const size_t close = std::string_view(cursor_, end_).find("*/");
+    if (close == std::string_view::npos) workspace_->diagnostics.fatal(opening, Diag::Token, "the comment never ends");
+    cursor_ += close + 2;
+}
+
+bool Lexer::skipSpace() {
+    bool skipped = false;
+    for (;; skipped = true) {
+        skipContinuations();
+        if (*cursor_ == ' ' || *cursor_ == '\t' || *cursor_ == '\v' || *cursor_ == '\f') {
+            ++cursor_;
+            continue;
+        }
+        if (*cursor_ != '/') return skipped;
+        const char* slash = cursor_;
+        const SourceLoc loc = here();
+        advance();
+        if (*cursor_ == '/') {
+            skipLineComment();
+        } else if (*cursor_ == '*') {
+            ++cursor_;
+            skipBlockComment(loc);
+        } else {
+            cursor_ = slash;
+            return skipped;
+        }
+    }
+}
+
+// As in C, a number takes in every letter that follows, so that a wrong suffix is one error and not two tokens.
+void Lexer::skipNumber() {
+    const bool hexadecimal = cursor_[0] == '0' && toLower(cursor_[1]) == 'x';
+    bool seenDot = false;
+    bool seenLetter = false;
+    while (isIdentifierPart(*cursor_) || (*cursor_ == '.' && !seenDot && !seenLetter)) {
+        const bool exponent = !hexadecimal && !seenLetter && toLower(*cursor_) == 'e';
+        seenDot = seenDot || *cursor_ == '.';
+        seenLetter = seenLetter || isIdentifierStart(*cursor_);
+        advance();
+        if (exponent && !accept('+')) accept('-');
+    }
+}
+
+bool Lexer::skipString() {
+    advance();
+    while (!atEnd() && !isLineEnd(*cursor_) && *cursor_ != '"') {
+        const bool escape = *cursor_ == '\\';
+        advance();
+        if (escape && !atEnd() && !isLineEnd(*cursor_)) advance();
+    }
+    return accept('"');
+}
+
+TokenKind Lexer::scanPunctuation() {
+    TokenKind kind = TokenKind::Invalid;
+    size_t state = 0;
+    while (static_cast<unsigned char>(*cursor_) < 128) {
+        const TokenKind longer = punctuationSteps[state][static_cast<size_t>(*cursor_)];
+        if (longer == TokenKind::End) break;
+        kind = longer;
+        state = indexOf(kind) - indexOf(TokenKind::LeftParen) + 1;
+        advance();
+    }
+    return kind;
+}
+
+Name Lexer::spellingFrom(const char* first, SourceLoc loc) {
+    std::string_view text(first, cursor_);
+    std::string joined;
+    if (lastContinuation_ && lastContinuation_ >= first) {
+        for (size_t at = 0; at < text.size(); ++at) {
+            const bool continuation = text[at] == '\\' && at + 1 < text.size() && isLineEnd(text[at + 1]);
+            if (!continuation && !isLineEnd(text[at])) joined += text[at];
+        }
+        text = joined;
+    }
+    if (text.size() > input_limits::tokenLength && !skipping_ && *first != '"') {
+        workspace_->diagnostics.error(loc, Diag::InputLimit, "a token may have at most {} characters",
+                                      input_limits::tokenLength);
+        text = text.substr(0, input_limits::tokenLength);
+    }
+    return workspace_->names.intern(text);
+}
+
+Token Lexer::next() {
+    Token token;
+    token.spaceBefore = skipSpace();
+    token.loc = here();
+    if (atEnd()) return token;
+
+    const char* first = cursor_;
+    if (isLineEnd(*first)) {
+        cursor_ += first[0] == '\r' && first[1] == '\n' ? 2 : 1;
+        token.kind = TokenKind::Newline;
+        return token;
+    }
+    if (isIdentifierStart(*first)) {
+        token.kind = TokenKind::Identifier;
+        while (isIdentifierPart(*cursor_)) advance();
+    } else if (isDigit(first[0]) || (first[0] == '.' && isDigit(first[1]))) {
+        token.kind = TokenKind::Number;
+        skipNumber();
+    } else if (*first == '"') {
+        token.kind = skipString() ? TokenKind::String : TokenKind::Invalid;
+    } else {
+        token.kind = scanPunctuation();
+        if (!token.is(TokenKind::Invalid)) return token;
+        // All the bytes of one UTF-8 character make one token.
+        do ++cursor_;
+        while (!atEnd() && (static_cast<unsigned char>(*cursor_) & 0xC0U) == 0x80U);
+    }
+    token.name = spellingFrom(first, token.loc);
+    return token;
+}
+
+std::optional<std::string> Lexer::headerName() {
+    skipSpace();
+    if (*cursor_ != '"' && *cursor_ != '<') return std::nullopt;
+    const std::string_view rest(cursor_, end_);
+    const size_t close = rest.find_first_of(*cursor_ == '"' ? "\"\r\n" : ">\r\n", 1);
+    if (close == std::string_view::npos || isLineEnd(rest[close])) return std::nullopt;
+    cursor_ += close + 1;
+    return std::string(rest.substr(0, close));
+}
+
+}  // namespace shaderkiln

@@ -1,0 +1,174 @@
+#include "compiler/preprocess/preprocessor.hpp"
+
+#include <algorithm>
+
+#include "compiler/base/input_limits.hpp"
+#include "compiler/base/text.hpp"
+
+namespace shaderkiln {
+
+std::string spell(std::span<const Token> tokens) {
+    std::string text;
+    for (const Token& token : tokens) {
+        if (token.spaceBefore && !text.empty()) text += ' ';
+        text += token.spelling();
+    }
+    return text;
+}
+
+Preprocessor::Preprocessor(Workspace& workspace, IncludeSearch& includes, Dialect& dialect, Purpose purpose)
+    : workspace_(workspace),
+      diagnostics_(workspace.diagnostics),
+      includes_(includes),
+      dialect_(dialect),
+      purpose_(purpose) {}
+
+void Preprocessor::pushFile(std::string path, std::string_view text, std::string identity, SourceLoc includedAt) {
+    const bool tooLarge = workspace_.sources.totalBytes() + text.size() > input_limits::sourceBytes;
+    const bool utf16 = isUtf16(text);
+    text = tooLarge || utf16 ? "" : withoutByteOrderMark(text);
+    const Inclusion& inclusion = workspace_.sources.add(std::move(path), text, includedAt);
+    if (utf16) diagnostics_.fatal(inclusion.start, Diag::Encoding, "the file is saved as UTF-16; save it as UTF-8");
+    if (tooLarge) {
+        diagnostics_.fatal(inclusion.start, Diag::InputLimit, "the sources are larger than {} MB",
+                           input_limits::sourceBytes >> 20U);
+    }
+    files_.push_back(
+        {&inclusion, Lexer(text, inclusion.start, workspace_, dialect_), std::move(identity), conditionals_.size()});
+}
+
+void Preprocessor::pushText(std::string path, std::string text) {
+    pushFile(std::move(path), workspace_.texts.emplace_back(std::move(text)), {}, {});
+}
+
+void Preprocessor::pushPredefinitions() {
+    std::string text;
+    for (const MacroOption& macro : workspace_.options.macros) {
+        // The final space keeps a backslash in the value from joining two lines.
+        std::string line = macro.value ? formatText("#define {} {} ", macro.name, *macro.value)
+                                       : formatText("#undef {} ", macro.name);
+        std::ranges::replace(line, '\n', ' ');
+        std::ranges::replace(line, '\r', ' ');
+        // A later option overrides an earlier one.
+        if (macro.value && !macro.name.starts_with("GL_")) {
+            text += formatText("#undef {}\n", line.substr(8, line.find_first_of("( ", 8) - 8));
+        }
+        text += line + '\n';
+    }
+    text += workspace_.options.preamble;
+    if (!text.empty()) pushText("<command line>", std::move(text));
+}
+
+void Preprocessor::start(std::string path, std::string text, std::optional<Stage> stage) {
+    const CompileOptions& options = workspace_.options;
+    stage_ = stage;
+    dialect_ = Dialect(options.defaultVersion, stage.value_or(Stage::Vertex), options.target);
+    pushText(std::move(path), std::move(text));
+    startOfUnit_ = files_.back().inclusion->start;
+
+    // Look ahead quietly: until the version is known, it is not known what is an error.
+    const Lexer atStart = files_.back().lexer;
+    files_.back().lexer.setSkipping(true);
+    Token first = lex();
+    const bool onFirstLine = !first.is(TokenKind::Newline);
+    while (first.is(TokenKind::Newline)) first = lex();
+    if (first.is(TokenKind::Hash) && lex().isWord("version")) {
+        const Tokens line = restOfLine();
+        files_.back().lexer.setSkipping(false);
+        version(first.loc, line);
+        if (!onFirstLine && dialect_.atLeast(0, 300) && !options.target.isSpirv()) {
+            diagnostics_.error(first.loc, Diag::Version, "in GLSL ES, '#version' must be on the first line");
+        }
+        if (const std::optional<Token> token = passOn(first.loc, "version", line)) expansions_.push_back({{*token}});
+    } else {
+        files_.back().lexer = atStart;
+        files_.back().atLineStart = true;
+        adoptVersion(startOfUnit_, options.defaultVersion);
+    }
+    pushPredefinitions();
+}
+
+Token Preprocessor::lex() {
+    File& file = files_.back();
+    const Token token = file.lexer.next();
+    file.atLineStart = token.is(TokenKind::Newline);
+    return token;
+}
+
+Preprocessor::Tokens Preprocessor::restOfLine() {
+    Tokens line;
+    Token token = lex();
+    for (; !token.endsLine(); token = lex()) line.push_back(token);
+    lineEnd_ = token.loc;
+    return line;
+}
+
+void Preprocessor::expectLineEnd(std::span<const Token> rest, std::string_view directive) {
+    if (rest.empty()) return;
+    diagnostics_.error(rest[0].loc, Diag::Directive, "unexpected '{}' after '#{}'", rest[0].spelling(), directive);
+}
+
+Token Preprocessor::nextFromFiles() {
+    for (;;) {
+        const bool atLineStart = files_.back().atLineStart;
+        const Token token = lex();
+        if (token.is(TokenKind::Newline)) {
+            ++linesRead_;
+        } else if (token.is(TokenKind::Hash) && atLineStart) {
+            if (const std::optional<Token> passed = directive(token.loc)) return *passed;
+        } else if (token.is(TokenKind::End)) {
+            for (; conditionals_.size() > files_.back().conditionalsOutside; conditionals_.pop_back()) {
+                diagnostics_.error(token.loc, Diag::Directive, "missing '#endif'")
+                    .note(conditionals_.back().loc, "for this conditional");
+            }
+            if (files_.size() == 1) return token;
+            files_.pop_back();
+        } else {
+            return token;
+        }
+    }
+}
+
+Token Preprocessor::next() {
+    const Token token = nextExpanded();
+    if (!token.is(TokenKind::Directive)) seenCode_ = true;
+    return token;
+}
+
+void Preprocessor::include(SourceLoc loc) {
+    if (!workspace_.options.includeWithoutExtension) dialect_.require(Feature::Include, loc, diagnostics_);
+    std::optional<std::string> header = files_.back().lexer.headerName();
+    Tokens rest = restOfLine();
+    if (!header && !rest.empty()) {
+        const std::string expanded = spell(expandAll(std::exchange(rest, {}), false));
+        const bool quoted = expanded.size() > 1 && expanded.starts_with('"') && expanded.ends_with('"');
+        if (quoted || (expanded.starts_with('<') && expanded.ends_with('>'))) {
+            header = expanded.substr(0, expanded.size() - 1);
+        }
+    }
+    if (!header) diagnostics_.fatal(loc, Diag::Include, "'#include' needs \"a file name\" or <a file name>");
+    expectLineEnd(rest, "include");
+    if (files_.size() > input_limits::includeDepth) {
+        diagnostics_.fatal(loc, Diag::InputLimit, "includes are nested more than {} deep; is an include guard missing?",
+                           input_limits::includeDepth);
+    }
+
+    std::vector<std::string_view> includers;
+    for (const File& file : files_) includers.insert(includers.begin(), file.inclusion->path);
+    const std::string name = header->substr(1);
+    IncludeSearch::Found found = includes_.find(name, header->front() == '"', includers);
+    // Going on without the file would only report what it was meant to declare.
+    if (!found.content) {
+        diagnostics_.fatal(loc, Diag::Include,
+                           "cannot find '{}'; check its spelling and letter case, and the include directories", name);
+    }
+    if (found.content->status == FileContent::Status::Unreadable) {
+        diagnostics_.fatal(loc, Diag::Include, "cannot read '{}': {}", found.path, found.content->problem);
+    }
+    std::string identity = found.content->identity.empty() ? found.path : found.content->identity;
+    if (!includedOnce_.contains(identity)) {
+        pushFile(std::move(found.path), found.content->bytes, std::move(identity), loc);
+    }
+}
+
+}  // namespace shaderkiln

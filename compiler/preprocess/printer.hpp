@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "compiler/preprocess/preprocessor.hpp"
+
+namespace shaderkiln {
+
+/// The rest of a unit as text that compiles to the same result. Tokens keep their lines, but for included text.
+std::string printTokens(Preprocessor& preprocessor, const SourceMap& sources);
+
+}  // namespace shaderkiln

@@ -1,0 +1,293 @@
+// Folds a built-in function by the SPIR-V instruction that it stands for, so the definition files need not say how.
+
+#include <cmath>
+#include <numbers>
+
+#include "compiler/base/small_floats.hpp"
+#include "compiler/sema/fold.hpp"
+
+namespace shaderkiln {
+namespace {
+
+using spv::Op;
+using spv::Std450;
+using Reals = std::vector<double>;
+
+/// One component of each argument.
+struct Components {
+    std::array<Value, 4> values{};
+    Scalar scalar = Scalar::None;  ///< Of the first argument.
+    Scalar result = Scalar::None;
+};
+
+std::optional<double> realFunction(Std450 op, double x, double y, double z) {
+    switch (op) {
+        case Std450::Radians: return x * std::numbers::pi / 180;
+        case Std450::Degrees: return x * 180 / std::numbers::pi;
+        case Std450::Sin: return std::sin(x);
+        case Std450::Cos: return std::cos(x);
+        case Std450::Tan: return std::tan(x);
+        case Std450::Asin: return std::asin(x);
+        case Std450::Acos: return std::acos(x);
+        case Std450::Atan: return std::atan(x);
+        case Std450::Atan2: return std::atan2(x, y);
+        case Std450::Sinh: return std::sinh(x);
+        case Std450::Cosh: return std::cosh(x);
+        case Std450::Tanh: return std::tanh(x);
+        case Std450::Asinh: return std::asinh(x);
+        case Std450::Acosh: return std::acosh(x);
+        case Std450::Atanh: return std::atanh(x);
+        case Std450::Pow: return std::pow(x, y);
+        case Std450::Exp: return std::exp(x);
+        case Std450::Log: return std::log(x);
+        case Std450::Exp2: return std::exp2(x);
+        case Std450::Log2: return std::log2(x);
+        case Std450::Sqrt: return std::sqrt(x);
+        case Std450::InverseSqrt: return 1 / std::sqrt(x);
+        case Std450::FAbs: return std::abs(x);
+        case Std450::FSign: return x > 0 ? 1 : x < 0 ? -1 : 0;
+        case Std450::Floor: return std::floor(x);
+        case Std450::Ceil: return std::ceil(x);
+        case Std450::Trunc: return std::trunc(x);
+        case Std450::Round: return std::round(x);
+        case Std450::RoundEven: return std::nearbyint(x);
+        case Std450::Fract: return x - std::floor(x);
+        case Std450::FMin: return y < x ? y : x;
+        case Std450::FMax: return x < y ? y : x;
+        case Std450::FClamp: return std::min(std::max(x, y), z);
+        case Std450::FMix: return x * (1 - z) + y * z;
+        case Std450::Step: return y < x ? 0 : 1;
+        case Std450::Fma: return x * y + z;
+        case Std450::SmoothStep: {
+            const double t = std::min(std::max((z - x) / (y - x), 0.0), 1.0);
+            return t * t * (3 - 2 * t);
+        }
+        default: return std::nullopt;
+    }
+}
+
+std::optional<Value> extendedFunction(Std450 op, const Components& in) {
+    const auto [x, y, z, w] = in.values;
+    const auto less = [&](Value a, Value b) { return applyToScalars(Operator::Less, a, b, in.scalar).truth(); };
+    const auto integer = [&](int64_t value) { return Value::ofInteger(static_cast<uint64_t>(value), in.result); };
+    switch (op) {
+        case Std450::SAbs: return x.integer() < 0 ? Value::ofInteger(0 - x.bits(), in.scalar) : x;
+        case Std450::SSign: return integer(std::clamp<int64_t>(x.integer(), -1, 1));
+        case Std450::SMin:
+        case Std450::UMin: return std::min(x, y, less);
+        case Std450::SMax:
+        case Std450::UMax: return std::max(x, y, less);
+        case Std450::SClamp:
+        case Std450::UClamp: return std::min(std::max(x, y, less), z, less);
+        case Std450::FindILsb: return integer(x.truth() ? std::countr_zero(x.bits()) : -1);
+        case Std450::FindUMsb: return integer(63 - std::countl_zero(x.bits()));
+        case Std450::FindSMsb: return integer(63 - std::countl_zero(x.integer() < 0 ? ~x.bits() : x.bits()));
+        case Std450::Ldexp: return Value::ofReal(std::ldexp(x.real(), static_cast<int>(y.integer())));
+        default:
+            const std::optional<double> real = realFunction(op, x.real(), y.real(), z.real());
+            return real ? std::optional(Value::ofReal(*real)) : std::nullopt;
+    }
+}
+
+std::optional<Operator> comparisonOf(Op op) {
+    // clang-format off
+    switch (op) {
+        case Op::FOrdLessThan: case Op::SLessThan: case Op::ULessThan: return Operator::Less;
+        case Op::FOrdGreaterThan: case Op::SGreaterThan: case Op::UGreaterThan: return Operator::Greater;
+        case Op::FOrdLessThanEqual: case Op::SLessThanEqual: case Op::ULessThanEqual: return Operator::LessEqual;
+        case Op::FOrdGreaterThanEqual: case Op::SGreaterThanEqual: case Op::UGreaterThanEqual:
+            return Operator::GreaterEqual;
+        case Op::FOrdEqual: case Op::IEqual: case Op::LogicalEqual: return Operator::Equal;
+        case Op::FUnordNotEqual: case Op::INotEqual: case Op::LogicalNotEqual: return Operator::NotEqual;
+        default: return std::nullopt;
+    }
+    // clang-format on
+}
+
+std::optional<Value> coreFunction(Op op, const Components& in) {
+    const auto [x, y, z, w] = in.values;
+    if (const std::optional<Operator> comparison = comparisonOf(op)) return applyToScalars(*comparison, x, y, in.scalar);
+    const auto mask = [](Value count) { return (uint64_t{1} << (count.bits() & 63U)) - 1; };
+    switch (op) {
+        case Op::FMod: return Value::ofReal(x.real() - y.real() * std::floor(x.real() / y.real()));
+        case Op::FMul: return Value::ofReal(x.real() * y.real());
+        case Op::IsNan: return Value::ofBool(std::isnan(x.real()));
+        case Op::IsInf: return Value::ofBool(std::isinf(roundTo(x.real(), in.scalar)));
+        case Op::Select: return z.truth() ? y : x;
+        case Op::LogicalNot: return Value::ofBool(!x.truth());
+        case Op::BitCount: return Value::ofInteger(static_cast<uint64_t>(std::popcount(static_cast<uint32_t>(x.bits()))), in.result);
+        case Op::BitReverse: {
+            uint64_t reversed = 0;
+            for (uint32_t bit = 0; bit < 32; ++bit) reversed |= (x.bits() >> bit & 1U) << (31 - bit);
+            return Value::ofInteger(reversed, in.result);
+        }
+        case Op::BitFieldUExtract:
+        case Op::BitFieldSExtract: {
+            const uint64_t field = x.bits() >> (y.bits() & 63U) & mask(z);
+            const bool negative = op == Op::BitFieldSExtract && field > mask(z) >> 1U;
+            return Value::ofInteger(negative ? field | ~mask(z) : field, in.result);
+        }
+        case Op::BitFieldInsert: {
+            const uint64_t offset = z.bits() & 63U;
+            return Value::ofInteger((x.bits() & ~(mask(w) << offset)) | (y.bits() & mask(w)) << offset, in.result);
+        }
+        // A constant does not vary from one fragment to the next.
+        case Op::DPdx:
+        case Op::DPdy:
+        case Op::Fwidth: return Value();
+        default: return std::nullopt;
+    }
+}
+
+double dot(const Reals& a, const Reals& b) {
+    double sum = 0;
+    for (size_t index = 0; index < a.size(); ++index) sum += a[index] * b[index];
+    return sum;
+}
+
+/// `a * x + b * y`
+Reals combine(double a, Reals x, double b, const Reals& y) {
+    for (size_t index = 0; index < x.size(); ++index) x[index] = b == 0 ? a * x[index] : a * x[index] + b * y[index];
+    return x;
+}
+
+double determinant(const Reals& matrix, size_t size);
+
+double cofactor(const Reals& matrix, size_t size, size_t column, size_t row) {
+    Reals minor;
+    for (size_t index = 0; index < matrix.size(); ++index) {
+        if (index / size != column && index % size != row) minor.push_back(matrix[index]);
+    }
+    return ((column + row) % 2 == 0 ? 1 : -1) * determinant(minor, size - 1);
+}
+
+double determinant(const Reals& matrix, size_t size) {
+    double sum = size == 0 ? 1 : 0;
+    for (size_t row = 0; row < size; ++row) sum += matrix[row] * cofactor(matrix, size, 0, row);
+    return sum;
+}
+
+std::optional<Reals> linearAlgebra(const Expr& call) {
+    std::array<Reals, 3> arguments;
+    for (size_t index = 0; index < std::min(call.operands.size(), arguments.size()); ++index) {
+        std::ranges::transform(call.operand(index).values(), std::back_inserter(arguments[index]), &Value::real);
+    }
+    const auto& [x, y, z] = arguments;
+    const lang::Overload& function = call.overload();
+    const size_t rows = call.type->rows();
+    const auto tabulate = [&](auto element) {
+        Reals matrix;
+        for (size_t index = 0; index < componentCount(*call.type); ++index) matrix.push_back(element(index / rows, index % rows));
+        return matrix;
+    };
+
+    if (function.is(Op::Dot)) return Reals{dot(x, y)};
+    if (function.is(Std450::Length)) return Reals{std::sqrt(dot(x, x))};
+    if (function.is(Std450::Distance)) return Reals{std::sqrt(dot(combine(1, x, -1, y), combine(1, x, -1, y)))};
+    if (function.is(Std450::Normalize)) return combine(1 / std::sqrt(dot(x, x)), x, 0, x);
+    if (function.is(Std450::FaceForward)) return combine(dot(z, y) < 0 ? 1 : -1, x, 0, x);
+    if (function.is(Std450::Reflect)) return combine(1, x, -2 * dot(y, x), y);
+    if (function.is(Std450::Cross)) {
+        return Reals{x[1] * y[2] - y[1] * x[2], x[2] * y[0] - y[2] * x[0], x[0] * y[1] - y[0] * x[1]};
+    }
+    if (function.is(Std450::Refract)) {
+        const double k = 1 - z[0] * z[0] * (1 - dot(y, x) * dot(y, x));
+        return k < 0 ? Reals(x.size()) : combine(z[0], x, -(z[0] * dot(y, x) + std::sqrt(k)), y);
+    }
+    if (function.is(Std450::Determinant)) return Reals{determinant(x, call.operand().type->rows())};
+    const Reals& first = x;
+    const Reals& second = y;
+    if (function.is(Op::OuterProduct)) return tabulate([&](size_t column, size_t row) { return first[row] * second[column]; });
+    if (function.is(Op::Transpose)) {
+        return tabulate([&](size_t column, size_t row) { return first[row * call.type->columns() + column]; });
+    }
+    if (function.is(Std450::MatrixInverse)) {
+        return tabulate([&](size_t column, size_t row) { return cofactor(first, rows, row, column) / determinant(first, rows); });
+    }
+    return std::nullopt;
+}
+
+/// How the components on one side of a packing or a bit cast are stored.
+struct Encoding {
+    Scalar scalar = Scalar::None;
+    uint32_t normalizedBits = 0;  ///< For a float that is stored as a fraction of the largest integer.
+    bool isSigned = false;
+
+    uint32_t width() const { return normalizedBits != 0 ? normalizedBits : bitWidth(scalar); }
+    double largest() const { return std::ldexp(1, static_cast<int>(normalizedBits) - (isSigned ? 1 : 0)) - 1; }
+
+    uint64_t encode(Value value) const {
+        if (normalizedBits == 0) return bitsOf(value, scalar);
+        const double clamped = std::isnan(value.real()) ? 0 : std::clamp(value.real(), isSigned ? -1.0 : 0.0, 1.0);
+        return static_cast<uint64_t>(std::llround(clamped * largest()));
+    }
+
+    Value decode(uint64_t bits) const {
+        if (normalizedBits == 0) return valueOfBits(bits, scalar);
+        const Value integer = Value::ofInteger(bits, integerScalar(normalizedBits, isSigned));
+        return Value::ofReal(std::max(static_cast<double>(integer.integer()) / largest(), -1.0));
+    }
+};
+
+/// For a function that only moves bits: the encoding of its floating-point side.
+std::optional<Encoding> packingOf(const lang::Overload& function, Scalar plain) {
+    const auto either = [&](Std450 pack, Std450 unpack) { return function.is(pack) || function.is(unpack); };
+    if (function.is(Op::Bitcast) || either(Std450::PackDouble2x32, Std450::UnpackDouble2x32)) return Encoding{plain};
+    if (either(Std450::PackHalf2x16, Std450::UnpackHalf2x16)) return Encoding{Scalar::Float16};
+    if (either(Std450::PackUnorm2x16, Std450::UnpackUnorm2x16)) return Encoding{plain, 16, false};
+    if (either(Std450::PackSnorm2x16, Std450::UnpackSnorm2x16)) return Encoding{plain, 16, true};
+    if (either(Std450::PackUnorm4x8, Std450::UnpackUnorm4x8)) return Encoding{plain, 8, false};
+    if (either(Std450::PackSnorm4x8, Std450::UnpackSnorm4x8)) return Encoding{plain, 8, true};
+    return std::nullopt;
+}
+
+void repack(const Expr& call, std::span<Value> result) {
+    const auto encodingOf = [&](Scalar scalar) {
+        return isFloating(scalar) ? packingOf(call.overload(), scalar).value_or(Encoding()) : Encoding{scalar};
+    };
+    const Encoding from = encodingOf(call.operand().type->scalar());
+    const Encoding to = encodingOf(call.type->scalar());
+    std::vector<uint8_t> bytes;
+    for (const Value value : call.operand().values()) {
+        for (uint32_t bit = 0; bit < from.width(); bit += 8) bytes.push_back(static_cast<uint8_t>(from.encode(value) >> bit));
+    }
+    auto next = bytes.begin();
+    for (Value& value : result) {
+        uint64_t bits = 0;
+        for (uint32_t bit = 0; bit < to.width(); bit += 8) bits |= uint64_t{*next++} << bit;
+        value = to.decode(bits);
+    }
+}
+
+}  // namespace
+
+std::optional<std::span<const Value>> foldBuiltinCall(const Expr& call, Arena& arena) {
+    const lang::Overload& function = call.overload();
+    const std::span<Value> result = arena.array<Value>(componentCount(*call.type));
+    const Scalar scalar = call.operand().type->scalar();
+    if (packingOf(function, scalar)) {
+        repack(call, result);
+    } else if (function.is(Op::Any) || function.is(Op::All)) {
+        const std::span<const Value> truths = call.operand().values();
+        result[0] = Value::ofBool(function.is(Op::Any) ? std::ranges::any_of(truths, &Value::truth)
+                                                       : std::ranges::all_of(truths, &Value::truth));
+    } else if (const std::optional<Reals> reals = isFloating(scalar) ? linearAlgebra(call) : std::nullopt) {
+        std::ranges::transform(*reals, result.begin(), Value::ofReal);
+    } else {
+        Components components{.scalar = scalar, .result = call.type->scalar()};
+        if (call.operands.size() > components.values.size()) return std::nullopt;
+        for (size_t index = 0; index < result.size(); ++index) {
+            std::ranges::transform(call.operands, components.values.begin(), [&](const Expr* argument) {
+                return argument->values()[index % argument->values().size()];
+            });
+            const std::optional<Value> value = function.lowering->extended
+                                                   ? extendedFunction(static_cast<Std450>(function.opcode), components)
+                                                   : coreFunction(static_cast<Op>(function.opcode), components);
+            if (!value) return std::nullopt;
+            result[index] = *value;
+        }
+    }
+    return result;
+}
+
+}  // namespace shaderkiln

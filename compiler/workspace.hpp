@@ -1,0 +1,26 @@
+#pragma once
+
+#include <deque>
+#include <string>
+
+#include "compiler/base/arena.hpp"
+#include "compiler/base/names.hpp"
+#include "compiler/diag/diagnostics.hpp"
+#include "compiler/options.hpp"
+
+namespace shaderkiln {
+
+/// What all phases and all units of one compilation share.
+struct Workspace {
+    explicit Workspace(CompileOptions compileOptions)
+        : options(std::move(compileOptions)), diagnostics(options.warnings) {}
+
+    CompileOptions options;
+    Arena arena;
+    NameTable names{arena};
+    std::deque<std::string> texts;  ///< The storage behind `sources`.
+    SourceMap sources;
+    Diagnostics diagnostics;
+};
+
+}  // namespace shaderkiln
