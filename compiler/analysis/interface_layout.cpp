@@ -63,6 +63,25 @@ std::vector<Varying> varyingsOf(const Variable& variable, Stage stage) {
     return varyings;
 }
 
+std::vector<Capture> capturesOf(const Shader& shader) {
+    std::vector<Capture> captures;
+    const auto add = [&](Name name, const Type& type, const LayoutValues& layout, uint32_t element) {
+        if (!layout.has(LayoutKey::XfbOffset)) return;
+        captures.push_back({name, &type, layout[LayoutKey::XfbBuffer] + element, layout[LayoutKey::XfbOffset]});
+    };
+    for (const Variable* variable : shader.globals) {
+        if (variable->qualifiers.storage != Storage::Out || !shader.capturesFeedback) continue;
+        const Type& type = perVertexType(*variable, shader.stage());
+        add(variable->name, type, variable->qualifiers.layout, 0);
+        // Each element of an array of blocks goes to a buffer of its own.
+        for (uint32_t element = 0; variable->isBlock() && element < elementCount(type); ++element) {
+            for (const Member& member : type.innermost().members())
+                add(member.name, *member.type, member.qualifiers.layout, element);
+        }
+    }
+    return captures;
+}
+
 const RangeSet::Claim* RangeSet::claim(uint64_t first, uint64_t count, Name owner, SourceLoc loc) {
     const auto after = claims_.lower_bound(first + count);
     if (after != claims_.begin() && std::prev(after)->second.end > first) return &std::prev(after)->second;

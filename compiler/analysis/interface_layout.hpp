@@ -29,6 +29,16 @@ struct Varying {
 /// The variable itself, or each member of a block.
 std::vector<Varying> varyingsOf(const Variable& variable, Stage stage);
 
+/// An output, or a member of an output block, that transform feedback captures.
+struct Capture {
+    Name name;
+    const Type* type = nullptr;
+    uint32_t buffer = 0;
+    uint32_t offset = 0;
+};
+
+std::vector<Capture> capturesOf(const Shader& shader);
+
 /// Half-open ranges of numbers, each claimed by a declaration.
 class RangeSet {
 public:

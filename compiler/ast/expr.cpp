@@ -25,7 +25,7 @@ Value valueOfBits(uint64_t bits, Scalar scalar) {
 
 std::string_view spell(Operator op) {
     static constexpr auto spellings = std::to_array<std::array<char, 3>>(
-        {{"="}, {"-"},  {"!"}, {"~"}, {"++"}, {"--"}, {"++"}, {"--"}, {"+"},  {"-"},  {"*"},  {"/"},  {"%"},  {"<<"},
+        {{"="},  {"-"}, {"!"}, {"~"}, {"++"}, {"--"}, {"++"}, {"--"}, {"+"},  {"-"},  {"*"},  {"/"},  {"%"},  {"<<"},
          {">>"}, {"&"}, {"|"}, {"^"}, {"<"},  {">"},  {"<="}, {">="}, {"=="}, {"!="}, {"&&"}, {"||"}, {"^^"}, {","}});
     return spellings[indexOf(op)].data();
 }

@@ -57,8 +57,10 @@ struct Variable {
     bool isSpecialized = false;  ///< A specialization constant, or a constant that depends on one.
     bool zeroInitialized = false;
     bool used = false;
-    bool redeclared = false;      ///< A built-in that the shader has declared again.
-    uint32_t anonymousIndex = 0;  ///< Among the unit's blocks without an instance name.
+    bool written = false;
+    bool feedsPrecise = false;
+    bool redeclared = false;         ///< A built-in that the shader has declared again.
+    uint32_t anonymousIndex = 0;     ///< Among the unit's blocks without an instance name.
     Variable* mergedInto = nullptr;  ///< The same global in an earlier unit of the stage.
 
     const Variable& canonical() const { return mergedInto ? *mergedInto : *this; }

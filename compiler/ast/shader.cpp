@@ -3,8 +3,9 @@
 namespace shaderkiln {
 
 bool sameParameterTypes(const Function& left, const Function& right, TypeMatch match) {
-    return std::ranges::equal(left.parameters, right.parameters,
-                              [&](const Variable* a, const Variable* b) { return sameType(*a->type, *b->type, match); });
+    return std::ranges::equal(left.parameters, right.parameters, [&](const Variable* a, const Variable* b) {
+        return sameType(*a->type, *b->type, match);
+    });
 }
 
 std::string signatureOf(const Function& function) {
@@ -22,6 +23,11 @@ uint32_t Shader::localSize(size_t axis) const {
     return setting ? setting.value : 1;
 }
 
+const Stmt& codeOf(const Shader::Item& item) {
+    if (const auto* function = std::get_if<Function*>(&item)) return *(*function)->body;
+    return *std::get<const DeclarationStmt*>(item);
+}
+
 bool isArrayedInterface(const Qualifiers& qualifiers, Stage stage) {
     if (!qualifiers.isInterface() || qualifiers.has(Flag::Patch)) return false;
     const bool isInput = qualifiers.storage == Storage::In;
@@ -32,6 +38,26 @@ bool isArrayedInterface(const Qualifiers& qualifiers, Stage stage) {
         case Stage::Mesh: return !isInput;
         case Stage::Fragment: return isInput && qualifiers.has(Flag::PerVertex);
         default: return false;
+    }
+}
+
+uint32_t arrayedLength(const Shader& shader, const Variable& variable, const ResourceLimits& limits) {
+    const Qualifiers& qualifiers = variable.qualifiers;
+    switch (shader.stage()) {
+        case Stage::Fragment: return 3;
+        case Stage::Geometry: {
+            const ModeSetting& primitive = shader.mode(ModeGroup::InputPrimitive);
+            return primitive ? static_cast<uint32_t>(primitive.info->vertices) : 0;
+        }
+        case Stage::Mesh: {
+            const bool isIndices = variable.isBuiltin() && !variable.isBlock();
+            return shader
+                .mode(isIndices || qualifiers.has(Flag::PerPrimitive) ? ModeGroup::Primitives : ModeGroup::Vertices)
+                .value;
+        }
+        default:
+            return qualifiers.storage == Storage::In ? static_cast<uint32_t>(limits[Limit::MaxPatchVertices])
+                                                     : shader.mode(ModeGroup::Vertices).value;
     }
 }
 

@@ -7,6 +7,7 @@
 
 #include "compiler/ast/stmt.hpp"
 #include "compiler/lang/dialect.hpp"
+#include "compiler/lang/resource_limits.hpp"
 #include "compiler/preprocess/pragmas.hpp"
 
 namespace shaderkiln {
@@ -19,6 +20,9 @@ struct Function {
 
     Name name;
     SourceLoc loc;
+    SourceLoc end;   ///< Of the parameters.
+    SourceLoc unit;  ///< The start of the unit that declares it.
+    bool hasPrototype = false;
     const Type* returnType = nullptr;
     Qualifiers returnQualifiers;
     std::span<Variable*> parameters;
@@ -67,6 +71,10 @@ struct Shader {
     std::vector<Variable*> globals;
     /// The built-in variables that it mentions, in order.
     std::vector<Variable*> builtins;
+    std::vector<Variable*> mergedVariables;  ///< Those of later units that are the same as one above.
+    std::vector<const Type*> unsizedArrays;  ///< Of local variables and references, for the linker to size.
+    bool mentionsPrecise = false;
+    bool needsVulkanMemoryModel = false;  ///< For something that SPIR-V allows under that model only.
     std::vector<Function::Call> callsOutsideFunctions;
     std::array<ModeSetting, modeGroupCount> modes;
     std::vector<const Intrinsic*> executionModes;
@@ -81,8 +89,13 @@ struct Shader {
     const ModeSetting& localSizeId(size_t axis) const { return modes[indexOf(ModeGroup::LocalSizeIdX) + axis]; }
 };
 
+/// A function's body, or the declaration.
+const Stmt& codeOf(const Shader::Item& item);
+
 /// Whether the outermost dimension of an input or output counts the vertices or primitives that the stage sees.
 bool isArrayedInterface(const Qualifiers& qualifiers, Stage stage);
+/// The size that the shader's layout gives that dimension; 0 while it has not said.
+uint32_t arrayedLength(const Shader& shader, const Variable& variable, const ResourceLimits& limits);
 /// Its type without that dimension.
 const Type& perVertexType(const Variable& variable, Stage stage);
 

@@ -61,6 +61,7 @@ struct LoopStmt : Stmt {
     Stmt* start = nullptr;
     Expr* condition = nullptr;
     Variable* conditionVariable = nullptr;  ///< Of `while (bool b = ...)`, whose condition is then an assignment.
+    SourceLoc conditionLoc;                 ///< Of a `do` loop.
     Expr* step = nullptr;
     Stmt* body = nullptr;
     Attributes attributes;
@@ -113,7 +114,8 @@ void forEachExprIn(const Stmt& root, Visit visit) {
         switch (stmt.kind) {
             case StmtKind::Expression: walk(stmt.as<ExpressionStmt>().expr); break;
             case StmtKind::Declaration:
-                for (const Declarator& declarator : stmt.as<DeclarationStmt>().declarators) walk(declarator.initializer);
+                for (const Declarator& declarator : stmt.as<DeclarationStmt>().declarators)
+                    walk(declarator.initializer);
                 break;
             case StmtKind::If: walk(stmt.as<IfStmt>().condition); break;
             case StmtKind::Loop:

@@ -31,7 +31,8 @@ bool sameConstant(const Expr& left, const Expr& right) {
     if (left.is(ExprKind::Constant)) return std::ranges::equal(left.values(), right.values());
     if (left.is(ExprKind::Variable)) return left.variable()->name == right.variable()->name;
     if (left.is(ExprKind::Swizzle) && left.swizzle() != right.swizzle()) return false;
-    return std::ranges::equal(left.operands, right.operands, [](const Expr* a, const Expr* b) { return sameConstant(*a, *b); });
+    return std::ranges::equal(left.operands, right.operands,
+                              [](const Expr* a, const Expr* b) { return sameConstant(*a, *b); });
 }
 
 bool sameSize(const ArraySize& left, const ArraySize& right, TypeMatch match) {
@@ -48,15 +49,28 @@ bool sameIntrinsic(const Intrinsic& left, const Intrinsic& right) {
 }
 
 std::string_view prefixOf(Scalar scalar) {
-    constexpr std::array<std::array<char, 5>, scalarCount> prefixes = {
-        {{""}, {"b"}, {"i8"}, {"u8"}, {"i16"}, {"u16"}, {"i"}, {"u"}, {"i64"}, {"u64"}, {"bf16"}, {"f16"}, {""}, {"d"}}};
+    constexpr std::array<std::array<char, 5>, scalarCount> prefixes = {{{""},
+                                                                        {"b"},
+                                                                        {"i8"},
+                                                                        {"u8"},
+                                                                        {"i16"},
+                                                                        {"u16"},
+                                                                        {"i"},
+                                                                        {"u"},
+                                                                        {"i64"},
+                                                                        {"u64"},
+                                                                        {"bf16"},
+                                                                        {"f16"},
+                                                                        {""},
+                                                                        {"d"}}};
     return prefixes[indexOf(scalar)].data();
 }
 
 std::string imageName(const Shape& shape, std::string_view kind) {
     if (shape.dim == Dim::External) return "samplerExternalOES";
     if (shape.dim == Dim::Yuv) return "__samplerExternal2DY2YEXT";
-    constexpr std::array<std::array<char, 7>, 7> dims = {{{""}, {"1D"}, {"2D"}, {"3D"}, {"Cube"}, {"2DRect"}, {"Buffer"}}};
+    constexpr std::array<std::array<char, 7>, 7> dims = {
+        {{""}, {"1D"}, {"2D"}, {"3D"}, {"Cube"}, {"2DRect"}, {"Buffer"}}};
     return formatText("{}{}{}{}{}{}", prefixOf(shape.scalar), kind, dims[indexOf(shape.dim)].data(),
                       shape.multisampled ? "MS" : "", shape.arrayed ? "Array" : "", shape.shadow ? "Shadow" : "");
 }
@@ -72,6 +86,9 @@ void Record::summarize() {
         scalarsWithin |= scalarsIn(*member.type);
         componentCount = std::min(componentCount + shaderkiln::componentCount(*member.type), saturation);
         depth = std::max(depth, nestingDepth(*member.type));
+        const Type& inner = member.type->innermost();
+        hasPreciseMember = hasPreciseMember || member.qualifiers.has(Flag::Precise) ||
+                           (inner.isRecord() && inner.record->hasPreciseMember);
         hasSpecializedArray = hasSpecializedArray || containsSpecializedArray(*member.type);
     }
 }
@@ -113,6 +130,15 @@ const Type* indexedType(const Type& type) {
     return type.isArray() ? type.element : numericType(type.scalar(), type.isMatrix() ? type.rows() : 1);
 }
 
+uint32_t partCount(const Type& type) {
+    if (type.isRecord()) return static_cast<uint32_t>(type.members().size());
+    return type.isArray() ? type.length() : type.isMatrix() ? type.columns() : type.rows();
+}
+
+const Type& partType(const Type& type, uint32_t index) {
+    return type.isRecord() ? *type.members()[index].type : *indexedType(type);
+}
+
 EnumSet<TypeKind> kindsIn(const Type& type) {
     const EnumSet<TypeKind> own = {type.shape.kind};
     if (type.isArray()) return own | kindsIn(*type.element);
@@ -140,8 +166,8 @@ uint64_t elementCount(const Type& type) {
 
 uint64_t componentCount(const Type& type) {
     const Type& inner = type.innermost();
-    const uint64_t each =
-        inner.isRecord() ? inner.record->componentCount : uint64_t{std::max(inner.rows(), 1U)} * std::max(inner.columns(), 1U);
+    const uint64_t each = inner.isRecord() ? inner.record->componentCount
+                                           : uint64_t{std::max(inner.rows(), 1U)} * std::max(inner.columns(), 1U);
     return std::min(each * elementCount(type), saturation);
 }
 
@@ -173,9 +199,20 @@ bool sameType(const Type& left, const Type& right, TypeMatch match) {
 }
 
 std::string_view nameOf(Scalar scalar) {
-    constexpr std::array<std::array<char, 11>, scalarCount> names = {
-        {{"void"}, {"bool"}, {"int8_t"}, {"uint8_t"}, {"int16_t"}, {"uint16_t"}, {"int"}, {"uint"}, {"int64_t"},
-         {"uint64_t"}, {"bfloat16_t"}, {"float16_t"}, {"float"}, {"double"}}};
+    constexpr std::array<std::array<char, 11>, scalarCount> names = {{{"void"},
+                                                                      {"bool"},
+                                                                      {"int8_t"},
+                                                                      {"uint8_t"},
+                                                                      {"int16_t"},
+                                                                      {"uint16_t"},
+                                                                      {"int"},
+                                                                      {"uint"},
+                                                                      {"int64_t"},
+                                                                      {"uint64_t"},
+                                                                      {"bfloat16_t"},
+                                                                      {"float16_t"},
+                                                                      {"float"},
+                                                                      {"double"}}};
     return names[indexOf(scalar)].data();
 }
 

@@ -18,7 +18,8 @@ struct ArraySize {
     uint32_t length = 0;                ///< 0 while unsized. The default value, if specialized.
     const Expr* specialized = nullptr;  ///< The specialization-constant expression that gives the length.
     uint32_t impliedLength = 0;         ///< One more than the highest constant index so far.
-    bool atRunTime = false;             ///< It stays unsized: the application decides.
+    bool indexedDynamically = false;
+    bool atRunTime = false;  ///< It stays unsized: the application decides.
 };
 
 struct Member {
@@ -27,6 +28,7 @@ struct Member {
     const Type* type = nullptr;
     Qualifiers qualifiers;
     const lang::VariableInfo* builtin = nullptr;
+    bool used = false;
 };
 
 /// The members of a structure or a block.
@@ -43,6 +45,7 @@ struct Record {
     uint64_t componentCount = 0;
     int depth = 0;
     bool hasSpecializedArray = false;
+    bool hasPreciseMember = false;
 
     /// Call once the members are complete.
     void summarize();
@@ -84,9 +87,9 @@ struct Type {
 };
 
 inline constexpr EnumSet<TypeKind> opaqueKinds = {
-    TypeKind::CombinedSampler, TypeKind::Texture,       TypeKind::Image,
-    TypeKind::SubpassInput,    TypeKind::Attachment,    TypeKind::Sampler,
-    TypeKind::AtomicCounter,   TypeKind::RayQuery,      TypeKind::AccelerationStructure};
+    TypeKind::CombinedSampler, TypeKind::Texture,    TypeKind::Image,
+    TypeKind::SubpassInput,    TypeKind::Attachment, TypeKind::Sampler,
+    TypeKind::AtomicCounter,   TypeKind::RayQuery,   TypeKind::AccelerationStructure};
 
 const Type* errorType();
 const Type* voidType();
@@ -97,6 +100,10 @@ const Type* arrayType(Arena& arena, const Type* element, ArraySize size);
 const Type* withScalar(const Type& type, Scalar scalar);
 /// An array's element, a matrix's column or a vector's component.
 const Type* indexedType(const Type& type);
+
+/// How many members, elements, columns or components a composite has, and the type of one.
+uint32_t partCount(const Type& type);
+const Type& partType(const Type& type, uint32_t index);
 
 /// The kinds of a type and of all its parts. References are not followed.
 EnumSet<TypeKind> kindsIn(const Type& type);

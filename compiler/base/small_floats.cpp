@@ -47,7 +47,8 @@ double SmallFloat::decode(uint16_t bits) const {
 
 float narrowToFloat(double value) {
     constexpr double roundsToInfinity = 0x1.ffffffp127;
-    if (std::abs(value) >= roundsToInfinity) return std::copysign(std::numeric_limits<float>::infinity(), value < 0 ? -1.F : 1.F);
+    if (std::abs(value) >= roundsToInfinity)
+        return std::copysign(std::numeric_limits<float>::infinity(), value < 0 ? -1.F : 1.F);
     constexpr double largest = std::numeric_limits<float>::max();
     return static_cast<float>(std::isnan(value) ? value : std::clamp(value, -largest, largest));
 }

@@ -31,6 +31,15 @@ void Dialect::setBehaviorOfAll(ExtensionBehavior behavior) {
     requested_ = requested;
 }
 
+std::vector<std::string_view> Dialect::requestedExtensions() const {
+    std::vector<std::string_view> names;
+    for (size_t index = 0; index < extensionCount; ++index) {
+        if (requested_[index]) names.push_back(lang::infoOf(static_cast<Extension>(index)).name.view());
+    }
+    std::ranges::sort(names);
+    return names;
+}
+
 void Dialect::mergeRequests(const Dialect& other) {
     requested_ |= other.requested_;
     enabled_ |= other.enabled_;
@@ -46,6 +55,11 @@ Availability Dialect::availability(Feature feature) const {
         if (supports(extension)) best = Availability::NeedsExtension;
     }
     return best;
+}
+
+bool Dialect::everHad(Feature feature) const {
+    const auto wasOn = [&](Extension extension) { return wasRequested(extension) && supports(extension); };
+    return has(feature) || std::ranges::any_of(lang::infoOf(feature).extensions, wasOn);
 }
 
 Availability Dialect::availability(const lang::Gate& gate) const {
@@ -105,7 +119,8 @@ bool Dialect::require(const lang::Gate& gate, SourceLoc loc, Diagnostics& diagno
         return false;
     }
     const std::string quoted = formatText("'{}'", subject);
-    return std::ranges::all_of(gate.features, [&](Feature feature) { return require(feature, loc, diagnostics, quoted); });
+    return std::ranges::all_of(gate.features,
+                               [&](Feature feature) { return require(feature, loc, diagnostics, quoted); });
 }
 
 }  // namespace shaderkiln

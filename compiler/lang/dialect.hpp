@@ -42,11 +42,15 @@ public:
     bool isEnabled(Extension extension) const { return enabled_[indexOf(extension)]; }
     /// Whether it has been on at any point.
     bool wasRequested(Extension extension) const { return requested_[indexOf(extension)]; }
+    /// Their names, sorted.
+    std::vector<std::string_view> requestedExtensions() const;
     void mergeRequests(const Dialect& other);
 
     Availability availability(Feature feature) const;
     Availability availability(const lang::Gate& gate) const;
     bool has(Feature feature) const { return availability(feature) == Availability::Available; }
+    /// Even if the extension that brought it is off again.
+    bool everHad(Feature feature) const;
     bool allows(const lang::Gate& gate) const { return availability(gate) == Availability::Available; }
 
     /// Reports what `subject` lacks here, and how to get it. The caller carries on either way.

@@ -29,9 +29,8 @@ std::span<const Word> findWords(std::string_view name, uint32_t hash) {
 
 const Word* findSpelling(WordKind kind, size_t value) {
     const std::span<const Word> words = table<Word>();
-    const auto found = std::ranges::find_if(words, [&](const Word& word) {
-        return word.kind == kind && word.value == value;
-    });
+    const auto found =
+        std::ranges::find_if(words, [&](const Word& word) { return word.kind == kind && word.value == value; });
     return found == words.end() ? nullptr : &*found;
 }
 

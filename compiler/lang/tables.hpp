@@ -98,6 +98,7 @@ struct VariableInfo {
     Row<Gate> gate;
     Storage storage = Storage::None;
     Precision precision = Precision::None;
+    bool precisionOnDesktop = false;  ///< Most built-ins have a precision in GLSL ES only.
     FlagSet flags;
     Row<Shape> shape;
     Row<RecordInfo> record;  ///< Where the shape is a structure's or a block's.
@@ -128,6 +129,7 @@ struct ModeInfo {
     int32_t vertices = 0;  ///< Of a primitive.
     bool hasExecutionMode = false;
     spv::ExecutionMode executionMode{};
+    Run<spv::Capability> capabilities;
     Text dumpLabel;
 };
 

@@ -74,7 +74,8 @@ std::optional<Token> Preprocessor::passOn(SourceLoc loc, std::string_view name, 
 }
 
 void Preprocessor::version(SourceLoc loc, const Tokens& line) {
-    const NumberLiteral literal = parseNumber(line.empty() || !line[0].is(TokenKind::Number) ? "0" : line[0].spelling());
+    const NumberLiteral literal =
+        parseNumber(line.empty() || !line[0].is(TokenKind::Number) ? "0" : line[0].spelling());
     const int number = literal.problem.empty() && !literal.hasSuffix ? static_cast<int>(literal.integer) : 0;
     const bool isEs = std::ranges::count(esVersions, number) != 0;
     if (!isEs && std::ranges::count(desktopVersions, number) == 0) {
@@ -133,9 +134,10 @@ void Preprocessor::extension(SourceLoc loc, const Tokens& line) {
         dialect_.setBehavior(known, *behavior);
         const uint8_t minimum = lang::infoOf(known).minimumSpirv;
         const Target& target = dialect_.target();
-        if (purpose_ == Purpose::Compile && dialect_.isEnabled(known) && target.isSpirv() && !target.hasSpirv(minimum)) {
-            diagnostics_.error(name.loc, Diag::Extension, "{} needs SPIR-V 1.{}; choose a newer --target-env", name.name,
-                               minimum);
+        if (purpose_ == Purpose::Compile && dialect_.isEnabled(known) && target.isSpirv() &&
+            !target.hasSpirv(minimum)) {
+            diagnostics_.error(name.loc, Diag::Extension, "{} needs SPIR-V 1.{}; choose a newer --target-env",
+                               name.name, minimum);
         }
     } else if (purpose_ == Purpose::Compile) {
         // Builds probe for extensions by looking for these very words.

@@ -194,7 +194,8 @@ Token Preprocessor::stringize(const Tokens& tokens, SourceLoc loc) {
         text += character;
     }
     if (text.size() > input_limits::stringLength) {
-        diagnostics_.fatal(loc, Diag::InputLimit, "a string may have at most {} characters", input_limits::stringLength);
+        diagnostics_.fatal(loc, Diag::InputLimit, "a string may have at most {} characters",
+                           input_limits::stringLength);
     }
     return {.kind = TokenKind::String, .loc = loc, .name = workspace_.names.intern(text + '"')};
 }

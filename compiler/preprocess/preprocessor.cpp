@@ -45,8 +45,8 @@ void Preprocessor::pushPredefinitions() {
     std::string text;
     for (const MacroOption& macro : workspace_.options.macros) {
         // The final space keeps a backslash in the value from joining two lines.
-        std::string line = macro.value ? formatText("#define {} {} ", macro.name, *macro.value)
-                                       : formatText("#undef {} ", macro.name);
+        std::string line =
+            macro.value ? formatText("#define {} {} ", macro.name, *macro.value) : formatText("#undef {} ", macro.name);
         std::ranges::replace(line, '\n', ' ');
         std::ranges::replace(line, '\r', ' ');
         // A later option overrides an earlier one.

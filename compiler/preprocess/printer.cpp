@@ -11,7 +11,8 @@ namespace {
 bool wouldMerge(char last, char first) {
     constexpr std::string_view operators = "+-*/%<>=!&|^#";
     const auto isWordLike = [](char character) { return isIdentifierPart(character) || character == '.'; };
-    if (isWordLike(last) && isWordLike(first)) return (last != '.' || isDigit(first)) && (first != '.' || isDigit(last));
+    if (isWordLike(last) && isWordLike(first))
+        return (last != '.' || isDigit(first)) && (first != '.' || isDigit(last));
     return operators.find(last) != std::string_view::npos && operators.find(first) != std::string_view::npos;
 }
 

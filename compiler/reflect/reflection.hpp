@@ -44,6 +44,7 @@ struct ReflectedResource {
     ArrayDimensions array;
     uint32_t set = 0;
     uint32_t binding = 0;
+    std::optional<uint32_t> inputAttachmentIndex;
     bool used = false;  ///< By code that the entry point reaches.
     uint32_t size = 0;  ///< Of a block, without the elements of a run-time array.
     std::vector<ReflectedMember> members;
@@ -62,6 +63,16 @@ struct ReflectedSpecializationConstant {
     std::variant<bool, int64_t, uint64_t, double> defaultValue;
 };
 
+/// An output that transform feedback captures. Built-in variables are included.
+struct ReflectedCapture {
+    std::string name;
+    std::string type;
+    ArrayDimensions array;
+    uint32_t buffer = 0;
+    uint32_t offset = 0;
+    uint32_t stride = 0;  ///< Of the buffer.
+};
+
 struct ReflectedWorkgroup {
     std::array<uint32_t, 3> size{};
     std::array<std::optional<uint32_t>, 3> specializationIds;
@@ -77,6 +88,7 @@ struct StageReflection {
     std::optional<ReflectedPushConstants> pushConstants;
     std::vector<ReflectedSpecializationConstant> specializationConstants;
     std::optional<ReflectedWorkgroup> workgroup;
+    std::vector<ReflectedCapture> captures;
 };
 
 }  // namespace shaderkiln

@@ -35,7 +35,7 @@ struct FunctionContext {
     int switches = 0;
     int branches = 0;  ///< Enclosing statements that may or may not run.
     bool hasReturned = false;
-    bool returnsValue = false;
+
     std::vector<const Variable*> loopIndices;  ///< Of the enclosing loops, under the rules of GLSL ES 1.00.
 };
 
@@ -50,7 +50,8 @@ struct Checker {
     Shader& shader;
     const Dialect& dialect;
     Scopes scopes;
-    NameMap<Symbol*> builtins;  ///< Those mentioned so far.
+    NameMap<Symbol*> builtins;     ///< Those mentioned so far.
+    NameMap<Function*> functions;  ///< The unit's own, whatever scope declared them.
     FunctionContext body;
     Claims claims;
     BlockLayout layouts;
@@ -94,8 +95,10 @@ struct Checker {
     Expr* errorExpr(SourceLoc loc) { return make(ExprKind::Error, loc, errorType()); }
 
     Expr* make(ExprKind kind, SourceLoc loc, const Type* type, std::span<Expr* const> operands = {}) {
-        return arena.make(
-            Expr{.kind = kind, .loc = loc, .type = type, .operands = operands.empty() ? std::span<Expr*>() : arena.copy(operands)});
+        return arena.make(Expr{.kind = kind,
+                               .loc = loc,
+                               .type = type,
+                               .operands = operands.empty() ? std::span<Expr*>() : arena.copy(operands)});
     }
 
     Expr* make(ExprKind kind, SourceLoc loc, const Type* type, std::initializer_list<Expr*> operands) {

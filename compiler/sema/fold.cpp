@@ -14,7 +14,8 @@ using Values = std::span<const Value>;
 Value realToInteger(double real, Scalar to) {
     constexpr double twoTo63 = 0x1p63;
     if (std::isnan(real) || real < -twoTo63 || real >= 2 * twoTo63) return {};
-    return Value::ofInteger(real < 0 ? static_cast<uint64_t>(static_cast<int64_t>(real)) : static_cast<uint64_t>(real), to);
+    return Value::ofInteger(real < 0 ? static_cast<uint64_t>(static_cast<int64_t>(real)) : static_cast<uint64_t>(real),
+                            to);
 }
 
 template <typename Number>
@@ -69,6 +70,7 @@ uint64_t applyToIntegers(Operator op, Value left, Value right, Scalar scalar) {
 }
 
 Value applyUnary(Operator op, Value value, Scalar scalar) {
+    if (op == Operator::Add) return value;
     if (op == Operator::LogicalNot) return Value::ofBool(!value.truth());
     if (isFloating(scalar)) return Value::ofReal(-value.real());
     return Value::ofInteger(op == Operator::BitNot ? ~value.bits() : 0 - value.bits(), scalar);
@@ -133,7 +135,9 @@ void foldConstruct(const Expr& expr, std::span<Value> result) {
             const uint32_t column = index / type.rows();
             const uint32_t row = index % type.rows();
             const bool given = column < first.type->columns() && row < first.type->rows();
-            result[index] = given ? first.values()[column * first.type->rows() + row] : row == column ? diagonal : Value();
+            result[index] = given           ? first.values()[column * first.type->rows() + row]
+                            : row == column ? diagonal
+                                            : Value();
         }
     } else if (fromOne && first.type->isScalar()) {
         std::ranges::fill(result, first.values()[0]);
@@ -210,7 +214,8 @@ std::optional<Values> fold(const Expr& expr, Arena& arena) {
             std::ranges::transform(expr.swizzle().view(), result.begin(), [&](uint8_t index) { return source[index]; });
             break;
         case ExprKind::Unary:
-            std::ranges::transform(source, result.begin(), [&](Value value) { return applyUnary(expr.op, value, from); });
+            std::ranges::transform(source, result.begin(),
+                                   [&](Value value) { return applyUnary(expr.op, value, from); });
             break;
         case ExprKind::Convert:
             std::ranges::transform(source, result.begin(),
@@ -224,7 +229,11 @@ std::optional<Values> fold(const Expr& expr, Arena& arena) {
 Expr* folded(Expr* expr, Arena& arena) {
     if (expr->operands.empty() || !std::ranges::all_of(expr->operands, &Expr::isConstant)) return expr;
     if (const std::optional<Values> values = fold(*expr, arena)) {
-        *expr = {.kind = ExprKind::Constant, .precision = expr->precision, .loc = expr->loc, .type = expr->type, .payload = *values};
+        *expr = {.kind = ExprKind::Constant,
+                 .precision = expr->precision,
+                 .loc = expr->loc,
+                 .type = expr->type,
+                 .payload = *values};
     }
     return expr;
 }

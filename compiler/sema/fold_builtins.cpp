@@ -106,7 +106,8 @@ std::optional<Operator> comparisonOf(Op op) {
 
 std::optional<Value> coreFunction(Op op, const Components& in) {
     const auto [x, y, z, w] = in.values;
-    if (const std::optional<Operator> comparison = comparisonOf(op)) return applyToScalars(*comparison, x, y, in.scalar);
+    if (const std::optional<Operator> comparison = comparisonOf(op))
+        return applyToScalars(*comparison, x, y, in.scalar);
     const auto mask = [](Value count) { return (uint64_t{1} << (count.bits() & 63U)) - 1; };
     switch (op) {
         case Op::FMod: return Value::ofReal(x.real() - y.real() * std::floor(x.real() / y.real()));
@@ -115,7 +116,8 @@ std::optional<Value> coreFunction(Op op, const Components& in) {
         case Op::IsInf: return Value::ofBool(std::isinf(roundTo(x.real(), in.scalar)));
         case Op::Select: return z.truth() ? y : x;
         case Op::LogicalNot: return Value::ofBool(!x.truth());
-        case Op::BitCount: return Value::ofInteger(static_cast<uint64_t>(std::popcount(static_cast<uint32_t>(x.bits()))), in.result);
+        case Op::BitCount:
+            return Value::ofInteger(static_cast<uint64_t>(std::popcount(static_cast<uint32_t>(x.bits()))), in.result);
         case Op::BitReverse: {
             uint64_t reversed = 0;
             for (uint32_t bit = 0; bit < 32; ++bit) reversed |= (x.bits() >> bit & 1U) << (31 - bit);
@@ -177,7 +179,8 @@ std::optional<Reals> linearAlgebra(const Expr& call) {
     const size_t rows = call.type->rows();
     const auto tabulate = [&](auto element) {
         Reals matrix;
-        for (size_t index = 0; index < componentCount(*call.type); ++index) matrix.push_back(element(index / rows, index % rows));
+        for (size_t index = 0; index < componentCount(*call.type); ++index)
+            matrix.push_back(element(index / rows, index % rows));
         return matrix;
     };
 
@@ -197,12 +200,14 @@ std::optional<Reals> linearAlgebra(const Expr& call) {
     if (function.is(Std450::Determinant)) return Reals{determinant(x, call.operand().type->rows())};
     const Reals& first = x;
     const Reals& second = y;
-    if (function.is(Op::OuterProduct)) return tabulate([&](size_t column, size_t row) { return first[row] * second[column]; });
+    if (function.is(Op::OuterProduct))
+        return tabulate([&](size_t column, size_t row) { return first[row] * second[column]; });
     if (function.is(Op::Transpose)) {
         return tabulate([&](size_t column, size_t row) { return first[row * call.type->columns() + column]; });
     }
     if (function.is(Std450::MatrixInverse)) {
-        return tabulate([&](size_t column, size_t row) { return cofactor(first, rows, row, column) / determinant(first, rows); });
+        return tabulate(
+            [&](size_t column, size_t row) { return cofactor(first, rows, row, column) / determinant(first, rows); });
     }
     return std::nullopt;
 }
@@ -249,7 +254,8 @@ void repack(const Expr& call, std::span<Value> result) {
     const Encoding to = encodingOf(call.type->scalar());
     std::vector<uint8_t> bytes;
     for (const Value value : call.operand().values()) {
-        for (uint32_t bit = 0; bit < from.width(); bit += 8) bytes.push_back(static_cast<uint8_t>(from.encode(value) >> bit));
+        for (uint32_t bit = 0; bit < from.width(); bit += 8)
+            bytes.push_back(static_cast<uint8_t>(from.encode(value) >> bit));
     }
     auto next = bytes.begin();
     for (Value& value : result) {

@@ -20,7 +20,6 @@ struct Symbol {
     SourceLoc loc;
     Variable* variable = nullptr;
     const Type* type = nullptr;
-    Function* overloads = nullptr;
 
     int depth = 0;
     Symbol* hidden = nullptr;

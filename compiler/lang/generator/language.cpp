@@ -208,8 +208,9 @@ void Language::finish() {
     for (const ExtensionEntry& extension : extensions_) {
         Strings implies;
         for (const std::string& name : extension.implies) implies.push_back("Extension::" + enumeratorOf(name));
-        tables_.append("ExtensionInfo", braced({tables_.text(extension.name), extension.versions,
-                                                std::to_string(extension.minimumSpirv), tables_.run("Extension", implies)}));
+        tables_.append("ExtensionInfo",
+                       braced({tables_.text(extension.name), extension.versions, std::to_string(extension.minimumSpirv),
+                               tables_.run("Extension", implies)}));
         for (const std::string& feature : extension.enables) {
             if (std::ranges::find(features_, feature, &FeatureEntry::name) == features_.end()) {
                 throw std::runtime_error(formatText("{} enables the unknown feature {}", extension.name, feature));
@@ -255,7 +256,8 @@ std::string Language::enumsHeader() const {
 
     Strings defaults;
     for (const auto& [name, value] : limits_) defaults.push_back(std::to_string(value));
-    return text + formatText("inline constexpr std::array<int, limitCount> defaultLimits = {};\n\n}}\n", braced(defaults));
+    return text +
+           formatText("inline constexpr std::array<int, limitCount> defaultLimits = {};\n\n}}\n", braced(defaults));
 }
 
 }  // namespace shaderkiln::generator

@@ -36,7 +36,8 @@ void substitute(Line& line, const std::string& from, const std::string& to) {
     for (Line& child : line.children) substitute(child, from, to);
 }
 
-/// `each a b: 1 2 | 3 4` repeats its lines, with `${a}` and `${b}` replaced. In a value, `-` is nothing and `~` a space.
+/// `each a b: 1 2 | 3 4` repeats its lines, with `${a}` and `${b}` replaced. In a value, `-` is nothing and `~` a
+/// space.
 std::vector<Line> unroll(std::vector<Line> lines) {
     std::vector<Line> unrolled;
     for (Line& line : lines) {

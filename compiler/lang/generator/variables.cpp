@@ -17,6 +17,7 @@ std::string readNumber(Tokens& tokens) {
 struct VariableQualifiers {
     std::string storage = "None";
     std::string precision = "None";
+    bool precisionOnDesktop = false;
     Strings flags;
 };
 
@@ -28,6 +29,7 @@ VariableQualifiers readQualifiers(Tokens& tokens) {
     for (const char* flag : {"smooth", "flat", "patch", "volatile", "per_primitive"}) {
         if (tokens.accept(flag)) qualifiers.flags.push_back("Flag::" + pascalCase(flag));
     }
+    qualifiers.precisionOnDesktop = tokens.accept("always");
     for (const std::string precision : {"low", "medium", "high"}) {
         if (tokens.accept(precision + "p")) qualifiers.precision = pascalCase(precision);
     }
@@ -70,10 +72,10 @@ void Language::readVariable(Tokens& tokens, const Scope& scope) {
     const std::string gate = gateOf(own);
     const std::string row =
         braced({tables_.text(name), gate, "Storage::" + qualifiers.storage, "Precision::" + qualifiers.precision,
-                braced(qualifiers.flags), tables_.row("Shape", initializerOf(shape)),
-                braced({std::to_string(recordIndex)}), array, tables_.run("Number", values),
-                builtIn.empty() ? "false, {}" : "true, spv::BuiltIn::" + builtIn, capabilitiesOf(own),
-                tables_.text(label), tables_.text(storageLabel)});
+                qualifiers.precisionOnDesktop ? "true" : "false", braced(qualifiers.flags),
+                tables_.row("Shape", initializerOf(shape)), braced({std::to_string(recordIndex)}), array,
+                tables_.run("Number", values), builtIn.empty() ? "false, {}" : "true, spv::BuiltIn::" + builtIn,
+                capabilitiesOf(own), tables_.text(label), tables_.text(storageLabel)});
     if (!scope.record.empty()) {
         RecordEntry& owner = *std::ranges::find(records_, scope.record, &RecordEntry::name);
         if (std::ranges::count(owner.memberNames, name) == 0) owner.memberNames.push_back(name);
@@ -88,7 +90,8 @@ void Language::readVariable(Tokens& tokens, const Scope& scope) {
 // A later file may name a record again, to add members.
 void Language::readRecord(Tokens& tokens, Scope& scope, bool isBlock) {
     scope.record = tokens.take();
-    if (std::ranges::count(records_, scope.record, &RecordEntry::name) == 0) records_.push_back({scope.record, isBlock});
+    if (std::ranges::count(records_, scope.record, &RecordEntry::name) == 0)
+        records_.push_back({scope.record, isBlock});
 }
 
 // limit NAME DEFAULT. A name that starts with gl_ also declares that constant.
@@ -118,10 +121,10 @@ void Language::readMode(Tokens& tokens, const Scope& scope) {
     const int vertices = tokens.accept("vertices") ? tokens.takeNumber() : 0;
     const std::string executionMode = tokens.accept("->") ? "true, spv::ExecutionMode::" + tokens.take() : "false, {}";
     const std::string label = tokens.accept("dump") ? tokens.takeQuoted() : "";
-    const std::string row = formatText(
-        "{{{}, ModeGroup::{}, Storage::{}, {}, {}, {}, {}, {}, {}, {}}}", tables_.text(name), group,
-        onVariable ? "None" : pascalCase(carrier), tables_.text(onVariable ? carrier : ""), takesValue, minimum,
-        maximum, vertices, executionMode, tables_.text(label));
+    const std::string row =
+        formatText("{{{}, ModeGroup::{}, Storage::{}, {}, {}, {}, {}, {}, {}, {}, {}}}", tables_.text(name), group,
+                   onVariable ? "None" : pascalCase(carrier), tables_.text(onVariable ? carrier : ""), takesValue,
+                   minimum, maximum, vertices, executionMode, capabilitiesOf(scope), tables_.text(label));
     addWord(name, "Mode", gateOf(scope), std::to_string(tables_.append("ModeInfo", row)));
 }
 

@@ -1,0 +1,164 @@
+#include "compiler/compilation.hpp"
+
+#include "compiler/dump/tree.hpp"
+#include "compiler/link/link.hpp"
+#include "compiler/parse/parser.hpp"
+#include "compiler/preprocess/printer.hpp"
+#include "compiler/reflect/reflect.hpp"
+#include "compiler/sema/declarations.hpp"
+#include "compiler/spirv/generate.hpp"
+
+namespace shaderkiln {
+
+struct Compilation::State {
+    State(CompileOptions options, FileSystem& files)
+        : workspace(std::move(options)), includes(files, workspace.options) {}
+
+    /// Returns whether the phase reported no error.
+    template <typename Phase>
+    bool attempt(Phase phase) {
+        const size_t errorsBefore = workspace.diagnostics.errorCount();
+        try {
+            phase();
+        } catch (const Abandoned&) {
+            return false;
+        }
+        return workspace.diagnostics.errorCount() == errorsBefore;
+    }
+
+    template <typename Consume>
+    bool runPreprocessor(Source source, Consume consume) {
+        return attempt([&] {
+            Dialect dialect;
+            Preprocessor preprocessor(workspace, includes, dialect, Preprocessor::Purpose::Print);
+            preprocessor.start(std::move(source.path), std::move(source.text), source.stage);
+            consume(preprocessor);
+        });
+    }
+
+    void announce(Stage stage) { workspace.diagnostics.setActivity(formatText("Linking {} stage", describe(stage))); }
+
+    Workspace workspace;
+    IncludeSearch includes;
+    std::deque<Shader> units;
+    std::map<Stage, Shader> linked;
+    std::optional<Stage> latestStage;
+    bool latestIsSound = false;
+};
+
+Compilation::Compilation(CompileOptions options, FileSystem& files)
+    : state_(std::make_unique<State>(std::move(options), files)) {}
+
+Compilation::~Compilation() = default;
+
+std::optional<std::string> Compilation::preprocess(Source source) {
+    std::string text;
+    const auto print = [&](Preprocessor& preprocessor) { text = printTokens(preprocessor, sources()); };
+    return state_->runPreprocessor(std::move(source), print) ? std::optional(std::move(text)) : std::nullopt;
+}
+
+bool Compilation::scan(Source source) {
+    return state_->runPreprocessor(std::move(source), [](Preprocessor& preprocessor) {
+        while (!preprocessor.next().is(TokenKind::End)) continue;
+    });
+}
+
+bool Compilation::add(Source source) {
+    Workspace& workspace = state_->workspace;
+    Shader& unit = state_->units.emplace_back();
+    state_->latestStage = source.stage;
+    state_->latestIsSound = state_->attempt([&] {
+        Preprocessor preprocessor(workspace, state_->includes, unit.dialect, Preprocessor::Purpose::Compile);
+        preprocessor.start(std::move(source.path), std::move(source.text), source.stage);
+        unit.start = preprocessor.startOfUnit();
+        Checker checker(workspace, unit);
+        Parser parser(preprocessor, checker);
+        parser.readFirstToken();
+        state_->latestStage = preprocessor.stage();
+        if (!state_->latestStage) {
+            workspace.diagnostics.fatal(
+                unit.start, Diag::Stage,
+                "the stage is not known; use a suffix such as .vert, or '#pragma shader_stage(vertex)'");
+        }
+        parser.parseUnit();
+        unit.pragmas = preprocessor.pragmas();
+        finishUnit(checker);
+    });
+    return state_->latestIsSound;
+}
+
+bool Compilation::link(StageMatching matching) {
+    Workspace& workspace = state_->workspace;
+    const bool succeeded = state_->attempt([&] {
+        std::vector<Shader*> shaders;
+        for (const Stage stage : stages()) {
+            std::vector<const Shader*> units;
+            for (const Shader& unit : state_->units) {
+                if (unit.stage() == stage) units.push_back(&unit);
+            }
+            state_->announce(stage);
+            Shader& shader = state_->linked[stage] = mergeUnits(workspace, units);
+            resolveCalls(workspace, shader);
+            completeModes(workspace, shader);
+            shaders.push_back(&shader);
+        }
+        if (matching == StageMatching::Program) matchStages(workspace, shaders);
+        for (Shader* shader : shaders) {
+            state_->announce(shader->stage());
+            completeSizes(workspace, *shader);
+        }
+        if (!workspace.options.target.isSpirv()) return;
+        const size_t together = matching == StageMatching::Program ? shaders.size() : 1;
+        for (size_t first = 0; first < shaders.size(); first += together) {
+            mapInterfaces(workspace.options, std::span(shaders).subspan(first, together));
+        }
+    });
+    workspace.diagnostics.setActivity({});
+    return succeeded;
+}
+
+std::vector<Stage> Compilation::stages() const {
+    StageSet present;
+    for (const Shader& unit : state_->units) present.add(unit.stage());
+    std::vector<Stage> stages;
+    for (; !present.empty(); present.remove(present.first())) stages.push_back(present.first());
+    return stages;
+}
+
+std::optional<Stage> Compilation::latestStage() const {
+    return state_->latestStage;
+}
+
+std::optional<std::vector<uint32_t>> Compilation::generateSpirv(Stage stage) {
+    std::vector<uint32_t> module;
+    const bool succeeded =
+        state_->attempt([&] { module = generateModule(state_->workspace, state_->linked.at(stage)); });
+    return succeeded ? std::optional(std::move(module)) : std::nullopt;
+}
+
+StageReflection Compilation::reflect(Stage stage) const {
+    return reflectStage(state_->linked.at(stage), state_->workspace.options);
+}
+
+std::string Compilation::dumpLatestUnit() const {
+    return state_->latestIsSound ? dumpTree(state_->units.back(), sources()) : "";
+}
+
+std::string Compilation::dumpStage(Stage stage) const {
+    const auto found = state_->linked.find(stage);
+    return found == state_->linked.end() ? "" : dumpTree(found->second, sources());
+}
+
+std::span<const Diagnostic> Compilation::diagnostics() const {
+    return state_->workspace.diagnostics.all();
+}
+
+const SourceMap& Compilation::sources() const {
+    return state_->workspace.sources;
+}
+
+const Dependencies& Compilation::dependencies() const {
+    return state_->includes.dependencies();
+}
+
+}  // namespace shaderkiln

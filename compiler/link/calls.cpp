@@ -1,0 +1,113 @@
+#include <unordered_map>
+
+#include "compiler/link/link.hpp"
+
+namespace shaderkiln {
+namespace {
+
+class CallGraph {
+public:
+    CallGraph(Diagnostics& diagnostics, const Shader& shader);
+
+    Function* findDefinition(const Function& declared) const;
+    Function* entryPoint() const { return entryPoint_; }
+    /// Depth first, with its own stack: a chain of calls can be very long.
+    void explore(std::span<const Function::Call> calls, bool needsBodies);
+    bool isReached(const Function* function) const { return states_.contains(function); }
+
+private:
+    enum class State : uint8_t { Open, Done };
+
+    Diagnostics& diagnostics_;
+    std::multimap<uint32_t, Function*> definitions_;
+    std::unordered_map<const Function*, State> states_;
+    Function* entryPoint_ = nullptr;
+};
+
+CallGraph::CallGraph(Diagnostics& diagnostics, const Shader& shader) : diagnostics_(diagnostics) {
+    for (const Shader::Item& item : shader.items) {
+        if (!std::holds_alternative<Function*>(item)) continue;
+        Function* function = std::get<Function*>(item);
+        const Function* other = findDefinition(*function);
+        // Within one unit, structures that look alike are still different types.
+        if (other && other->unit != function->unit) {
+            diagnostics
+                .error(function->loc, Diag::UnitMismatch, "'{}' also has a body in another unit",
+                       signatureOf(*function))
+                .note(other->loc, "defined here");
+        }
+        definitions_.emplace(function->name.id(), function);
+        if (function->name.text() == "main") entryPoint_ = function;
+    }
+}
+
+Function* CallGraph::findDefinition(const Function& declared) const {
+    const auto [first, last] = definitions_.equal_range(declared.name.id());
+    const auto found = std::find_if(first, last, [&](const auto& entry) {
+        return sameParameterTypes(*entry.second, declared, TypeMatch::AcrossUnits);
+    });
+    return found == last ? nullptr : found->second;
+}
+
+void CallGraph::explore(std::span<const Function::Call> calls, bool needsBodies) {
+    struct Frame {
+        const Function* function;
+        std::span<const Function::Call> rest;
+    };
+    std::vector<Frame> stack = {{nullptr, calls}};
+    while (!stack.empty()) {
+        if (stack.back().rest.empty()) {
+            states_[stack.back().function] = State::Done;
+            stack.pop_back();
+            continue;
+        }
+        const Function::Call call = stack.back().rest.front();
+        stack.back().rest = stack.back().rest.subspan(1);
+        Function& callee = *call.callee;
+        if (!callee.body && !callee.definedElsewhere) callee.definedElsewhere = findDefinition(callee);
+        const Function& definition = callee.definition();
+
+        const auto [entry, isNew] = states_.try_emplace(&definition, State::Open);
+        if (!isNew && entry->second == State::Open) {
+            diagnostics_.error(call.loc, Diag::Recursion, "'{}' ends up calling itself, which GLSL does not allow",
+                               callee.name);
+        } else if (isNew && needsBodies && !definition.body && !definition.instruction()) {
+            diagnostics_.error(call.loc, Diag::MissingBody, "'{}' is called, but has no body", signatureOf(callee))
+                .note(callee.loc, "declared here");
+        } else if (!sameType(*callee.returnType, *definition.returnType, TypeMatch::AcrossUnits) ||
+                   !std::ranges::equal(callee.parameters, definition.parameters, {}, &Variable::direction,
+                                       &Variable::direction)) {
+            diagnostics_
+                .error(callee.loc, Diag::UnitMismatch, "'{}' is defined with another return type or direction",
+                       signatureOf(callee))
+                .note(definition.loc, "defined here");
+        }
+        if (isNew) stack.push_back({&definition, definition.calls});
+    }
+}
+
+}  // namespace
+
+void resolveCalls(Workspace& workspace, Shader& shader) {
+    CallGraph graph(workspace.diagnostics, shader);
+    shader.entryPoint = graph.entryPoint();
+    if (!shader.entryPoint) {
+        workspace.diagnostics.error(shader.start, Diag::EntryPoint, "there is no function 'main'");
+        return;
+    }
+    graph.explore(shader.callsOutsideFunctions, true);
+    graph.explore(std::array{Function::Call{shader.entryPoint, shader.entryPoint->loc}}, true);
+
+    const bool keepsAll = workspace.options.keepUncalledFunctions;
+    std::vector<Function::Call> uncalled;
+    std::erase_if(shader.items, [&](const Shader::Item& item) {
+        const auto* function = std::get_if<Function*>(&item);
+        if (!function || graph.isReached(*function)) return false;
+        uncalled.push_back({*function, (*function)->loc});
+        return !keepsAll;
+    });
+    // Recursion is an error even where it is never reached.
+    graph.explore(uncalled, keepsAll);
+}
+
+}  // namespace shaderkiln

@@ -1,0 +1,187 @@
+#include "compiler/parse/parser.hpp"
+#include "compiler/sema/declarations.hpp"
+#include "compiler/sema/precision.hpp"
+#include "compiler/sema/statements.hpp"
+
+namespace shaderkiln {
+
+using enum TokenKind;
+
+// unit: (declaration | ';')*
+void Parser::parseUnit() {
+    if (tokens_.at(End) && checker_.isEs()) checker_.error(tokens_.loc(), Diag::Syntax, "the shader is empty");
+    while (!tokens_.at(End)) {
+        try {
+            if (tokens_.at(Semicolon)) {
+                const SourceLoc loc = tokens_.take().loc;
+                if (!checker_.target().isSpirv()) checker_.require(Feature::EmptyDeclarations, loc);
+                continue;
+            }
+            const DeclarationStmt* declared = declaration();
+            if (pendingConstructor_) tokens_.fail("a name");
+            if (declared && std::ranges::any_of(declared->declarators, &Declarator::initializer)) {
+                checker_.shader.items.emplace_back(declared);
+            }
+        } catch (const SyntaxError&) {
+            pendingConstructor_ = nullptr;
+            inParameters_ = false;
+            tokens_.recover(0);
+        }
+    }
+}
+
+// declaration: precision | execution_mode ';' | qualifiers (';' | names ';' | block | type (function | declarators?
+// ';'))
+DeclarationStmt* Parser::declaration() {
+    tokens_.adoptForeignKeyword();
+    const SourceLoc loc = tokens_.loc();
+    if (tokens_.accept(Keyword::Precision)) {
+        precisionStatement();
+        return nullptr;
+    }
+    if (tokens_.keyword() == Keyword::SpirvExecutionMode || tokens_.keyword() == Keyword::SpirvExecutionModeId) {
+        checker_.shader.executionModes.push_back(intrinsic());
+        tokens_.expect(Semicolon);
+        return nullptr;
+    }
+    const WrittenQualifiers written = qualifiers();
+    if (written.loc && declarationWithoutType(written)) return nullptr;
+
+    const Type* type = typeSpecifier();
+    if (tokens_.accept(Semicolon)) {
+        declareNothing(checker_, written, *type, loc);
+    } else if (tokens_.at(LeftParen) && !written.loc) {
+        pendingConstructor_ = type;
+    } else if (tokens_.atIdentifier() && tokens_.at(LeftParen, 1)) {
+        function(written, type, tokens_.take());
+    } else {
+        return declarators(written, type, loc);
+    }
+    return nullptr;
+}
+
+// precision: 'precision' PRECISION type ';'
+void Parser::precisionStatement() {
+    const lang::Word* word = tokens_.word();
+    if (!word || word->kind != lang::WordKind::Precision) tokens_.fail("'lowp', 'mediump' or 'highp'");
+    const SourceLoc loc = tokens_.take().loc;
+    declareDefaultPrecision(checker_, word->as<Precision>(), *typeSpecifier(), loc);
+    tokens_.expect(Semicolon);
+}
+
+bool Parser::declarationWithoutType(const WrittenQualifiers& written) {
+    if (tokens_.accept(Semicolon)) {
+        declareDefaults(checker_, written);
+        return true;
+    }
+    if (!tokens_.atIdentifier()) return false;
+    if (tokens_.at(LeftBrace, 1)) {
+        block(written);
+        return true;
+    }
+    const bool announces = written.qualifiers.has(Flag::BufferReference);
+    if ((atType() && !announces) || (!tokens_.at(Semicolon, 1) && !tokens_.at(Comma, 1))) return false;
+    do {
+        const Token name = tokens_.expectIdentifier();
+        if (announces) {
+            announceReference(checker_, written, name.name, name.loc);
+        } else {
+            qualifyExisting(checker_, written, name.name, name.loc);
+        }
+    } while (tokens_.accept(Comma));
+    tokens_.expect(Semicolon);
+    return true;
+}
+
+// block: NAME members (NAME dimensions)? ';'
+void Parser::block(const WrittenQualifiers& written) {
+    const Token name = tokens_.take();
+    if (written.qualifiers.has(Flag::BufferReference)) announceReference(checker_, written, name.name, name.loc);
+    const std::vector<WrittenMember> list = members();
+    WrittenName instance{.loc = name.loc};
+    if (tokens_.atIdentifier()) {
+        const Token token = tokens_.take();
+        instance = {token.name, token.loc, dimensions()};
+    }
+    declareBlock(checker_, written, name.name, name.loc, list, instance);
+    tokens_.expect(Semicolon);
+}
+
+// declarators: NAME dimensions ('=' initializer)? (',' ...)* ';'
+DeclarationStmt* Parser::declarators(const WrittenQualifiers& written, const Type* type, SourceLoc loc) {
+    std::vector<Declarator> list;
+    do {
+        const Token token = tokens_.expectIdentifier();
+        const WrittenName name{token.name, token.loc, dimensions()};
+        const SourceLoc equals = tokens_.loc();
+        std::optional<WrittenInitializer> value;
+        try {
+            if (tokens_.accept(Equal)) value = initializer();
+        } catch (const SyntaxError&) {
+            // Later uses of the name are not further mistakes.
+            declareVariable(checker_, {}, errorType(), name, nullptr, equals);
+            throw;
+        }
+        const Declarator declarator = declareVariable(checker_, written, type, name, value ? &*value : nullptr, equals);
+        if (declarator.variable) list.push_back(declarator);
+    } while (tokens_.accept(Comma));
+    tokens_.expect(Semicolon);
+    return make(DeclarationStmt{{StmtKind::Declaration, loc}, checker_.arena.copy(list)});
+}
+
+// initializer: assignment | '{' (initializer (',' initializer)* ','?)? '}'
+WrittenInitializer Parser::initializer() {
+    WrittenInitializer written{.loc = tokens_.loc()};
+    if (!tokens_.accept(LeftBrace)) {
+        written.expr = assignment();
+        return written;
+    }
+    const NestingGuard guard = nest();
+    while (!tokens_.at(RightBrace)) {
+        written.list.push_back(initializer());
+        if (!tokens_.accept(Comma)) break;
+    }
+    tokens_.expect(RightBrace);
+    return written;
+}
+
+// function: NAME parameters attributes (';' | compound)
+void Parser::function(const WrittenQualifiers& written, const Type* returnType, const Token& name) {
+    Function header{.name = name.name, .loc = name.loc, .returnType = returnType};
+    header.parameters = parameters();
+    header.end = tokens_.expect(RightParen);
+    header.attributes = attributesFor(checker_, AttributeSubject::Function, attributes());
+    if (!tokens_.at(LeftBrace) || !checker_.scopes.atGlobalScope()) {
+        declareFunction(checker_, written, header, false);
+        tokens_.expect(Semicolon);
+        return;
+    }
+    Function* defined = declareFunction(checker_, written, header, true);
+    const NestedScope scope(checker_.scopes);
+    beginBody(checker_, *defined);
+    // The parameters and the body share one scope, except in the first versions.
+    endBody(checker_, compound(!checker_.dialect.atLeast(110, 300)));
+}
+
+// parameters: '(' ('void' | qualifiers type (NAME dimensions)? (',' ...)*)?
+std::span<Variable*> Parser::parameters() {
+    tokens_.expect(LeftParen);
+    if (tokens_.peek().isWord("void") && tokens_.at(RightParen, 1)) tokens_.take();
+    if (tokens_.at(RightParen)) return {};
+    inParameters_ = true;
+    std::vector<Variable*> list;
+    do {
+        const WrittenQualifiers written = qualifiers();
+        WrittenName name{.loc = tokens_.loc()};
+        const Type* type = typeSpecifier();
+        if (tokens_.atIdentifier()) {
+            const Token token = tokens_.take();
+            name = {token.name, token.loc, dimensions()};
+        }
+        list.push_back(declareParameter(checker_, written, type, name));
+    } while (tokens_.accept(Comma));
+    inParameters_ = false;
+    return checker_.arena.copy(list);
+}
+
+}  // namespace shaderkiln

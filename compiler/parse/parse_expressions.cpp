@@ -1,0 +1,176 @@
+#include "compiler/parse/parser.hpp"
+#include "compiler/preprocess/condition.hpp"
+#include "compiler/sema/expressions.hpp"
+
+namespace shaderkiln {
+namespace {
+
+using enum TokenKind;
+
+struct OperatorTokens {
+    Operator op;
+    TokenKind binary;
+    TokenKind assignment = End;
+};
+
+constexpr auto binaryOperators = std::to_array<OperatorTokens>({
+    {Operator::None, End, Equal},
+    {Operator::Add, Plus, PlusEqual},
+    {Operator::Subtract, Minus, MinusEqual},
+    {Operator::Multiply, Star, StarEqual},
+    {Operator::Divide, Slash, SlashEqual},
+    {Operator::Modulo, Percent, PercentEqual},
+    {Operator::ShiftLeft, ShiftLeft, ShiftLeftEqual},
+    {Operator::ShiftRight, ShiftRight, ShiftRightEqual},
+    {Operator::BitAnd, Ampersand, AmpersandEqual},
+    {Operator::BitOr, Bar, BarEqual},
+    {Operator::BitXor, Caret, CaretEqual},
+    {Operator::Less, Less},
+    {Operator::Greater, Greater},
+    {Operator::LessEqual, LessEqual},
+    {Operator::GreaterEqual, GreaterEqual},
+    {Operator::Equal, EqualEqual},
+    {Operator::NotEqual, BangEqual},
+    {Operator::LogicalAnd, AndAnd},
+    {Operator::LogicalOr, BarBar},
+    {Operator::LogicalXor, CaretCaret},
+});
+
+Operator prefixOperator(TokenKind kind) {
+    switch (kind) {
+        case Plus: return Operator::Add;
+        case Minus: return Operator::Negate;
+        case Bang: return Operator::LogicalNot;
+        case Tilde: return Operator::BitNot;
+        case PlusPlus: return Operator::PreIncrement;
+        case MinusMinus: return Operator::PreDecrement;
+        default: return Operator::None;
+    }
+}
+
+}  // namespace
+
+// expression: assignment (',' assignment)*
+Expr* Parser::expression() {
+    Expr* left = assignment();
+    while (tokens_.at(Comma)) {
+        const SourceLoc loc = tokens_.take().loc;
+        left = checkBinary(checker_, Operator::Comma, left, assignment(), loc);
+    }
+    return left;
+}
+
+// assignment: conditional (assignment_operator assignment)?
+Expr* Parser::assignment() {
+    const NestingGuard guard = nest();
+    Expr* target = conditional();
+    const auto* entry = std::ranges::find(binaryOperators, tokens_.peek().kind, &OperatorTokens::assignment);
+    if (entry == binaryOperators.end() || tokens_.at(End)) return target;
+    const SourceLoc loc = tokens_.take().loc;
+    return checkAssignment(checker_, entry->op, target, assignment(), loc);
+}
+
+// conditional: binary ('?' expression ':' assignment)?
+Expr* Parser::conditional() {
+    Expr* condition = binary(1);
+    if (!tokens_.at(Question)) return condition;
+    const SourceLoc loc = tokens_.take().loc;
+    const Within branching(checker_.body.branches);
+    Expr* ifTrue = expression();
+    tokens_.expect(Colon);
+    return checkConditional(checker_, condition, ifTrue, assignment(), loc);
+}
+
+// binary: unary (operator unary)*, by precedence climbing
+Expr* Parser::binary(int minimumPrecedence) {
+    Expr* left = unary();
+    while (precedenceOf(tokens_.peek().kind) >= minimumPrecedence) {
+        const Token token = tokens_.take();
+        const Operator op = std::ranges::find(binaryOperators, token.kind, &OperatorTokens::binary)->op;
+        left = checkBinary(checker_, op, left, binary(precedenceOf(token.kind) + 1), token.loc);
+    }
+    return left;
+}
+
+// unary: prefix_operator unary | primary postfix
+Expr* Parser::unary() {
+    const Operator op = pendingConstructor_ ? Operator::None : prefixOperator(tokens_.peek().kind);
+    if (op == Operator::None) return postfix(primary());
+    const NestingGuard guard = nest();
+    const SourceLoc loc = tokens_.take().loc;
+    return checkUnary(checker_, op, unary(), loc);
+}
+
+// postfix: ('[' expression ']' | '.' NAME | '.' 'length' '(' ')' | '++' | '--')*
+Expr* Parser::postfix(Expr* operand) {
+    if (!tokens_.at(LeftBracket) && !tokens_.at(Dot) && !tokens_.at(PlusPlus) && !tokens_.at(MinusMinus))
+        return operand;
+    const NestingGuard guard = nest();
+    const Token token = tokens_.take();
+    if (token.is(LeftBracket)) {
+        Expr* index = expression();
+        tokens_.expect(RightBracket);
+        return postfix(checkIndex(checker_, operand, index, token.loc));
+    }
+    if (!token.is(Dot)) {
+        const Operator op = token.is(PlusPlus) ? Operator::PostIncrement : Operator::PostDecrement;
+        return postfix(checkUnary(checker_, op, operand, token.loc));
+    }
+    const Token field = tokens_.expectIdentifier();
+    if (!field.isWord("length") || !tokens_.at(LeftParen))
+        return postfix(checkField(checker_, operand, field.name, field.loc));
+    SourceLoc end;
+    if (!arguments(end).empty()) checker_.error(field.loc, Diag::Argument, "length() takes no arguments");
+    return postfix(checkLength(checker_, operand, field.loc));
+}
+
+// primary: NUMBER | STRING | 'true' | 'false' | '(' expression ')' | (type | NAME | 'nonuniformEXT') arguments | NAME
+Expr* Parser::primary() {
+    if (pendingConstructor_) return constructor(std::exchange(pendingConstructor_, nullptr));
+    const Token token = tokens_.peek();
+    if (tokens_.accept(Number)) return checkNumber(checker_, token.spelling(), token.loc);
+    if (tokens_.accept(String)) return checkString(checker_, token.spelling(), token.loc);
+    if (tokens_.accept(LeftParen)) {
+        Expr* inner = expression();
+        tokens_.expect(RightParen);
+        return inner;
+    }
+    if (tokens_.accept(Keyword::True) || tokens_.accept(Keyword::False)) {
+        return checker_.constant(token.loc, Scalar::Bool, Value::ofBool(token.isWord("true")));
+    }
+    if (atType()) return constructor(typeSpecifier());
+
+    SourceLoc end;
+    const lang::Word* word = tokens_.word();
+    if (word && word->kind == lang::WordKind::Flag && word->as<Flag>() == Flag::NonUniform) {
+        tokens_.take();
+        std::vector<Expr*> operands = arguments(end);
+        return checkNonUniform(checker_, std::move(operands), end);
+    }
+    if (!tokens_.atIdentifier()) tokens_.fail("an expression");
+    tokens_.take();
+    if (!tokens_.at(LeftParen)) return checkIdentifier(checker_, token.name, token.loc);
+    std::vector<Expr*> operands = arguments(end);
+    return checkCall(checker_, token.name, token.loc, std::move(operands), end);
+}
+
+Expr* Parser::constructor(const Type* type) {
+    SourceLoc end;
+    std::vector<Expr*> operands = arguments(end);
+    return checkConstructor(checker_, type, std::move(operands), end);
+}
+
+// arguments: '(' ('void' | assignment (',' assignment)*)? ')'
+std::vector<Expr*> Parser::arguments(SourceLoc& end) {
+    tokens_.expect(LeftParen);
+    std::vector<Expr*> list;
+    if (tokens_.peek().isWord("void") && tokens_.at(RightParen, 1)) tokens_.take();
+    if (!tokens_.at(RightParen)) {
+        do list.push_back(assignment());
+        while (tokens_.accept(Comma));
+    }
+    end = tokens_.expect(RightParen);
+    return list;
+}
+
+}  // namespace shaderkiln

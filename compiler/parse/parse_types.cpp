@@ -1,0 +1,181 @@
+#include "compiler/parse/parser.hpp"
+#include "compiler/preprocess/condition.hpp"
+#include "compiler/sema/declarations.hpp"
+#include "compiler/sema/spelling.hpp"
+
+namespace shaderkiln {
+
+using enum TokenKind;
+using lang::WordKind;
+
+bool Parser::atQualifier() {
+    tokens_.adoptForeignKeyword();
+    const lang::Word* word = tokens_.word();
+    if (!word || word->kind == WordKind::Type) return false;
+    if (word->kind == WordKind::Flag && word->as<Flag>() == Flag::NonUniform) return !tokens_.at(LeftParen, 1);
+    constexpr EnumSet<Keyword, uint64_t> qualifying = {
+        Keyword::Layout,          Keyword::Subroutine,          Keyword::SpirvInstruction, Keyword::SpirvDecorate,
+        Keyword::SpirvDecorateId, Keyword::SpirvDecorateString, Keyword::SpirvStorageClass};
+    return word->kind != WordKind::Keyword || qualifying.has(word->as<Keyword>());
+}
+
+bool Parser::atType() {
+    tokens_.adoptForeignKeyword();
+    if (const lang::Word* word = tokens_.word()) {
+        return word->kind == WordKind::Type || tokens_.keyword() == Keyword::Struct ||
+               tokens_.keyword() == Keyword::SpirvType;
+    }
+    const Symbol* symbol = tokens_.at(Identifier) ? checker_.scopes.find(tokens_.peek().name) : nullptr;
+    return symbol != nullptr && symbol->kind == Symbol::Kind::Type;
+}
+
+// qualifiers: (QUALIFIER | layout | intrinsic)*
+WrittenQualifiers Parser::qualifiers() {
+    WrittenQualifiers written;
+    while (atQualifier()) {
+        const SourceLoc loc = tokens_.loc();
+        const lang::Word& word = *tokens_.word();
+        if (word.kind != WordKind::Keyword) {
+            tokens_.take();
+            addQualifier(checker_, written, word, loc);
+        } else if (tokens_.keyword() == Keyword::Layout) {
+            layout(written);
+        } else if (tokens_.keyword() == Keyword::Subroutine) {
+            checker_.workspace.diagnostics.fatal(loc, Diag::Unsupported, "subroutines are not supported");
+        } else {
+            addIntrinsic(checker_, written, intrinsic(), loc);
+        }
+    }
+    return written;
+}
+
+// layout: 'layout' '(' NAME ('=' conditional)? (',' ...)* ')'
+void Parser::layout(WrittenQualifiers& written) {
+    beginLayout(checker_, written, tokens_.take().loc);
+    tokens_.expect(LeftParen);
+    do {
+        if (!tokens_.at(Identifier)) tokens_.fail("a layout qualifier");
+        const Token name = tokens_.take();
+        const Expr* value = nullptr;
+        if (tokens_.accept(Equal)) {
+            const bool isLiteral = tokens_.at(Number) && (tokens_.at(Comma, 1) || tokens_.at(RightParen, 1));
+            if (!isLiteral && !checker_.target().isSpirv()) checker_.require(Feature::LayoutExpressions, name.loc);
+            value = conditional();
+        }
+        addLayout(checker_, written, name.name, value, name.loc);
+    } while (tokens_.accept(Comma));
+    tokens_.expect(RightParen);
+}
+
+// intrinsic: KEYWORD '(' argument (',' argument)* ')'
+// argument: (NAME '=')? (conditional | '[' conditional (',' conditional)* ']') | type
+Intrinsic* Parser::intrinsic() {
+    const Keyword kind = tokens_.keyword();
+    const SourceLoc loc = tokens_.take().loc;
+    const NestingGuard guard = nest();
+    tokens_.expect(LeftParen);
+    std::vector<WrittenIntrinsicArgument> list;
+    do {
+        WrittenIntrinsicArgument& argument = list.emplace_back(WrittenIntrinsicArgument{.loc = tokens_.loc()});
+        if (tokens_.at(Identifier) && tokens_.at(Equal, 1)) {
+            argument.name = tokens_.take().name;
+            tokens_.take();
+        }
+        if (!argument.name && kind == Keyword::SpirvType && atType()) {
+            argument.type = typeSpecifier();
+            continue;
+        }
+        const bool isList = argument.name && tokens_.accept(LeftBracket);
+        do argument.values.push_back(conditional());
+        while (isList && tokens_.accept(Comma));
+        if (isList) tokens_.expect(RightBracket);
+    } while (tokens_.accept(Comma));
+    tokens_.expect(RightParen);
+    return checkIntrinsic(checker_, kind, list, loc);
+}
+
+// type: plain_type dimensions
+const Type* Parser::typeSpecifier() {
+    const Type* type = plainType();
+    if (!tokens_.at(LeftBracket)) return type;
+    const SourceLoc loc = tokens_.loc();
+    checker_.require(Feature::ArrayObjects, loc, "a size after the type");
+    return withDimensions(checker_, type, dimensions(), loc);
+}
+
+// plain_type: TYPE | 'coopmat' '<' ... '>' | struct | intrinsic
+const Type* Parser::plainType() {
+    if (!atType()) {
+        if (!tokens_.atIdentifier() || !tokens_.atIdentifier(1)) tokens_.fail("a type");
+        const Token name = tokens_.take();
+        NearMiss nearMiss(name.name);
+        nearMiss.considerSymbols(checker_);
+        nearMiss.considerWords(checker_, {WordKind::Type, WordKind::Storage, WordKind::Flag});
+        nearMiss.suggest(checker_.error(name.loc, Diag::Undeclared, "'{}' is not a type", name.name));
+        return errorType();
+    }
+    if (tokens_.keyword() == Keyword::Struct) return structSpecifier();
+    if (tokens_.keyword() == Keyword::SpirvType)
+        return make(Type{.shape = {TypeKind::SpirvType}, .intrinsic = intrinsic()});
+    const lang::Word* word = tokens_.word();
+    const Token token = tokens_.take();
+    if (!word) return checker_.scopes.find(token.name)->type;
+    const auto& shape = word->row<Shape>();
+    return shape.kind == TypeKind::CoopMatrix ? coopMatrixSpecifier(token.loc) : typeWithShape(checker_.arena, shape);
+}
+
+const Type* Parser::coopMatrixSpecifier(SourceLoc loc) {
+    const NestingGuard guard = nest();
+    tokens_.expect(Less);
+    const Type* component = typeSpecifier();
+    std::vector<Expr*> parameters;
+    while (tokens_.accept(Comma)) parameters.push_back(binary(precedenceOf(Greater) + 1));
+    tokens_.expect(Greater);
+    return checkCoopMatrix(checker_, *component, std::move(parameters), loc);
+}
+
+// struct: 'struct' NAME? members
+const Type* Parser::structSpecifier() {
+    const NestingGuard guard = nest();
+    Token name = tokens_.take();
+    name.name = {};
+    if (recordNesting_ > 0 && checker_.dialect.atLeast(120, 100)) {
+        checker_.error(name.loc, Diag::InvalidType, "a structure cannot be defined within another, or within a block");
+    } else if (inParameters_ && checker_.dialect.atLeast(460, 300)) {
+        checker_.error(name.loc, Diag::InvalidType, "a structure cannot be defined in a parameter");
+    }
+    if (!tokens_.at(LeftBrace)) name = tokens_.expectIdentifier();
+    const std::vector<WrittenMember> list = members();
+    return declareStruct(checker_, name.name, name.loc, list);
+}
+
+// members: '{' (qualifiers type NAME dimensions (',' NAME dimensions)* ';')+ '}'
+std::vector<WrittenMember> Parser::members() {
+    const Within record(recordNesting_);
+    tokens_.expect(LeftBrace);
+    std::vector<WrittenMember> list;
+    do {
+        const WrittenQualifiers written = qualifiers();
+        const Type* type = typeSpecifier();
+        do {
+            const Token name = tokens_.expectIdentifier();
+            list.push_back({written, type, {name.name, name.loc, dimensions()}});
+        } while (tokens_.accept(Comma));
+        tokens_.expect(Semicolon);
+    } while (!tokens_.accept(RightBrace));
+    return list;
+}
+
+// dimensions: ('[' conditional? ']')*
+std::vector<ArraySize> Parser::dimensions() {
+    std::vector<ArraySize> list;
+    while (tokens_.at(LeftBracket)) {
+        const NestingGuard guard = nest();
+        tokens_.take();
+        list.push_back(tokens_.at(RightBracket) ? ArraySize() : checkArraySize(checker_, conditional()));
+        tokens_.expect(RightBracket);
+    }
+    return list;
+}
+
+}  // namespace shaderkiln

@@ -1,0 +1,95 @@
+#pragma once
+
+#include "compiler/parse/token_stream.hpp"
+#include "compiler/sema/written.hpp"
+
+namespace shaderkiln {
+
+/// Recursive descent over one unit. It knows the grammar only: each construct goes to the checker as it completes.
+class Parser {
+public:
+    Parser(Preprocessor& preprocessor, Checker& checker) : tokens_(preprocessor, checker), checker_(checker) {}
+
+    /// Takes in the directives before the first token, which settle the stage.
+    void readFirstToken() { tokens_.peek(); }
+    void parseUnit();
+
+private:
+    NestingGuard nest() { return {nesting_, checker_.workspace.diagnostics, tokens_.loc()}; }
+
+    template <typename Node>
+    Node* make(Node node) {
+        return checker_.arena.make(node);
+    }
+
+    // parse_expressions.cpp
+    Expr* expression();
+    Expr* assignment();
+    Expr* conditional();
+    Expr* binary(int minimumPrecedence);
+    Expr* unary();
+    Expr* postfix(Expr* operand);
+    Expr* primary();
+    Expr* constructor(const Type* type);
+    std::vector<Expr*> arguments(SourceLoc& end);
+
+    // parse_types.cpp
+    bool atQualifier();
+    bool atType();
+    WrittenQualifiers qualifiers();
+    void layout(WrittenQualifiers& written);
+    Intrinsic* intrinsic();
+    const Type* typeSpecifier();
+    const Type* plainType();
+    const Type* structSpecifier();
+    const Type* coopMatrixSpecifier(SourceLoc loc);
+    std::vector<WrittenMember> members();
+    std::vector<ArraySize> dimensions();
+
+    // parse_declarations.cpp
+    /// Null unless variables are declared.
+    DeclarationStmt* declaration();
+    void precisionStatement();
+    bool declarationWithoutType(const WrittenQualifiers& written);
+    void block(const WrittenQualifiers& written);
+    DeclarationStmt* declarators(const WrittenQualifiers& written, const Type* type, SourceLoc loc);
+    WrittenInitializer initializer();
+    void function(const WrittenQualifiers& written, const Type* returnType, const Token& name);
+    std::span<Variable*> parameters();
+
+    // parse_statements.cpp
+    Stmt* statement();
+    Stmt* simpleStatement();
+    Stmt* branch(bool opensScope);
+    BlockStmt* compound(bool opensScope);
+    std::vector<Stmt*> statementsUntilBrace(bool takesLabels);
+    Stmt* ifStatement(std::vector<AttributeUse> attributes);
+    Stmt* switchStatement(std::vector<AttributeUse> attributes);
+    Stmt* caseLabel();
+    Stmt* loopStatement(std::vector<AttributeUse> attributes);
+    void loopCondition(LoopStmt& loop);
+    Stmt* jumpStatement();
+    std::vector<AttributeUse> attributes();
+
+    TokenStream tokens_;
+    Checker& checker_;
+    /// A type that began a statement and turned out to be a constructor's. `primary` takes it.
+    const Type* pendingConstructor_ = nullptr;
+    int nesting_ = 0;
+    int recordNesting_ = 0;
+    bool inParameters_ = false;
+};
+
+/// Adds one to a counter for as long as it lives.
+class Within {
+public:
+    explicit Within(int& counter) : counter_(++counter) {}
+    Within(const Within&) = delete;
+    Within& operator=(const Within&) = delete;
+    ~Within() { --counter_; }
+
+private:
+    int& counter_;
+};
+
+}  // namespace shaderkiln

@@ -1,0 +1,128 @@
+#include "compiler/parse/token_stream.hpp"
+
+namespace shaderkiln {
+namespace {
+
+bool isKeywordLike(const lang::Word& word) {
+    return word.kind < lang::WordKind::Reserved;
+}
+
+/// Of a name's meanings as a keyword, the one that this dialect comes closest to having.
+const lang::Word* closestKeyword(const Dialect& dialect, std::span<const lang::Word> words) {
+    const lang::Word* closest = nullptr;
+    for (const lang::Word& word : words) {
+        if (!isKeywordLike(word)) continue;
+        if (!closest || dialect.availability(*word.gate) > dialect.availability(*closest->gate)) closest = &word;
+    }
+    return closest;
+}
+
+}  // namespace
+
+const lang::Word* TokenStream::classify(const Token& token) {
+    const Dialect& dialect = checker_.dialect;
+    const std::span<const lang::Word> words = wordsOf(token.name);
+    const lang::Word* keyword = closestKeyword(dialect, words);
+    const auto reserves = [&](const lang::Word& word) {
+        return word.kind == lang::WordKind::Reserved && dialect.allows(*word.gate);
+    };
+    if (!(keyword && dialect.allows(*keyword->gate)) && std::ranges::none_of(words, reserves)) return nullptr;
+    if (keyword) {
+        checker_.require(*keyword->gate, token.loc, token.name);
+    } else {
+        checker_.error(token.loc, Diag::Reserved, "'{}' is a reserved word", token.name);
+    }
+    return keyword;
+}
+
+TokenStream::Entry& TokenStream::entry(size_t ahead) {
+    while (count_ <= ahead) {
+        const Token token = preprocessor_.next();
+        if (token.is(TokenKind::Invalid)) {
+            const auto first = static_cast<unsigned char>(token.spelling()[0]);
+            if (first == '"') {
+                checker_.error(token.loc, Diag::Token, "the string never ends");
+            } else if (first < ' ' || first > '~') {
+                checker_.error(token.loc, Diag::Token,
+                               "the byte 0x{:02X} starts a character that is allowed in comments only", first);
+            } else {
+                checker_.error(token.loc, Diag::Token, "'{}' is allowed in comments only", token.spelling());
+            }
+            continue;
+        }
+        ahead_[count_++] = {token, token.is(TokenKind::Identifier) ? classify(token) : nullptr};
+    }
+    return ahead_[ahead];
+}
+
+Token TokenStream::take() {
+    const Token token = peek();
+    std::shift_left(ahead_.begin(), ahead_.end(), 1);
+    --count_;
+    if (token.is(TokenKind::LeftBrace)) ++braceDepth_;
+    if (token.is(TokenKind::RightBrace) && braceDepth_ > 0) --braceDepth_;
+    return token;
+}
+
+bool TokenStream::accept(TokenKind kind) {
+    if (!at(kind)) return false;
+    take();
+    return true;
+}
+
+SourceLoc TokenStream::expect(TokenKind kind) {
+    if (!at(kind)) fail(formatText("'{}'", spellPunctuation(kind)));
+    return take().loc;
+}
+
+Keyword TokenStream::keyword() {
+    return word() && word()->kind == lang::WordKind::Keyword ? word()->as<Keyword>() : Keyword::None;
+}
+
+bool TokenStream::accept(Keyword wanted) {
+    if (keyword() != wanted) return false;
+    take();
+    return true;
+}
+
+Token TokenStream::expectIdentifier() {
+    if (!atIdentifier()) fail("a name");
+    return take();
+}
+
+void TokenStream::adoptForeignKeyword() {
+    if (!atIdentifier() || checker_.scopes.find(peek().name)) return;
+    const lang::Word* keyword = closestKeyword(checker_.dialect, wordsOf(peek().name));
+    if (!keyword) return;
+    const bool isJump = keyword->kind == lang::WordKind::Keyword && at(TokenKind::Semicolon, 1);
+    const bool isType =
+        keyword->kind == lang::WordKind::Type && (at(TokenKind::LeftBracket, 1) || at(TokenKind::Less, 1));
+    if (!isJump && !isType && !at(TokenKind::Identifier, 1) && !at(TokenKind::LeftParen, 1)) return;
+    checker_.require(*keyword->gate, loc(), peek().name);
+    entry(0).word = keyword;
+}
+
+void TokenStream::fail(std::string_view what) {
+    if (at(TokenKind::End)) {
+        checker_.workspace.diagnostics.fatal(loc(), Diag::Syntax, "expected {}, but the file ends", what);
+    }
+    checker_.error(loc(), Diag::Syntax, "expected {}, but found {}'{}'", what, word() ? "the keyword " : "",
+                   peek().spelling());
+    throw SyntaxError();
+}
+
+void TokenStream::recover(int braceDepth) {
+    while (!at(TokenKind::End)) {
+        if (at(TokenKind::RightBrace) && braceDepth_ == braceDepth && braceDepth > 0) return;
+        const Token token = take();
+        if (braceDepth_ > braceDepth) continue;
+        if (token.is(TokenKind::Semicolon)) return;
+        // A closing brace ends a body, unless a declarator or an `else` follows.
+        const bool continues =
+            at(TokenKind::Semicolon) || keyword() == Keyword::Else || (atIdentifier() && !at(TokenKind::Identifier, 1));
+        if (token.is(TokenKind::RightBrace) && !continues) return;
+    }
+    throw Abandoned();
+}
+
+}  // namespace shaderkiln

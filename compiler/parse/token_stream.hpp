@@ -1,0 +1,60 @@
+#pragma once
+
+#include <array>
+#include <exception>
+
+#include "compiler/preprocess/preprocessor.hpp"
+#include "compiler/sema/checker.hpp"
+
+namespace shaderkiln {
+
+/// Unwinds to where the parser can resume. The error has been reported.
+struct SyntaxError : std::exception {};
+
+/// The parser's view of the preprocessor: it tells keywords from identifiers, and reads no token before it is asked
+/// for, since a directive may lie just ahead.
+class TokenStream {
+public:
+    TokenStream(Preprocessor& preprocessor, Checker& checker) : preprocessor_(preprocessor), checker_(checker) {}
+
+    /// Up to two tokens ahead.
+    const Token& peek(size_t ahead = 0) { return entry(ahead).token; }
+    SourceLoc loc() { return peek().loc; }
+    Token take();
+
+    bool at(TokenKind kind, size_t ahead = 0) { return peek(ahead).is(kind); }
+    bool accept(TokenKind kind);
+    SourceLoc expect(TokenKind kind);
+
+    /// What the next token means in this dialect, if it is not an identifier.
+    const lang::Word* word(size_t ahead = 0) { return entry(ahead).word; }
+    Keyword keyword();
+    bool accept(Keyword wanted);
+    bool atIdentifier(size_t ahead = 0) { return at(TokenKind::Identifier, ahead) && word(ahead) == nullptr; }
+    Token expectIdentifier();
+    /// Where only a keyword makes sense and the next token is one in some other dialect: says so, and takes it for one.
+    void adoptForeignKeyword();
+
+    /// "expected `what`, but found ..."
+    [[noreturn]] void fail(std::string_view what);
+    /// Skips to the end of the statement or declaration in which a syntax error lies.
+    void recover(int braceDepth);
+    int braceDepth() const { return braceDepth_; }
+
+private:
+    struct Entry {
+        Token token;
+        const lang::Word* word = nullptr;
+    };
+
+    Entry& entry(size_t ahead);
+    const lang::Word* classify(const Token& token);
+
+    Preprocessor& preprocessor_;
+    Checker& checker_;
+    std::array<Entry, 3> ahead_;
+    size_t count_ = 0;
+    int braceDepth_ = 0;
+};
+
+}  // namespace shaderkiln

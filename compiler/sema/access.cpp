@@ -1,0 +1,193 @@
+#include "compiler/sema/builtin_variables.hpp"
+#include "compiler/sema/conversions.hpp"
+#include "compiler/sema/expressions.hpp"
+#include "compiler/sema/loop_limits.hpp"
+#include "compiler/sema/spelling.hpp"
+
+namespace shaderkiln {
+namespace {
+
+const lang::VariableInfo* builtinOf(const Expr& expr) {
+    if (expr.is(ExprKind::Member)) return expr.member().builtin;
+    return expr.is(ExprKind::Variable) ? expr.variable()->builtin : nullptr;
+}
+
+bool isArrayedInterface(const Checker& checker, const Expr& expr) {
+    return expr.is(ExprKind::Variable) && isArrayedInterface(expr.variable()->qualifiers, checker.stage());
+}
+
+/// Whether it is the last member of a buffer, whose length the bound memory decides.
+bool endsBuffer(const Checker& checker, const Expr& array) {
+    if (!array.is(ExprKind::Member) || array.memberIndex() + 1 != array.operand().type->members().size()) return false;
+    const Storage storage = array.member().qualifiers.storage;
+    return storage == Storage::Buffer ||
+           (storage == Storage::Uniform && checker.has(Feature::EXT_uniform_buffer_unsized_array));
+}
+
+/// Returns whether the index is in range.
+bool checkConstantIndex(Checker& checker, const Expr& base, int64_t index, SourceLoc loc) {
+    const Type& type = *base.type;
+    int64_t count = partCount(type);
+    if (type.isUnsizedArray() || type.is(TypeKind::CoopMatrix) || (type.isArray() && type.size->specialized)) {
+        const lang::VariableInfo* builtin = builtinOf(base);
+        const int most = builtin ? valueOf(checker, builtin->length) : 0;
+        count = most != 0 ? most : INT32_MAX;
+    }
+    if (index < 0 || index >= count) {
+        checker.error(loc, Diag::Index, "index {} is out of range for {}", index, type);
+        return false;
+    }
+    if (type.isUnsizedArray()) {
+        type.size->impliedLength = std::max(type.size->impliedLength, static_cast<uint32_t>(index + 1));
+    }
+    return true;
+}
+
+void checkVariableIndex(Checker& checker, const Expr& base, const Expr& index, SourceLoc loc) {
+    const Type& type = *base.type;
+    const Type& inner = type.innermost();
+    const Storage storage = storageOf(base);
+    const bool isDescriptor = base.is(ExprKind::Variable) &&
+                              (storage == Storage::Uniform || storage == Storage::Buffer) &&
+                              (inner.isOpaque() || inner.is(TypeKind::Block));
+    if (type.isUnsizedArray()) {
+        type.size->indexedDynamically = true;
+        const bool isSampleMask = isBuiltin(builtinOf(base), spv::BuiltIn::SampleMask);
+        const bool sizedByLinker = isArrayedInterface(checker, base) && checker.stage() != Stage::Geometry;
+        if (isDescriptor && checker.dialect.availability(Feature::EXT_nonuniform_qualifier) != Availability::Absent) {
+            checker.require(Feature::EXT_nonuniform_qualifier, loc, "indexing an unsized array with a variable");
+            type.size->atRunTime = true;
+        } else if (!endsBuffer(checker, base) && !isSampleMask && !sizedByLinker) {
+            checker.error(loc, Diag::Index, "an array must have a size before a variable can index it");
+        }
+    }
+    if (!checker.dialect.atLeast(110, 300)) checkIndexLimits(checker, base, index, loc);
+    if (!type.isArray()) return;
+
+    if (inner.is(TypeKind::Block) && storage == Storage::Buffer && !checker.dialect.atLeast(110, 320)) {
+        checker.error(loc, Diag::Index, "an array of buffer blocks needs a constant index in {}",
+                      checker.dialect.describe());
+    } else if ((inner.is(TypeKind::Block) && storage == Storage::Uniform && checker.isEs()) ||
+               (inner.isOpaque() && !inner.is(TypeKind::AtomicCounter) && checker.has(Feature::Modern) &&
+                (checker.isEs() || !checker.has(Feature::Images)))) {
+        checker.require(Feature::OpaqueIndexing, loc);
+    } else if (checker.stage() == Stage::Fragment && storage == Storage::Out && checker.dialect.atLeast(0, 300) &&
+               !isBuiltin(builtinOf(base), spv::BuiltIn::SampleMask)) {
+        checker.error(loc, Diag::Index, "an array of fragment outputs needs a constant index in GLSL ES");
+    }
+}
+
+Expr* checkSwizzle(Checker& checker, Expr* base, Name field, SourceLoc loc) {
+    const Type& type = *base->type;
+    if (type.isScalar()) checker.require(Feature::ScalarSwizzle, loc);
+    const std::string_view letters = field.text();
+    if (letters.size() > 4) {
+        return checker.invalid(loc, Diag::Member, "'{}' is not a swizzle: it has more than four letters", field);
+    }
+    constexpr std::string_view alphabets = "xyzwrgbastpq";
+    Swizzle swizzle;
+    for (const char letter : letters) {
+        const size_t place = alphabets.find(letter);
+        if (place == std::string_view::npos || place % 4 >= type.rows()) {
+            return checker.invalid(loc, Diag::Member, "{} has no component '{}'", type, letter);
+        }
+        if (place / 4 != alphabets.find(letters[0]) / 4) {
+            return checker.invalid(loc, Diag::Member, "the swizzle '{}' mixes the sets xyzw, rgba and stpq", field);
+        }
+        swizzle.components[swizzle.count++] = static_cast<uint8_t>(place % 4);
+    }
+    if (swizzle.count > 1) requireArithmetic(checker, type, loc);
+    if (type.isScalar() && swizzle.count == 1) return base;
+    Expr* expr = checker.make(ExprKind::Swizzle, loc, numericType(type.scalar(), swizzle.count), {base});
+    expr->payload = swizzle;
+    expr->precision = base->precision;
+    return finishOperation(checker, expr);
+}
+
+Expr* noSuchMember(Checker& checker, const Type& type, Name field, SourceLoc loc) {
+    if (type.members().empty()) {
+        return checker.invalid(loc, Diag::Member, "the members of '{}' have not been declared yet", type);
+    }
+    NearMiss nearMiss(field);
+    for (const Member& member : type.members()) nearMiss.consider(member.name.text());
+    nearMiss.suggest(checker.error(loc, Diag::Member, "'{}' has no member '{}'", type, field));
+    return checker.errorExpr(loc);
+}
+
+}  // namespace
+
+Expr* checkIndex(Checker& checker, Expr* base, Expr* index, SourceLoc loc) {
+    index = useValue(checker, index);
+    if (base->isError() || index->isError()) return checker.errorExpr(loc);
+    const Type& type = *base->type;
+    if (!index->type->isIntegerScalar() || bitWidth(index->type->scalar()) > 32) {
+        const bool offsetsReference = type.is(TypeKind::Reference) && index->type->isIntegerScalar();
+        if (!offsetsReference)
+            return checker.invalid(loc, Diag::Index, "an index must be int or uint, not {}", *index->type);
+    }
+    if (type.is(TypeKind::Reference)) return checkBinary(checker, Operator::Add, base, index, loc);
+    if (!type.isArray() && !type.isVector() && !type.isMatrix() && !type.is(TypeKind::CoopMatrix)) {
+        return checker.invalid(loc, Diag::Index, "{} cannot be indexed", type);
+    }
+
+    if (!index->isConstant()) {
+        checkVariableIndex(checker, *base, *index, loc);
+    } else if (!checkConstantIndex(checker, *base, index->values()[0].integer(), loc)) {
+        index = checker.constant(index->loc, Scalar::Int, Value());
+    }
+    Expr* expr = checker.make(ExprKind::Index, loc, indexedType(type), {base, index});
+    expr->precision = base->precision;
+    return finishOperation(checker, expr);
+}
+
+Expr* checkField(Checker& checker, Expr* base, Name field, SourceLoc loc) {
+    if (base->isError()) return base;
+    const Type& type = *base->type;
+    if (type.isScalarOrVector()) return checkSwizzle(checker, base, field, loc);
+    if (!type.record) {
+        return checker.invalid(loc, Diag::Member, "{} has no member '{}'{}", type, field,
+                               field.text() == "length" ? "; call length()" : "");
+    }
+    const std::optional<uint32_t> index = type.record->find(field);
+    if (!index) return noSuchMember(checker, type, field, loc);
+
+    Member& member = type.members()[*index];
+    member.used = true;
+    if (member.type->isError()) return checker.errorExpr(loc);
+    if (member.builtin) checker.require(*member.builtin->gate, loc, field);
+    Expr* expr = checker.make(ExprKind::Member, loc, member.type, {base});
+    expr->payload = *index;
+    expr->precision = member.qualifiers.precision;
+    return finishOperation(checker, expr);
+}
+
+Expr* checkLength(Checker& checker, Expr* base, SourceLoc loc) {
+    if (base->isError()) return base;
+    const Type& type = *base->type;
+    const Type* intType = numericType(Scalar::Int);
+    uint32_t length = 0;
+    if (type.isVector() || type.isMatrix()) {
+        checker.require(Feature::VectorLength, loc);
+        length = partCount(type);
+    } else if (type.is(TypeKind::CoopMatrix) || (type.isUnsizedArray() && endsBuffer(checker, *base) &&
+                                                 base->member().qualifiers.storage == Storage::Buffer)) {
+        Expr* expr = checker.make(ExprKind::Length, loc, intType, {base});
+        expr->isSpecialized = type.is(TypeKind::CoopMatrix);
+        return expr;
+    } else if (!type.isArray()) {
+        return checker.invalid(loc, Diag::Member, "{} has no length()", type);
+    } else {
+        checker.require(Feature::ArrayObjects, loc, "length()");
+        if (type.size->specialized)
+            return convertComponents(checker, checker.arena.make(*type.size->specialized), Scalar::Int);
+        length = type.length();
+        if (length == 0 && isBuiltin(builtinOf(*base), spv::BuiltIn::SampleMask)) {
+            length = static_cast<uint32_t>(checker.limit(Limit::MaxSamples) + 31) / 32;
+        }
+        if (length == 0)
+            return checker.invalid(loc, Diag::ArraySize, "the array has no size yet, so it has no length()");
+    }
+    return checker.constant(loc, Scalar::Int, Value::ofInteger(length, Scalar::Int));
+}
+
+}  // namespace shaderkiln

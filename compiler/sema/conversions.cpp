@@ -1,0 +1,171 @@
+#include "compiler/sema/conversions.hpp"
+
+#include "compiler/sema/fold.hpp"
+
+namespace shaderkiln {
+namespace {
+
+bool isSmall(Scalar scalar) {
+    return bitWidth(scalar) < 32;
+}
+
+/// Whether `OpSpecConstantOp` or `OpSpecConstantComposite` can compute it in a shader.
+bool isSpecializable(const Expr& expr) {
+    const auto floating = [](const Expr* part) { return isFloating(part->type->scalar()); };
+    switch (expr.kind) {
+        case ExprKind::Index: return expr.operand(1).isConstant();
+        case ExprKind::Member:
+        case ExprKind::Swizzle: return true;
+        case ExprKind::Conditional: return expr.type->isScalarOrVector();
+        case ExprKind::Construct: return !(kindsIn(*expr.type).hasAny(opaqueKinds | EnumSet{TypeKind::Reference}));
+        case ExprKind::Convert:
+            return expr.type->isScalarOrVector() && expr.operand().type->isNumeric() &&
+                   floating(&expr) == floating(&expr.operand());
+        case ExprKind::Unary:
+        case ExprKind::Binary:
+            return expr.op != Operator::Comma && std::ranges::all_of(expr.operands, [&](const Expr* operand) {
+                       return operand->type->isScalarOrVector() && !floating(operand) &&
+                              (operand->type->isScalar() || !isComparison(expr.op));
+                   });
+        default: return false;
+    }
+}
+
+std::string_view whyReadOnly(const Checker& checker, const Variable& variable) {
+    switch (variable.qualifiers.storage) {
+        case Storage::Const: return "a constant";
+        case Storage::In: return "an input";
+        case Storage::Uniform: return "a uniform";
+        case Storage::HitAttribute:
+            return checker.stage() == Stage::Intersection ? "" : "written by intersection shaders only";
+        case Storage::TaskPayload: return checker.stage() == Stage::Task ? "" : "written by task shaders only";
+        default: return variable.qualifiers.has(Flag::ShaderRecord) ? "part of a shader record" : "";
+    }
+}
+
+bool hasRepeats(const Swizzle& swizzle) {
+    uint32_t seen = 0;
+    for (const uint8_t component : swizzle.view()) seen |= 1U << component;
+    return std::popcount(seen) != swizzle.count;
+}
+
+/// An invocation of the tessellation control stage may write only its own vertex.
+bool writesOtherVertex(const Checker& checker, const Expr& step) {
+    if (checker.stage() != Stage::TessControl || !step.is(ExprKind::Index)) return false;
+    const Expr& base = step.operand();
+    if (!base.is(ExprKind::Variable) || base.variable()->qualifiers.storage != Storage::Out ||
+        base.variable()->qualifiers.has(Flag::Patch)) {
+        return false;
+    }
+    const Expr& index = step.operand(1);
+    return !index.is(ExprKind::Variable) || !index.variable()->isBuiltin() ||
+           index.variable()->builtin->builtIn != spv::BuiltIn::InvocationId;
+}
+
+/// The name that a chain of accesses starts with, as the shader wrote it.
+Name writtenName(const Expr& expr) {
+    const Expr* step = &expr;
+    Name name;
+    for (; step->isAccess(); step = &step->operand()) {
+        if (step->is(ExprKind::Member)) name = step->member().name;
+    }
+    return step->is(ExprKind::Variable) && step->variable()->name ? step->variable()->name : name;
+}
+
+}  // namespace
+
+bool convertsImplicitly(const Checker& checker, Scalar from, Scalar to) {
+    if (from == to) return true;
+    if (from <= Scalar::Bool || to <= Scalar::Bool || to == Scalar::BFloat16) return false;
+    const bool explicitTypes = checker.has(Feature::ExplicitTypes);
+    if (!explicitTypes && (!checker.has(Feature::ImplicitConversions) || isSmall(from) || isSmall(to))) return false;
+    if (isFloating(from)) return isFloating(to) && bitWidth(to) > bitWidth(from);
+    if (isFloating(to)) return bitWidth(to) >= bitWidth(from);
+    const bool intToUint = from == Scalar::Int && to == Scalar::Uint;
+    return to > from && (!intToUint || explicitTypes || checker.has(Feature::RankedConversions));
+}
+
+bool convertsImplicitly(const Checker& checker, const Type& from, const Type& to) {
+    if (!from.isNumeric() || !to.isNumeric()) return sameType(from, to);
+    return from.rows() == to.rows() && from.columns() == to.columns() &&
+           convertsImplicitly(checker, from.scalar(), to.scalar());
+}
+
+Expr* convertComponents(Checker& checker, Expr* expr, Scalar to) {
+    if (expr->type->scalar() == to) return expr;
+    Expr* converted = checker.make(ExprKind::Convert, expr->loc, withScalar(*expr->type, to), {expr});
+    if (to == Scalar::Float || to == Scalar::Int || to == Scalar::Uint) converted->precision = expr->precision;
+    return finishOperation(checker, converted);
+}
+
+Expr* tryConvert(Checker& checker, Expr* expr, const Type& to) {
+    if (expr->isError() || to.isError()) return expr;
+    if (!convertsImplicitly(checker, *expr->type, to)) return nullptr;
+    return to.isNumeric() ? convertComponents(checker, expr, to.scalar()) : expr;
+}
+
+Expr* convertOrReport(Checker& checker, Expr* expr, const Type& to, SourceLoc loc, std::string_view context) {
+    if (Expr* converted = tryConvert(checker, expr, to)) return converted;
+    const Type& from = *expr->type;
+    Diagnostic& diagnostic = checker.error(loc, Diag::TypeMismatch, "{} is {}, but {} is needed", context, from, to);
+    if (from.isNumeric() && to.isNumeric() && from.rows() == to.rows() && from.columns() == to.columns()) {
+        diagnostic.note({}, "convert it with {}(...)", to);
+    }
+    return checker.errorExpr(loc);
+}
+
+Expr* useValue(Checker& checker, Expr* expr) {
+    if (expr->type->isVoid()) return checker.invalid(expr->loc, Diag::TypeMismatch, "the expression has no value");
+    if (expr->type->is(TypeKind::String)) {
+        return checker.invalid(expr->loc, Diag::TypeMismatch, "a string is not a value");
+    }
+    if (flagsAlong(*expr).has(Flag::WriteOnly) && !expr->type->innermost().isOpaque()) {
+        checker.error(expr->loc, Diag::NotReadable, "'{}' is write-only", writtenName(*expr));
+    }
+    return expr;
+}
+
+bool checkWritable(Checker& checker, const Expr& expr, SourceLoc loc, std::string_view what) {
+    if (expr.isError()) return false;
+    const auto refuse = [&](std::string_view reason) {
+        const Name name = writtenName(expr);
+        checker.error(loc, Diag::NotAssignable, "{} cannot write to {}: it is {}", what,
+                      name ? formatText("'{}'", name) : "this", reason);
+        return false;
+    };
+    for (const Expr* step = &expr; step->isAccess() && !dereferences(*step); step = &step->operand()) {
+        if (step->is(ExprKind::Swizzle) && hasRepeats(step->swizzle()))
+            return refuse("a swizzle that repeats a component");
+        if (writesOtherVertex(checker, *step)) return refuse("per-vertex, so its index must be gl_InvocationID");
+    }
+    const Expr& root = rootOf(expr);
+    if (root.isConstant()) return refuse("a constant");
+    if (!root.is(ExprKind::Variable) && !dereferences(root)) return refuse("not a variable");
+    if (root.is(ExprKind::Variable)) {
+        root.variable()->written = true;
+        if (const std::string_view reason = whyReadOnly(checker, *root.variable()); !reason.empty())
+            return refuse(reason);
+        if (std::ranges::count(checker.body.loopIndices, root.variable()) != 0) {
+            return refuse("a loop index, which GLSL ES 1.00 lets only the loop's header change");
+        }
+    }
+    if (containsOpaque(*expr.type)) return refuse("opaque");
+    return !flagsAlong(expr).has(Flag::ReadOnly) || refuse("read-only");
+}
+
+void requireArithmetic(Checker& checker, const Type& type, SourceLoc loc) {
+    const EnumSet<Scalar, uint16_t> scalars = scalarsIn(type);
+    if (scalars.hasAny({Scalar::Int8, Scalar::Uint8})) checker.require(Feature::Int8Arithmetic, loc);
+    if (scalars.hasAny({Scalar::Int16, Scalar::Uint16})) checker.require(Feature::Int16Arithmetic, loc);
+    if (scalars.has(Scalar::Float16)) checker.require(Feature::Float16Arithmetic, loc);
+}
+
+Expr* finishOperation(Checker& checker, Expr* expr) {
+    const auto anyOperand = [&](bool Expr::*flag) { return std::ranges::any_of(expr->operands, flag); };
+    if (!expr->is(ExprKind::BuiltinCall)) expr->isNonUniform = expr->isNonUniform || anyOperand(&Expr::isNonUniform);
+    expr->isSpecialized = anyOperand(&Expr::isSpecialized) &&
+                          std::ranges::all_of(expr->operands, &Expr::isConstantOrSpecialized) && isSpecializable(*expr);
+    return folded(expr, checker.arena);
+}
+
+}  // namespace shaderkiln

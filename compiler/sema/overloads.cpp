@@ -1,0 +1,208 @@
+#include "compiler/sema/overloads.hpp"
+
+#include "compiler/sema/conversions.hpp"
+#include "compiler/sema/spelling.hpp"
+
+namespace shaderkiln {
+namespace {
+
+using Arguments = std::span<Expr* const>;
+
+enum class Fit : uint8_t { None, Converted, Exact };
+
+Fit fitOf(const Checker& checker, const Type& argument, const Type& parameter, Direction direction) {
+    if (parameter.is(TypeKind::Any) || sameType(argument, parameter)) return Fit::Exact;
+    if (argument.is(TypeKind::Sampler) && parameter.is(TypeKind::Sampler)) return Fit::Converted;
+    const bool passesIn = direction == Direction::Out || convertsImplicitly(checker, argument, parameter);
+    const bool passesOut = direction == Direction::In || convertsImplicitly(checker, parameter, argument);
+    return passesIn && passesOut && direction != Direction::Ref ? Fit::Converted : Fit::None;
+}
+
+Fit fitOf(const Checker& checker, const Type& argument, const lang::Parameter& parameter) {
+    if (parameter.arrayLength == 0) return fitOf(checker, argument, Type{*parameter.shape}, parameter.direction);
+    const bool same =
+        argument.isArray() && argument.length() == parameter.arrayLength && argument.element->shape == *parameter.shape;
+    return same ? Fit::Exact : Fit::None;
+}
+
+Fit fitOf(const Checker& checker, const Callee& callee, Arguments arguments) {
+    // Anything may follow a format string.
+    if (callee.builtin && callee.builtin->lowering->hook == Hook::Printf && !arguments.empty())
+        arguments = arguments.first(1);
+    if (callee.parameterCount() != arguments.size()) return Fit::None;
+    Fit worst = Fit::Exact;
+    for (size_t index = 0; index < arguments.size() && worst != Fit::None; ++index) {
+        const Type& argument = *arguments[index]->type;
+        worst = std::min(worst, callee.function ? fitOf(checker, argument, *callee.function->parameters[index]->type,
+                                                        callee.direction(index))
+                                                : fitOf(checker, argument, callee.builtin->parameters[index]));
+    }
+    return worst;
+}
+
+bool isPromotion(Scalar from, Scalar to) {
+    if (isFloating(from)) return to == (bitWidth(from) == 16 ? Scalar::Float : Scalar::Double);
+    return bitWidth(from) < 32 && to == Scalar::Int;
+}
+
+/// Whether `from` converts better to `first` than to `second`.
+bool convertsBetter(Scalar from, Scalar first, Scalar second, bool isBuiltin) {
+    if (first == second || second == from) return false;
+    if (first == from) return true;
+    if (isPromotion(from, first) != isPromotion(from, second)) return isPromotion(from, first);
+    if (first == Scalar::Float && second == Scalar::Double) return true;
+    // The sized types add overloads to built-in functions. That must not make a call ambiguous that was not.
+    return isBuiltin && bitWidth(first) == 32 && bitWidth(second) != 32;
+}
+
+bool isBetterSomewhere(const Callee& first, const Callee& second, Arguments arguments) {
+    for (size_t index = 0; index < arguments.size(); ++index) {
+        const Scalar argument = arguments[index]->type->scalar();
+        const Scalar mine = first.shape(index).scalar;
+        const Scalar theirs = second.shape(index).scalar;
+        const bool better =
+            first.direction(index) == Direction::Out
+                ? mine != theirs && (mine == argument || (theirs != argument && isPromotion(mine, argument)))
+                : convertsBetter(argument, mine, theirs, first.builtin && second.builtin);
+        if (better) return true;
+    }
+    return false;
+}
+
+bool sameShapes(const Callee& first, const Callee& second) {
+    for (size_t index = 0; index < first.parameterCount(); ++index) {
+        if (first.shape(index) != second.shape(index)) return false;
+    }
+    return true;
+}
+
+/// The one candidate that beats all others, if there is one.
+Callee bestOf(const Checker& checker, const std::vector<Callee>& viable, Arguments arguments) {
+    const bool ranks =
+        checker.has(Feature::RankedConversions) || checker.has(Feature::Doubles) || checker.has(Feature::ExplicitTypes);
+    for (const Callee& candidate : viable) {
+        // Equal signatures come from a function that hides a built-in one, or from one that two features bring.
+        const auto beats = [&](const Callee& other) {
+            return &other == &candidate || (other.builtin && &other > &candidate && sameShapes(candidate, other)) ||
+                   (ranks && isBetterSomewhere(candidate, other, arguments) &&
+                    !isBetterSomewhere(other, candidate, arguments));
+        };
+        if (std::ranges::all_of(viable, beats)) return candidate;
+    }
+    return {};
+}
+
+std::string signatureOf(const Callee& callee) {
+    if (callee.function) return signatureOf(*callee.function);
+    std::string parameters;
+    for (const lang::Parameter& parameter : callee.builtin->parameters) {
+        appendItem(parameters, nameOf(*parameter.shape));
+        if (parameter.arrayLength != 0) parameters += formatText("[{}]", parameter.arrayLength);
+    }
+    return formatText("{}({})", callee.builtin->lowering->name.view(), parameters);
+}
+
+std::string callText(Name name, Arguments arguments) {
+    std::string types;
+    for (const Expr* argument : arguments) appendItem(types, nameOf(*argument->type));
+    return formatText("{}({})", name, types);
+}
+
+/// Notes the candidates that come closest.
+void offer(Diagnostic& diagnostic, std::vector<Callee> candidates, Arguments arguments) {
+    const auto distance = [&](const Callee& callee) {
+        size_t misses = callee.parameterCount() == arguments.size() ? 0 : 1;
+        for (size_t index = 0; index < arguments.size(); ++index) {
+            const bool same = index < callee.parameterCount() && callee.shape(index) == arguments[index]->type->shape;
+            misses += same ? 0 : index == 0 ? 3 : 2;
+        }
+        return misses;
+    };
+    constexpr size_t mostShown = 4;
+    std::ranges::stable_sort(candidates, {}, distance);
+    for (const Callee& callee : std::span(candidates).first(std::min(candidates.size(), mostShown))) {
+        diagnostic.note(callee.function ? callee.function->loc : SourceLoc(), "there is {}", signatureOf(callee));
+    }
+}
+
+/// The overloads in sight, the shader's own first. False where something else hides the name.
+bool collectOwn(const Checker& checker, Name name, std::vector<Callee>& candidates) {
+    const bool separateNamespaces = !checker.dialect.atLeast(120, 100);
+    for (const Symbol* symbol = checker.scopes.find(name); symbol; symbol = symbol->hidden) {
+        const bool standsInForUndeclared = symbol->variable != nullptr && symbol->variable->type->isError();
+        if (symbol->kind == Symbol::Kind::Function) {
+            for (Function* function = checker.functions.get(name); function; function = function->nextOverload) {
+                candidates.push_back({.function = function});
+            }
+            break;
+        }
+        if (!separateNamespaces && !standsInForUndeclared) return false;
+    }
+    return true;
+}
+
+Callee reportNoMatch(Checker& checker, Name name, SourceLoc loc, Arguments arguments, std::vector<Callee> candidates) {
+    // An overload that only this dialect lacks explains more than a list of the others.
+    const lang::Overload* closest = nullptr;
+    const auto promise = [&](const lang::Overload& overload) {
+        return std::tuple(checker.dialect.availability(*overload.gate), overload.gate->stages.has(checker.stage()),
+                          fitOf(checker, {.builtin = &overload}, arguments));
+    };
+    for (const lang::Overload& overload : builtinOverloads(name)) {
+        const Fit fit = fitOf(checker, {.builtin = &overload}, arguments);
+        const bool explains = fit == Fit::Exact || (fit == Fit::Converted && candidates.empty());
+        if (explains && (!closest || promise(overload) > promise(*closest))) closest = &overload;
+    }
+    if (closest && !checker.require(*closest->gate, loc, name)) return {.builtin = closest};
+
+    if (candidates.empty() && builtinOverloads(name).empty()) {
+        NearMiss nearMiss(name);
+        nearMiss.considerSymbols(checker);
+        nearMiss.considerWords(checker, {lang::WordKind::Function, lang::WordKind::Type});
+        nearMiss.suggest(checker.error(loc, Diag::Undeclared, "no function '{}' is declared", name));
+    } else {
+        offer(checker.error(loc, Diag::Overload, "no function matches {}", callText(name, arguments)),
+              std::move(candidates), arguments);
+    }
+    return {};
+}
+
+}  // namespace
+
+std::span<const lang::Overload> builtinOverloads(Name name) {
+    const std::span<const lang::Word> words = wordsOf(name);
+    const auto word = std::ranges::find(words, lang::WordKind::Function, &lang::Word::kind);
+    return word == words.end() ? std::span<const lang::Overload>() : word->overloads();
+}
+
+Callee resolveCall(Checker& checker, Name name, SourceLoc loc, Arguments arguments) {
+    std::vector<Callee> candidates;
+    if (!collectOwn(checker, name, candidates)) {
+        checker.error(loc, Diag::Overload, "'{}' is not a function here", name)
+            .note(checker.scopes.find(name)->loc, "it is declared here");
+        return {};
+    }
+    for (const Callee& callee : candidates) {
+        if (fitOf(checker, callee, arguments) == Fit::Exact) return callee;
+    }
+    // Before GLSL 1.30, declaring a function hides every built-in one of that name.
+    if (candidates.empty() || checker.dialect.atLeast(130, 100)) {
+        for (const lang::Overload& overload : builtinOverloads(name)) {
+            if (!checker.dialect.allows(*overload.gate)) continue;
+            candidates.push_back({.builtin = &overload});
+            if (fitOf(checker, candidates.back(), arguments) != Fit::Exact) continue;
+            checker.require(*overload.gate, loc, name);
+            return candidates.back();
+        }
+    }
+
+    std::vector<Callee> viable;
+    std::ranges::copy_if(candidates, std::back_inserter(viable),
+                         [&](const Callee& callee) { return fitOf(checker, callee, arguments) != Fit::None; });
+    if (viable.empty()) return reportNoMatch(checker, name, loc, arguments, std::move(candidates));
+    if (const Callee best = bestOf(checker, viable, arguments)) return best;
+    offer(checker.error(loc, Diag::Overload, "{} is ambiguous", callText(name, arguments)), viable, arguments);
+    return {};
+}
+
+}  // namespace shaderkiln

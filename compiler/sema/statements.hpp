@@ -1,0 +1,18 @@
+#pragma once
+
+#include "compiler/sema/checker.hpp"
+
+namespace shaderkiln {
+
+void checkJump(Checker& checker, JumpStmt& jump);
+Expr* checkSelector(Checker& checker, Expr* selector);
+/// The labels and their order, once the body has been read.
+void checkSwitch(Checker& checker, const SwitchStmt& statement);
+
+std::optional<AttributeUse> checkAttribute(Checker& checker, Name name, std::span<Expr* const> arguments,
+                                           SourceLoc loc);
+enum class AttributeSubject : uint8_t { Selection, Loop, Function };
+/// Drops those that do not suit the subject, with a warning.
+Attributes attributesFor(Checker& checker, AttributeSubject subject, std::vector<AttributeUse> attributes);
+
+}  // namespace shaderkiln

@@ -1,0 +1,196 @@
+#include "compiler/sema/conversions.hpp"
+#include "compiler/sema/declarations.hpp"
+#include "compiler/sema/layout_rules.hpp"
+
+namespace shaderkiln {
+namespace {
+
+StageSet stagesWith(Storage storage) {
+    using enum Stage;
+    constexpr StageSet classic = {Vertex, TessControl, TessEvaluation, Geometry, Fragment};
+    switch (storage) {
+        case Storage::In: return classic;
+        case Storage::Out: return classic | StageSet{Mesh};
+        case Storage::Shared: return workgroupStages;
+        case Storage::RayPayload: return {RayGeneration, AnyHit, ClosestHit, Miss};
+        case Storage::RayPayloadIn: return {AnyHit, ClosestHit, Miss};
+        case Storage::HitAttribute: return {Intersection, AnyHit, ClosestHit};
+        case Storage::CallableData: return {RayGeneration, ClosestHit, Miss, Callable};
+        case Storage::CallableDataIn: return {Callable};
+        default: return allStages;
+    }
+}
+
+bool interpolates(const Type& type) {
+    const EnumSet<Scalar, uint16_t> smooth = {Scalar::Float, Scalar::Float16, Scalar::BFloat16};
+    return (scalarsIn(type) - smooth).empty() && !kindsIn(type).has(TypeKind::Reference);
+}
+
+std::string_view problemWithVertexInput(Checker& checker, const Qualifiers& qualifiers, const Type& type,
+                                        SourceLoc loc) {
+    if (type.innermost().isRecord()) return "a vertex input cannot be a structure";
+    if (type.isArray() && !checker.dialect.atLeast(150, 0)) return "a vertex input cannot be an array in this version";
+    if (type.innermost().scalar() == Scalar::Double) checker.require(Feature::DoubleAttributes, loc);
+    return qualifiers.flags.hasAny(interpolationFlags | auxiliaryFlags) ? "a vertex input is not interpolated" : "";
+}
+
+std::string_view problemWithFragmentOutput(const Checker& checker, const Qualifiers& qualifiers, const Type& type) {
+    const Type& inner = type.innermost();
+    if (!inner.isScalarOrVector()) return "a fragment output must be a scalar, a vector, or an array of them";
+    if (bitWidth(inner.scalar()) == 64) return "a fragment output cannot have 64-bit components";
+    if (checker.isEs() && type.isArray() && type.element->isArray())
+        return "a fragment output cannot be an array of arrays";
+    return qualifiers.flags.hasAny(interpolationFlags | auxiliaryFlags) ? "a fragment output is not interpolated" : "";
+}
+
+std::string_view problemWithVarying(const Checker& checker, const Qualifiers& qualifiers, const Type& type) {
+    const Type& inner = type.innermost();
+    if (inner.is(TypeKind::Struct) && !checker.dialect.atLeast(150, 300)) {
+        return "a structure cannot pass between stages in this version";
+    }
+    const Stage stage = checker.stage();
+    // Older versions also ask it of the vertex stage's side.
+    const bool needsFlat = stage == Stage::Fragment || (stage == Stage::Vertex && !checker.dialect.atLeast(150, 310));
+    if (needsFlat && !interpolates(type) && !qualifiers.flags.hasAny({Flag::Flat, Flag::PerVertex})) {
+        return "integers and doubles cannot be interpolated; add 'flat'";
+    }
+    if (!checker.isEs() || (stage != Stage::Vertex && stage != Stage::Fragment)) return "";
+    if (type.isArray() && (type.element->isArray() || inner.isRecord()) && !qualifiers.has(Flag::PerVertex)) {
+        return "in GLSL ES this cannot be an array of arrays or of structures";
+    }
+    const bool isNested =
+        inner.is(TypeKind::Struct) && inner.record->kindsWithin.hasAny({TypeKind::Struct, TypeKind::Array});
+    return isNested ? "in GLSL ES this structure cannot contain an array or a structure" : "";
+}
+
+void checkInterfaceVariable(Checker& checker, const Variable& variable) {
+    const Qualifiers& qualifiers = variable.qualifiers;
+    const SourceLoc loc = variable.loc;
+    if (isArrayedInterface(qualifiers, checker.stage()) && !variable.type->isArray()) {
+        checker.error(loc, Diag::Interface, "'{}' has a value for each vertex or primitive, so it must be an array",
+                      variable.interfaceName());
+    }
+    if (!variable.isBlock()) checkInterfaceType(checker, qualifiers, *variable.type, loc);
+}
+
+void checkOpaqueStorage(Checker& checker, const Variable& variable) {
+    const EnumSet<TypeKind> kinds = kindsIn(*variable.type);
+    const Storage wanted = kinds.has(TypeKind::Attachment) ? Storage::TileImage
+                           : kinds.has(TypeKind::RayQuery) ? Storage::None
+                                                           : Storage::Uniform;
+    if (variable.qualifiers.storage == wanted || variable.isBlock()) return;
+    checker.error(variable.loc, Diag::InvalidType, "a variable of type {} must be {}", *variable.type,
+                  wanted == Storage::None ? "without storage qualifier" : lang::spell(lang::WordKind::Storage, wanted));
+}
+
+void checkSoleOfItsKind(Checker& checker, const Variable& variable) {
+    const Qualifiers& qualifiers = variable.qualifiers;
+    const EnumSet<Storage> sole = {Storage::RayPayloadIn, Storage::HitAttribute, Storage::CallableDataIn,
+                                   Storage::TaskPayload};
+    const FlagSet flags = qualifiers.flags & FlagSet{Flag::PushConstant, Flag::ShaderRecord};
+    if (!sole.has(qualifiers.storage) && flags.empty()) return;
+    for (const Variable* other : checker.shader.globals) {
+        if (other->qualifiers.storage != qualifiers.storage ||
+            (!flags.empty() && !other->qualifiers.flags.hasAny(flags)))
+            continue;
+        checker
+            .error(variable.loc, Diag::Redefinition, "a stage can have only one '{}'",
+                   flags.empty() ? lang::spell(lang::WordKind::Storage, qualifiers.storage)
+                                 : lang::spell(lang::WordKind::LayoutFlag, flags.first()))
+            .note(other->loc, "the other is here");
+        return;
+    }
+}
+
+}  // namespace
+
+FlagSet flagsAllowedOn(Storage storage, const Type& type) {
+    const Type& inner = type.innermost();
+    FlagSet allowed = {Flag::Precise};
+    if (storage == Storage::None || storage == Storage::In) allowed.add(Flag::NonUniform);
+    if (storage == Storage::In || storage == Storage::Out) {
+        allowed |= interpolationFlags | auxiliaryFlags | FlagSet{Flag::Invariant, Flag::PerPrimitive};
+    }
+    if (storage == Storage::Out) allowed.add(Flag::Yuv);
+    if (storage == Storage::Buffer || inner.is(TypeKind::Image) || inner.is(TypeKind::Reference))
+        allowed |= memoryFlags;
+    if (storage == Storage::Shared || (storage == Storage::Uniform && inner.is(TypeKind::Block))) {
+        allowed |= coherenceFlags | FlagSet{Flag::NonPrivate, Flag::Volatile, Flag::Nontemporal};
+    }
+    if (inner.is(TypeKind::Block)) {
+        if (storage == Storage::Uniform) allowed |= {Flag::PushConstant, Flag::ReadOnly, Flag::Restrict};
+        if (storage == Storage::Buffer) allowed |= {Flag::BufferReference, Flag::ShaderRecord};
+    }
+    return allowed;
+}
+
+void checkInvariant(Checker& checker, Storage storage, SourceLoc loc) {
+    const bool onInput =
+        storage == Storage::In && checker.stage() != Stage::Vertex && !checker.dialect.atLeast(420, 300);
+    const bool onFragmentOutput = checker.stage() == Stage::Fragment && storage == Storage::Out;
+    if ((storage != Storage::Out && !onInput) || (onFragmentOutput && !checker.dialect.atLeast(130, 100))) {
+        checker.error(loc, Diag::Qualifier, "'invariant' applies to what a stage passes on");
+    }
+}
+
+void checkInterfaceType(Checker& checker, const Qualifiers& qualifiers, const Type& type, SourceLoc loc) {
+    const bool isInput = qualifiers.storage == Storage::In;
+    const Stage stage = checker.stage();
+    if (qualifiers.has(Flag::Invariant)) checkInvariant(checker, qualifiers.storage, loc);
+    std::string_view problem;
+    if (scalarsIn(type).has(Scalar::Bool) || kindsIn(type).has(TypeKind::CoopMatrix)) {
+        problem = "an input or output cannot hold a bool or a cooperative matrix";
+    } else if (!interpolates(type) && !checker.has(Feature::Modern)) {
+        problem = "an attribute or varying must be floating-point in this version";
+    } else if (qualifiers.has(Flag::Patch) && stage != (isInput ? Stage::TessEvaluation : Stage::TessControl)) {
+        problem = "'patch' applies to tessellation control outputs and evaluation inputs";
+    } else if (qualifiers.has(Flag::Patch) && qualifiers.flags.hasAny(interpolationFlags) && checker.isEs()) {
+        problem = "a patch is not interpolated";
+    } else if (stage == Stage::Vertex && isInput) {
+        problem = problemWithVertexInput(checker, qualifiers, type, loc);
+    } else if (stage == Stage::Fragment && !isInput) {
+        problem = problemWithFragmentOutput(checker, qualifiers, type);
+    } else {
+        problem = problemWithVarying(checker, qualifiers, type);
+    }
+    if (!problem.empty()) checker.error(loc, Diag::Interface, "{}", problem);
+}
+
+void checkStorage(Checker& checker, const Variable& variable) {
+    const Qualifiers& qualifiers = variable.qualifiers;
+    const Storage storage = qualifiers.storage;
+    const Type& type = *variable.type;
+    const SourceLoc loc = variable.loc;
+    if (type.isError()) return;
+    if (!stagesWith(storage).has(checker.stage())) {
+        checker.error(loc, Diag::Stage, "a {} shader has no '{}' variables", describe(checker.stage()),
+                      lang::spell(lang::WordKind::Storage, storage));
+        return;
+    }
+    if (!qualifiers.flags.empty()) {
+        allowOnlyFlags(checker, qualifiers, flagsAllowedOn(storage, type), loc,
+                       formatText("'{}'", variable.interfaceName()));
+    }
+    if (containsOpaque(type)) {
+        checkOpaqueStorage(checker, variable);
+    } else if (qualifiers.isInterface()) {
+        checkInterfaceVariable(checker, variable);
+    } else if (storage == Storage::TileImage) {
+        checker.error(loc, Diag::InvalidType, "a 'tileImageEXT' variable must be an attachment");
+    }
+    checkSoleOfItsKind(checker, variable);
+    if (variable.isBlock()) return;
+
+    if (storage == Storage::Buffer) checker.error(loc, Diag::Block, "a buffer variable must be a member of a block");
+    if (storage == Storage::Uniform && checker.target().isVulkan() && !containsOpaque(type) &&
+        !type.innermost().is(TypeKind::SpirvType)) {
+        checker.error(loc, Diag::Block, "in Vulkan a uniform of type {} must be a member of a block", type);
+    }
+    if (storage != Storage::None && storage != Storage::Const && kindsIn(type).has(TypeKind::CoopMatrix)) {
+        checker.error(loc, Diag::InvalidType, "a cooperative matrix cannot have a storage qualifier");
+    }
+    const bool has8Bits = scalarsIn(type).hasAny({Scalar::Int8, Scalar::Uint8});
+    if (!qualifiers.isResource() && (!qualifiers.isInterface() || has8Bits)) requireArithmetic(checker, type, loc);
+}
+
+}  // namespace shaderkiln

@@ -1,0 +1,33 @@
+#include "compiler/sema/declarations.hpp"
+
+namespace shaderkiln {
+
+void checkReservedName(Checker& checker, Name name, SourceLoc loc) {
+    const std::string_view text = name.text();
+    // GL_EXT_spirv_intrinsics exists so that a header can supply built-ins.
+    if (text.starts_with("gl_") && !checker.has(Feature::EXT_spirv_intrinsics)) {
+        checker.error(loc, Diag::Reserved, "names that start with 'gl_' are reserved");
+    } else if (text.find("__") != std::string_view::npos && !checker.has(Feature::EXT_spirv_intrinsics)) {
+        checker.warning(loc, Diag::Reserved, "names that contain '__' are reserved");
+    }
+}
+
+bool declareSymbol(Checker& checker, const Symbol& symbol) {
+    checkReservedName(checker, symbol.name, symbol.loc);
+    if (const Symbol* existing = checker.scopes.findInThisScope(symbol.name)) {
+        const bool oneIsFunction =
+            (existing->kind == Symbol::Kind::Function) != (symbol.kind == Symbol::Kind::Function);
+        const bool involvesType = existing->kind == Symbol::Kind::Type || symbol.kind == Symbol::Kind::Type;
+        const bool separateNamespaces = oneIsFunction && !involvesType && !checker.dialect.atLeast(120, 100);
+        const bool wasUndeclared = existing->variable != nullptr && existing->variable->type->isError();
+        if (!separateNamespaces && !wasUndeclared) {
+            checker.error(symbol.loc, Diag::Redefinition, "'{}' is already declared", symbol.name)
+                .note(existing->loc, "declared here");
+            return false;
+        }
+    }
+    checker.scopes.add(symbol);
+    return true;
+}
+
+}  // namespace shaderkiln

@@ -1,0 +1,126 @@
+#include "compiler/base/input_limits.hpp"
+#include "compiler/sema/conversions.hpp"
+#include "compiler/sema/declarations.hpp"
+#include "compiler/sema/fold.hpp"
+#include "compiler/sema/precision.hpp"
+
+namespace shaderkiln {
+namespace {
+
+void limitDepth(Checker& checker, int depth, SourceLoc loc) {
+    if (depth <= input_limits::nesting) return;
+    checker.workspace.diagnostics.fatal(loc, Diag::InputLimit, "the type is nested more than {} levels deep",
+                                        input_limits::nesting);
+}
+
+void checkStructMemberQualifiers(Checker& checker, const WrittenMember& member) {
+    const WrittenQualifiers& written = member.written;
+    if (written.isConst || written.qualifiers.storage != Storage::None) {
+        checker.error(written.loc, Diag::Qualifier, "a member of a structure has no storage qualifier");
+    }
+    forbidLayout(checker, written, "a member of a structure");
+    allowOnlyFlags(checker, written.qualifiers, {Flag::Precise}, written.loc, "a member of a structure");
+}
+
+}  // namespace
+
+ArraySize checkArraySize(Checker& checker, Expr* size) {
+    if (size->isError()) return {.length = 1};
+    if (!size->isConstantOrSpecialized() || !size->type->isIntegerScalar() || bitWidth(size->type->scalar()) > 32) {
+        checker.error(size->loc, Diag::ArraySize, "an array's size must be a constant int or uint");
+        return {.length = 1};
+    }
+    const auto values = defaultValueOf(*size, checker.arena);
+    const int64_t length = values ? (*values)[0].integer() : 1;
+    const bool fits = length > 0 && length <= INT32_MAX;
+    // What matters of a specialized size is the value that the application gives it.
+    if (!fits && !size->isSpecialized)
+        checker.error(size->loc, Diag::ArraySize, "an array cannot have {} elements", length);
+    return {.length = fits ? static_cast<uint32_t>(length) : 1, .specialized = size->isSpecialized ? size : nullptr};
+}
+
+const Type* withDimensions(Checker& checker, const Type* type, std::span<const ArraySize> dimensions, SourceLoc loc) {
+    if (containsUnsizedArray(*type)) {
+        type = arrayType(checker.arena, withDimensions(checker, type->element, {}, loc), *type->size);
+    }
+    if (dimensions.empty()) return type;
+    if (dimensions.size() > 1 || type->isArray()) checker.require(Feature::ArraysOfArrays, loc);
+    limitDepth(checker, nestingDepth(*type) + static_cast<int>(dimensions.size()), loc);
+    if (type->isVoid()) {
+        checker.error(loc, Diag::InvalidType, "there are no arrays of void");
+        return errorType();
+    }
+    for (size_t index = dimensions.size(); index-- > 0;) type = arrayType(checker.arena, type, dimensions[index]);
+    return type;
+}
+
+const Type* checkCoopMatrix(Checker& checker, const Type& component, std::vector<Expr*> parameters, SourceLoc loc) {
+    if (component.isError() || std::ranges::any_of(parameters, &Expr::isError)) return errorType();
+    const auto isSize = [](const Expr* parameter) {
+        return parameter->isConstantOrSpecialized() && parameter->type->isIntegerScalar();
+    };
+    if (!component.isScalar() || component.scalar() == Scalar::Bool || parameters.size() != 4 ||
+        !std::ranges::all_of(parameters, isSize)) {
+        checker.error(loc, Diag::InvalidType,
+                      "expected coopmat<TYPE, SCOPE, ROWS, COLUMNS, USE> with constant integers");
+        return errorType();
+    }
+    for (Expr*& parameter : parameters) {
+        if (parameter->isConstant()) parameter = convertComponents(checker, parameter, Scalar::Uint);
+    }
+    if (parameters[3]->isConstant() && parameters[3]->values()[0].bits() > 2) {
+        checker.error(loc, Diag::InvalidType,
+                      "a matrix's use must be gl_MatrixUseA, gl_MatrixUseB or gl_MatrixUseAccumulator");
+    }
+    checker.shader.needsVulkanMemoryModel = true;
+    const std::vector<const Expr*> constants(parameters.begin(), parameters.end());
+    return checker.arena.make(
+        Type{.shape = {TypeKind::CoopMatrix, component.scalar()}, .parameters = checker.arena.copy(constants)});
+}
+
+std::span<Member> checkMembers(Checker& checker, std::span<const WrittenMember> written, bool inBlock) {
+    const std::span<Member> members = checker.arena.array<Member>(written.size());
+    std::map<uint32_t, SourceLoc> seen;
+    for (size_t index = 0; index < members.size(); ++index) {
+        const WrittenName& name = written[index].name;
+        Member& member = members[index];
+        member = {name.name, name.loc, withDimensions(checker, written[index].type, name.dimensions, name.loc),
+                  written[index].written.qualifiers};
+        if (member.type->isVoid()) {
+            checker.error(name.loc, Diag::InvalidType, "a member cannot be void");
+            member.type = errorType();
+        }
+        if (member.type->isArray() && containsUnsizedArray(inBlock ? *member.type->element : *member.type)) {
+            checker.error(name.loc, Diag::ArraySize, "'{}' needs a size", name.name);
+        }
+        if (const auto [first, isNew] = seen.try_emplace(name.name.id(), name.loc); !isNew) {
+            checker.error(name.loc, Diag::Redefinition, "there is already a member '{}'", name.name)
+                .note(first->second, "declared here");
+        }
+        member.qualifiers.precision = resolvePrecision(checker, *member.type, member.qualifiers.precision, name.loc);
+    }
+    return members;
+}
+
+void completeRecord(Checker& checker, Record& record) {
+    record.summarize();
+    limitDepth(checker, record.depth + 1, record.loc);
+}
+
+const Type* declareStruct(Checker& checker, Name name, SourceLoc loc, std::span<const WrittenMember> members) {
+    for (const WrittenMember& member : members) {
+        checkStructMemberQualifiers(checker, member);
+        checkReservedName(checker, member.name.name, member.name.loc);
+    }
+    Record* record =
+        checker.arena.make(Record{.name = name, .loc = loc, .members = checkMembers(checker, members, false)});
+    completeRecord(checker, *record);
+    if (record->kindsWithin.hasAny({TypeKind::AtomicCounter, TypeKind::Attachment})) {
+        checker.error(loc, Diag::InvalidType, "a structure cannot contain an atomic counter or an attachment");
+    }
+    const Type* type = checker.arena.make(Type{.shape = {TypeKind::Struct}, .record = record});
+    if (name) declareSymbol(checker, {.kind = Symbol::Kind::Type, .name = name, .loc = loc, .type = type});
+    return type;
+}
+
+}  // namespace shaderkiln

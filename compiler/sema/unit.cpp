@@ -1,0 +1,75 @@
+#include "compiler/analysis/precise.hpp"
+#include "compiler/sema/declarations.hpp"
+
+namespace shaderkiln {
+namespace {
+
+std::optional<Feature> featureFor(Stage stage) {
+    if (rayStages.has(stage)) return Feature::RayStages;
+    switch (stage) {
+        case Stage::TessControl:
+        case Stage::TessEvaluation: return Feature::TessellationStages;
+        case Stage::Geometry: return Feature::GeometryStage;
+        case Stage::Compute: return Feature::ComputeStage;
+        case Stage::Task:
+        case Stage::Mesh: return Feature::EXT_mesh_shader;
+        default: return std::nullopt;
+    }
+}
+
+void makeOutputsInvariant(Checker& checker) {
+    const Shader& shader = checker.shader;
+    if (checker.stage() == Stage::Fragment && checker.dialect.atLeast(120, 300)) {
+        checker.error(shader.pragmas.invariantAll, Diag::Qualifier,
+                      "a fragment shader cannot make all outputs invariant");
+    }
+    for (const auto* variables : {&shader.globals, &shader.builtins}) {
+        for (Variable* variable : *variables) {
+            if (variable->qualifiers.storage != Storage::Out) continue;
+            if (!variable->isBlock()) {
+                variable->qualifiers.flags.add(Flag::Invariant);
+                continue;
+            }
+            for (Member& member : variable->type->innermost().members()) member.qualifiers.flags.add(Flag::Invariant);
+        }
+    }
+}
+
+/// The ways of writing colours exclude each other, as do the ways of clipping.
+void checkExclusiveOutputs(Checker& checker) {
+    const Shader& shader = checker.shader;
+    std::vector<const Variable*> written;
+    for (const Variable* variable : shader.builtins) {
+        const std::string_view name = variable->name.text();
+        if (variable->written && (name == "gl_FragColor" || name == "gl_FragData")) written.push_back(variable);
+    }
+    const auto own = std::ranges::find_if(shader.globals, [](const Variable* variable) {
+        return variable->written && !variable->isBuiltin() && variable->qualifiers.storage == Storage::Out;
+    });
+    if (!written.empty() && own != shader.globals.end()) written.push_back(*own);
+    if (written.size() > 1) {
+        checker.error(written[0]->loc, Diag::Interface, "a shader cannot write both '{}' and '{}'", written[0]->name,
+                      written[1]->name);
+    }
+}
+
+}  // namespace
+
+void finishUnit(Checker& checker) {
+    Shader& shader = checker.shader;
+    if (const std::optional<Feature> feature = featureFor(checker.stage());
+        feature && !checker.dialect.everHad(*feature)) {
+        checker.require(*feature, shader.start, formatText("a {} shader", describe(checker.stage())));
+    }
+    if (shader.pragmas.invariantAll) makeOutputsInvariant(checker);
+    if (checker.stage() == Stage::Fragment) checkExclusiveOutputs(checker);
+    if (checker.interlockBegin && !checker.interlockEnd) {
+        checker.error(checker.interlockBegin, Diag::ControlFlow, "the interlock never ends");
+    }
+    if (shader.pragmas.variablePointers && checker.target().isSpirv() && !checker.target().hasSpirv(3)) {
+        checker.error(shader.start, Diag::Unavailable, "'#pragma use_variable_pointers' needs SPIR-V 1.3");
+    }
+    if (shader.mentionsPrecise && checker.workspace.diagnostics.errorCount() == 0) propagatePrecise(shader);
+}
+
+}  // namespace shaderkiln

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "compiler/ast/stmt.hpp"
+
+/// The parts of a declaration as the parser hands them over, before it is known what they declare.
+namespace shaderkiln {
+
+/// A layout qualifier about the whole shader. What it means may depend on the `in` or `out` that follows it.
+struct WrittenMode {
+    Name name;
+    SourceLoc loc;
+    uint32_t value = 0;
+};
+
+struct WrittenQualifiers {
+    Qualifiers qualifiers;
+    SourceLoc loc;  ///< Of the first; nowhere if there is none.
+    bool isConst = false;
+    bool hasLayout = false;
+    int latestRank = 0;  ///< In the order that older versions prescribe.
+    std::vector<WrittenMode> modes;
+};
+
+struct WrittenName {
+    Name name;
+    SourceLoc loc;
+    std::vector<ArraySize> dimensions;  ///< Outermost first.
+};
+
+struct WrittenMember {
+    WrittenQualifiers written;
+    const Type* type = nullptr;
+    WrittenName name;
+};
+
+/// An expression, or a list in braces.
+struct WrittenInitializer {
+    SourceLoc loc;
+    Expr* expr = nullptr;
+    std::vector<WrittenInitializer> list;
+};
+
+/// An argument of a `spirv_...(...)`: `name = value`, `name = [values]`, a bare value or a type.
+struct WrittenIntrinsicArgument {
+    Name name;
+    SourceLoc loc;
+    std::vector<Expr*> values;
+    const Type* type = nullptr;
+};
+
+}  // namespace shaderkiln

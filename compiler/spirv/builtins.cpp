@@ -1,0 +1,251 @@
+#include "compiler/spirv/expressions.hpp"
+#include "compiler/spirv/types.hpp"
+
+namespace shaderkiln::spirv {
+namespace {
+
+using spv::Std450;
+
+/// The arguments of a call, evaluated left to right.
+struct Arguments {
+    Operands inputs;             ///< One for each argument; 0 for one that is only written.
+    std::vector<Place> outputs;  ///< Of those that are written, in order.
+    std::vector<const Type*> outputTypes;
+};
+
+Id rayDataAt(Emitter& emitter, const Expr& location, EnumSet<Storage> storages) {
+    const auto found = std::ranges::find_if(emitter.shader.globals, [&](const Variable* variable) {
+        return storages.has(variable->qualifiers.storage) &&
+               variable->qualifiers.layout.find(LayoutKey::Location) == location.values()[0].bits();
+    });
+    return bindingOf(emitter, **found).id;
+}
+
+Id inputFor(Emitter& emitter, const lang::Parameter& parameter, const Expr& argument) {
+    switch (parameter.role) {
+        case Role::Committed: return intConstant(emitter, argument.values()[0].truth() ? 1 : 0);
+        case Role::Payload: return rayDataAt(emitter, argument, {Storage::RayPayload, Storage::RayPayloadIn});
+        case Role::Callable: return rayDataAt(emitter, argument, {Storage::CallableData, Storage::CallableDataIn});
+        default: break;
+    }
+    if (parameter.direction != Direction::Ref) return valueOf(emitter, argument);
+    Place place = placeOf(emitter, argument);
+    return pointerOf(emitter, place);
+}
+
+Arguments evaluate(Emitter& emitter, const Expr& call) {
+    Arguments arguments;
+    for (size_t index = 0; index < call.operands.size(); ++index) {
+        const lang::Parameter& parameter = call.overload().parameters[index];
+        const Expr& argument = call.operand(index);
+        if (parameter.direction == Direction::Out) {
+            arguments.outputs.push_back(placeOf(emitter, argument));
+            arguments.outputTypes.push_back(argument.type);
+        }
+        arguments.inputs.emplace_back(parameter.direction == Direction::Out ? 0
+                                                                            : inputFor(emitter, parameter, argument));
+    }
+    emitter.locate(call.loc);
+    return arguments;
+}
+
+/// Under the Vulkan memory model, "the device" in GLSL means the queue family.
+uint32_t scopeFor(const Emitter& emitter, uint32_t scope) {
+    const bool narrows = emitter.usesVulkanMemoryModel() && scope == indexOf(spv::Scope::Device);
+    return narrows ? static_cast<uint32_t>(spv::Scope::QueueFamily) : scope;
+}
+
+Operands fillTemplate(Emitter& emitter, const lang::Lowering& lowering, const Operands& inputs) {
+    using Kind = lang::OperandTemplate::Kind;
+    Operands operands;
+    for (const lang::OperandTemplate& operand : lowering.operands) {
+        switch (operand.kind) {
+            case Kind::Literal: operands.emplace_back(operand.value); break;
+            case Kind::Argument: operands.push_back(inputs[operand.value]); break;
+            case Kind::AllArguments:
+                std::ranges::copy_if(inputs, std::back_inserter(operands),
+                                     [](Operand input) { return input.value != 0; });
+                break;
+            case Kind::Constant: {
+                const bool isScope = lowering.hook == Hook::MemoryBarrier && operands.empty();
+                operands.emplace_back(
+                    uintConstant(emitter, isScope ? scopeFor(emitter, operand.value) : operand.value));
+            }
+        }
+    }
+    return operands;
+}
+
+Std450 withNanRule(const Emitter& emitter, Std450 op) {
+    if (!emitter.options.nanClamp) return op;
+    return op == Std450::FMin     ? Std450::NMin
+           : op == Std450::FMax   ? Std450::NMax
+           : op == Std450::FClamp ? Std450::NClamp
+                                  : op;
+}
+
+/// The instruction that the definition file gives. `type` is 0 for one without a result.
+Id apply(Emitter& emitter, const lang::Overload& overload, Id type, const Operands& inputs) {
+    const Operands operands = fillTemplate(emitter, *overload.lowering, inputs);
+    if (overload.lowering->extended)
+        return emitter.emitExtended(withNanRule(emitter, static_cast<Std450>(overload.opcode)), type, operands);
+    const auto op = static_cast<Op>(overload.opcode);
+    if (type != 0) return emitter.emit(op, type, operands);
+    if (overload.lowering->hook == Hook::Terminator) {
+        emitter.terminate(op, operands);
+    } else {
+        emitter.perform(op, operands);
+    }
+    return 0;
+}
+
+Id applyForPair(Emitter& emitter, const Expr& call, Arguments& arguments) {
+    const lang::Overload& overload = call.overload();
+    const auto parameterType = [&](size_t index) {
+        return typeWithShape(emitter.workspace.arena, *overload.parameters[index].shape);
+    };
+    const std::array<const Type*, 2> types = {parameterType(0), parameterType(overload.parameters.size() - 1)};
+    const Id pair = apply(emitter, overload, pairOf(emitter, typeOf(emitter, *types[0]), typeOf(emitter, *types[1])),
+                          arguments.inputs);
+    const auto half = [&](uint32_t index) {
+        return emitter.emit(Op::CompositeExtract, typeOf(emitter, *types[index]), {pair, index});
+    };
+    for (uint32_t output = 0; output < arguments.outputs.size(); ++output) {
+        const uint32_t index = 1 - output;
+        store(emitter, arguments.outputs[output],
+              convert(emitter, {half(index), types[index]}, *arguments.outputTypes[output]));
+    }
+    return call.type->isVoid() ? 0 : half(0);
+}
+
+/// SPIR-V interpolates a whole input or one component, so a longer swizzle is applied afterwards.
+Id interpolate(Emitter& emitter, const Expr& call) {
+    Place place = placeOf(emitter, call.operand());
+    const Operands operands = concatenate({pointerOf(emitter, place)}, valuesOf(emitter, call.operands.subspan(1)));
+    const Id value = apply(emitter, call.overload(), typeOf(emitter, *place.type), operands);
+    return place.swizzle.count == 0 ? value : swizzled(emitter, {value, place.type}, place.swizzle);
+}
+
+Id transferCoopMatrix(Emitter& emitter, const Expr& call) {
+    const bool writes = call.overload().lowering->hook == Hook::CoopMatStore;
+    Place matrix = writes ? Place() : placeOf(emitter, call.operand());
+    const Id value = writes ? valueOf(emitter, call.operand()) : 0;
+    Place memory = placeOf(emitter, call.operand(1));
+    const Operands values = valuesOf(emitter, call.operands.subspan(2));
+    // GL_KHR_cooperative_matrix lets the element be assumed as aligned as its array.
+    const uint32_t alignment = memory.alignment;
+    selectElement(emitter, memory, values[0].value, std::nullopt);
+    memory.alignment = std::max(memory.alignment, std::min(alignment, 16U));
+    const Id pointer = pointerOf(emitter, memory);
+    const Operands rest = concatenate({values[2], values[1]}, memoryOperands(emitter, memory, writes));
+    if (writes) {
+        emitter.perform(Op::CooperativeMatrixStoreKHR, concatenate({pointer, value}, rest));
+    } else {
+        store(emitter, matrix,
+              emitter.emit(Op::CooperativeMatrixLoadKHR, typeOf(emitter, *matrix.type), concatenate({pointer}, rest)));
+    }
+    return 0;
+}
+
+Id multiplyCoopMatrices(Emitter& emitter, const Expr& call) {
+    using namespace spv::CooperativeMatrixOperands;
+    uint32_t mask = call.operands.size() > 3 ? static_cast<uint32_t>(call.operand(3).values()[0].bits()) : 0;
+    if (isSigned(call.operand(0).type->scalar())) mask |= MatrixASignedComponentsKHR;
+    if (isSigned(call.operand(1).type->scalar())) mask |= MatrixBSignedComponentsKHR;
+    if (isSigned(call.type->scalar())) mask |= MatrixCSignedComponentsKHR | MatrixResultSignedComponentsKHR;
+    Operands operands = valuesOf(emitter, call.operands.first(3));
+    if (mask != 0) operands.emplace_back(mask);
+    return emitter.emit(Op::CooperativeMatrixMulAddKHR, typeOf(emitter, *call.type), operands);
+}
+
+Id print(Emitter& emitter, const Expr& call) {
+    constexpr uint32_t debugPrintf = 1;
+    const Operands operands =
+        concatenate({emitter.module.import("NonSemantic.DebugPrintf"), debugPrintf}, valuesOf(emitter, call.operands));
+    emitter.emit(Op::ExtInst, typeOf(emitter, *voidType()), operands);
+    return 0;
+}
+
+/// What a hook changes before the instruction itself. Returns the result where that makes the instruction needless.
+std::optional<Id> prepare(Emitter& emitter, const Expr& call, Operands& inputs) {
+    const Type& first = call.operands.empty() ? *voidType() : *call.operand().type;
+    switch (call.overload().lowering->hook) {
+        case Hook::Splat:
+            for (size_t index = 0; index < inputs.size(); ++index) {
+                const Type* type = call.operand(index).type;
+                if (type->isScalar()) inputs[index] = splat(emitter, {inputs[index].value, type}, call.type->rows());
+            }
+            break;
+        case Hook::Dot:
+        case Hook::MatrixCompMult:
+            if (first.isVector()) break;
+            return binaryOperation(emitter, call, Operator::Multiply, {inputs[0].value, &first},
+                                   {inputs[1].value, &first});
+        case Hook::IntegerDot:
+            emitter.module.require(bitWidth(first.scalar()) == 8 && first.rows() == 4
+                                       ? Capability::DotProductInput4x8Bit
+                                       : Capability::DotProductInputAll);
+            break;
+        case Hook::Terminator:
+            for (const Variable* variable : emitter.shader.globals) {
+                if (variable->qualifiers.storage == Storage::TaskPayload)
+                    inputs.emplace_back(bindingOf(emitter, *variable).id);
+            }
+            break;
+        default: break;
+    }
+    return std::nullopt;
+}
+
+Id callByDefinition(Emitter& emitter, const Expr& call) {
+    const lang::Overload& overload = call.overload();
+    Arguments arguments = evaluate(emitter, call);
+    if (const std::optional<Id> result = prepare(emitter, call, arguments.inputs)) return *result;
+    switch (overload.lowering->hook) {
+        case Hook::PairResult:
+        case Hook::PairToOutputs: return applyForPair(emitter, call, arguments);
+        case Hook::ResultToOutput:
+            store(emitter, arguments.outputs[0],
+                  apply(emitter, overload, typeOf(emitter, *arguments.outputTypes[0]), arguments.inputs));
+            return 0;
+        case Hook::BallotMask: {
+            const Type* ballot = numericType(Scalar::Uint, 4);
+            const Id low = swizzled(
+                emitter, {apply(emitter, overload, typeOf(emitter, *ballot), arguments.inputs), ballot}, {{0, 1}, 2});
+            return emitter.emit(Op::Bitcast, typeOf(emitter, *call.type), {low});
+        }
+        default: {
+            const Id result =
+                apply(emitter, overload, call.type->isVoid() ? 0 : typeOf(emitter, *call.type), arguments.inputs);
+            if (call.isPrecise) emitter.module.decorate(result, Decoration::NoContraction);
+            return result;
+        }
+    }
+}
+
+}  // namespace
+
+Id callBuiltin(Emitter& emitter, const Expr& call) {
+    const lang::Lowering& lowering = *call.overload().lowering;
+    emitter.locate(call.loc);
+    for (const Capability capability : lowering.capabilities) emitter.module.require(capability);
+    if (lowering.hook != Hook::CoopMatLoad && lowering.hook != Hook::CoopMatStore) {
+        useArithmetic(emitter, *call.type);
+        for (const Expr* argument : call.operands) useArithmetic(emitter, *argument->type);
+    }
+    if (lowering.hook >= Hook::Sample && lowering.hook <= Hook::SubpassLoad) return callImageFunction(emitter, call);
+    if (lowering.hook >= Hook::Atomic && lowering.hook <= Hook::CounterDecrement) return callAtomic(emitter, call);
+    if (call.argument(Role::Interpolant)) return interpolate(emitter, call);
+    switch (lowering.hook) {
+        case Hook::Barrier:
+        case Hook::ControlBarrier:
+        case Hook::ScopedBarrier: emitBarrier(emitter, call); return 0;
+        case Hook::Printf: return print(emitter, call);
+        case Hook::CoopMatLoad:
+        case Hook::CoopMatStore: return transferCoopMatrix(emitter, call);
+        case Hook::CoopMatMulAdd: return multiplyCoopMatrices(emitter, call);
+        default: return callByDefinition(emitter, call);
+    }
+}
+
+}  // namespace shaderkiln::spirv

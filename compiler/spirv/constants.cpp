@@ -1,0 +1,103 @@
+#include "compiler/spirv/expressions.hpp"
+#include "compiler/spirv/types.hpp"
+
+namespace shaderkiln::spirv {
+namespace {
+
+Operands wordsOf(Value value, Scalar scalar) {
+    const uint64_t bits = bitsOf(value, scalar);
+    if (bitWidth(scalar) < 64) return {static_cast<uint32_t>(bits)};
+    return {static_cast<uint32_t>(bits), static_cast<uint32_t>(bits >> 32U)};
+}
+
+/// Consumes one value of the type.
+Id takeConstant(Emitter& emitter, const Type& type, std::span<const Value>& rest) {
+    if (type.isScalar()) {
+        const Value value = rest.front();
+        rest = rest.subspan(1);
+        return constantOf(emitter, type.scalar(), value);
+    }
+    Operands parts;
+    for (uint32_t index = 0; index < partCount(type); ++index)
+        parts.emplace_back(takeConstant(emitter, partType(type, index), rest));
+    return emitter.module.share(Op::ConstantComposite, typeOf(emitter, type), parts);
+}
+
+Id declareSpecializable(Emitter& emitter, Scalar scalar, Value value, uint32_t constantId) {
+    const Id type = typeOf(emitter, scalar);
+    useArithmetic(emitter, *numericType(scalar));
+    const Id id = scalar == Scalar::Bool
+                      ? emitter.module.declare(value.truth() ? Op::SpecConstantTrue : Op::SpecConstantFalse, type, {})
+                      : emitter.module.declare(Op::SpecConstant, type, wordsOf(value, scalar));
+    emitter.module.decorate(id, Decoration::SpecId, {constantId});
+    return id;
+}
+
+}  // namespace
+
+Operands literalOf(const Expr& constant) {
+    return constant.is(ExprKind::String) ? withString({}, constant.text())
+                                         : wordsOf(constant.values()[0], constant.type->scalar());
+}
+
+Id constantOf(Emitter& emitter, Scalar scalar, Value value) {
+    const Id type = typeOf(emitter, scalar);
+    if (scalar == Scalar::Bool)
+        return emitter.module.share(value.truth() ? Op::ConstantTrue : Op::ConstantFalse, type, {});
+    useArithmetic(emitter, *numericType(scalar));
+    return emitter.module.share(Op::Constant, type, wordsOf(value, scalar));
+}
+
+Id constantOf(Emitter& emitter, const Type& type, std::span<const Value> values) {
+    if (!type.isArray()) return takeConstant(emitter, type, values);
+    // A large table may be mentioned many times.
+    Id& id = emitter.compositeConstants[{values.data(), typeOf(emitter, type)}];
+    if (id == 0) id = takeConstant(emitter, type, values);
+    return id;
+}
+
+Id uintConstant(Emitter& emitter, uint32_t value) {
+    return constantOf(emitter, Scalar::Uint, Value::ofInteger(value, Scalar::Uint));
+}
+
+Id intConstant(Emitter& emitter, uint32_t value) {
+    return constantOf(emitter, Scalar::Int, Value::ofInteger(value, Scalar::Int));
+}
+
+Id uniformConstant(Emitter& emitter, const Type& type, int value) {
+    std::array<Value, 4> values{};
+    values.fill(isFloating(type.scalar()) ? Value::ofReal(value)
+                                          : Value::ofInteger(static_cast<uint64_t>(value), type.scalar()));
+    return constantOf(emitter, type, values);
+}
+
+Id specializedValueOf(Emitter& emitter, const Variable& variable) {
+    if (variable.isBuiltin()) return workgroupSizeOf(emitter);
+    if (const auto known = emitter.globals.find(&variable); known != emitter.globals.end()) return known->second.id;
+    const NestingGuard guard(emitter.specializationDepth, emitter.workspace.diagnostics, variable.loc);
+    const Id firstNew = emitter.module.nextId();
+    const Id id = variable.value
+                      ? valueOf(emitter, *variable.value)
+                      : declareSpecializable(emitter, variable.type->scalar(), variable.defaultValue->values()[0],
+                                             variable.qualifiers.layout[LayoutKey::ConstantId]);
+    if (id >= firstNew) emitter.name(id, variable.name.text());
+    emitter.globals[&variable] = {.id = id, .isPointer = false};
+    return id;
+}
+
+Id localSizeOf(Emitter& emitter, size_t axis) {
+    const ModeSetting& specialized = emitter.shader.localSizeId(axis);
+    const uint32_t size = emitter.shader.localSize(axis);
+    if (!specialized) return uintConstant(emitter, size);
+    Id& id = emitter.localSizes[axis];
+    if (id == 0)
+        id = declareSpecializable(emitter, Scalar::Uint, Value::ofInteger(size, Scalar::Uint), specialized.value);
+    return id;
+}
+
+Id workgroupSizeOf(Emitter& emitter) {
+    const Operands sizes = {localSizeOf(emitter, 0), localSizeOf(emitter, 1), localSizeOf(emitter, 2)};
+    return emitter.module.share(Op::SpecConstantComposite, typeOf(emitter, Scalar::Uint, 3), sizes);
+}
+
+}  // namespace shaderkiln::spirv

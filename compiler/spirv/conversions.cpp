@@ -1,0 +1,192 @@
+#include "compiler/spirv/expressions.hpp"
+#include "compiler/spirv/types.hpp"
+
+namespace shaderkiln::spirv {
+namespace {
+
+/// The same kind of value with other components.
+Type retyped(Type type, Scalar scalar) {
+    type.shape.scalar = scalar;
+    return type;
+}
+
+/// Whether only a storage extension has brought the type, so that it converts to its 32-bit kin and nothing else.
+bool isStorageOnly(const Emitter& emitter, Scalar scalar) {
+    if (bitWidth(scalar) >= 32 || scalar == Scalar::BFloat16) return false;
+    const Feature arithmetic = isFloating(scalar)      ? Feature::Float16Arithmetic
+                               : bitWidth(scalar) == 8 ? Feature::Int8Arithmetic
+                                                       : Feature::Int16Arithmetic;
+    return !emitter.shader.dialect.everHad(arithmetic);
+}
+
+Scalar widened(Scalar scalar) {
+    return isFloating(scalar) ? Scalar::Float : integerScalar(32, isSigned(scalar));
+}
+
+Id changeSign(Emitter& emitter, Id value, const Type& to) {
+    useArithmetic(emitter, to);
+    if (!emitter.specializing) return emitter.emit(Op::Bitcast, typeOf(emitter, to), {value});
+    return emitter.emit(Op::IAdd, typeOf(emitter, to), {value, uniformConstant(emitter, to, 0)});
+}
+
+Id convertInteger(Emitter& emitter, Typed value, const Type& to) {
+    const Scalar from = value.type->scalar();
+    const uint32_t bits = bitWidth(to.scalar());
+    if (bitWidth(from) == bits) {
+        useArithmetic(emitter, *value.type);
+        return changeSign(emitter, value.id, to);
+    }
+    if (isSigned(from) || bits < bitWidth(from)) {
+        const bool staysUnsigned =
+            isUnsigned(from) && isUnsigned(to.scalar()) && (!emitter.specializing || emitter.hasSpirv(4));
+        return emitter.emit(staysUnsigned ? Op::UConvert : Op::SConvert, typeOf(emitter, to), {value.id});
+    }
+    // Before SPIR-V 1.4 a specialization constant can only be extended by its sign.
+    if (emitter.specializing && !emitter.hasSpirv(4)) {
+        std::array<Value, 4> mask{};
+        mask.fill(Value::ofInteger(UINT64_MAX, from));
+        const Id extended = emitter.emit(Op::SConvert, typeOf(emitter, to), {value.id});
+        return emitter.emit(Op::BitwiseAnd, typeOf(emitter, to), {extended, constantOf(emitter, to, mask)});
+    }
+    const Id extended =
+        emitter.emit(Op::UConvert, typeOf(emitter, retyped(to, integerScalar(bits, false))), {value.id});
+    return isSigned(to.scalar()) ? changeSign(emitter, extended, to) : extended;
+}
+
+Id convertComponents(Emitter& emitter, Typed value, const Type& to) {
+    const Scalar from = value.type->scalar();
+    const Scalar wanted = to.scalar();
+    const auto through = [&](Scalar step) {
+        const Type middle = retyped(to, step);
+        return convert(emitter, {convert(emitter, value, middle), &middle}, to);
+    };
+    if (isStorageOnly(emitter, from) && wanted != widened(from)) return through(widened(from));
+    if (isStorageOnly(emitter, wanted) && from != widened(wanted)) return through(widened(wanted));
+    if (isInteger(from) && isInteger(wanted)) return convertInteger(emitter, value, to);
+    const Id type = typeOf(emitter, to);
+    if (isFloating(from) && isFloating(wanted)) {
+        return bitWidth(from) == bitWidth(wanted) ? through(Scalar::Float)
+                                                  : emitter.emit(Op::FConvert, type, {value.id});
+    }
+
+    useArithmetic(emitter, *value.type);
+    useArithmetic(emitter, to);
+    if (from == Scalar::Bool)
+        return emitter.emit(Op::Select, type,
+                            {value.id, uniformConstant(emitter, to, 1), uniformConstant(emitter, to, 0)});
+    if (wanted == Scalar::Bool) {
+        if (from == Scalar::BFloat16) return through(Scalar::Float);
+        return emitter.emit(isFloating(from) ? Op::FUnordNotEqual : Op::INotEqual, type,
+                            {value.id, uniformConstant(emitter, *value.type, 0)});
+    }
+    if (isFloating(from)) return emitter.emit(isSigned(wanted) ? Op::ConvertFToS : Op::ConvertFToU, type, {value.id});
+    return emitter.emit(isSigned(from) ? Op::ConvertSToF : Op::ConvertUToF, type, {value.id});
+}
+
+/// Appends the scalars of a value, until there are `wanted`.
+void flatten(Emitter& emitter, Typed value, size_t wanted, Operands& scalars) {
+    if (value.type->isScalar()) {
+        scalars.emplace_back(value.id);
+        return;
+    }
+    for (uint32_t index = 0; index < partCount(*value.type) && scalars.size() < wanted; ++index) {
+        flatten(emitter, {partOf(emitter, value, index), indexedType(*value.type)}, wanted, scalars);
+    }
+}
+
+/// A scalar on the diagonal, or a matrix cut down or filled up from the identity.
+Id matrixFromOne(Emitter& emitter, const Type& type, Typed source) {
+    const Type& column = *indexedType(type);
+    const Type& scalar = *numericType(type.scalar());
+    Operands columns;
+    for (uint32_t index = 0; index < type.columns(); ++index) {
+        const bool isGiven = index < source.type->columns();
+        const Typed given = isGiven ? Typed{partOf(emitter, source, index), indexedType(*source.type)} : Typed();
+        if (isGiven && given.type->rows() >= type.rows()) {
+            const Swizzle first{{0, 1, 2, 3}, static_cast<uint8_t>(type.rows())};
+            columns.emplace_back(given.type->rows() == type.rows() ? given.id : swizzled(emitter, given, first));
+            continue;
+        }
+        Operands rows;
+        if (isGiven) flatten(emitter, given, type.rows(), rows);
+        while (rows.size() < type.rows()) {
+            const bool onDiagonal = rows.size() == index;
+            rows.emplace_back(onDiagonal && source.type->isScalar()
+                                  ? source.id
+                                  : uniformConstant(emitter, scalar, onDiagonal ? 1 : 0));
+        }
+        columns.emplace_back(emitter.emit(Op::CompositeConstruct, typeOf(emitter, column), rows));
+    }
+    return emitter.emit(Op::CompositeConstruct, typeOf(emitter, type), columns);
+}
+
+Id constructNumeric(Emitter& emitter, const Type& type, std::span<const Typed> arguments) {
+    const Typed first = arguments[0];
+    if (arguments.size() == 1 && sameType(*first.type, type)) return first.id;
+    useArithmetic(emitter, type);
+    if (arguments.size() == 1 && type.isMatrix() && !first.type->isVector()) return matrixFromOne(emitter, type, first);
+    if (arguments.size() == 1 && first.type->isScalar()) return splat(emitter, first, type.rows());
+
+    // Whole vectors can be used as they are, except in a constant.
+    uint64_t given = 0;
+    bool usesWholes = true;
+    Operands parts;
+    for (const Typed& argument : arguments) {
+        given += componentCount(*argument.type);
+        usesWholes = usesWholes && (type.isMatrix() ? sameType(*argument.type, *indexedType(type))
+                                                    : !argument.type->isMatrix() && !emitter.specializing);
+        parts.emplace_back(argument.id);
+    }
+    if (!usesWholes || given != componentCount(type)) {
+        Operands scalars;
+        for (const Typed& argument : arguments) flatten(emitter, argument, componentCount(type), scalars);
+        if (type.isScalar()) return scalars[0].value;
+        parts = type.isMatrix() ? Operands() : scalars;
+        for (auto next = scalars.begin(); parts.size() < type.columns(); next += type.rows()) {
+            parts.emplace_back(
+                emitter.emit(Op::CompositeConstruct, typeOf(emitter, *indexedType(type)), {next, next + type.rows()}));
+        }
+    }
+    return emitter.emit(Op::CompositeConstruct, typeOf(emitter, type), parts);
+}
+
+}  // namespace
+
+Id splat(Emitter& emitter, Typed value, uint32_t rows) {
+    if (rows == 1) return value.id;
+    return emitter.emit(Op::CompositeConstruct, typeOf(emitter, value.type->scalar(), rows), Operands(rows, value.id));
+}
+
+Id convert(Emitter& emitter, Typed value, const Type& to) {
+    const Type& from = *value.type;
+    if (sameType(from, to)) return value.id;
+    if (to.is(TypeKind::AccelerationStructure))
+        return emitter.emit(Op::ConvertUToAccelerationStructureKHR, typeOf(emitter, to), {value.id});
+    if (from.is(TypeKind::Reference) || to.is(TypeKind::Reference)) {
+        return emitter.emit(from.isScalar() ? Op::ConvertUToPtr
+                            : to.isScalar() ? Op::ConvertPtrToU
+                                            : Op::Bitcast,
+                            typeOf(emitter, to), {value.id});
+    }
+    if (!to.isMatrix()) return convertComponents(emitter, value, to);
+    Operands columns;
+    for (uint32_t index = 0; index < to.columns(); ++index) {
+        columns.emplace_back(convert(emitter, {partOf(emitter, value, index), indexedType(from)}, *indexedType(to)));
+    }
+    useArithmetic(emitter, to);
+    return emitter.emit(Op::CompositeConstruct, typeOf(emitter, to), columns);
+}
+
+Id construct(Emitter& emitter, const Expr& expr) {
+    const Type& type = *expr.type;
+    if (type.isNumeric()) {
+        std::vector<Typed> arguments;
+        for (const Expr* operand : expr.operands) arguments.push_back({valueOf(emitter, *operand), operand->type});
+        return constructNumeric(emitter, type, arguments);
+    }
+    const Operands parts = valuesOf(emitter, expr.operands);
+    useArithmetic(emitter, type);
+    return emitter.emit(type.isOpaque() ? Op::SampledImage : Op::CompositeConstruct, typeOf(emitter, type), parts);
+}
+
+}  // namespace shaderkiln::spirv

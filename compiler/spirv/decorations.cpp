@@ -1,0 +1,189 @@
+#include "compiler/spirv/types.hpp"
+
+namespace shaderkiln::spirv {
+namespace {
+
+using spv::BuiltIn;
+
+/// A variable, or one member of a structure.
+class Decorated {
+public:
+    Decorated(Emitter& emitter, Id id, std::optional<uint32_t> member = std::nullopt)
+        : emitter_(emitter), id_(id), member_(member) {}
+
+    void add(Decoration decoration, const Operands& operands = {}) {
+        if (member_) {
+            emitter_.module.decorateMember(id_, *member_, decoration, operands);
+        } else {
+            emitter_.module.decorate(id_, decoration, operands);
+        }
+    }
+
+    void addValue(const Qualifiers& qualifiers, LayoutKey key, Decoration decoration) {
+        if (qualifiers.has(key)) add(decoration, {qualifiers.layout[key]});
+    }
+
+    void addCommon(const Qualifiers& qualifiers);
+    void addMemory(FlagSet flags);
+
+private:
+    Emitter& emitter_;
+    Id id_;
+    std::optional<uint32_t> member_;
+};
+
+void Decorated::addCommon(const Qualifiers& qualifiers) {
+    constexpr auto flagDecorations = std::to_array<std::pair<Flag, Decoration>>({
+        {Flag::Flat, Decoration::Flat},
+        {Flag::NoPerspective, Decoration::NoPerspective},
+        {Flag::Centroid, Decoration::Centroid},
+        {Flag::Sample, Decoration::Sample},
+        {Flag::Patch, Decoration::Patch},
+        {Flag::Invariant, Decoration::Invariant},
+        {Flag::PerVertex, Decoration::PerVertexKHR},
+        {Flag::PerPrimitive, Decoration::PerPrimitiveEXT},
+    });
+    if (qualifiers.has(Flag::PerVertex)) emitter_.module.require(Capability::FragmentBarycentricKHR);
+    if (qualifiers.has(Flag::PerPrimitive)) emitter_.module.require(Capability::MeshShadingEXT);
+    for (const auto& [flag, decoration] : flagDecorations) {
+        if (qualifiers.has(flag) && !(member_ && flag == Flag::PerVertex)) add(decoration);
+    }
+    if (isRelaxed(qualifiers.precision)) add(Decoration::RelaxedPrecision);
+    addValue(qualifiers, LayoutKey::Component, Decoration::Component);
+    addValue(qualifiers, LayoutKey::XfbOffset, Decoration::Offset);
+    applyIntrinsicDecorations(emitter_, qualifiers, id_, member_);
+}
+
+void Decorated::addMemory(FlagSet flags) {
+    // The Vulkan memory model puts these two on each access instead.
+    if (!emitter_.usesVulkanMemoryModel()) {
+        if (flags.has(Flag::Volatile)) add(Decoration::Volatile);
+        if (flags.hasAny({Flag::Coherent, Flag::Volatile})) add(Decoration::Coherent);
+    }
+    if (flags.has(Flag::Restrict)) add(Decoration::Restrict);
+    if (flags.has(Flag::ReadOnly)) add(Decoration::NonWritable);
+    if (flags.has(Flag::WriteOnly)) add(Decoration::NonReadable);
+}
+
+Decoration blockDecoration(const Emitter& emitter, const Qualifiers& block) {
+    const bool isOldBuffer = block.storage == Storage::Buffer && !emitter.usesStorageBufferClass() &&
+                             !block.flags.hasAny({Flag::BufferReference, Flag::ShaderRecord});
+    return isOldBuffer ? Decoration::BufferBlock : Decoration::Block;
+}
+
+bool usesSeveralStreams(const Shader& shader) {
+    return std::ranges::any_of(
+        shader.globals, [](const Variable* variable) { return variable->qualifiers.layout[LayoutKey::Stream] != 0; });
+}
+
+void decorateOutput(Emitter& emitter, Decorated& subject, const Variable& variable) {
+    const Qualifiers& qualifiers = variable.qualifiers;
+    if (qualifiers.has(LayoutKey::Stream) && usesSeveralStreams(emitter.shader))
+        subject.addValue(qualifiers, LayoutKey::Stream, Decoration::Stream);
+    if (!emitter.shader.capturesFeedback || !qualifiers.has(LayoutKey::XfbBuffer)) return;
+    subject.addValue(qualifiers, LayoutKey::XfbBuffer, Decoration::XfbBuffer);
+    const auto stride = emitter.shader.feedbackStrides.find(qualifiers.layout[LayoutKey::XfbBuffer]);
+    subject.add(Decoration::XfbStride, {stride == emitter.shader.feedbackStrides.end() ? 0 : stride->second.bytes});
+}
+
+bool isSharedBlock(const Variable* variable) {
+    return variable->qualifiers.storage == Storage::Shared && variable->isBlock();
+}
+
+}  // namespace
+
+void useBuiltin(Emitter& emitter, const lang::VariableInfo& builtin) {
+    ModuleBuilder& module = emitter.module;
+    const bool isLayer = builtin.builtIn == BuiltIn::Layer;
+    if ((isLayer || builtin.builtIn == BuiltIn::ViewportIndex) && emitter.stage() < Stage::Geometry) {
+        module.require(!emitter.hasSpirv(5) ? Capability::ShaderViewportIndexLayerEXT
+                       : isLayer            ? Capability::ShaderLayer
+                                            : Capability::ShaderViewportIndex);
+    } else if (builtin.capabilities.empty()) {
+        module.use(spv::OperandKind::BuiltIn, builtin.builtIn);
+    }
+    for (const Capability capability : builtin.capabilities) module.require(capability);
+}
+
+bool isVolatileBuiltin(const Emitter& emitter, const lang::VariableInfo* builtin) {
+    if (!builtin || !builtin->hasBuiltIn) return false;
+    const BuiltIn which = builtin->builtIn;
+    if (which == BuiltIn::HelperInvocation) return emitter.hasSpirv(6);
+    if (which == BuiltIn::RayTmaxKHR) return emitter.stage() == Stage::Intersection;
+    // An invocation may move to another subgroup while it traces a ray.
+    const bool isOfSubgroup = which == BuiltIn::SubgroupSize || which == BuiltIn::SubgroupLocalInvocationId ||
+                              (which >= BuiltIn::SubgroupEqMask && which <= BuiltIn::SubgroupLtMask);
+    return isOfSubgroup && rayStages.has(emitter.stage()) && emitter.stage() != Stage::AnyHit;
+}
+
+void decorateAliasing(Emitter& emitter, Id id, const Type& type, FlagSet flags, bool isPointer) {
+    if (!type.innermost().is(TypeKind::Reference) || (!isPointer && type.isArray())) return;
+    if (flags.has(Flag::Restrict)) {
+        emitter.module.decorate(id, isPointer ? Decoration::RestrictPointer : Decoration::Restrict);
+    } else {
+        emitter.module.decorate(id, isPointer ? Decoration::AliasedPointer : Decoration::Aliased);
+    }
+}
+
+void decorateMembers(Emitter& emitter, Id id, const Record& record, LayoutRules rules) {
+    const bool isBlock = record.qualifiers.storage != Storage::None;
+    if (isBlock) emitter.module.decorate(id, blockDecoration(emitter, record.qualifiers));
+    for (uint32_t index = 0; index < record.members.size(); ++index) {
+        const Member& member = record.members[index];
+        const Qualifiers& qualifiers = member.qualifiers;
+        if (!emitter.options.debugInfo.stripNames) {
+            emitter.module.append(Section::Names, Op::MemberName, withString({id, index}, member.name.text()));
+        }
+        Decorated subject(emitter, id, index);
+        subject.addCommon(qualifiers);
+        subject.addValue(qualifiers, LayoutKey::Location, Decoration::Location);
+        if (qualifiers.storage == Storage::Buffer) subject.addMemory(qualifiers.flags);
+        if (member.builtin && member.builtin->hasBuiltIn) {
+            subject.add(Decoration::BuiltIn, {member.builtin->builtIn});
+            if (qualifiers.has(Flag::PerPrimitive)) useBuiltin(emitter, *member.builtin);
+        }
+        if (rules.packing == Packing::None) continue;
+
+        subject.add(Decoration::Offset,
+                    {static_cast<uint32_t>(emitter.layouts.layoutOf(record, rules).offsets[index])});
+        if (const Type& inner = member.type->innermost(); inner.isMatrix()) {
+            subject.add(rules.within(member).rowMajor ? Decoration::RowMajor : Decoration::ColMajor);
+            subject.add(Decoration::MatrixStride, {emitter.layouts.matrixStride(inner, rules.within(member))});
+        }
+    }
+}
+
+void decorateGlobal(Emitter& emitter, Id id, const Variable& variable) {
+    Qualifiers qualifiers = variable.qualifiers;
+    const Type& inner = variable.type->innermost();
+    Decorated subject(emitter, id);
+    if (variable.isBuiltin() && variable.builtin->hasBuiltIn) {
+        subject.add(Decoration::BuiltIn, {variable.builtin->builtIn});
+        useBuiltin(emitter, *variable.builtin);
+        if (isVolatileBuiltin(emitter, variable.builtin) && !emitter.usesVulkanMemoryModel())
+            subject.add(Decoration::Volatile);
+    }
+    // The members of a block have these already.
+    if (variable.isBlock())
+        qualifiers.flags =
+            qualifiers.flags - interpolationFlags - FlagSet{Flag::Centroid, Flag::Sample, Flag::Invariant};
+    if (variable.isBlock() && variable.qualifiers.has(Flag::PerVertex)) qualifiers.flags.add(Flag::PerVertex);
+    subject.addCommon(qualifiers);
+
+    const bool isRayData = qualifiers.storage >= Storage::RayPayload && qualifiers.storage <= Storage::CallableDataIn;
+    if (!isRayData) subject.addValue(qualifiers, LayoutKey::Location, Decoration::Location);
+    subject.addValue(qualifiers, LayoutKey::Index, Decoration::Index);
+    subject.addValue(qualifiers, LayoutKey::InputAttachmentIndex, Decoration::InputAttachmentIndex);
+    subject.addValue(qualifiers, LayoutKey::Offset, Decoration::Offset);
+    subject.addValue(qualifiers, LayoutKey::Binding, Decoration::Binding);
+    if (qualifiers.has(LayoutKey::Binding) || qualifiers.has(LayoutKey::Set)) {
+        subject.add(Decoration::DescriptorSet, {qualifiers.layout[LayoutKey::Set]});
+    }
+    if (qualifiers.storage == Storage::Buffer || inner.is(TypeKind::Image)) subject.addMemory(qualifiers.flags);
+    if (qualifiers.storage == Storage::Out) decorateOutput(emitter, subject, variable);
+    if (isSharedBlock(&variable) && std::ranges::count_if(emitter.shader.globals, isSharedBlock) > 1)
+        subject.add(Decoration::Aliased);
+    decorateAliasing(emitter, id, *variable.type, qualifiers.flags, true);
+}
+
+}  // namespace shaderkiln::spirv

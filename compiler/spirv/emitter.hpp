@@ -1,0 +1,129 @@
+#pragma once
+
+#include <deque>
+#include <map>
+#include <memory>
+#include <unordered_map>
+
+#include "compiler/analysis/block_layout.hpp"
+#include "compiler/ast/shader.hpp"
+#include "compiler/spirv/module_builder.hpp"
+#include "compiler/workspace.hpp"
+
+namespace shaderkiln::spirv {
+
+class DebugInfo;
+
+/// What makes one GLSL type several SPIR-V types. Values have the default; memory may have another.
+struct Representation {
+    LayoutRules rules;
+    spv::ImageFormat format = spv::ImageFormat::Unknown;
+
+    auto operator<=>(const Representation&) const = default;
+};
+
+/// A variable in the module: a pointer, or a value for one that never changes.
+struct Binding {
+    Id id = 0;
+    bool isPointer = true;
+    StorageClass storage = StorageClass::Function;
+    Representation representation;
+};
+
+/// An image's format is part of its SPIR-V type, so a function is emitted once for each set of formats it is given.
+struct FunctionInstance {
+    const Function* function = nullptr;
+    std::vector<spv::ImageFormat> formats;
+
+    bool operator<(const FunctionInstance& other) const {
+        return std::tie(function, formats) < std::tie(other.function, other.formats);
+    }
+};
+
+/// The function that is being emitted.
+struct FunctionState {
+    struct JumpTarget {
+        Id label = 0;
+        bool reached = false;
+    };
+
+    const Function* function = nullptr;
+    Words variables;  ///< They belong at the start, but are found along the way.
+    Words code;
+    Id block = 0;  ///< The open one; 0 where nothing can be reached.
+    std::unordered_map<const Variable*, Binding> locals;
+    std::unordered_map<Id, Id> constantCopies;  ///< Constants that a variable indexes, and so have to be in memory.
+    JumpTarget* breakTarget = nullptr;
+    JumpTarget* continueTarget = nullptr;
+};
+
+/// The state of generating one module. As with the checker, the work is done by free functions, one topic to a file.
+/// Everything is declared on first use, starting from the interface and `main`, so unreachable code leaves no trace.
+struct Emitter {
+    Emitter(Workspace& sharedWorkspace, const Shader& linked);
+    Emitter(const Emitter&) = delete;
+    Emitter& operator=(const Emitter&) = delete;
+    ~Emitter();
+
+    Workspace& workspace;
+    const CompileOptions& options;
+    const Shader& shader;
+    ModuleBuilder module;
+    BlockLayout layouts;
+    std::unique_ptr<DebugInfo> debug;  ///< Null without debug information.
+
+    std::array<Id, size_t{scalarCount} * 16> numericTypes{};
+    std::map<std::pair<const Record*, LayoutRules>, Id> recordTypes;
+    std::multimap<uint32_t, const Type*> recordsByName;
+    std::map<uint32_t, Id> referenceTypes;  ///< By name.
+    std::deque<const Type*> pendingReferences;
+    EnumSet<Scalar, uint16_t> declaredScalars;
+    int openRecords = 0;
+
+    std::unordered_map<const Variable*, Binding> globals;
+    std::map<std::pair<const Value*, Id>, Id> compositeConstants;
+    std::array<Id, 3> localSizes{};
+    Id latestComputed = 0;
+    Operands interface;
+    std::map<FunctionInstance, Id> functions;
+    std::deque<FunctionInstance> pendingFunctions;
+    FunctionState body;
+    bool specializing = false;  ///< Operations become specialization constants instead of code.
+    int specializationDepth = 0;
+
+    const Target& target() const { return options.target; }
+    Stage stage() const { return shader.stage(); }
+    bool hasSpirv(uint8_t minor) const { return target().hasSpirv(minor); }
+    bool usesVulkanMemoryModel() const { return shader.pragmas.vulkanMemoryModel || shader.needsVulkanMemoryModel; }
+
+    bool usesStorageBufferClass() const { return hasSpirv(3) || shader.pragmas.storageBufferClass; }
+    /// Whether the latest instruction gave this result, so that nothing else can be using it yet.
+    bool isComputed(Id id) const { return id == latestComputed; }
+
+    /// An instruction with a result.
+    Id emit(Op op, Id type, const Operands& operands);
+    /// An instruction without one.
+    void perform(Op op, const Operands& operands = {});
+    Id emitExtended(spv::Std450 op, Id type, const Operands& operands);
+
+    /// Ends the open block, if there is one.
+    void terminate(Op op, const Operands& operands = {});
+    void openBlock(Id label);
+
+    void name(Id id, std::string_view text);
+    void relax(Id id, Precision precision);
+    void markNonUniform(Id id);
+    /// Says where in the source the instructions that follow come from.
+    void locate(SourceLoc loc);
+
+    template <typename... Args>
+    [[noreturn]] void refuse(SourceLoc loc, Pattern<Args...> pattern, const Args&... arguments) {
+        workspace.diagnostics.fatal<Args...>(loc ? loc : module.loc(), Diag::Unsupported, pattern, arguments...);
+    }
+};
+
+constexpr bool isRelaxed(Precision precision) {
+    return precision == Precision::Low || precision == Precision::Medium;
+}
+
+}  // namespace shaderkiln::spirv

@@ -1,0 +1,222 @@
+#include "compiler/spirv/expressions.hpp"
+
+#include "compiler/spirv/types.hpp"
+
+namespace shaderkiln::spirv {
+namespace {
+
+/// Whether evaluating it when the language says not to is harmless, and cheaper than a branch.
+bool isSpeculable(const Expr& expr, int budget = 3) {
+    if (expr.isConstantOrSpecialized()) return true;
+    if (expr.is(ExprKind::Variable))
+        return !expr.variable()->qualifiers.isResource() && expr.variable()->qualifiers.storage != Storage::Shared;
+    const bool isCheap = expr.is(ExprKind::Swizzle) || expr.op == Operator::LogicalNot || expr.op == Operator::Negate ||
+                         (expr.is(ExprKind::Member) && !dereferences(expr)) ||
+                         (expr.is(ExprKind::Binary) && isComparison(expr.op));
+    return isCheap && budget > 0 &&
+           std::ranges::all_of(expr.operands, [&](const Expr* operand) { return isSpeculable(*operand, budget - 1); });
+}
+
+/// One way out of a selection, as the operands that `OpPhi` wants for it.
+void leaveBranch(Emitter& emitter, Id value, Id merge, Operands& incoming) {
+    if (emitter.body.block != 0) incoming.insert(incoming.end(), {value, emitter.body.block});
+    emitter.terminate(Op::Branch, {merge});
+}
+
+Id shortCircuit(Emitter& emitter, const Expr& expr, Id left) {
+    const Id rest = emitter.module.newId();
+    const Id merge = emitter.module.newId();
+    emitter.perform(Op::SelectionMerge, {merge, spv::SelectionControl::None});
+    Operands incoming = {left, emitter.body.block};
+    const bool isAnd = expr.op == Operator::LogicalAnd;
+    emitter.terminate(Op::BranchConditional, {left, isAnd ? rest : merge, isAnd ? merge : rest});
+    emitter.openBlock(rest);
+    leaveBranch(emitter, valueOf(emitter, expr.operand(1)), merge, incoming);
+    emitter.openBlock(merge);
+    return emitter.emit(Op::Phi, typeOf(emitter, Scalar::Bool), incoming);
+}
+
+Id conditional(Emitter& emitter, const Expr& expr) {
+    const Type& type = *expr.type;
+    const Id condition = valueOf(emitter, expr.operand());
+    if (type.isScalarOrVector() && isSpeculable(expr.operand(1)) && isSpeculable(expr.operand(2))) {
+        const Id selector = splat(emitter, {condition, expr.operand().type}, emitter.hasSpirv(4) ? 1 : type.rows());
+        return emitter.emit(Op::Select, typeOf(emitter, type),
+                            concatenate({selector}, valuesOf(emitter, expr.operands.subspan(1))));
+    }
+    const std::array<Id, 2> labels = {emitter.module.newId(), emitter.module.newId()};
+    const Id merge = emitter.module.newId();
+    emitter.perform(Op::SelectionMerge, {merge, spv::SelectionControl::None});
+    emitter.terminate(Op::BranchConditional, {condition, labels[0], labels[1]});
+    Operands incoming;
+    for (size_t side = 0; side < labels.size(); ++side) {
+        emitter.openBlock(labels[side]);
+        leaveBranch(emitter, valueOf(emitter, expr.operand(side + 1)), merge, incoming);
+    }
+    emitter.openBlock(merge);
+    return type.isVoid() ? 0 : emitter.emit(Op::Phi, typeOf(emitter, type), incoming);
+}
+
+Id assignment(Emitter& emitter, const Expr& expr) {
+    Place target = placeOf(emitter, expr.operand());
+    const Typed right{valueOf(emitter, expr.operand(1)), expr.operand(1).type};
+    emitter.locate(expr.loc);
+    const Id value = expr.op == Operator::None
+                         ? right.id
+                         : binaryOperation(emitter, expr, expr.op, {load(emitter, target), expr.type}, right);
+    store(emitter, target, value);
+    return value;
+}
+
+Id increment(Emitter& emitter, const Expr& expr) {
+    Place target = placeOf(emitter, expr.operand());
+    const Id before = load(emitter, target);
+    const Type* scalar = numericType(expr.type->scalar());
+    const bool adds = expr.op == Operator::PreIncrement || expr.op == Operator::PostIncrement;
+    const Id after = binaryOperation(emitter, expr, adds ? Operator::Add : Operator::Subtract, {before, expr.type},
+                                     {uniformConstant(emitter, *scalar, 1), scalar});
+    store(emitter, target, after);
+    return expr.op == Operator::PreIncrement || expr.op == Operator::PreDecrement ? after : before;
+}
+
+/// A variable that is a value already, or that the module keeps in another type.
+Id variableValue(Emitter& emitter, const Expr& expr) {
+    const Variable& variable = *expr.variable();
+    const Binding binding = bindingOf(emitter, variable);
+    if (!binding.isPointer) return binding.id;
+    Place place = placeOf(binding, variable);
+    const Typed stored{load(emitter, place), place.type};
+    if (expr.type->isMatrix()) return emitter.emit(Op::Transpose, typeOf(emitter, *expr.type), {stored.id});
+    return emitter.emit(Op::Bitcast, typeOf(emitter, *expr.type), {swizzled(emitter, stored, {{0, 1}, 2})});
+}
+
+Id access(Emitter& emitter, const Expr& expr) {
+    const bool widensScalar = expr.is(ExprKind::Swizzle) && expr.operand().type->isScalar();
+    const bool needsMemory =
+        expr.is(ExprKind::Index) && !expr.operand(1).isConstant() && !expr.operand().type->isVector();
+    if (!widensScalar && (needsMemory || isInMemory(emitter, expr))) {
+        Place place = placeOf(emitter, expr);
+        return load(emitter, place);
+    }
+    if (expr.is(ExprKind::Variable)) return variableValue(emitter, expr);
+    const Typed base{valueOf(emitter, expr.operand()), expr.operand().type};
+    if (widensScalar) return splat(emitter, base, expr.swizzle().count);
+    if (expr.is(ExprKind::Swizzle)) return swizzled(emitter, base, expr.swizzle());
+    if (expr.is(ExprKind::Member)) return partOf(emitter, base, expr.memberIndex());
+    if (expr.operand(1).isConstant())
+        return partOf(emitter, base, static_cast<uint32_t>(expr.operand(1).values()[0].bits()));
+    return emitter.emit(Op::VectorExtractDynamic, typeOf(emitter, *expr.type),
+                        {base.id, valueOf(emitter, expr.operand(1))});
+}
+
+Id length(Emitter& emitter, const Expr& expr) {
+    const Expr& array = expr.operand();
+    const Type* unsignedType = numericType(Scalar::Uint);
+    Id count = 0;
+    if (array.type->is(TypeKind::CoopMatrix)) {
+        count = emitter.emit(Op::CooperativeMatrixLengthKHR, typeOf(emitter, *unsignedType),
+                             {typeOf(emitter, *array.type)});
+    } else if (dereferences(array)) {
+        emitter.refuse(expr.loc, "the length of an array behind a reference is not known");
+    } else {
+        Place block = placeOf(emitter, array.operand());
+        count = emitter.emit(Op::ArrayLength, typeOf(emitter, *unsignedType),
+                             {pointerOf(emitter, block), array.memberIndex()});
+    }
+    return convert(emitter, {count, unsignedType}, *expr.type);
+}
+
+/// Decorates a result that the code since `firstNew` has computed.
+Id annotate(Emitter& emitter, const Expr& expr, Id id, Id firstNew) {
+    const bool passesOn = expr.is(ExprKind::Assign) || expr.op == Operator::Comma;
+    if (id < firstNew || emitter.specializing || passesOn || !emitter.isComputed(id)) return id;
+    emitter.relax(id, expr.precision);
+    if (expr.isNonUniform) emitter.markNonUniform(id);
+    return id;
+}
+
+/// Down the left side in a loop, since that is where chains of operators grow.
+Id binaryChain(Emitter& emitter, const Expr& top) {
+    std::vector<const Expr*> chain = {&top};
+    while (chain.back()->operand().is(ExprKind::Binary) && chain.back()->operand().isSpecialized == top.isSpecialized) {
+        chain.push_back(&chain.back()->operand());
+    }
+    Id left = valueOf(emitter, chain.back()->operand());
+    for (; !chain.empty(); chain.pop_back()) {
+        const Expr& expr = *chain.back();
+        const Expr& right = expr.operand(1);
+        const Id firstNew = emitter.module.nextId();
+        if (expr.op == Operator::Comma) {
+            left = valueOf(emitter, right);
+        } else if ((expr.op == Operator::LogicalAnd || expr.op == Operator::LogicalOr) && !isSpeculable(right)) {
+            left = shortCircuit(emitter, expr, left);
+        } else {
+            const Id value = valueOf(emitter, right);
+            emitter.locate(expr.loc);
+            left = annotate(emitter, expr,
+                            binaryOperation(emitter, expr, expr.op, {left, expr.operand().type}, {value, right.type}),
+                            firstNew);
+        }
+    }
+    return left;
+}
+
+Id compute(Emitter& emitter, const Expr& expr) {
+    switch (expr.kind) {
+        case ExprKind::Constant: return constantOf(emitter, *expr.type, expr.values());
+        case ExprKind::String: return emitter.module.string(expr.text());
+        case ExprKind::Null:
+            useArithmetic(emitter, *expr.type);
+            return emitter.module.share(Op::ConstantNull, typeOf(emitter, *expr.type), {});
+        case ExprKind::Length: return length(emitter, expr);
+        case ExprKind::Unary:
+            return isIncrement(expr.op) ? increment(emitter, expr)
+                                        : unaryOperation(emitter, expr, valueOf(emitter, expr.operand()));
+        case ExprKind::Binary: return binaryChain(emitter, expr);
+        case ExprKind::Assign: return assignment(emitter, expr);
+        case ExprKind::Conditional: useArithmetic(emitter, *expr.type); return conditional(emitter, expr);
+        case ExprKind::Convert:
+            return convert(emitter, {valueOf(emitter, expr.operand()), expr.operand().type}, *expr.type);
+        case ExprKind::Construct: return construct(emitter, expr);
+        case ExprKind::NonUniform: {
+            // A copy, so that other uses of the same value stay uniform. An opaque value is fresh anyway.
+            const Id value = valueOf(emitter, expr.operand());
+            return expr.type->isOpaque() ? value : emitter.emit(Op::CopyObject, typeOf(emitter, *expr.type), {value});
+        }
+        case ExprKind::Call: return call(emitter, expr);
+        case ExprKind::BuiltinCall: return callBuiltin(emitter, expr);
+        default: return access(emitter, expr);
+    }
+}
+
+}  // namespace
+
+Id valueOf(Emitter& emitter, const Expr& expr) {
+    const bool wasSpecializing = std::exchange(emitter.specializing, expr.isConstantOrSpecialized());
+    const Id firstNew = emitter.module.nextId();
+    emitter.locate(expr.loc);
+    const Id id = annotate(emitter, expr, compute(emitter, expr), firstNew);
+    emitter.specializing = wasSpecializing;
+    return id;
+}
+
+Operands valuesOf(Emitter& emitter, std::span<Expr* const> exprs) {
+    Operands values;
+    for (const Expr* expr : exprs) values.emplace_back(valueOf(emitter, *expr));
+    return values;
+}
+
+Id partOf(Emitter& emitter, Typed composite, uint32_t index) {
+    useArithmetic(emitter, *composite.type);
+    return emitter.emit(Op::CompositeExtract, typeOf(emitter, partType(*composite.type, index)), {composite.id, index});
+}
+
+Id swizzled(Emitter& emitter, Typed vector, const Swizzle& swizzle) {
+    if (swizzle.count == 1) return partOf(emitter, vector, swizzle.components[0]);
+    useArithmetic(emitter, *vector.type);
+    Operands operands = {vector.id, vector.id};
+    for (const uint32_t component : swizzle.view()) operands.emplace_back(component);
+    return emitter.emit(Op::VectorShuffle, typeOf(emitter, vector.type->scalar(), swizzle.count), operands);
+}
+
+}  // namespace shaderkiln::spirv

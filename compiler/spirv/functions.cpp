@@ -1,0 +1,173 @@
+#include "compiler/spirv/debug_info.hpp"
+#include "compiler/spirv/expressions.hpp"
+#include "compiler/spirv/types.hpp"
+
+namespace shaderkiln::spirv {
+namespace {
+
+/// How a parameter is passed: an opaque one as a pointer to the argument itself, one that is written back as a pointer
+/// to a copy, any other by value.
+Binding passingOf(const Variable& parameter, spv::ImageFormat format) {
+    const EnumSet<TypeKind> kinds = kindsIn(*parameter.type);
+    if (!kinds.hasAny(opaqueKinds)) {
+        return {.isPointer = parameter.direction != Direction::In || parameter.qualifiers.has(Flag::SpirvByReference)};
+    }
+    const StorageClass storage = kinds.has(TypeKind::RayQuery)        ? StorageClass::Private
+                                 : kinds.has(TypeKind::AtomicCounter) ? StorageClass::AtomicCounter
+                                 : kinds.has(TypeKind::Attachment)    ? StorageClass::TileImageEXT
+                                                                      : StorageClass::UniformConstant;
+    return {.storage = storage, .representation = {.format = format}};
+}
+
+/// A value that changes, or that a variable may index, has to be in memory.
+bool needsCopy(const Emitter& emitter, const Variable& parameter) {
+    return parameter.written || kindsIn(*parameter.type).has(TypeKind::Array) || emitter.options.debugInfo.nonSemantic;
+}
+
+void bindParameter(Emitter& emitter, const Variable& parameter, const Binding& passed) {
+    if (passed.isPointer || !needsCopy(emitter, parameter)) {
+        emitter.body.locals[&parameter] = passed;
+        emitter.name(passed.id, parameter.name.text());
+    } else {
+        Place copy = placeOf(bindingOf(emitter, parameter), parameter);
+        store(emitter, copy, passed.id);
+    }
+}
+
+void emitBody(Emitter& emitter, const Function& function) {
+    if (&function == emitter.shader.entryPoint) {
+        for (const Shader::Item& item : emitter.shader.items) {
+            if (std::holds_alternative<const DeclarationStmt*>(item)) emitStatement(emitter, &codeOf(item));
+        }
+    }
+    for (const Stmt* stmt : function.body->statements) emitStatement(emitter, stmt);
+    emitter.locate(function.body->end);
+    if (function.returnType->isVoid()) {
+        emitter.terminate(Op::Return);
+    } else if (emitter.body.block != 0) {
+        emitter.terminate(Op::ReturnValue, {emitter.emit(Op::Undef, typeOf(emitter, *function.returnType), {})});
+    }
+}
+
+void emitFunction(Emitter& emitter, const FunctionInstance& instance, Id id) {
+    const Function& function = *instance.function;
+    ModuleBuilder& module = emitter.module;
+    emitter.body = {.function = &function};
+    module.setLoc(function.loc);
+    constexpr size_t mostParameters = 255;
+    if (function.parameters.size() > mostParameters)
+        emitter.refuse(function.loc, "SPIR-V allows at most {} parameters", mostParameters);
+
+    useArithmetic(emitter, *function.returnType);
+    Operands signature = {typeOf(emitter, *function.returnType)};
+    std::vector<Binding> passed;
+    for (const Variable* parameter : function.parameters) {
+        Binding& binding = passed.emplace_back(passingOf(*parameter, instance.formats[passed.size()]));
+        const Id type = typeOf(emitter, *parameter->type, binding.representation);
+        useArithmetic(emitter, *parameter->type);
+        signature.emplace_back(binding.isPointer ? pointerTo(emitter, binding.storage, type) : type);
+        binding.id = module.newId();
+        emitter.relax(binding.id, parameter->qualifiers.precision);
+        decorateAliasing(emitter, binding.id, *parameter->type, parameter->qualifiers.flags, binding.isPointer);
+    }
+    const Id type = module.share(Op::TypeFunction, 0, signature);
+    emitter.name(id, &function == emitter.shader.entryPoint ? emitter.options.entryPointName : function.name.text());
+    emitter.relax(id, function.returnQualifiers.precision);
+
+    const Id entry = emitter.body.block = module.newId();
+    if (emitter.debug) emitter.debug->beginFunction(function, id);
+    for (size_t index = 0; index < passed.size(); ++index) {
+        bindParameter(emitter, *function.parameters[index], passed[index]);
+        if (emitter.debug) emitter.debug->describeLocal(*function.parameters[index], static_cast<uint32_t>(index + 1));
+    }
+    emitBody(emitter, function);
+
+    Words& words = module.section(Section::Functions);
+    module.append(words, Op::Function, {signature[0], id, spv::FunctionControl::None, type});
+    for (size_t index = 0; index < passed.size(); ++index)
+        module.append(words, Op::FunctionParameter, {signature[index + 1], passed[index].id});
+    module.append(words, Op::Label, {entry});
+    for (const Words* part : {&emitter.body.variables, &emitter.body.code})
+        words.insert(words.end(), part->begin(), part->end());
+    module.append(words, Op::FunctionEnd, {});
+}
+
+Id emitInstruction(Emitter& emitter, const Intrinsic& instruction, const Type& result, const Operands& operands) {
+    useIntrinsic(emitter, instruction);
+    if (!instruction.instructionSet.empty()) {
+        return emitter.emit(
+            Op::ExtInst, typeOf(emitter, result),
+            concatenate({emitter.module.import(instruction.instructionSet), instruction.number}, operands));
+    }
+    const auto op = static_cast<Op>(instruction.number);
+    if (!result.isVoid()) return emitter.emit(op, typeOf(emitter, result), operands);
+    emitter.perform(op, operands);
+    return 0;
+}
+
+/// An argument that is written back after the call.
+struct WriteBack {
+    Place argument;
+    Place copy;
+    const Type* argumentType = nullptr;
+};
+
+}  // namespace
+
+Id functionId(Emitter& emitter, FunctionInstance instance) {
+    instance.formats.resize(instance.function->parameters.size());
+    Id& id = emitter.functions[instance];
+    if (id == 0) {
+        id = emitter.module.newId();
+        emitter.pendingFunctions.push_back(std::move(instance));
+    }
+    return id;
+}
+
+void emitPendingFunctions(Emitter& emitter) {
+    for (; !emitter.pendingFunctions.empty(); emitter.pendingFunctions.pop_front()) {
+        const FunctionInstance& instance = emitter.pendingFunctions.front();
+        emitFunction(emitter, instance, emitter.functions[instance]);
+    }
+}
+
+Id call(Emitter& emitter, const Expr& expr) {
+    const Function& function = expr.function()->definition();
+    const Intrinsic* instruction = function.instruction();
+    FunctionInstance instance{&function, std::vector<spv::ImageFormat>(function.parameters.size())};
+    Operands arguments;
+    std::vector<WriteBack> writeBacks;
+    for (size_t index = 0; index < function.parameters.size(); ++index) {
+        const Variable& parameter = *function.parameters[index];
+        const Expr& argument = expr.operand(index);
+        const bool byReference = parameter.qualifiers.has(Flag::SpirvByReference);
+        if (parameter.qualifiers.has(Flag::SpirvLiteral) && instruction) {
+            arguments = concatenate(std::move(arguments), literalOf(argument));
+        } else if (instruction ? byReference : containsOpaque(*parameter.type)) {
+            Place place = placeOf(emitter, argument);
+            instance.formats[index] = place.representation.format;
+            arguments.emplace_back(pointerOf(emitter, place));
+        } else if (parameter.direction == Direction::In && !byReference) {
+            arguments.emplace_back(valueOf(emitter, argument));
+        } else {
+            WriteBack& back =
+                writeBacks.emplace_back(WriteBack{placeOf(emitter, argument),
+                                                  {.base = newLocal(emitter, *parameter.type), .type = parameter.type},
+                                                  argument.type});
+            if (parameter.direction != Direction::Out) store(emitter, back.copy, load(emitter, back.argument));
+            arguments.emplace_back(back.copy.base);
+        }
+    }
+
+    emitter.locate(expr.loc);
+    const Id result = instruction ? emitInstruction(emitter, *instruction, *expr.type, arguments)
+                                  : emitter.emit(Op::FunctionCall, typeOf(emitter, *expr.type),
+                                                 concatenate({functionId(emitter, std::move(instance))}, arguments));
+    for (WriteBack& back : writeBacks) {
+        const Typed value{load(emitter, back.copy), back.copy.type};
+        store(emitter, back.argument, value.type->isNumeric() ? convert(emitter, value, *back.argumentType) : value.id);
+    }
+    return expr.type->isVoid() ? 0 : result;
+}
+
+}  // namespace shaderkiln::spirv

@@ -1,0 +1,173 @@
+#include "compiler/spirv/generate.hpp"
+
+#include "compiler/spirv/debug_info.hpp"
+#include "compiler/spirv/expressions.hpp"
+#include "compiler/spirv/types.hpp"
+
+namespace shaderkiln::spirv {
+namespace {
+
+using spv::ExecutionMode;
+using spv::ExecutionModel;
+
+struct StageModel {
+    ExecutionModel model;
+    Capability capability;
+};
+
+constexpr std::array<StageModel, stageCount> stageModels = {{
+    {ExecutionModel::Vertex, Capability::Shader},
+    {ExecutionModel::TessellationControl, Capability::Tessellation},
+    {ExecutionModel::TessellationEvaluation, Capability::Tessellation},
+    {ExecutionModel::Geometry, Capability::Geometry},
+    {ExecutionModel::TaskEXT, Capability::MeshShadingEXT},
+    {ExecutionModel::MeshEXT, Capability::MeshShadingEXT},
+    {ExecutionModel::Fragment, Capability::Shader},
+    {ExecutionModel::GLCompute, Capability::Shader},
+    {ExecutionModel::RayGenerationKHR, Capability::RayTracingKHR},
+    {ExecutionModel::IntersectionKHR, Capability::RayTracingKHR},
+    {ExecutionModel::AnyHitKHR, Capability::RayTracingKHR},
+    {ExecutionModel::ClosestHitKHR, Capability::RayTracingKHR},
+    {ExecutionModel::MissKHR, Capability::RayTracingKHR},
+    {ExecutionModel::CallableKHR, Capability::RayTracingKHR},
+}};
+
+class Modes {
+public:
+    Modes(Emitter& emitter, Id entryPoint) : emitter_(emitter), shader_(emitter.shader), entryPoint_(entryPoint) {}
+
+    void emit();
+
+private:
+    void add(ExecutionMode mode, const Operands& operands = {}, Op op = Op::ExecutionMode);
+    void addForFragments();
+    void addLocalSize();
+    bool uses(spv::BuiltIn builtIn) const;
+
+    Emitter& emitter_;
+    const Shader& shader_;
+    Id entryPoint_;
+};
+
+void Modes::add(ExecutionMode mode, const Operands& operands, Op op) {
+    emitter_.module.use(spv::OperandKind::ExecutionMode, mode);
+    emitter_.module.append(Section::Modes, op, concatenate({entryPoint_, mode}, operands));
+}
+
+bool Modes::uses(spv::BuiltIn builtIn) const {
+    return std::ranges::any_of(shader_.builtins, [&](const Variable* variable) {
+        return variable->builtin->hasBuiltIn && variable->builtin->builtIn == builtIn && variable->written &&
+               emitter_.globals.contains(variable);
+    });
+}
+
+void Modes::addForFragments() {
+    if (!shader_.mode(ModeGroup::Origin))
+        add(emitter_.target().isVulkan() ? ExecutionMode::OriginUpperLeft : ExecutionMode::OriginLowerLeft);
+    if (emitter_.target().isVulkan() && shader_.mode(ModeGroup::PixelCenter)) {
+        emitter_.refuse(shader_.mode(ModeGroup::PixelCenter).loc, "Vulkan has no 'pixel_center_integer'");
+    }
+    if (uses(spv::BuiltIn::FragDepth)) add(ExecutionMode::DepthReplacing);
+    if (uses(spv::BuiltIn::FragStencilRefEXT)) add(ExecutionMode::StencilRefReplacingEXT);
+}
+
+void Modes::addLocalSize() {
+    const bool isSpecialized = shader_.localSizeId(0) || shader_.localSizeId(1) || shader_.localSizeId(2);
+    if (isSpecialized && emitter_.hasSpirv(6)) {
+        add(ExecutionMode::LocalSizeId, {localSizeOf(emitter_, 0), localSizeOf(emitter_, 1), localSizeOf(emitter_, 2)},
+            Op::ExecutionModeId);
+        return;
+    }
+    add(ExecutionMode::LocalSize, {shader_.localSize(0), shader_.localSize(1), shader_.localSize(2)});
+    if (isSpecialized)
+        emitter_.module.decorate(workgroupSizeOf(emitter_), Decoration::BuiltIn, {spv::BuiltIn::WorkgroupSize});
+}
+
+void Modes::emit() {
+    ModuleBuilder& module = emitter_.module;
+    for (const ModeSetting& setting : shader_.modes) {
+        if (!setting || !setting.info->hasExecutionMode) continue;
+        for (const Capability capability : setting.info->capabilities) module.require(capability);
+
+        add(setting.info->executionMode, setting.info->takesValue ? Operands{setting.value} : Operands());
+    }
+    if (shader_.mode(ModeGroup::PrimitiveCulling)) module.require(Capability::RayTraversalPrimitiveCullingKHR);
+    if (shader_.stage() == Stage::Fragment) addForFragments();
+    if (workgroupStages.has(shader_.stage())) addLocalSize();
+    if (shader_.capturesFeedback) add(ExecutionMode::Xfb);
+    for (const AttributeUse& use : shader_.entryPoint->attributes) {
+        const bool reconverges = use.attribute == Attribute::MaximallyReconverges;
+        module.requireExtension(reconverges ? "SPV_KHR_maximal_reconvergence"
+                                            : "SPV_KHR_subgroup_uniform_control_flow");
+        add(reconverges ? ExecutionMode::MaximallyReconvergesKHR : ExecutionMode::SubgroupUniformControlFlowKHR);
+    }
+    for (const Intrinsic* intrinsic : shader_.executionModes) {
+        module.append(Section::Modes,
+                      intrinsic->kind == Keyword::SpirvExecutionMode ? Op::ExecutionMode : Op::ExecutionModeId,
+                      concatenate({entryPoint_, intrinsic->number}, operandsOf(emitter_, *intrinsic)));
+    }
+}
+
+/// What the application can see stays in the module, used or not.
+void declareInterface(Emitter& emitter) {
+    for (const Variable* variable : emitter.shader.globals) {
+        const Qualifiers& qualifiers = variable->qualifiers;
+        const bool isInternal = qualifiers.storage == Storage::None || qualifiers.storage == Storage::Const ||
+                                (qualifiers.storage == Storage::Shared && !variable->isBlock());
+        if (!isInternal || qualifiers.has(LayoutKey::ConstantId)) bindingOf(emitter, *variable);
+    }
+}
+
+void describeSource(Emitter& emitter) {
+    if (emitter.options.debugInfo.stripNames) return;
+    const Dialect& dialect = emitter.shader.dialect;
+    const Operands language = {dialect.isEs() ? spv::SourceLanguage::ESSL : spv::SourceLanguage::GLSL,
+                               static_cast<uint32_t>(dialect.version().number)};
+    if (emitter.debug) {
+        emitter.debug->describeSources(language);
+    } else {
+        emitter.module.append(Section::Sources, Op::Source, language);
+    }
+    for (const std::string_view name : dialect.requestedExtensions())
+        emitter.module.append(Section::Sources, Op::SourceExtension, withString({}, name));
+}
+
+Words generate(Workspace& workspace, const Shader& shader) {
+    Emitter emitter(workspace, shader);
+    ModuleBuilder& module = emitter.module;
+    const StageModel& stage = stageModels[indexOf(shader.stage())];
+    module.setLoc(shader.start);
+    module.require(stage.capability);
+    module.import("GLSL.std.450");
+    if (shader.pragmas.variablePointers) module.require(Capability::VariablePointers);
+    if (emitter.usesVulkanMemoryModel()) module.require(Capability::VulkanMemoryModel);
+    if (workspace.options.debugInfo.lines || workspace.options.debugInfo.nonSemantic)
+        emitter.debug = std::make_unique<DebugInfo>(emitter);
+
+    const Id entryPoint = functionId(emitter, {shader.entryPoint});
+    declareInterface(emitter);
+    for (const Shader::Item& item : shader.items) {
+        if (workspace.options.keepUncalledFunctions && std::holds_alternative<Function*>(item))
+            functionId(emitter, {std::get<Function*>(item)});
+    }
+    emitPendingFunctions(emitter);
+    Modes(emitter, entryPoint).emit();
+    describeSource(emitter);
+    finishTypes(emitter);
+
+    const bool hasAddresses = module.has(Capability::PhysicalStorageBufferAddresses);
+    module.append(Section::MemoryModel, Op::MemoryModel,
+                  {hasAddresses ? spv::AddressingModel::PhysicalStorageBuffer64 : spv::AddressingModel::Logical,
+                   emitter.usesVulkanMemoryModel() ? spv::MemoryModel::Vulkan : spv::MemoryModel::GLSL450});
+    module.append(
+        Section::EntryPoints, Op::EntryPoint,
+        concatenate(withString({stage.model, entryPoint}, workspace.options.entryPointName), emitter.interface));
+    return module.finish();
+}
+
+}  // namespace
+}  // namespace shaderkiln::spirv
+
+std::vector<uint32_t> shaderkiln::generateModule(Workspace& workspace, const Shader& shader) {
+    return spirv::generate(workspace, shader);
+}

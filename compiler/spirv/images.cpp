@@ -1,0 +1,215 @@
+#include "compiler/spirv/expressions.hpp"
+#include "compiler/spirv/types.hpp"
+
+namespace shaderkiln::spirv {
+namespace {
+
+namespace bits = spv::ImageOperands;
+
+/// One call of a texture or image function. The roles in its definition say which argument is what.
+class ImageCall {
+public:
+    ImageCall(Emitter& emitter, const Expr& call);
+
+    Id emit();
+
+private:
+    void evaluateArguments();
+    Id argument(Role role) const;
+    Id sampledImage();
+    Id plainImage();
+    Id mark(Id id);
+    void addMemoryOperands(bool writes);
+    Operands withOperands(Operands fixed);
+    Id read(Op op, Op sparseOp, const Operands& fixed);
+    Id sample(bool projective);
+    Id querySize();
+    Id accessStorage(bool writes);
+
+    Emitter& emitter_;
+    const Expr& call_;
+    const Expr* image_;
+    Shape shape_;
+    Operands imageParts_;  ///< The image, or a texture and a sampler that are yet to be combined.
+    spv::ImageFormat format_ = spv::ImageFormat::Unknown;
+    Operands values_;
+    std::optional<Place> texel_;             ///< Where a sparse function puts what it reads.
+    std::map<uint32_t, Operands> operands_;  ///< By bit, which is the order that SPIR-V wants.
+};
+
+ImageCall::ImageCall(Emitter& emitter, const Expr& call)
+    : emitter_(emitter), call_(call), image_(&call.operand()), shape_(image_->type->shape) {
+    while (image_->is(ExprKind::NonUniform)) image_ = &image_->operand();
+}
+
+void ImageCall::evaluateArguments() {
+    // A combined sampler must be used in the block that makes it, and a later argument may branch.
+    if (image_->is(ExprKind::Construct)) {
+        imageParts_ = valuesOf(emitter_, image_->operands);
+    } else {
+        Place place = placeOf(emitter_, call_.operand());
+        format_ = place.representation.format;
+        imageParts_ = {load(emitter_, place)};
+    }
+    values_ = {0U};
+    for (size_t index = 1; index < call_.operands.size(); ++index) {
+        const Role role = call_.overload().parameters[index].role;
+        const Expr& given = call_.operand(index);
+        if (role == Role::Texel) texel_ = placeOf(emitter_, given);
+        const Id value = values_.emplace_back(role == Role::Texel ? 0 : valueOf(emitter_, given)).value;
+        switch (role) {
+            case Role::Bias: operands_[bits::Bias] = {value}; break;
+            case Role::Lod: operands_[bits::Lod] = {value}; break;
+            case Role::Gradient: operands_[bits::Grad].emplace_back(value); break;
+            case Role::Offset:
+                operands_[given.isConstantOrSpecialized() ? bits::ConstOffset : bits::Offset] = {value};
+                break;
+            case Role::Offsets: operands_[bits::ConstOffsets] = {value}; break;
+            case Role::Sample: operands_[bits::Sample] = {value}; break;
+            case Role::LodClamp: operands_[bits::MinLod] = {value}; break;
+            default: break;
+        }
+    }
+    emitter_.locate(call_.loc);
+}
+
+Id ImageCall::argument(Role role) const {
+    const Expr* wanted = call_.argument(role);
+    return wanted
+               ? values_[static_cast<size_t>(std::ranges::find(call_.operands, wanted) - call_.operands.begin())].value
+               : 0;
+}
+
+Id ImageCall::mark(Id id) {
+    if (call_.operand().isNonUniform) emitter_.markNonUniform(id);
+    emitter_.relax(id, image_->precision);
+    return id;
+}
+
+Id ImageCall::sampledImage() {
+    if (imageParts_.size() == 1) return imageParts_[0].value;
+    return mark(emitter_.emit(Op::SampledImage, typeOf(emitter_, *image_->type), imageParts_));
+}
+
+Id ImageCall::plainImage() {
+    const Id type = imageTypeOf(emitter_, shape_, format_);
+    if (typeOf(emitter_, *image_->type, {.format = format_}) == type) return imageParts_[0].value;
+    return mark(emitter_.emit(Op::Image, type, {sampledImage()}));
+}
+
+void ImageCall::addMemoryOperands(bool writes) {
+    const FlagSet flags = flagsAlong(*image_);
+    if (flags.has(Flag::Nontemporal) && emitter_.hasSpirv(6)) operands_[bits::Nontemporal] = {};
+    if (!emitter_.usesVulkanMemoryModel()) return;
+    const Id scope = coherenceScope(emitter_, flags);
+    if (scope != 0) operands_[writes ? bits::MakeTexelAvailable : bits::MakeTexelVisible] = {scope};
+    if (scope != 0 || flags.has(Flag::NonPrivate)) operands_[bits::NonPrivateTexel] = {};
+    if (flags.has(Flag::Volatile)) operands_[bits::VolatileTexel] = {};
+}
+
+Operands ImageCall::withOperands(Operands fixed) {
+    if (emitter_.hasSpirv(4) && isInteger(shape_.scalar))
+        operands_[isSigned(shape_.scalar) ? bits::SignExtend : bits::ZeroExtend] = {};
+    if (operands_.empty()) return fixed;
+    const size_t mask = fixed.size();
+    fixed.emplace_back(0U);
+    for (const auto& [bit, values] : operands_) {
+        emitter_.module.use(spv::OperandKind::ImageOperands, bit);
+        fixed[mask].value |= bit;
+        fixed = concatenate(std::move(fixed), values);
+    }
+    return fixed;
+}
+
+Id ImageCall::read(Op op, Op sparseOp, const Operands& fixed) {
+    const Id resultType = typeOf(emitter_, *call_.type);
+    if (!texel_) return emitter_.emit(op, resultType, withOperands(fixed));
+    const Expr& target = *call_.argument(Role::Texel);
+    const Type& texel = *withScalar(*target.type, shape_.scalar);
+    const Id pair = emitter_.emit(sparseOp, pairOf(emitter_, resultType, typeOf(emitter_, texel)), withOperands(fixed));
+    const Id value = emitter_.emit(Op::CompositeExtract, typeOf(emitter_, texel), {pair, 1U});
+    store(emitter_, *texel_, convert(emitter_, {value, &texel}, *target.type));
+    return emitter_.emit(Op::CompositeExtract, resultType, {pair, 0U});
+}
+
+Id ImageCall::sample(bool projective) {
+    Typed coordinate{values_[1].value, call_.operand(1).type};
+    const uint32_t given = coordinate.type->rows();
+    Id reference = argument(Role::Compare);
+    if (shape_.shadow && reference == 0) reference = partOf(emitter_, coordinate, projective ? 2 : given - 1);
+    // GLSL has the divisor last; SPIR-V wants it right after the coordinates.
+    if (const auto needed = static_cast<uint8_t>(shape_.dimensions() + 1); projective && given > needed) {
+        Swizzle swizzle{{0, 1, 2, 3}, needed};
+        swizzle.components[needed - 1U] = static_cast<uint8_t>(given - 1);
+        coordinate.id = swizzled(emitter_, coordinate, swizzle);
+    }
+
+    const bool hasDerivatives = emitter_.stage() == Stage::Fragment || emitter_.shader.mode(ModeGroup::Derivatives);
+    if (!hasDerivatives && !operands_.contains(bits::Lod) && !operands_.contains(bits::Grad)) {
+        if (operands_.contains(bits::Bias) || operands_.contains(bits::MinLod)) {
+            emitter_.refuse(call_.loc,
+                            "a bias or a clamp on the level of detail needs derivatives, which this stage lacks");
+        }
+        operands_[bits::Lod] = {uniformConstant(emitter_, *numericType(Scalar::Float), 0)};
+    }
+    // The eight instructions of each family differ by these three bits.
+    const bool isExplicit = operands_.contains(bits::Lod) || operands_.contains(bits::Grad);
+    const size_t variant = (isExplicit ? 1U : 0U) | (shape_.shadow ? 2U : 0U) | (projective ? 4U : 0U);
+    Operands fixed = {sampledImage(), coordinate.id};
+    if (shape_.shadow) fixed.emplace_back(reference);
+    return read(static_cast<Op>(indexOf(Op::ImageSampleImplicitLod) + variant),
+                static_cast<Op>(indexOf(Op::ImageSparseSampleImplicitLod) + variant), fixed);
+}
+
+Id ImageCall::querySize() {
+    const Id type = typeOf(emitter_, *call_.type);
+    const Id lod = argument(Role::Lod);
+    return lod != 0 ? emitter_.emit(Op::ImageQuerySizeLod, type, {plainImage(), lod})
+                    : emitter_.emit(Op::ImageQuerySize, type, {plainImage()});
+}
+
+Id ImageCall::accessStorage(bool writes) {
+    if (format_ == spv::ImageFormat::Unknown) {
+        emitter_.module.require(writes ? Capability::StorageImageWriteWithoutFormat
+                                       : Capability::StorageImageReadWithoutFormat);
+    }
+    addMemoryOperands(writes);
+    if (!writes) return read(Op::ImageRead, Op::ImageSparseRead, {plainImage(), values_[1]});
+    emitter_.perform(Op::ImageWrite, withOperands({plainImage(), values_[1], argument(Role::Value)}));
+    return 0;
+}
+
+Id ImageCall::emit() {
+    evaluateArguments();
+    const Hook hook = call_.overload().lowering->hook;
+    switch (hook) {
+        case Hook::Sample:
+        case Hook::SampleProjective: return sample(hook == Hook::SampleProjective);
+        case Hook::Fetch: return read(Op::ImageFetch, Op::ImageSparseFetch, {plainImage(), values_[1]});
+        case Hook::Gather:
+            if (shape_.shadow)
+                return read(Op::ImageDrefGather, Op::ImageSparseDrefGather,
+                            {sampledImage(), values_[1], argument(Role::Compare)});
+            return read(Op::ImageGather, Op::ImageSparseGather,
+                        {sampledImage(), values_[1],
+                         argument(Role::Component) != 0 ? argument(Role::Component) : intConstant(emitter_, 0)});
+        case Hook::QuerySize: return querySize();
+        case Hook::Query:
+            return emitter_.emit(static_cast<Op>(call_.overload().opcode), typeOf(emitter_, *call_.type),
+                                 {plainImage()});
+        case Hook::QueryLod:
+            return emitter_.emit(Op::ImageQueryLod, typeOf(emitter_, *call_.type), {sampledImage(), values_[1]});
+        case Hook::SubpassLoad:
+            return read(Op::ImageRead, Op::Nop,
+                        {plainImage(), uniformConstant(emitter_, *numericType(Scalar::Int, 2), 0)});
+        default: return accessStorage(hook == Hook::ImageStore);
+    }
+}
+
+}  // namespace
+
+Id callImageFunction(Emitter& emitter, const Expr& call) {
+    return ImageCall(emitter, call).emit();
+}
+
+}  // namespace shaderkiln::spirv

@@ -1,0 +1,123 @@
+#include "compiler/spirv/expressions.hpp"
+#include "compiler/spirv/types.hpp"
+
+namespace shaderkiln::spirv {
+namespace {
+
+/// Turns a value of one representation into the same value in another.
+Id represent(Emitter& emitter, Id value, const Type& type, Representation from, Representation to) {
+    const Id wanted = typeOf(emitter, type, to);
+    if (wanted == typeOf(emitter, type, from)) return value;
+    if (type.isNumeric()) {
+        const Type& stored = *withScalar(type, Scalar::Uint);
+        return to.rules.packing == Packing::None ? convert(emitter, {value, &stored}, type)
+                                                 : convert(emitter, {value, &type}, stored);
+    }
+    if (emitter.hasSpirv(4) && !scalarsIn(type).has(Scalar::Bool))
+        return emitter.emit(Op::CopyLogical, wanted, {value});
+    if (type.isArray() && type.size->specialized) {
+        emitter.refuse({}, "an array whose size is specialized cannot be copied to or from a block as a whole");
+    }
+    Operands parts;
+    for (uint32_t index = 0; index < partCount(type); ++index) {
+        const auto within = [&](Representation outer) {
+            return type.isRecord() ? Representation{outer.rules.within(type.members()[index])} : outer;
+        };
+        const Type& part = partType(type, index);
+        const Id extracted = emitter.emit(Op::CompositeExtract, typeOf(emitter, part, within(from)), {value, index});
+        parts.emplace_back(represent(emitter, extracted, part, within(from), within(to)));
+    }
+    return emitter.emit(Op::CompositeConstruct, wanted, parts);
+}
+
+Id flipY(Emitter& emitter, const Place& place, Id value) {
+    if (!place.isFlippedPosition) return value;
+    const Id scalar = typeOf(emitter, Scalar::Float);
+    if (place.type->isScalar()) return emitter.emit(Op::FNegate, scalar, {value});
+    const Id flipped = emitter.emit(Op::FNegate, scalar, {partOf(emitter, {value, place.type}, 1)});
+    return emitter.emit(Op::CompositeInsert, typeOf(emitter, *place.type), {flipped, value, 1U});
+}
+
+/// Copying anything but a scalar or a vector goes beyond what the storage capabilities allow.
+void useWhole(Emitter& emitter, const Type& type) {
+    if (!type.isScalarOrVector()) useArithmetic(emitter, type);
+}
+
+bool isSharedMemory(StorageClass storage) {
+    return storage == StorageClass::Uniform || storage == StorageClass::Workgroup ||
+           storage == StorageClass::StorageBuffer || storage == StorageClass::PhysicalStorageBuffer;
+}
+
+}  // namespace
+
+Id coherenceScope(Emitter& emitter, FlagSet flags) {
+    using spv::Scope;
+    constexpr auto scopes = std::to_array<std::pair<Flag, Scope>>({
+        {Flag::Volatile, Scope::QueueFamily},
+        {Flag::Coherent, Scope::QueueFamily},
+        {Flag::DeviceCoherent, Scope::Device},
+        {Flag::QueueFamilyCoherent, Scope::QueueFamily},
+        {Flag::WorkgroupCoherent, Scope::Workgroup},
+        {Flag::SubgroupCoherent, Scope::Subgroup},
+        {Flag::ShaderCallCoherent, Scope::ShaderCallKHR},
+    });
+    for (const auto& [flag, scope] : scopes) {
+        if (!flags.has(flag)) continue;
+        if (scope == Scope::Device) emitter.module.require(Capability::VulkanMemoryModelDeviceScope);
+        return uintConstant(emitter, static_cast<uint32_t>(scope));
+    }
+    return 0;
+}
+
+Operands memoryOperands(Emitter& emitter, const Place& place, bool writes) {
+    using namespace spv::MemoryAccess;
+    uint32_t mask = place.flags.has(Flag::Nontemporal) && !place.type->isOpaque() ? Nontemporal : None;
+    Operands values;
+    if (place.alignment != 0) {
+        mask |= Aligned;
+        values.emplace_back(place.alignment);
+    }
+    if (emitter.usesVulkanMemoryModel() && !place.type->isOpaque()) {
+        if (place.flags.has(Flag::Volatile)) mask |= Volatile;
+        const Id scope = isSharedMemory(place.storage) ? coherenceScope(emitter, place.flags) : 0;
+        if (scope != 0 || (isSharedMemory(place.storage) && place.flags.has(Flag::NonPrivate)))
+            mask |= NonPrivatePointer;
+        if (scope != 0) {
+            mask |= writes ? MakePointerAvailable : MakePointerVisible;
+            values.emplace_back(scope);
+        }
+    }
+    return mask == None ? Operands() : concatenate({mask}, values);
+}
+
+Id load(Emitter& emitter, Place& place) {
+    const Type& type = *place.type;
+    if (containsUnsizedArray(type)) emitter.refuse({}, "an array without a size cannot be read as a whole");
+    useWhole(emitter, type);
+    const Id pointer = pointerOf(emitter, place);
+    Id value = emitter.emit(Op::Load, typeOf(emitter, type, place.representation),
+                            concatenate({pointer}, memoryOperands(emitter, place, false)));
+    emitter.relax(value, place.precision);
+    if (place.isNonUniform) emitter.markNonUniform(value);
+    if (!type.isOpaque()) value = flipY(emitter, place, represent(emitter, value, type, place.representation, {}));
+    return place.swizzle.count == 0 ? value : swizzled(emitter, {value, &type}, place.swizzle);
+}
+
+void store(Emitter& emitter, Place& place, Id value) {
+    const Type& type = *place.type;
+    // One component at a time: another invocation may be writing the others.
+    for (uint32_t index = 0; index < place.swizzle.count; ++index) {
+        const uint8_t component = place.swizzle.components[index];
+        Place part = place;
+        part.swizzle = {};
+        selectElement(emitter, part, uintConstant(emitter, component), component);
+        store(emitter, part, partOf(emitter, {value, numericType(type.scalar(), place.swizzle.count)}, index));
+    }
+    if (place.swizzle.count != 0) return;
+    useWhole(emitter, type);
+    value = represent(emitter, flipY(emitter, place, value), type, {}, place.representation);
+    const Id pointer = pointerOf(emitter, place);
+    emitter.perform(Op::Store, concatenate({pointer, value}, memoryOperands(emitter, place, true)));
+}
+
+}  // namespace shaderkiln::spirv

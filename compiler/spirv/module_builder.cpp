@@ -1,0 +1,148 @@
+#include "compiler/spirv/module_builder.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace shaderkiln::spirv {
+namespace {
+
+constexpr uint32_t magicNumber = 0x07230203;
+constexpr uint32_t mostWords = 0xFFFF;
+constexpr uint32_t mostIds = 0x3FFFFF;
+/// Khronos reserves 0 for tools that have no number of their own.
+constexpr uint32_t generatorId = 0;
+
+const lang::EnumerantInfo* infoOf(Capability capability) {
+    return lang::findEnumerant(spv::OperandKind::Capability, static_cast<uint32_t>(capability));
+}
+
+bool implies(Capability declared, Capability wanted) {
+    const lang::EnumerantInfo* info = infoOf(declared);
+    return declared == wanted ||
+           (info != nullptr && std::ranges::any_of(info->requirement.capabilities,
+                                                   [&](Capability next) { return implies(next, wanted); }));
+}
+
+}  // namespace
+
+Operands withString(Operands operands, std::string_view text) {
+    for (size_t at = 0; at <= text.size(); ++at) {
+        if (at % 4 == 0) operands.emplace_back(0U);
+        if (at < text.size()) operands.back().value |= uint32_t{static_cast<unsigned char>(text[at])} << (8 * (at % 4));
+    }
+    return operands;
+}
+
+Operands concatenate(Operands first, const Operands& second) {
+    first.insert(first.end(), second.begin(), second.end());
+    return first;
+}
+
+void ModuleBuilder::append(Words& words, Op op, const Operands& operands) {
+    const auto opcode = static_cast<uint16_t>(op);
+    if (operands.size() >= mostWords) {
+        diagnostics_.fatal(loc_, Diag::SpirvLimit, "this needs an instruction of {} words, and SPIR-V allows {}",
+                           operands.size() + 1, mostWords);
+    }
+    if (nextId_ > mostIds) diagnostics_.fatal(loc_, Diag::SpirvLimit, "the module needs more than {} ids", mostIds);
+    if (!usedOps_[opcode]) {
+        usedOps_[opcode] = true;
+        if (const lang::InstructionInfo* info = lang::findInstruction(op)) demand(info->requirement, info->name.view());
+    }
+    words.push_back(static_cast<uint32_t>(operands.size() + 1) << 16U | opcode);
+    for (const Operand operand : operands) words.push_back(operand.value);
+}
+
+Id ModuleBuilder::declare(Op op, Id type, const Operands& operands) {
+    const Id id = newId();
+    append(Section::Globals, op, concatenate(type != 0 ? Operands{type, id} : Operands{id}, operands));
+    return id;
+}
+
+Id ModuleBuilder::share(Op op, Id type, const Operands& operands, uint32_t variant) {
+    std::u32string key = {static_cast<char32_t>(op), type, variant};
+    for (const Operand operand : operands) key += operand.value;
+    Id& id = shared_[std::move(key)];
+    if (id == 0) id = declare(op, type, operands);
+    return id;
+}
+
+Id ModuleBuilder::import(std::string_view instructionSet) {
+    Id& id = imports_[std::string(instructionSet)];
+    if (id != 0) return id;
+    id = newId();
+    append(Section::Imports, Op::ExtInstImport, withString({id}, instructionSet));
+    if (instructionSet.starts_with("NonSemantic.") && !target_.hasSpirv(6))
+        requireExtension("SPV_KHR_non_semantic_info");
+    return id;
+}
+
+Id ModuleBuilder::string(std::string_view text) {
+    Id& id = strings_[std::string(text)];
+    if (id == 0) append(Section::Sources, Op::String, withString({id = newId()}, text));
+    return id;
+}
+
+void ModuleBuilder::decorate(Id id, Decoration decoration, const Operands& operands) {
+    if (operands.empty() && !plainDecorations_.emplace(id, decoration).second) return;
+    use(spv::OperandKind::Decoration, decoration);
+    append(Section::Decorations, Op::Decorate, concatenate({id, decoration}, operands));
+}
+
+void ModuleBuilder::decorateMember(Id id, uint32_t member, Decoration decoration, const Operands& operands) {
+    use(spv::OperandKind::Decoration, decoration);
+    append(Section::Decorations, Op::MemberDecorate, concatenate({id, member, decoration}, operands));
+}
+
+void ModuleBuilder::require(Capability capability) {
+    const lang::EnumerantInfo* info = capabilities_.insert(capability).second ? infoOf(capability) : nullptr;
+    if (info) meetVersion({&info->requirement, info->name.view(), loc_});
+}
+
+void ModuleBuilder::use(spv::OperandKind kind, Operand enumerant) {
+    if (const lang::EnumerantInfo* info = lang::findEnumerant(kind, enumerant.value))
+        demand(info->requirement, info->name.view());
+}
+
+void ModuleBuilder::demand(const lang::Requirement& requirement, std::string_view name) {
+    // A capability brings the extension that goes with it.
+    if (requirement.capabilities.empty()) {
+        meetVersion({&requirement, name, loc_});
+    } else if (requirement.capabilities.size() > 1) {
+        choices_.push_back({&requirement, name, loc_});
+    } else if (requirement.capabilities[0] != Capability::Matrix) {
+        require(requirement.capabilities[0]);
+    }
+}
+
+void ModuleBuilder::meetVersion(const Demand& demand) {
+    const lang::Requirement& requirement = *demand.requirement;
+    if (target_.hasSpirv(requirement.coreSince)) return;
+    if (!requirement.extension.empty()) {
+        requireExtension(requirement.extension.view());
+    } else if (requirement.coreSince != lang::Requirement::neverCore) {
+        diagnostics_.error(demand.loc, Diag::Unavailable, "{} needs SPIR-V 1.{}; choose a newer --target-env",
+                           demand.name, requirement.coreSince);
+    }
+}
+
+bool ModuleBuilder::isImplied(Capability wanted) const {
+    return std::ranges::any_of(capabilities_, [&](Capability declared) { return implies(declared, wanted); });
+}
+
+Words ModuleBuilder::finish() {
+    for (const Demand& choice : std::exchange(choices_, {})) {
+        const lang::Run<Capability> options = choice.requirement->capabilities;
+        loc_ = choice.loc;
+        if (std::ranges::none_of(options, [&](Capability option) { return isImplied(option); })) require(options[0]);
+    }
+    if (!target_.hasSpirv(3) && isImplied(Capability::GroupNonUniform)) require(Capability::GroupNonUniform);
+
+    Words module = {magicNumber, 0x10000U | uint32_t{target_.spirv.minor} << 8U, generatorId, nextId_, 0};
+    for (const Capability capability : capabilities_) append(module, Op::Capability, {capability});
+    for (const std::string& extension : extensions_) append(module, Op::Extension, withString({}, extension));
+    for (const Words& words : sections_) module.insert(module.end(), words.begin(), words.end());
+    return module;
+}
+
+}  // namespace shaderkiln::spirv

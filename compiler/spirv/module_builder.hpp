@@ -1,0 +1,112 @@
+#pragma once
+
+#include <array>
+#include <set>
+#include <string>
+#include <type_traits>
+#include <unordered_map>
+#include <vector>
+
+#include "compiler/diag/diagnostics.hpp"
+#include "compiler/lang/spirv_grammar.hpp"
+#include "compiler/lang/target.hpp"
+
+namespace shaderkiln::spirv {
+
+using Id = uint32_t;
+using spv::Capability;
+using spv::Decoration;
+using spv::Op;
+using spv::StorageClass;
+
+/// An id, a literal or an enumerant.
+struct Operand {
+    Operand(uint32_t word) : value(word) {}  // NOLINT(google-explicit-constructor): lists mix the three.
+    template <typename Enum>
+        requires std::is_enum_v<Enum>
+    Operand(Enum enumerant) : value(static_cast<uint32_t>(enumerant)) {}  // NOLINT(google-explicit-constructor)
+
+    uint32_t value;
+};
+using Operands = std::vector<Operand>;
+using Words = std::vector<uint32_t>;
+
+/// `operands`, followed by a literal string.
+Operands withString(Operands operands, std::string_view text);
+Operands concatenate(Operands first, const Operands& second);
+
+/// In the order that SPIR-V prescribes, after the capabilities and extensions.
+enum class Section : uint8_t {
+    Imports,
+    MemoryModel,
+    EntryPoints,
+    Modes,
+    Sources,
+    Names,
+    Decorations,
+    Globals,
+    Functions
+};
+
+/// Writes a module word by word. It knows SPIR-V and nothing of GLSL: it shares equal types and constants, and works
+/// out from the grammar which capabilities and extensions the module has to declare.
+class ModuleBuilder {
+public:
+    ModuleBuilder(const Target& target, Diagnostics& diagnostics) : target_(target), diagnostics_(diagnostics) {}
+
+    Id newId() { return nextId_++; }
+    Id nextId() const { return nextId_; }
+    /// What a complaint about the next instructions points at.
+    void setLoc(SourceLoc loc) { loc_ = loc; }
+    SourceLoc loc() const { return loc_; }
+
+    void append(Words& words, Op op, const Operands& operands);
+    void append(Section section, Op op, const Operands& operands) { append(this->section(section), op, operands); }
+    Words& section(Section which) { return sections_[static_cast<size_t>(which)]; }
+
+    /// Declares a global whose id comes first, or follows its type if that is not 0.
+    Id declare(Op op, Id type, const Operands& operands);
+    /// The same, unless an equal one exists. A different `variant` keeps equal declarations apart.
+    Id share(Op op, Id type, const Operands& operands, uint32_t variant = 0);
+    Id import(std::string_view instructionSet);
+    Id string(std::string_view text);
+
+    /// Does nothing for a decoration without operands that the id already has.
+    void decorate(Id id, Decoration decoration, const Operands& operands = {});
+    void decorateMember(Id id, uint32_t member, Decoration decoration, const Operands& operands = {});
+
+    void require(Capability capability);
+    void requireExtension(std::string_view extension) { extensions_.emplace(extension); }
+    /// Declares what using an enumerant takes.
+    void use(spv::OperandKind kind, Operand enumerant);
+    bool has(Capability capability) const { return capabilities_.contains(capability); }
+
+    Words finish();
+
+private:
+    struct Demand {
+        const lang::Requirement* requirement;
+        std::string_view name;
+        SourceLoc loc;
+    };
+
+    void demand(const lang::Requirement& requirement, std::string_view name);
+    void meetVersion(const Demand& demand);
+    bool isImplied(Capability wanted) const;
+
+    Target target_;
+    Diagnostics& diagnostics_;
+    SourceLoc loc_;
+    Id nextId_ = 1;
+    std::array<Words, static_cast<size_t>(Section::Functions) + 1> sections_;
+    std::unordered_map<std::u32string, Id> shared_;
+    std::unordered_map<std::string, Id> imports_;
+    std::unordered_map<std::string, Id> strings_;
+    std::set<std::pair<Id, Decoration>> plainDecorations_;
+    std::vector<bool> usedOps_ = std::vector<bool>(size_t{1} << 16U);
+    std::set<Capability> capabilities_;
+    std::set<std::string> extensions_;
+    std::vector<Demand> choices_;  ///< Met last, when it is known which capabilities are there anyway.
+};
+
+}  // namespace shaderkiln::spirv

@@ -1,0 +1,212 @@
+#include "compiler/spirv/debug_info.hpp"
+#include "compiler/spirv/expressions.hpp"
+#include "compiler/spirv/types.hpp"
+
+namespace shaderkiln::spirv {
+namespace {
+
+using JumpTarget = FunctionState::JumpTarget;
+
+void jumpTo(Emitter& emitter, JumpTarget& target) {
+    target.reached = target.reached || emitter.body.block != 0;
+    emitter.terminate(Op::Branch, {target.label});
+}
+
+/// A merge block has to exist even if nothing leads there.
+void continueAt(Emitter& emitter, const JumpTarget& merge) {
+    emitter.openBlock(merge.label);
+    if (!merge.reached) emitter.terminate(Op::Unreachable);
+}
+
+uint32_t selectionControl(Attributes attributes) {
+    if (attributes.empty()) return spv::SelectionControl::None;
+    return attributes.back().attribute == Attribute::Flatten ? spv::SelectionControl::Flatten
+                                                             : spv::SelectionControl::DontFlatten;
+}
+
+Operands loopControl(const Emitter& emitter, Attributes attributes) {
+    using namespace spv::LoopControl;
+    constexpr auto bits =
+        std::to_array<uint32_t>({Unroll, DontUnroll, DependencyInfinite, DependencyLength, MinIterations, MaxIterations,
+                                 IterationMultiple, PeelCount, PartialCount});
+    std::map<uint32_t, uint32_t> controls;
+    for (const AttributeUse& use : attributes) {
+        const uint32_t bit = bits[indexOf(use.attribute) - indexOf(Attribute::Unroll)];
+        // These are hints: one that the target lacks is dropped, and a later one replaces its opposite.
+        if (bit >= MinIterations && !emitter.hasSpirv(4)) continue;
+        if (bit <= DontUnroll) controls.erase(bit ^ (Unroll | DontUnroll));
+        if (bit == DependencyInfinite || bit == DependencyLength)
+            controls.erase(bit ^ (DependencyInfinite | DependencyLength));
+        if (bit <= DontUnroll || emitter.hasSpirv(1)) controls[bit] = use.value;
+    }
+    if (controls.contains(DontUnroll))
+        std::erase_if(controls, [](const auto& control) { return control.first >= PeelCount; });
+    Operands operands = {None};
+    for (const auto& [bit, value] : controls) {
+        operands[0].value |= bit;
+        if (bit >= DependencyLength) operands.emplace_back(value);
+    }
+    return operands;
+}
+
+void emitDeclaration(Emitter& emitter, const DeclarationStmt& stmt) {
+    for (const Declarator& declarator : stmt.declarators) {
+        const Variable& variable = *declarator.variable;
+        if (emitter.debug && variable.scope == VariableScope::Local) emitter.debug->describeLocal(variable, 0);
+        if (!declarator.initializer) continue;
+        const Id value = valueOf(emitter, *declarator.initializer);
+        Place place = placeOf(bindingOf(emitter, variable), variable);
+        emitter.locate(declarator.equals);
+        store(emitter, place, value);
+    }
+}
+
+// A chain of `else if` nests, but is emitted in a loop, since it may be very long.
+void emitIf(Emitter& emitter, const IfStmt& first) {
+    std::vector<JumpTarget> merges;
+    const Stmt* next = &first;
+    while (next && next->kind == StmtKind::If) {
+        const auto& stmt = next->as<IfStmt>();
+        const Id condition = valueOf(emitter, *stmt.condition);
+        const Id then = emitter.module.newId();
+        JumpTarget& merge = merges.emplace_back(JumpTarget{emitter.module.newId(), stmt.otherwise == nullptr});
+        const Id otherwise = stmt.otherwise ? emitter.module.newId() : merge.label;
+        emitter.perform(Op::SelectionMerge, {merge.label, selectionControl(stmt.attributes)});
+        emitter.terminate(Op::BranchConditional, {condition, then, otherwise});
+        emitter.openBlock(then);
+        emitStatement(emitter, stmt.then);
+        jumpTo(emitter, merge);
+        if (stmt.otherwise) emitter.openBlock(otherwise);
+        next = stmt.otherwise;
+        constexpr size_t deepestNesting = 1023 - 256;
+        if (merges.size() > deepestNesting) {
+            emitter.refuse(stmt.loc, "SPIR-V cannot nest more than {} 'else if'; use a switch", deepestNesting);
+        }
+    }
+    emitStatement(emitter, next);
+    for (; !merges.empty(); merges.pop_back()) {
+        jumpTo(emitter, merges.back());
+        continueAt(emitter, merges.back());
+    }
+}
+
+void emitLoop(Emitter& emitter, const LoopStmt& loop) {
+    const DebugScope scope(emitter, loop.loc);
+    ModuleBuilder& module = emitter.module;
+    emitStatement(emitter, loop.start);
+    const Id header = module.newId();
+    JumpTarget merge{module.newId()};
+    JumpTarget next{module.newId()};
+    Id body = module.newId();
+    emitter.terminate(Op::Branch, {header});
+    emitter.openBlock(header);
+    emitter.locate(loop.loc);
+    emitter.perform(Op::LoopMerge, concatenate({merge.label, next.label}, loopControl(emitter, loop.attributes)));
+    emitter.terminate(Op::Branch, {body});
+    emitter.openBlock(body);
+
+    const auto test = [&](Id ifTrue) {
+        emitter.terminate(Op::BranchConditional, {valueOf(emitter, *loop.condition), ifTrue, merge.label});
+        merge.reached = true;
+    };
+    const bool testsLast = loop.form == LoopStmt::Form::DoWhile;
+    if (loop.condition && !testsLast) {
+        test(body = module.newId());
+        emitter.openBlock(body);
+    }
+    JumpTarget* outerBreak = std::exchange(emitter.body.breakTarget, &merge);
+    JumpTarget* outerContinue = std::exchange(emitter.body.continueTarget, &next);
+    emitStatement(emitter, loop.body);
+    emitter.body.breakTarget = outerBreak;
+    emitter.body.continueTarget = outerContinue;
+    jumpTo(emitter, next);
+
+    emitter.openBlock(next.label);
+    if (next.reached && loop.step) valueOf(emitter, *loop.step);
+    if (next.reached && testsLast) test(header);
+    emitter.terminate(Op::Branch, {header});
+    continueAt(emitter, merge);
+}
+
+void emitSwitch(Emitter& emitter, const SwitchStmt& stmt) {
+    const Id selector = valueOf(emitter, *stmt.selector);
+    JumpTarget merge{emitter.module.newId(), true};
+    Operands operands = {selector, merge.label};
+    // Labels that follow one another share a block.
+    std::vector<Id> labels(stmt.statements.size());
+    for (size_t index = 0; index < labels.size(); ++index) {
+        if (stmt.statements[index]->kind != StmtKind::Case) continue;
+        labels[index] = index > 0 && labels[index - 1] != 0 ? labels[index - 1] : emitter.module.newId();
+        if (const Expr* label = stmt.statements[index]->as<CaseStmt>().label) {
+            operands.insert(operands.end(), {static_cast<uint32_t>(label->values()[0].bits()), labels[index]});
+        } else {
+            operands[1] = labels[index];
+            merge.reached = false;
+        }
+    }
+    constexpr size_t mostLabels = 16383;
+    if (operands.size() / 2 - 1 > mostLabels)
+        emitter.refuse(stmt.loc, "SPIR-V allows at most {} labels in a switch", mostLabels);
+    emitter.perform(Op::SelectionMerge, {merge.label, selectionControl(stmt.attributes)});
+    emitter.terminate(Op::Switch, operands);
+
+    JumpTarget* outerBreak = std::exchange(emitter.body.breakTarget, &merge);
+    for (size_t index = 0; index < labels.size(); ++index) {
+        if (labels[index] == 0) {
+            emitStatement(emitter, stmt.statements[index]);
+        } else if (labels[index] != emitter.body.block) {
+            emitter.terminate(Op::Branch, {labels[index]});
+            emitter.openBlock(labels[index]);
+        }
+    }
+    emitter.body.breakTarget = outerBreak;
+    jumpTo(emitter, merge);
+    continueAt(emitter, merge);
+}
+
+void emitJump(Emitter& emitter, const JumpStmt& jump) {
+    switch (jump.keyword) {
+        case Keyword::Break: jumpTo(emitter, *emitter.body.breakTarget); break;
+        case Keyword::Continue: jumpTo(emitter, *emitter.body.continueTarget); break;
+        case Keyword::Discard:
+            // SPIR-V 1.6 deprecates OpKill.
+            if (!emitter.hasSpirv(6)) {
+                emitter.terminate(Op::Kill);
+                break;
+            }
+            [[fallthrough]];
+        case Keyword::Demote: emitter.perform(Op::DemoteToHelperInvocation); break;
+        case Keyword::TerminateInvocation:
+            if (!emitter.hasSpirv(6)) emitter.module.requireExtension("SPV_KHR_terminate_invocation");
+            emitter.terminate(Op::TerminateInvocation);
+            break;
+        case Keyword::IgnoreIntersection: emitter.terminate(Op::IgnoreIntersectionKHR); break;
+        case Keyword::TerminateRay: emitter.terminate(Op::TerminateRayKHR); break;
+        default:
+            if (jump.value) emitter.terminate(Op::ReturnValue, {valueOf(emitter, *jump.value)});
+            emitter.terminate(Op::Return);
+    }
+}
+
+}  // namespace
+
+void emitStatement(Emitter& emitter, const Stmt* stmt) {
+    if (!stmt || emitter.body.block == 0) return;
+    emitter.locate(stmt->loc);
+    switch (stmt->kind) {
+        case StmtKind::Expression: valueOf(emitter, *stmt->as<ExpressionStmt>().expr); break;
+        case StmtKind::Declaration: emitDeclaration(emitter, stmt->as<DeclarationStmt>()); break;
+        case StmtKind::Block: {
+            const DebugScope scope(emitter, stmt->loc);
+            for (const Stmt* inner : stmt->as<BlockStmt>().statements) emitStatement(emitter, inner);
+            break;
+        }
+        case StmtKind::If: emitIf(emitter, stmt->as<IfStmt>()); break;
+        case StmtKind::Loop: emitLoop(emitter, stmt->as<LoopStmt>()); break;
+        case StmtKind::Switch: emitSwitch(emitter, stmt->as<SwitchStmt>()); break;
+        case StmtKind::Jump: emitJump(emitter, stmt->as<JumpStmt>()); break;
+        case StmtKind::Case: break;
+    }
+}
+
+}  // namespace shaderkiln::spirv

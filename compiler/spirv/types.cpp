@@ -1,0 +1,247 @@
+#include "compiler/spirv/types.hpp"
+
+#include "compiler/spirv/expressions.hpp"
+
+namespace shaderkiln::spirv {
+namespace {
+
+using Scalars = EnumSet<Scalar, uint16_t>;
+constexpr Scalars eightBits = {Scalar::Int8, Scalar::Uint8};
+constexpr Scalars sixteenBitIntegers = {Scalar::Int16, Scalar::Uint16};
+constexpr Scalars sixteenBits = sixteenBitIntegers | Scalars{Scalar::Float16, Scalar::BFloat16};
+
+Id scalarType(Emitter& emitter, Scalar scalar) {
+    ModuleBuilder& module = emitter.module;
+    emitter.declaredScalars.add(scalar);
+    if (scalar == Scalar::Bool) return module.declare(Op::TypeBool, 0, {});
+    if (bitWidth(scalar) == 64) module.require(isFloating(scalar) ? Capability::Float64 : Capability::Int64);
+    if (isInteger(scalar)) return module.declare(Op::TypeInt, 0, {bitWidth(scalar), isSigned(scalar) ? 1U : 0U});
+    if (scalar != Scalar::BFloat16) return module.declare(Op::TypeFloat, 0, {bitWidth(scalar)});
+    module.require(Capability::BFloat16TypeKHR);
+    return module.declare(Op::TypeFloat, 0, {16U, spv::FPEncoding::BFloat16KHR});
+}
+
+Id numericTypeOf(Emitter& emitter, Scalar scalar, uint32_t rows, uint32_t columns) {
+    Id& id = emitter.numericTypes[static_cast<size_t>(numericType(scalar, rows, columns) - numericType(Scalar::None))];
+    if (id != 0) return id;
+    if (columns != 0) return id = emitter.module.declare(Op::TypeMatrix, 0, {typeOf(emitter, scalar, rows), columns});
+    return id = rows == 1 ? scalarType(emitter, scalar)
+                          : emitter.module.declare(Op::TypeVector, 0, {typeOf(emitter, scalar), rows});
+}
+
+spv::Dim dimOf(const Shape& shape) {
+    if (shape.kind == TypeKind::SubpassInput) return spv::Dim::SubpassData;
+    if (shape.kind == TypeKind::Attachment) return spv::Dim::TileImageDataEXT;
+    switch (shape.dim) {
+        case Dim::D1: return spv::Dim::Dim1D;
+        case Dim::D3: return spv::Dim::Dim3D;
+        case Dim::Cube: return spv::Dim::Cube;
+        case Dim::Rect: return spv::Dim::Rect;
+        case Dim::Buffer: return spv::Dim::Buffer;
+        default: return spv::Dim::Dim2D;
+    }
+}
+
+void useImage(ModuleBuilder& module, const Shape& shape) {
+    const bool isStorage = shape.kind == TypeKind::Image;
+    const auto require = [&](Capability sampled, Capability storage) { module.require(isStorage ? storage : sampled); };
+    if (shape.dim == Dim::D1) require(Capability::Sampled1D, Capability::Image1D);
+    if (shape.dim == Dim::Rect) require(Capability::SampledRect, Capability::ImageRect);
+    if (shape.dim == Dim::Buffer) require(Capability::SampledBuffer, Capability::ImageBuffer);
+    if (shape.dim == Dim::Cube && shape.arrayed) require(Capability::SampledCubeArray, Capability::ImageCubeArray);
+    if (isStorage && shape.multisampled) module.require(Capability::StorageImageMultisample);
+    if (isStorage && shape.multisampled && shape.arrayed) module.require(Capability::ImageMSArray);
+    if (shape.kind == TypeKind::SubpassInput) module.require(Capability::InputAttachment);
+    if (shape.kind == TypeKind::Attachment) module.require(Capability::TileImageColorReadAccessEXT);
+    if (bitWidth(shape.scalar) == 64) module.require(Capability::Int64ImageEXT);
+}
+
+Id arrayTypeOf(Emitter& emitter, const Type& type, Representation representation) {
+    const Id element = typeOf(emitter, *type.element, representation);
+    const bool hasStride = representation.rules.packing != Packing::None && !type.innermost().is(TypeKind::Block);
+    const auto stride = static_cast<uint32_t>(hasStride ? emitter.layouts.arrayStride(type, representation.rules) : 0);
+    Operands operands = {element};
+    if (type.size->specialized) {
+        operands.emplace_back(valueOf(emitter, *type.size->specialized));
+    } else if (!type.isUnsizedArray()) {
+        operands.emplace_back(uintConstant(emitter, type.length()));
+    }
+    const Id firstNew = emitter.module.nextId();
+    const Id id =
+        emitter.module.share(type.isUnsizedArray() ? Op::TypeRuntimeArray : Op::TypeArray, 0, operands, stride);
+    if (id >= firstNew && hasStride) emitter.module.decorate(id, Decoration::ArrayStride, {stride});
+    return id;
+}
+
+/// Each unit has its own record for a structure that several declare. The module needs one.
+const Record& canonicalRecord(Emitter& emitter, const Type& type) {
+    if (!type.is(TypeKind::Struct) || !type.record->name) return *type.record;
+    const auto [first, last] = emitter.recordsByName.equal_range(type.record->name.id());
+    const auto same = std::find_if(
+        first, last, [&](const auto& entry) { return sameType(*entry.second, type, TypeMatch::AcrossUnits); });
+    if (same != last) return *same->second->record;
+    emitter.recordsByName.emplace(type.record->name.id(), &type);
+    return *type.record;
+}
+
+void completeReferences(Emitter& emitter);
+
+Id recordTypeOf(Emitter& emitter, const Record& record, LayoutRules rules) {
+    if (const auto known = emitter.recordTypes.find({&record, rules}); known != emitter.recordTypes.end())
+        return known->second;
+    constexpr size_t mostMembers = 16383;
+    if (record.members.size() > mostMembers)
+        emitter.refuse(record.loc, "SPIR-V allows at most {} members", mostMembers);
+    ++emitter.openRecords;
+    Operands members;
+    for (const Member& member : record.members)
+        members.emplace_back(typeOf(emitter, *member.type, {rules.within(member)}));
+    const Id id = emitter.module.declare(Op::TypeStruct, 0, members);
+    emitter.recordTypes[{&record, rules}] = id;
+    emitter.name(id, record.name.text());
+    decorateMembers(emitter, id, record, rules);
+    if (--emitter.openRecords == 0) completeReferences(emitter);
+    return id;
+}
+
+/// A block may point to itself, so a reference is announced at once and defined when no structure is half done.
+void completeReferences(Emitter& emitter) {
+    ++emitter.openRecords;
+    for (; !emitter.pendingReferences.empty(); emitter.pendingReferences.pop_front()) {
+        const Record& block = *emitter.pendingReferences.front()->record;
+        if (block.members.empty())
+            emitter.refuse(block.loc, "'{}' is announced, but its members are never declared", block.name);
+        const Id pointee = recordTypeOf(emitter, block, LayoutRules::of(block));
+        emitter.module.append(Section::Globals, Op::TypePointer,
+                              {emitter.referenceTypes[block.name.id()], StorageClass::PhysicalStorageBuffer, pointee});
+        for (const Member& member : block.members)
+            useStorage(emitter, *member.type, StorageClass::PhysicalStorageBuffer, Storage::Buffer);
+    }
+    --emitter.openRecords;
+}
+
+Id referenceTypeOf(Emitter& emitter, const Type& type) {
+    Id& id = emitter.referenceTypes[type.record->name.id()];
+    if (id != 0) return id;
+    emitter.module.require(Capability::PhysicalStorageBufferAddresses);
+    id = emitter.module.newId();
+    emitter.module.append(Section::Globals, Op::TypeForwardPointer, {id, StorageClass::PhysicalStorageBuffer});
+    emitter.pendingReferences.push_back(&type);
+    if (emitter.openRecords == 0) completeReferences(emitter);
+    return id;
+}
+
+Id coopMatrixTypeOf(Emitter& emitter, const Type& type) {
+    useArithmetic(emitter, *numericType(type.scalar()));
+    if (type.scalar() == Scalar::BFloat16) emitter.module.require(Capability::BFloat16CooperativeMatrixKHR);
+    Operands operands = {typeOf(emitter, type.scalar())};
+    for (const Expr* parameter : type.parameters) operands.emplace_back(valueOf(emitter, *parameter));
+    return emitter.module.share(Op::TypeCooperativeMatrixKHR, 0, operands);
+}
+
+}  // namespace
+
+Id typeOf(Emitter& emitter, Scalar scalar, uint32_t rows) {
+    return numericTypeOf(emitter, scalar, rows, 0);
+}
+
+Id imageTypeOf(Emitter& emitter, Shape shape, spv::ImageFormat format) {
+    useImage(emitter.module, shape);
+    emitter.module.use(spv::OperandKind::ImageFormat, format);
+    const bool isSampled = shape.kind == TypeKind::CombinedSampler || shape.kind == TypeKind::Texture;
+    const auto bit = [](bool value) { return value ? 1U : 0U; };
+    return emitter.module.share(Op::TypeImage, 0,
+                                {typeOf(emitter, shape.scalar), dimOf(shape), bit(shape.shadow), bit(shape.arrayed),
+                                 bit(shape.multisampled), isSampled ? 1U : 2U, format});
+}
+
+Id typeOf(Emitter& emitter, const Type& type, Representation representation) {
+    ModuleBuilder& module = emitter.module;
+    const bool isLaidOut = representation.rules.packing != Packing::None;
+    switch (type.shape.kind) {
+        case TypeKind::Numeric:
+            // A bool has no size, so memory holds it as a uint.
+            return numericTypeOf(emitter, isLaidOut && type.scalar() == Scalar::Bool ? Scalar::Uint : type.scalar(),
+                                 type.rows(), type.columns());
+        case TypeKind::Array: return arrayTypeOf(emitter, type, representation);
+        case TypeKind::Struct:
+            return recordTypeOf(emitter, canonicalRecord(emitter, type),
+                                isLaidOut ? representation.rules : LayoutRules());
+        case TypeKind::Block: return recordTypeOf(emitter, *type.record, LayoutRules::of(*type.record));
+        case TypeKind::Reference: return referenceTypeOf(emitter, type);
+        case TypeKind::CombinedSampler:
+            // From SPIR-V 1.6 on, a buffer cannot be combined with a sampler.
+            if (type.shape.dim == Dim::Buffer && emitter.hasSpirv(6)) return imageTypeOf(emitter, type.shape);
+            return module.share(Op::TypeSampledImage, 0, {imageTypeOf(emitter, type.shape)});
+        case TypeKind::Texture:
+        case TypeKind::Image:
+        case TypeKind::SubpassInput:
+        case TypeKind::Attachment: return imageTypeOf(emitter, type.shape, representation.format);
+        case TypeKind::Sampler: return module.share(Op::TypeSampler, 0, {});
+        case TypeKind::AtomicCounter: return typeOf(emitter, Scalar::Uint);
+        case TypeKind::AccelerationStructure:
+            if (!rayStages.has(emitter.stage())) module.require(Capability::RayQueryKHR);
+            return module.share(Op::TypeAccelerationStructureKHR, 0, {});
+        case TypeKind::RayQuery: return module.share(Op::TypeRayQueryKHR, 0, {});
+        case TypeKind::CoopMatrix: return coopMatrixTypeOf(emitter, type);
+        case TypeKind::SpirvType:
+            return module.share(static_cast<Op>(type.intrinsic->number), 0, operandsOf(emitter, *type.intrinsic));
+        default: return module.share(Op::TypeVoid, 0, {});
+    }
+}
+
+Id pointerTo(Emitter& emitter, StorageClass storage, Id pointee) {
+    return emitter.module.share(Op::TypePointer, 0, {storage, pointee});
+}
+
+Id pairOf(Emitter& emitter, Id first, Id second) {
+    return emitter.module.share(Op::TypeStruct, 0, {first, second});
+}
+
+void useArithmetic(Emitter& emitter, const Type& type) {
+    const Scalars scalars = scalarsIn(type);
+    if (scalars.hasAny(eightBits)) emitter.module.require(Capability::Int8);
+    if (scalars.hasAny(sixteenBitIntegers)) emitter.module.require(Capability::Int16);
+    if (scalars.has(Scalar::Float16)) emitter.module.require(Capability::Float16);
+}
+
+void useStorage(Emitter& emitter, const Type& type, StorageClass storage, Storage declared) {
+    const auto require = [&](Capability for8Bits, Capability for16Bits) {
+        if (scalarsIn(type).hasAny(eightBits)) emitter.module.require(for8Bits);
+        if (scalarsIn(type).hasAny(sixteenBits)) emitter.module.require(for16Bits);
+    };
+    using enum Capability;
+    switch (storage) {
+        case StorageClass::Input:
+        case StorageClass::Output: require(Int8, StorageInputOutput16); break;
+        case StorageClass::PushConstant: require(StoragePushConstant8, StoragePushConstant16); break;
+        case StorageClass::Uniform:
+            require(UniformAndStorageBuffer8BitAccess,
+                    declared == Storage::Buffer ? StorageBuffer16BitAccess : UniformAndStorageBuffer16BitAccess);
+            break;
+        case StorageClass::StorageBuffer:
+        case StorageClass::PhysicalStorageBuffer: require(StorageBuffer8BitAccess, StorageBuffer16BitAccess); break;
+        default:
+            if (storage == StorageClass::Workgroup && type.innermost().is(TypeKind::Block)) {
+                require(WorkgroupMemoryExplicitLayout8BitAccessKHR, WorkgroupMemoryExplicitLayout16BitAccessKHR);
+            } else {
+                useArithmetic(emitter, type);
+            }
+    }
+}
+
+void finishTypes(Emitter& emitter) {
+    using enum Capability;
+    const auto hasAny = [&](std::initializer_list<Capability> options) {
+        return std::ranges::any_of(options, [&](Capability option) { return emitter.module.has(option); });
+    };
+    const bool stores8 = hasAny({StoragePushConstant8, UniformAndStorageBuffer8BitAccess, StorageBuffer8BitAccess});
+    const bool stores16 = hasAny(
+        {StorageInputOutput16, StoragePushConstant16, UniformAndStorageBuffer16BitAccess, StorageBuffer16BitAccess});
+    Scalars uncovered =
+        emitter.declaredScalars - (stores8 ? eightBits : Scalars()) - (stores16 ? sixteenBits : Scalars());
+    for (; !uncovered.empty(); uncovered.remove(uncovered.first()))
+        useArithmetic(emitter, *numericType(uncovered.first()));
+}
+
+}  // namespace shaderkiln::spirv

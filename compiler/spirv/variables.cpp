@@ -1,0 +1,123 @@
+#include "compiler/spirv/debug_info.hpp"
+#include "compiler/spirv/expressions.hpp"
+#include "compiler/spirv/types.hpp"
+
+namespace shaderkiln::spirv {
+namespace {
+
+StorageClass storageClassOf(Emitter& emitter, const Variable& variable) {
+    const Qualifiers& qualifiers = variable.qualifiers;
+    switch (qualifiers.storage) {
+        case Storage::In: return StorageClass::Input;
+        case Storage::Out: return StorageClass::Output;
+        case Storage::Uniform:
+            if (variable.type->innermost().is(TypeKind::AtomicCounter)) return StorageClass::AtomicCounter;
+            if (!variable.isBlock()) return StorageClass::UniformConstant;
+            return qualifiers.has(Flag::PushConstant) ? StorageClass::PushConstant : StorageClass::Uniform;
+        case Storage::Buffer:
+            if (qualifiers.has(Flag::ShaderRecord)) return StorageClass::ShaderRecordBufferKHR;
+            return emitter.usesStorageBufferClass() ? StorageClass::StorageBuffer : StorageClass::Uniform;
+        case Storage::Shared: return StorageClass::Workgroup;
+        case Storage::RayPayload: return StorageClass::RayPayloadKHR;
+        case Storage::RayPayloadIn: return StorageClass::IncomingRayPayloadKHR;
+        case Storage::HitAttribute: return StorageClass::HitAttributeKHR;
+        case Storage::CallableData: return StorageClass::CallableDataKHR;
+        case Storage::CallableDataIn: return StorageClass::IncomingCallableDataKHR;
+        case Storage::TaskPayload: return StorageClass::TaskPayloadWorkgroupEXT;
+        case Storage::TileImage: return StorageClass::TileImageEXT;
+        case Storage::SpirvStorageClass: {
+            const Intrinsic& intrinsic = *qualifiers.findIntrinsic(Keyword::SpirvStorageClass);
+            useIntrinsic(emitter, intrinsic);
+            return static_cast<StorageClass>(intrinsic.number);
+        }
+        default: return StorageClass::Private;
+    }
+}
+
+/// gl_HitTEXT and gl_RayTmaxEXT are one SPIR-V variable, as are a matrix and its transpose.
+const Binding* findTwin(const Emitter& emitter, const Variable& variable) {
+    if (!variable.isBuiltin() || !variable.builtin->hasBuiltIn) return nullptr;
+    for (const Variable* other : emitter.shader.builtins) {
+        const auto known = emitter.globals.find(other);
+        if (known != emitter.globals.end() && other->builtin->hasBuiltIn &&
+            other->builtin->builtIn == variable.builtin->builtIn &&
+            other->qualifiers.storage == variable.qualifiers.storage) {
+            return &known->second;
+        }
+    }
+    return nullptr;
+}
+
+Binding declareGlobal(Emitter& emitter, const Variable& variable) {
+    ModuleBuilder& module = emitter.module;
+    const SourceLoc user = module.loc();
+    module.setLoc(variable.loc);
+    const Type& type = storedType(variable);
+    Binding binding{.storage = storageClassOf(emitter, variable),
+                    .representation = {.format = variable.qualifiers.format}};
+    if (variable.isBlock()) binding.representation.rules = LayoutRules::of(*type.innermost().record);
+    module.use(spv::OperandKind::StorageClass, binding.storage);
+    useStorage(emitter, type, binding.storage, variable.qualifiers.storage);
+    if (type.isUnsizedArray()) module.require(Capability::RuntimeDescriptorArray);
+    if (binding.storage == StorageClass::Workgroup && variable.isBlock())
+        module.require(Capability::WorkgroupMemoryExplicitLayoutKHR);
+
+    const Id pointee = typeOf(emitter, type, binding.representation);
+    Operands operands = {binding.storage};
+    if (variable.defaultValue) operands.emplace_back(valueOf(emitter, *variable.defaultValue));
+    if (variable.zeroInitialized) operands.emplace_back(module.share(Op::ConstantNull, pointee, {}));
+    binding.id = module.declare(Op::Variable, pointerTo(emitter, binding.storage, pointee), operands);
+    emitter.name(binding.id, variable.name.text());
+    decorateGlobal(emitter, binding.id, variable);
+    if (emitter.hasSpirv(4) || binding.storage == StorageClass::Input || binding.storage == StorageClass::Output) {
+        emitter.interface.emplace_back(binding.id);
+    }
+    if (emitter.debug) emitter.debug->describeGlobal(variable, binding.id);
+    module.setLoc(user);
+    return binding;
+}
+
+Binding declareLocal(Emitter& emitter, const Variable& variable) {
+    // A function takes a query by pointer, and all such pointers must have one storage class.
+    if (kindsIn(*variable.type).has(TypeKind::RayQuery)) return declareGlobal(emitter, variable);
+    const Id id = newLocal(emitter, *variable.type, 0, variable.qualifiers.flags);
+    emitter.name(id, variable.name.text());
+    emitter.relax(id, variable.qualifiers.precision);
+    applyIntrinsicDecorations(emitter, variable.qualifiers, id, std::nullopt);
+    return {id};
+}
+
+}  // namespace
+
+const Type& storedType(const Variable& variable) {
+    const Type& type = *variable.type;
+    if (!variable.isBuiltin()) return type;
+    if (type.isMatrix()) return *numericType(Scalar::Float, 3, 4);
+    return type.isScalar(Scalar::Uint64) ? *numericType(Scalar::Uint, 4) : type;
+}
+
+Id newLocal(Emitter& emitter, const Type& type, Id initializer, FlagSet flags) {
+    useArithmetic(emitter, type);
+    const Id pointer = pointerTo(emitter, StorageClass::Function, typeOf(emitter, type));
+    const Id id = emitter.module.newId();
+    Operands operands = {pointer, id, StorageClass::Function};
+    if (initializer != 0) operands.emplace_back(initializer);
+    emitter.module.append(emitter.body.variables, Op::Variable, operands);
+    decorateAliasing(emitter, id, type, flags, true);
+    return id;
+}
+
+Binding bindingOf(Emitter& emitter, const Variable& written) {
+    const Variable& variable = written.canonical();
+    if (variable.isSpecialized) return {.id = specializedValueOf(emitter, variable), .isPointer = false};
+    const bool isGlobal = variable.scope == VariableScope::Global;
+    auto& known = isGlobal ? emitter.globals : emitter.body.locals;
+    if (const auto found = known.find(&variable); found != known.end()) return found->second;
+    const Binding* twin = findTwin(emitter, variable);
+    const Binding binding = twin       ? *twin
+                            : isGlobal ? declareGlobal(emitter, variable)
+                                       : declareLocal(emitter, variable);
+    return known[&variable] = binding;
+}
+
+}  // namespace shaderkiln::spirv
