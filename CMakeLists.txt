@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 3.22...3.25)
 project(Shaderkiln VERSION 0.1.0 DESCRIPTION "A GLSL to SPIR-V compiler and shader build pipeline" LANGUAGES CXX)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -8,3 +8,5 @@ endif()
 include(cmake/BuildSettings.cmake)
 
 add_subdirectory(compiler)
+add_subdirectory(depscan)
+add_subdirectory(plugin)

@@ -1,0 +1,64 @@
+#include "plugin/cli/dropin/common.hpp"
+
+#include <algorithm>
+
+#include "depscan/paths.hpp"
+#include "plugin/support/text.hpp"
+#include "plugin/system/console.hpp"
+#include "plugin/system/files.hpp"
+
+namespace shaderkiln {
+
+void shiftBindings(CompileOptions& options, ResourceClass resources, Arguments& arguments) {
+    const std::optional<Stage> only = stageNamed(arguments.value());
+    if (only) arguments.takeValue();
+    const uint32_t shift = arguments.require(parseInteger<uint32_t>(arguments.value()));
+    if (parseInteger<uint32_t>(arguments.peek())) {
+        fail("'{}' for a single descriptor set is not supported", arguments.current());
+    }
+    for (size_t stage = 0; stage < stageCount; ++stage) {
+        if (!only || indexOf(*only) == stage) options.bindingShifts[stage][indexOf(resources)] = shift;
+    }
+}
+
+void applyLimits(CompileOptions& options, std::string_view text, std::string_view origin) {
+    constexpr std::string_view byteOrderMark = "\xEF\xBB\xBF";
+    if (text.starts_with(byteOrderMark)) text.remove_prefix(byteOrderMark.size());
+    if (const std::optional<std::string> problem = options.limits.parse(text)) fail("{}: {}", origin, *problem);
+}
+
+void refuseHlslFile(std::string_view path) {
+    if (extensionOf(path) == "hlsl") fail("'{}' is HLSL, and Shaderkiln compiles only GLSL", path);
+}
+
+void hideCheckoutFolder(CompileOptions& options, std::string_view sourcePath) {
+    if (isAbsolutePath(sourcePath)) options.debugInfo.baseDirectory = folderOf(sourcePath);
+}
+
+std::string includeHints(std::span<const Diagnostic> diagnostics, const Dependencies& dependencies,
+                         std::string_view prefix) {
+    std::string hints;
+    if (std::ranges::count(diagnostics, Diag::Include, &Diagnostic::id) == 0) return hints;
+    for (const std::string& path : dependencies.missing) {
+        if (const std::optional<std::string> reason = explainMissingFile(path)) {
+            hints += formatText("{}cannot read '{}': {}\n", prefix, path, *reason);
+        }
+    }
+    return hints;
+}
+
+SpirvResult SpirvHelper::run(SpirvJob job) {
+    if (!job.hasWork()) return {.module = std::move(job.module)};
+    return helper_.ask<SpirvResult>(job);
+}
+
+int runDropIn(std::string_view name, int (*run)(std::span<const std::string_view>), int argc, char** argv) noexcept {
+    try {
+        return run(std::vector<std::string_view>(argv + 1, argv + argc));
+    } catch (const std::exception& error) {
+        for (const std::string_view piece : {name, {": error: "}, {error.what()}, {"\n"}}) printError(piece);
+        return 1;
+    }
+}
+
+}  // namespace shaderkiln

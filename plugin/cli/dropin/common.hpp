@@ -1,0 +1,43 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "compiler/options.hpp"
+#include "compiler/preprocess/dependencies.hpp"
+#include "plugin/cli/dropin/flags.hpp"
+#include "plugin/spirv/job.hpp"
+#include "plugin/system/helper.hpp"
+
+/// What the two drop-ins do alike.
+namespace shaderkiln {
+
+/// Applies the `[stage] number` that starts at the flag's value.
+void shiftBindings(CompileOptions& options, ResourceClass resources, Arguments& arguments);
+
+/// `origin` names the flag or file in messages.
+void applyLimits(CompileOptions& options, std::string_view text, std::string_view origin);
+
+void refuseHlslFile(std::string_view path);
+
+/// Build systems pass absolute paths, which debug information must not repeat.
+void hideCheckoutFolder(CompileOptions& options, std::string_view sourcePath);
+
+/// If an include was not found: a line for each look-up that would have worked on Windows, or met a folder.
+std::string includeHints(std::span<const Diagnostic> diagnostics, const Dependencies& dependencies,
+                         std::string_view prefix);
+
+/// SPIRV-Tools, in a process that starts only if a job has work for it.
+class SpirvHelper {
+public:
+    SpirvResult run(SpirvJob job);
+
+private:
+    Helper helper_{"shaderkiln-spirv"};
+};
+
+/// The body of `main`. A wrong call is reported under `name`, with the status 1 that both originals use.
+int runDropIn(std::string_view name, int (*run)(std::span<const std::string_view>), int argc, char** argv) noexcept;
+
+}  // namespace shaderkiln

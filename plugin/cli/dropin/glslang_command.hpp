@@ -1,0 +1,47 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "compiler/options.hpp"
+#include "plugin/spirv/job.hpp"
+
+namespace shaderkiln {
+
+/// A glslang command line.
+struct GlslangCommand {
+    std::vector<std::string> inputs;
+    bool readStandardInput = false;
+    std::optional<Stage> forcedStage;
+    CompileOptions options{.target = {Api::Glsl}, .includeWithoutExtension = false, .searchBesideAllIncluders = true};
+    std::optional<MinorVersion> forcedSpirv;
+
+    bool preprocessOnly = false;
+    bool link = false;
+    Optimization optimization = Optimization::None;
+    bool validate = false;
+
+    bool printTree = false;
+    bool printListing = false;
+    bool printAssembly = false;
+    bool printFileNames = true;
+    bool printLog = true;
+
+    std::string output;
+    bool hexadecimal = false;
+    std::string variableName;
+    std::string depfile;
+
+    /// What `--help` and its like ask for. If there is any, nothing is compiled.
+    std::string information;
+
+    void addInput(std::string_view path);
+};
+
+/// Throws `Failure` for a flag or a combination that is not supported.
+GlslangCommand parseGlslangCommand(std::span<const std::string_view> words);
+
+}  // namespace shaderkiln

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <tuple>
+#include <vector>
+
+#include "compiler/lang/target.hpp"
+
+namespace shaderkiln {
+
+enum class Optimization : uint8_t { None, Performance, Size };
+
+/// What SPIRV-Tools is to do with a module.
+struct SpirvJob {
+    std::vector<uint32_t> module;
+    Target target;
+    /// Optimizing implies it, since the optimizer trusts its input.
+    bool validate = false;
+    Optimization optimization = Optimization::None;
+    /// The optimizer keeps resources that no code uses.
+    bool preserveBindings = false;
+    bool disassemble = false;
+
+    bool hasWork() const { return validate || disassemble || optimization != Optimization::None; }
+
+    static auto fields(auto& self) {
+        auto& [words, environment, validated, level, preserved, listed] = self;
+        return std::tie(words, environment, validated, level, preserved, listed);
+    }
+};
+
+struct SpirvResult {
+    std::vector<uint32_t> module;
+    std::string assembly;
+    /// Why the module is not optimized although that was asked for.
+    std::string warning;
+    /// Why there is no result.
+    std::string error;
+
+    static auto fields(auto& self) { return std::tie(self.module, self.assembly, self.warning, self.error); }
+};
+
+/// A module as it is stored in a file.
+inline std::string_view bytesOf(std::span<const uint32_t> module) {
+    return {reinterpret_cast<const char*>(module.data()), module.size_bytes()};
+}
+
+}  // namespace shaderkiln

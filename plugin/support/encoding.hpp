@@ -1,0 +1,116 @@
+#pragma once
+
+#include <bit>
+#include <cstdint>
+#include <cstring>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <tuple>
+#include <type_traits>
+#include <vector>
+
+/// The binary form of cache entries, cache keys and messages to helper programs.
+///
+/// A structure takes part through a static `fields(self)` that ties its members. Written with a structured binding,
+/// that function stops compiling when a member is added, so no option can be left out of a cache key.
+namespace shaderkiln {
+
+static_assert(std::endian::native == std::endian::little, "encoded values and SPIR-V files are little-endian");
+
+template <typename T>
+concept Record = requires(T& value) { T::fields(value); };
+
+template <typename T>
+concept PlainBytes = std::has_unique_object_representations_v<T> && !Record<T> && !std::is_pointer_v<T>;
+
+class Encoder {
+public:
+    void add(const PlainBytes auto& value) { bytes_.append(reinterpret_cast<const char*>(&value), sizeof value); }
+
+    template <Record T>
+    void add(const T& value) {
+        std::apply([this](const auto&... field) { (add(field), ...); }, T::fields(value));
+    }
+
+    void add(const std::string& text) {
+        add(uint64_t{text.size()});
+        bytes_ += text;
+    }
+
+    template <typename T>
+    void add(const std::vector<T>& items) {
+        add(uint64_t{items.size()});
+        for (const T& item : items) add(item);
+    }
+
+    std::string take() { return std::move(bytes_); }
+
+private:
+    std::string bytes_;
+};
+
+class Decoder {
+public:
+    explicit Decoder(std::string_view bytes) : rest_(bytes) {}
+
+    bool read(PlainBytes auto& value) {
+        if (rest_.size() < sizeof value) return false;
+        std::memcpy(&value, rest_.data(), sizeof value);
+        rest_.remove_prefix(sizeof value);
+        return true;
+    }
+
+    bool read(bool& value) {
+        uint8_t byte = 0;
+        if (!read(byte)) return false;
+        value = byte != 0;
+        return true;
+    }
+
+    template <Record T>
+    bool read(T& value) {
+        return std::apply([this](auto&... field) { return (read(field) && ...); }, T::fields(value));
+    }
+
+    bool read(std::string& text) {
+        uint64_t size = 0;
+        if (!read(size) || size > rest_.size()) return false;
+        text = rest_.substr(0, size);
+        rest_.remove_prefix(size);
+        return true;
+    }
+
+    template <typename T>
+    bool read(std::vector<T>& items) {
+        uint64_t count = 0;
+        if (!read(count)) return false;
+        // Growing item by item keeps a damaged count from claiming memory.
+        while (items.size() < count) {
+            if (!read(items.emplace_back())) return false;
+        }
+        return true;
+    }
+
+    bool finished() const { return rest_.empty(); }
+
+private:
+    std::string_view rest_;
+};
+
+std::string encode(const auto&... values) {
+    Encoder encoder;
+    (encoder.add(values), ...);
+    return encoder.take();
+}
+
+/// Nothing unless `bytes` is exactly one `T`.
+template <typename T>
+std::optional<T> decode(std::string_view bytes) {
+    Decoder decoder(bytes);
+    T value{};
+    if (!decoder.read(value) || !decoder.finished()) return std::nullopt;
+    return value;
+}
+
+}  // namespace shaderkiln

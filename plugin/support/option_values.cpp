@@ -1,0 +1,62 @@
+#include "plugin/support/option_values.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "plugin/support/failure.hpp"
+#include "plugin/support/text.hpp"
+
+namespace shaderkiln {
+
+std::optional<MinorVersion> parseMinorVersion(std::string_view text, std::string_view prefix, MinorVersion newest) {
+    if (!text.starts_with(prefix) || text.substr(prefix.size(), 2) != "1.") return std::nullopt;
+    const std::optional<uint8_t> minor = parseInteger<uint8_t>(text.substr(prefix.size() + 2));
+    if (!minor || *minor > newest.minor) return std::nullopt;
+    return MinorVersion{*minor};
+}
+
+std::optional<Target> parseTargetEnvironment(std::string_view text) {
+    if (text == "opengl" || text == "opengl4.5") return Target{Api::OpenGl};
+    if (text == "vulkan") return Target::forVulkan(0);
+    const std::optional<MinorVersion> version = parseMinorVersion(text, "vulkan", Target::newestVulkan);
+    return version ? std::optional(Target::forVulkan(version->minor)) : std::nullopt;
+}
+
+std::optional<LanguageVersion> parseLanguageVersion(std::string_view text) {
+    constexpr std::array esVersions = {100, 300, 310, 320};
+    constexpr std::array desktopVersions = {110, 120, 130, 140, 150, 330, 400, 410, 420, 430, 440, 450, 460};
+    constexpr int firstWithProfiles = 150;
+
+    const int number = parseInteger<int>(text.substr(0, 3)).value_or(0);
+    const std::string_view profile = text.substr(std::min<size_t>(text.size(), 3));
+    if (std::ranges::count(esVersions, number) != 0) {
+        if (profile.empty() || profile == "es") return LanguageVersion{number, Profile::Es};
+    } else if (std::ranges::count(desktopVersions, number) != 0) {
+        if (number < firstWithProfiles) {
+            if (profile.empty()) return LanguageVersion{number, Profile::None};
+        } else if (profile.empty() || profile == "core") {
+            return LanguageVersion{number, Profile::Core};
+        } else if (profile == "compatibility") {
+            return LanguageVersion{number, Profile::Compatibility};
+        }
+    }
+    return std::nullopt;
+}
+
+MacroOption parseDefinition(std::string_view text, std::string_view defaultValue) {
+    const size_t equals = text.find('=');
+    const std::string_view name = text.substr(0, equals);
+    if (!isIdentifier(name.substr(0, name.find('(')))) fail("the definition '{}' must start with a macro's name", text);
+    if (text.find_first_of("\r\n") != std::string_view::npos) fail("the definition of '{}' has a line break", name);
+    return {std::string(name), std::string(equals == std::string_view::npos ? defaultValue : text.substr(equals + 1))};
+}
+
+bool isIdentifier(std::string_view text) {
+    const auto isDigit = [](char c) { return c >= '0' && c <= '9'; };
+    const auto isWordCharacter = [&](char c) {
+        return isDigit(c) || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_';
+    };
+    return !text.empty() && !isDigit(text.front()) && std::ranges::all_of(text, isWordCharacter);
+}
+
+}  // namespace shaderkiln

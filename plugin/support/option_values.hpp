@@ -1,0 +1,25 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "compiler/options.hpp"
+
+/// Values that all the command lines spell alike.
+namespace shaderkiln {
+
+/// `prefix` and then "1.N", up to `newest`.
+std::optional<MinorVersion> parseMinorVersion(std::string_view text, std::string_view prefix, MinorVersion newest);
+
+/// "vulkan1.2", "vulkan", "opengl4.5" or "opengl".
+std::optional<Target> parseTargetEnvironment(std::string_view text);
+
+/// "450", "450core", "310es".
+std::optional<LanguageVersion> parseLanguageVersion(std::string_view text);
+
+/// `NAME=VALUE`, or `NAME`, which gets `defaultValue`. Throws `Failure` unless it is one definition on one line.
+MacroOption parseDefinition(std::string_view text, std::string_view defaultValue);
+
+bool isIdentifier(std::string_view text);
+
+}  // namespace shaderkiln

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstdio>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "compiler/base/file_system.hpp"
+
+namespace shaderkiln {
+
+/// On failure these return false and leave the reason in `errno`.
+bool readAll(std::FILE* stream, std::string& bytes);
+bool writeAll(std::FILE* stream, std::string_view bytes) noexcept;
+
+FileContent readFile(const std::string& path);
+
+class DiskFiles final : public FileSystem {
+public:
+    FileContent read(const std::string& path) override { return readFile(path); }
+};
+
+/// Throws a `Failure` that says why `content`, read from `path`, is not there.
+[[noreturn]] void failToRead(const std::string& path, const FileContent& content);
+
+/// The bytes of a file that the user named.
+std::string readRequiredFile(const std::string& path);
+
+/// The likely reason why nothing was found at `path`: it is a folder, or is spelled as only Windows accepts it.
+std::optional<std::string> explainMissingFile(const std::string& path);
+
+/// New content, written beside the file that it is for. Until `commit`, that file stays as it was.
+class StagedFile {
+public:
+    static constexpr std::string_view suffix = ".kiln-tmp";
+
+    StagedFile(std::string path, std::string_view bytes);
+    StagedFile(StagedFile&& other) noexcept
+        : path_(std::move(other.path_)), temporary_(std::exchange(other.temporary_, {})) {}
+    ~StagedFile();
+
+    void commit();
+
+private:
+    std::string path_;
+    std::string temporary_;
+};
+
+/// Replaces a file atomically. Devices, pipes and symbolic links are written through.
+void writeFile(const std::string& path, std::string_view bytes);
+
+void createFolders(const std::string& path);
+
+}  // namespace shaderkiln

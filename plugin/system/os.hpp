@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+#include <cstdio>
+#include <memory>
+#include <string>
+
+/// What the standard library cannot do. `os_posix.cpp` and `os_windows.cpp` hold the only operating-system calls.
+namespace shaderkiln::os {
+
+struct FileCloser {
+    void operator()(std::FILE* file) const { std::fclose(file); }
+};
+using File = std::unique_ptr<std::FILE, FileCloser>;
+
+/// Equal for all the ways to open one file.
+std::string fileIdentity(std::FILE* file);
+
+/// The running program, with symbolic links resolved.
+std::string executablePath();
+extern const char* const executableSuffix;
+
+uint32_t processId();
+
+/// Where this system keeps a user's caches; empty if the environment does not say.
+std::string userCacheFolder();
+
+/// Whether `stream` is a terminal that understands ANSI escape sequences.
+bool isTerminal(std::FILE* stream);
+
+/// Stops line ends from being translated.
+void useBinaryMode(std::FILE* stream);
+
+/// A running program whose standard input and output are pipes to this one.
+class ChildProcess {
+public:
+    /// Throws `Failure` if the program cannot be started.
+    explicit ChildProcess(const std::string& program);
+    ChildProcess(const ChildProcess&) = delete;
+    ChildProcess& operator=(const ChildProcess&) = delete;
+    /// Closes the pipes and waits for the program to end.
+    ~ChildProcess();
+
+    std::FILE* input() const { return input_.get(); }
+    std::FILE* output() const { return output_.get(); }
+
+private:
+    File input_;
+    File output_;
+    intptr_t handle_ = 0;
+};
+
+}  // namespace shaderkiln::os

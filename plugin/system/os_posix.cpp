@@ -1,0 +1,107 @@
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+#ifdef __APPLE__
+#include <mach-o/dyld.h>
+#endif
+
+#include <array>
+#include <cerrno>
+#include <climits>
+#include <csignal>
+#include <cstring>
+#include <filesystem>
+
+#include "plugin/support/failure.hpp"
+#include "plugin/system/console.hpp"
+#include "plugin/system/os.hpp"
+
+extern char** environ;  // NOLINT(readability-redundant-declaration): only glibc declares it.
+
+namespace shaderkiln::os {
+namespace {
+
+struct Pipe {
+    File reader;
+    File writer;
+};
+
+Pipe openPipe() {
+    std::array<int, 2> ends{};
+    if (pipe(ends.data()) != 0) fail("cannot open a pipe: {}", std::strerror(errno));
+    for (const int end : ends) fcntl(end, F_SETFD, FD_CLOEXEC);
+    return {File(fdopen(ends[0], "r")), File(fdopen(ends[1], "w"))};
+}
+
+}  // namespace
+
+const char* const executableSuffix = "";
+
+std::string fileIdentity(std::FILE* file) {
+    struct stat status {};
+    fstat(fileno(file), &status);
+    return formatText("{}:{}", status.st_dev, status.st_ino);
+}
+
+std::string executablePath() {
+#ifdef __APPLE__
+    std::array<char, PATH_MAX> path{};
+    uint32_t size = path.size();
+    _NSGetExecutablePath(path.data(), &size);
+    return std::filesystem::canonical(path.data()).string();
+#else
+    return std::filesystem::read_symlink("/proc/self/exe").string();
+#endif
+}
+
+uint32_t processId() {
+    return static_cast<uint32_t>(getpid());
+}
+
+std::string userCacheFolder() {
+    if (std::string folder = environmentVariable("XDG_CACHE_HOME"); !folder.empty()) return folder;
+    const std::string home = environmentVariable("HOME");
+#ifdef __APPLE__
+    return home.empty() ? home : home + "/Library/Caches";
+#else
+    return home.empty() ? home : home + "/.cache";
+#endif
+}
+
+bool isTerminal(std::FILE* stream) {
+    return isatty(fileno(stream)) != 0 && environmentVariable("TERM") != "dumb";
+}
+
+void useBinaryMode(std::FILE* /*stream*/) {}
+
+ChildProcess::ChildProcess(const std::string& program) {
+    // A child that dies must show as a failed write, not end this process.
+    std::signal(SIGPIPE, SIG_IGN);
+    Pipe toChild = openPipe();
+    Pipe fromChild = openPipe();
+
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, fileno(toChild.reader.get()), STDIN_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, fileno(fromChild.writer.get()), STDOUT_FILENO);
+    std::string name = program;
+    const std::array<char*, 2> arguments = {name.data(), nullptr};
+    pid_t child = 0;
+    const int error = posix_spawn(&child, program.c_str(), &actions, nullptr, arguments.data(), environ);
+    posix_spawn_file_actions_destroy(&actions);
+    if (error != 0) fail("cannot start '{}': {}", program, std::strerror(error));
+
+    input_ = std::move(toChild.writer);
+    output_ = std::move(fromChild.reader);
+    handle_ = child;
+}
+
+ChildProcess::~ChildProcess() {
+    input_.reset();
+    output_.reset();
+    waitpid(static_cast<pid_t>(handle_), nullptr, 0);
+}
+
+}  // namespace shaderkiln::os

@@ -1,0 +1,99 @@
+#define WIN32_LEAN_AND_MEAN
+#include <fcntl.h>
+#include <io.h>
+#include <windows.h>
+
+#include <system_error>
+
+#include "plugin/support/failure.hpp"
+#include "plugin/system/console.hpp"
+#include "plugin/system/os.hpp"
+
+// The narrow functions take UTF-8, because utf8.manifest makes that the code page of every executable.
+namespace shaderkiln::os {
+namespace {
+
+struct Pipe {
+    File reader;
+    File writer;
+};
+
+Pipe openPipe() {
+    int ends[2];
+    if (_pipe(ends, 1 << 16, _O_BINARY | _O_NOINHERIT) != 0) fail("cannot open a pipe");
+    return {File(_fdopen(ends[0], "rb")), File(_fdopen(ends[1], "wb"))};
+}
+
+HANDLE handleOf(std::FILE* file) {
+    return reinterpret_cast<HANDLE>(_get_osfhandle(_fileno(file)));
+}
+
+HANDLE inheritable(std::FILE* file) {
+    SetHandleInformation(handleOf(file), HANDLE_FLAG_INHERIT, HANDLE_FLAG_INHERIT);
+    return handleOf(file);
+}
+
+}  // namespace
+
+const char* const executableSuffix = ".exe";
+
+std::string fileIdentity(std::FILE* file) {
+    BY_HANDLE_FILE_INFORMATION information{};
+    GetFileInformationByHandle(handleOf(file), &information);
+    return formatText("{}:{}:{}", information.dwVolumeSerialNumber, information.nFileIndexHigh,
+                      information.nFileIndexLow);
+}
+
+std::string executablePath() {
+    std::string path(1 << 15, '\0');
+    path.resize(GetModuleFileNameA(nullptr, path.data(), static_cast<DWORD>(path.size())));
+    return path;
+}
+
+uint32_t processId() {
+    return GetCurrentProcessId();
+}
+
+std::string userCacheFolder() {
+    return environmentVariable("LOCALAPPDATA");
+}
+
+bool isTerminal(std::FILE* stream) {
+    DWORD mode = 0;
+    return GetConsoleMode(handleOf(stream), &mode) &&
+           SetConsoleMode(handleOf(stream), mode | ENABLE_VIRTUAL_TERMINAL_PROCESSING);
+}
+
+void useBinaryMode(std::FILE* stream) {
+    _setmode(_fileno(stream), _O_BINARY);
+}
+
+ChildProcess::ChildProcess(const std::string& program) {
+    Pipe toChild = openPipe();
+    Pipe fromChild = openPipe();
+
+    STARTUPINFOA startup{};
+    startup.cb = sizeof startup;
+    startup.dwFlags = STARTF_USESTDHANDLES;
+    startup.hStdInput = inheritable(toChild.reader.get());
+    startup.hStdOutput = inheritable(fromChild.writer.get());
+    startup.hStdError = handleOf(stderr);
+    PROCESS_INFORMATION child{};
+    if (!CreateProcessA(program.c_str(), nullptr, nullptr, nullptr, TRUE, 0, nullptr, nullptr, &startup, &child)) {
+        fail("cannot start '{}': {}", program, std::system_category().message(static_cast<int>(GetLastError())));
+    }
+    CloseHandle(child.hThread);
+
+    input_ = std::move(toChild.writer);
+    output_ = std::move(fromChild.reader);
+    handle_ = reinterpret_cast<intptr_t>(child.hProcess);
+}
+
+ChildProcess::~ChildProcess() {
+    input_.reset();
+    output_.reset();
+    WaitForSingleObject(reinterpret_cast<HANDLE>(handle_), INFINITE);
+    CloseHandle(reinterpret_cast<HANDLE>(handle_));
+}
+
+}  // namespace shaderkiln::os
