@@ -1,4 +1,7 @@
+find_package(nlohmann_json 3.10 CONFIG REQUIRED)
 find_package(SPIRV-Tools-opt CONFIG REQUIRED)
+find_package(Threads REQUIRED)
+find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
 # The build id covers every source that can change an output.
 file(GLOB_RECURSE product_sources CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}"
@@ -20,9 +23,25 @@ shaderkiln_add_library(shaderkiln_system
     system/os_$<IF:$<PLATFORM_ID:Windows>,windows,posix>.cpp "${CMAKE_CURRENT_BINARY_DIR}/version.cpp"
   PUBLIC shaderkiln_depscan)
 
+shaderkiln_add_library(shaderkiln_cache
+  SOURCES
+    cache/action_result.cpp cache/cache.cpp cache/cache_settings.cpp cache/digest.cpp cache/entry.cpp
+    cache/local_store.cpp cache/shared_store.cpp
+  PUBLIC shaderkiln_system)
+target_include_directories(shaderkiln_cache SYSTEM PRIVATE "${XXHASH_INCLUDE_DIR}")
+
 shaderkiln_add_library(shaderkiln_spirv
-  SOURCES spirv/tools.cpp
-  PUBLIC shaderkiln_system
+  SOURCES spirv/cached_tools.cpp spirv/tools.cpp
+  PUBLIC shaderkiln_cache
   PRIVATE SPIRV-Tools-opt)
+
+shaderkiln_add_library(shaderkiln_pipeline
+  SOURCES
+    embed/block_struct.cpp embed/cpp_text.cpp embed/embed_header.cpp embed/embed_source.cpp
+    pipeline/assemble.cpp pipeline/build_system.cpp pipeline/compile.cpp pipeline/cook.cpp pipeline/cooked_program.cpp
+    pipeline/fingerprint.cpp pipeline/message.cpp pipeline/output_folder.cpp pipeline/recipe.cpp pipeline/snapshot.cpp
+    reflect/numeric_type.cpp reflect/program_reflection.cpp reflect/reflection_json.cpp
+    support/workers.cpp
+  PUBLIC shaderkiln_spirv nlohmann_json::nlohmann_json Threads::Threads)
 
 add_subdirectory(cli)

@@ -8,3 +8,19 @@ foreach(original IN ITEMS glslang glslc)
   shaderkiln_add_executable(shaderkiln-${original} SOURCES dropin/${original}_main.cpp LIBRARIES shaderkiln_dropin)
   add_dependencies(shaderkiln-${original} shaderkiln-spirv)
 endforeach()
+
+find_package(CLI11 CONFIG REQUIRED)
+shaderkiln_add_executable(shaderkiln
+  SOURCES
+    tool/build_command.cpp tool/cache_command.cpp tool/command_line.cpp tool/main.cpp tool/message_formats.cpp
+    tool/option_set.cpp tool/outcome.cpp tool/project_file.cpp tool/reflect_command.cpp tool/reflection_table.cpp
+    tool/reporter.cpp tool/scan_command.cpp tool/selection.cpp
+  LIBRARIES shaderkiln_pipeline CLI11::CLI11)
+
+find_package(CURL 7.61)
+if(CURL_FOUND)
+  shaderkiln_add_executable(shaderkiln-http DYNAMIC SOURCES helpers/http_main.cpp LIBRARIES shaderkiln_system CURL::libcurl)
+  add_dependencies(shaderkiln shaderkiln-http)
+else()
+  message(STATUS "Shaderkiln: without libcurl, there is no shared cache")
+endif()

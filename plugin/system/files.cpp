@@ -116,6 +116,13 @@ void StagedFile::commit() {
     temporary_.clear();
 }
 
+bool StagedFile::isAbandoned(const std::string& path) {
+    if (!path.ends_with(suffix)) return false;
+    std::error_code error;
+    const fs::file_time_type written = fs::last_write_time(path, error);
+    return !error && fs::file_time_type::clock::now() - written > std::chrono::minutes(10);
+}
+
 void writeFile(const std::string& path, std::string_view bytes) {
     std::error_code ignored;
     const fs::file_type type = fs::symlink_status(path, ignored).type();

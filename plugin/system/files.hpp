@@ -42,6 +42,9 @@ public:
 
     void commit();
 
+    /// Whether `path` is a staged file so old that its writer must have been killed.
+    static bool isAbandoned(const std::string& path);
+
 private:
     std::string path_;
     std::string temporary_;

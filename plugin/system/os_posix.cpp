@@ -13,6 +13,7 @@
 #include <csignal>
 #include <cstring>
 #include <filesystem>
+#include <mutex>
 
 #include "plugin/support/failure.hpp"
 #include "plugin/system/console.hpp"
@@ -79,6 +80,9 @@ void useBinaryMode(std::FILE* /*stream*/) {}
 ChildProcess::ChildProcess(const std::string& program) {
     // A child that dies must show as a failed write, not end this process.
     std::signal(SIGPIPE, SIG_IGN);
+    // A child of another thread must not inherit these pipes: it would keep them open.
+    static std::mutex starting;
+    const std::scoped_lock lock(starting);
     Pipe toChild = openPipe();
     Pipe fromChild = openPipe();
 

@@ -3,6 +3,7 @@
 #include <io.h>
 #include <windows.h>
 
+#include <mutex>
 #include <system_error>
 
 #include "plugin/support/failure.hpp"
@@ -69,6 +70,9 @@ void useBinaryMode(std::FILE* stream) {
 }
 
 ChildProcess::ChildProcess(const std::string& program) {
+    // A child of another thread must not inherit these pipes: it would keep them open.
+    static std::mutex starting;
+    const std::scoped_lock lock(starting);
     Pipe toChild = openPipe();
     Pipe fromChild = openPipe();
 

@@ -1,7 +1,13 @@
-#include "plugin/spirv/tools.hpp"
+#include "plugin/spirv/cached_tools.hpp"
 #include "plugin/system/helper.hpp"
 
 int main() {
     using namespace shaderkiln;
-    return serve<SpirvJob>(runSpirvTools);
+    return serve<SpirvJob>([](const SpirvJob& job) {
+        // No shared cache: its troubles could not be reported, since builds take any message from glslc for an error.
+        CacheSettings settings = CacheSettings::fromEnvironment();
+        settings.shared.reset();
+        Cache cache(settings);
+        return runSpirvToolsCached(job, cache).result;
+    });
 }

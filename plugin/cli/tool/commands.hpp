@@ -1,0 +1,74 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "plugin/cli/tool/selection.hpp"
+#include "plugin/pipeline/build_system.hpp"
+
+/// The subcommands of `shaderkiln`. Each throws `Failure` if the call or the environment is wrong.
+namespace shaderkiln {
+
+/// From the best to the worst.
+enum class ExitStatus : uint8_t { Done = 0, WrongShader = 1, WrongCall = 2 };
+
+enum class MessageFormat : uint8_t { Text, Json, Sarif, GitHub };
+
+struct Presentation {
+    MessageFormat format = MessageFormat::Text;
+    /// No progress bar and no summary.
+    bool quiet = false;
+    bool explain = false;
+};
+
+/// `build`, and also `check`, which is a build that goes nowhere.
+struct BuildCommand {
+    enum class Mode : uint8_t { Write, Compare, Discard };
+
+    Selection selection;
+    Mode mode = Mode::Write;
+    Presentation presentation;
+    /// 0 for one thread per core.
+    size_t jobs = 0;
+    bool keepGoing = false;
+    bool useCache = true;
+    bool printTrees = false;
+    std::string embedFolder;
+    std::string reportFile;
+    BuildRule rule;
+
+    ExitStatus run() const;
+};
+
+struct ScanCommand {
+    enum class Format : uint8_t { Make, Json, Dot };
+
+    Selection selection;
+    Format format = Format::Make;
+    std::vector<std::string> affectedBy;
+
+    ExitStatus run() const;
+};
+
+struct ReflectCommand {
+    Selection selection;
+    bool json = false;
+
+    ExitStatus run() const;
+};
+
+struct CacheCommand {
+    enum class Action : uint8_t { Stats, Trim, Clear, Verify };
+
+    Action action = Action::Stats;
+    /// For `trim`; empty for the cache's limit.
+    std::string size;
+
+    ExitStatus run() const;
+};
+
+/// Parses the words after the program's name, and runs the subcommand that they name.
+ExitStatus runCommandLine(std::vector<std::string> words);
+
+}  // namespace shaderkiln

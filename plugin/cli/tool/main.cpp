@@ -1,0 +1,12 @@
+#include "plugin/cli/tool/commands.hpp"
+#include "plugin/system/console.hpp"
+
+int main(int argc, char** argv) {
+    using namespace shaderkiln;
+    try {
+        return static_cast<int>(runCommandLine({argv + 1, argv + argc}));
+    } catch (const std::exception& error) {
+        for (const char* piece : {"shaderkiln: error: ", error.what(), "\n"}) printError(piece);
+        return static_cast<int>(ExitStatus::WrongCall);
+    }
+}

@@ -1,0 +1,126 @@
+#include "plugin/cli/tool/message_formats.hpp"
+
+#include <algorithm>
+#include <array>
+#include <filesystem>
+
+#include "depscan/paths.hpp"
+#include "plugin/support/json.hpp"
+#include "plugin/support/option_values.hpp"
+#include "plugin/support/text.hpp"
+#include "plugin/support/version.hpp"
+
+namespace shaderkiln {
+namespace {
+
+constexpr int messagesFormat = 1;
+
+std::string percentEncoded(std::string_view text, const auto& needsEncoding) {
+    std::string encoded;
+    for (const char character : text) {
+        encoded += needsEncoding(character) ? formatText("%{:02X}", static_cast<unsigned char>(character))
+                                            : std::string(1, character);
+    }
+    return encoded;
+}
+
+std::string colouredLine(std::string_view line) {
+    struct Label {
+        std::string_view text;
+        int colour;
+    };
+    constexpr auto labels = std::to_array<Label>({{"error:", 31}, {"warning:", 35}, {"note:", 36}});
+    constexpr std::string_view markerPrefix = "      |";
+
+    if (line.starts_with(markerPrefix))
+        return formatText("{}\x1b[1;32m{}\x1b[0m", markerPrefix, line.substr(markerPrefix.size()));
+    if (line.starts_with(' ')) return std::string(line);
+    const Label& first =
+        *std::ranges::min_element(labels, {}, [&](const Label& label) { return line.find(label.text); });
+    const size_t at = line.find(first.text);
+    if (at == std::string_view::npos) return std::string(line);
+    return formatText("\x1b[1m{}\x1b[{}m{}\x1b[0m{}", line.substr(0, at), first.colour, first.text,
+                      line.substr(at + first.text.size()));
+}
+
+/// Code hosts match a path against the repository's, so it must not wander through "..".
+std::string repositoryPath(const std::string& path) {
+    return std::filesystem::path(path).lexically_normal().generic_string();
+}
+
+Json withPlace(Json json, const Place& place) {
+    if (!place.file.empty()) json["file"] = place.file;
+    if (place.line > 0) json.update({{"line", place.line}, {"column", place.column}});
+    return json;
+}
+
+Json sarifLocation(const Place& place) {
+    std::string uri = percentEncoded(repositoryPath(place.file), [](char character) {
+        return !isIdentifier(std::string{'_', character}) &&
+               std::string_view("/.-~").find(character) == std::string_view::npos;
+    });
+    if (isAbsolutePath(place.file)) uri.insert(0, uri.starts_with('/') ? "file://" : "file:///");
+    Json physical = {{"artifactLocation", {{"uri", uri}}}};
+    if (place.line > 0) physical["region"] = {{"startLine", place.line}, {"startColumn", place.column}};
+    return {{"physicalLocation", std::move(physical)}};
+}
+
+Json sarifResult(const Message& message) {
+    Json result = {{"ruleId", message.id}, {"level", nameOf(message.severity)}, {"message", {{"text", message.text}}}};
+    if (!message.place.file.empty()) result["locations"].push_back(sarifLocation(message.place));
+    for (const Message::Note& note : message.notes) {
+        Json related = note.place.file.empty() ? Json::object() : sarifLocation(note.place);
+        related["message"] = {{"text", note.text}};
+        result["relatedLocations"].push_back(std::move(related));
+    }
+    return result;
+}
+
+}  // namespace
+
+std::string colouredMessage(const Message& message) {
+    std::string text;
+    for (const std::string_view line : split(message.rendered, '\n')) {
+        if (!line.empty()) text += colouredLine(line) + '\n';
+    }
+    return text;
+}
+
+std::string gitHubAnnotation(const Message& message) {
+    const auto inText = [](char c) { return c == '%' || c == '\r' || c == '\n'; };
+    const auto inProperty = [&](char c) { return inText(c) || c == ':' || c == ','; };
+
+    std::string properties;
+    const Place& place = message.place;
+    if (!place.file.empty()) properties = "file=" + percentEncoded(repositoryPath(place.file), inProperty);
+    if (place.line > 0) appendItem(properties, formatText("line={},col={}", place.line, place.column), ",");
+    appendItem(properties, "title=" + percentEncoded(message.id, inProperty), ",");
+
+    std::string text = message.text;
+    for (const Message::Note& note : message.notes) {
+        text += note.place.line > 0 ? formatText("\n{}:{}: {}", note.place.file, note.place.line, note.text)
+                                    : '\n' + note.text;
+    }
+    return formatText("::{} {}::{}\n", nameOf(message.severity), properties, percentEncoded(text, inText));
+}
+
+std::string messagesAsJson(std::span<const Message> messages) {
+    Json list = Json::array();
+    for (const Message& message : messages) {
+        Json item = withPlace({{"severity", nameOf(message.severity)}, {"id", message.id}, {"message", message.text}},
+                              message.place);
+        item["notes"] = Json::array();
+        for (const Message::Note& note : message.notes)
+            item["notes"].push_back(withPlace({{"message", note.text}}, note.place));
+        list.push_back(std::move(item));
+    }
+    return jsonText({{"format", messagesFormat}, {"diagnostics", std::move(list)}});
+}
+
+std::string messagesAsSarif(std::span<const Message> messages) {
+    Json run = {{"tool", {{"driver", {{"name", "Shaderkiln"}, {"version", version}}}}}, {"results", Json::array()}};
+    for (const Message& message : messages) run["results"].push_back(sarifResult(message));
+    return jsonText({{"version", "2.1.0"}, {"runs", Json::array({std::move(run)})}});
+}
+
+}  // namespace shaderkiln

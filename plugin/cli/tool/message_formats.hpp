@@ -1,0 +1,21 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "plugin/pipeline/message.hpp"
+
+namespace shaderkiln {
+
+/// The rendered text with ANSI colours.
+std::string colouredMessage(const Message& message);
+
+/// A workflow command of GitHub Actions.
+std::string gitHubAnnotation(const Message& message);
+
+std::string messagesAsJson(std::span<const Message> messages);
+
+/// SARIF 2.1.0.
+std::string messagesAsSarif(std::span<const Message> messages);
+
+}  // namespace shaderkiln

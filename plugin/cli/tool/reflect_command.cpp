@@ -1,0 +1,98 @@
+#include <algorithm>
+#include <filesystem>
+#include <functional>
+#include <thread>
+
+#include "depscan/paths.hpp"
+#include "plugin/cli/tool/commands.hpp"
+#include "plugin/cli/tool/reflection_table.hpp"
+#include "plugin/pipeline/assemble.hpp"
+#include "plugin/pipeline/cook.hpp"
+#include "plugin/reflect/reflection_json.hpp"
+#include "plugin/system/console.hpp"
+#include "plugin/system/files.hpp"
+
+namespace shaderkiln {
+namespace {
+
+/// Returns the content of one of a program's outputs.
+using OutputReader = std::function<std::string(std::string_view name)>;
+
+/// The manifest, with each reflection in place of its file's name.
+Json expandManifest(const OutputReader& read, std::string_view folder) {
+    Json manifest = parseVersionedJson(read(manifestName), manifestFormat, joinPath(folder, manifestName));
+    for (Json& variant : manifest.at("variants")) {
+        const auto name = variant.at("reflection").get<std::string>();
+        variant["reflection"] = parseVersionedJson(read(name), reflectionFormat, joinPath(folder, name));
+        variant.erase("modules");
+    }
+    manifest.erase("format");
+    return manifest;
+}
+
+/// The folder of the built program that `path` is, or whose manifest it is.
+std::optional<std::string> builtFolder(const std::string& path) {
+    if (fileNameOf(path) == manifestName) return std::string(folderOf(path));
+    std::error_code ignored;
+    return std::filesystem::exists(joinPath(path, manifestName), ignored) ? std::optional(path) : std::nullopt;
+}
+
+/// Returns whether every program compiled.
+bool addCompiled(const Selection& selection, Json& programs) {
+    Plan plan = makePlan(selection);
+    requireSpirv(plan);
+    DiskFiles files;
+    Cache noCache;
+    Workers workers(std::thread::hardware_concurrency());
+    bool succeeded = true;
+    for (Recipe& recipe : plan.recipes) {
+        // Reflection does not depend on these.
+        recipe.settings.optimization = Optimization::None;
+        recipe.settings.validate = recipe.settings.embed = false;
+        Snapshot snapshot(recipe, files);
+        const CookedProgram cooked = cook(snapshot, noCache, workers).program;
+        for (const Message& message : cooked.messages) printError(message.rendered);
+        succeeded &= cooked.succeeded;
+        const auto read = [&](std::string_view name) {
+            return std::ranges::find(cooked.files, name, &OutputFile::name)->bytes;
+        };
+        if (cooked.succeeded) programs.push_back(expandManifest(read, recipe.program.name));
+    }
+    return succeeded;
+}
+
+std::string tables(const Json& programs) {
+    std::string text;
+    for (const Json& program : programs) {
+        for (const Json& variant : program.at("variants")) {
+            std::string heading = program.at("name").get<std::string>();
+            for (const auto& define : variant.at("defines").items()) {
+                heading += formatText(" {}={}", define.key(), define.value().get<std::string>());
+            }
+            appendItem(text, heading + '\n' + reflectionTable(variant.at("reflection")), "\n");
+        }
+    }
+    return text;
+}
+
+}  // namespace
+
+ExitStatus ReflectCommand::run() const {
+    Json programs = Json::array();
+    Selection sources = selection;
+    sources.arguments.paths.clear();
+    for (const std::string& path : selection.arguments.paths) {
+        if (const std::optional<std::string> folder = builtFolder(path)) {
+            const auto read = [&](std::string_view name) { return readRequiredFile(joinPath(*folder, name)); };
+            programs.push_back(expandManifest(read, *folder));
+        } else {
+            sources.arguments.paths.push_back(path);
+        }
+    }
+    const bool onlyBuilt = !programs.empty() && sources.arguments.paths.empty();
+    const bool succeeded = onlyBuilt || addCompiled(sources, programs);
+    printOutput(json ? jsonText({{"format", reflectionFormat}, {"programs", std::move(programs)}}) : tables(programs));
+    return succeeded ? ExitStatus::Done : ExitStatus::WrongShader;
+}
+
+}  // namespace shaderkiln

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "plugin/pipeline/cooked_program.hpp"
+#include "plugin/pipeline/recipe.hpp"
+#include "plugin/reflect/program_reflection.hpp"
+
+namespace shaderkiln {
+
+struct BuiltVariant {
+    Variant defines;
+    /// For each source, an index into `BuiltProgram::modules`.
+    std::vector<size_t> modules;
+    ProgramReflection reflection;
+};
+
+/// A program after the compiler and SPIRV-Tools, and before it becomes files.
+struct BuiltProgram {
+    std::vector<std::vector<uint32_t>> modules;
+    std::vector<BuiltVariant> variants;
+};
+
+inline constexpr int manifestFormat = 1;
+
+/// The content of the program's folder.
+std::vector<OutputFile> assembleFiles(const Recipe& recipe, const BuiltProgram& built);
+
+}  // namespace shaderkiln

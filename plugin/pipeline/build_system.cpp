@@ -1,0 +1,69 @@
+#include "plugin/pipeline/build_system.hpp"
+
+#include <algorithm>
+#include <filesystem>
+
+#include "depscan/depfile.hpp"
+#include "depscan/paths.hpp"
+#include "plugin/system/files.hpp"
+
+namespace shaderkiln {
+namespace {
+
+namespace fs = std::filesystem;
+
+fs::path nearestFolder(const fs::path& missing) {
+    std::error_code ignored;
+    fs::path folder = missing.parent_path();
+    while (folder.has_relative_path() && !fs::is_directory(folder, ignored)) folder = folder.parent_path();
+    return folder.empty() ? "." : folder;
+}
+
+/// Ninja drops "folder/.." from a path, which leads elsewhere if the folder is a symbolic link.
+std::string trackablePath(const fs::path& path) {
+    std::error_code ignored;
+    fs::path normal = path.lexically_normal();
+    if (normal != path && !fs::equivalent(normal, path, ignored)) normal = fs::weakly_canonical(path, ignored);
+    return (normal.has_filename() ? normal : normal.parent_path()).generic_string();
+}
+
+void writeCreatingFolders(const std::string& path, std::string_view bytes) {
+    createFolders(std::string(folderOf(path)));
+    writeFile(path, bytes);
+}
+
+}  // namespace
+
+std::vector<std::string> prerequisitesOf(const Snapshot& snapshot) {
+    std::set<std::string> paths;
+    for (const auto& [name, content] : snapshot.lookups()) {
+        const fs::path path = snapshot.pathOf(name);
+        paths.insert(trackablePath(content.status == FileContent::Status::Missing ? nearestFolder(path) : path));
+    }
+    return {paths.begin(), paths.end()};
+}
+
+std::vector<std::string> BuildRule::track(const Snapshot& snapshot, const OutputChanges& changes) const {
+    // From 1.12 on, Ninja takes a prerequisite that is younger than the command's start for an edit. A hashed file's
+    // time means nothing else, so it can be that of a source.
+    std::error_code error;
+    const std::string source = snapshot.pathOf(snapshot.recipe().program.sources.front().path);
+    const fs::file_time_type sourceTime = fs::last_write_time(source, error);
+    for (const std::string& path : changes.outdated()) {
+        if (!error && isHashedName(fileNameOf(path))) fs::last_write_time(path, sourceTime, error);
+    }
+
+    std::vector<std::string> paths = prerequisitesOf(snapshot);
+    for (const std::string& output : changes.outputs()) {
+        if (std::ranges::count(declaredOutputs, fileNameOf(output)) == 0) paths.push_back(trackablePath(output));
+    }
+    return paths;
+}
+
+void BuildRule::write(const std::set<std::string>& prerequisites) const {
+    const std::vector<std::string> paths(prerequisites.begin(), prerequisites.end());
+    writeCreatingFolders(depfile, depfileRule(escapeForDepfile(target.empty() ? stamp : target), paths));
+    writeCreatingFolders(stamp, "");
+}
+
+}  // namespace shaderkiln

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <string>
+
+#include "plugin/cache/cache.hpp"
+#include "plugin/pipeline/cooked_program.hpp"
+#include "plugin/pipeline/snapshot.hpp"
+#include "plugin/support/workers.hpp"
+
+namespace shaderkiln {
+
+/// Numbers of modules.
+struct WorkCounts {
+    size_t compiled = 0;   ///< Through the parser.
+    size_t optimized = 0;  ///< Through the optimizer.
+    size_t cacheHits = 0;  ///< From either level of the cache.
+
+    WorkCounts& operator+=(const WorkCounts& other) {
+        compiled += other.compiled;
+        optimized += other.optimized;
+        cacheHits += other.cacheHits;
+        return *this;
+    }
+};
+
+struct CookResult {
+    CookedProgram program;
+    WorkCounts counts;
+    /// Why the program was compiled, or that it was not.
+    std::string explanation;
+};
+
+/// Turns a program into its outputs, through the cache. Writes nothing else. The messages name files by their paths.
+CookResult cook(Snapshot& snapshot, Cache& cache, Workers& workers);
+
+}  // namespace shaderkiln

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <tuple>
+#include <vector>
+
+#include "plugin/pipeline/message.hpp"
+
+namespace shaderkiln {
+
+struct OutputFile {
+    std::string name;
+    std::string bytes;
+
+    static auto fields(auto& self) { return std::tie(self.name, self.bytes); }
+};
+
+/// A program's outputs, in memory. This is also what the cache's first level holds.
+struct CookedProgram {
+    bool succeeded = false;
+    /// What the program's folder is to contain. The manifest comes last.
+    std::vector<OutputFile> files;
+    /// C++, if the program is embedded.
+    std::string embedHeader;
+    std::string embedSource;
+    std::vector<Message> messages;
+
+    static auto fields(auto& self) {
+        auto& [outcome, folder, header, source, said] = self;
+        return std::tie(outcome, folder, header, source, said);
+    }
+};
+
+inline constexpr std::string_view manifestName = "manifest.json";
+
+/// `<hash>.<extension>`.
+std::string hashedName(std::string_view bytes, std::string_view extension);
+bool isHashedName(std::string_view name);
+
+/// The name under which a program without permutations repeats the module of `sourcePath`: `lit.vert.spv`.
+std::string aliasName(std::string_view sourcePath);
+
+}  // namespace shaderkiln

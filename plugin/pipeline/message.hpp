@@ -1,0 +1,54 @@
+#pragma once
+
+#include <string>
+#include <tuple>
+#include <vector>
+
+#include "compiler/diag/diagnostics.hpp"
+
+namespace shaderkiln {
+
+/// A line and a column count from 1, and are 0 where there is none.
+struct Place {
+    std::string file;
+    int32_t line = 0;
+    int32_t column = 0;
+
+    static auto fields(auto& self) { return std::tie(self.file, self.line, self.column); }
+};
+
+/// A diagnostic that has outlived its compilation, or one of the pipeline's own.
+struct Message {
+    struct Note {
+        Place place;
+        std::string text;
+
+        static auto fields(auto& self) { return std::tie(self.place, self.text); }
+    };
+
+    Severity severity = Severity::Error;
+    /// The stable name of its kind.
+    std::string id;
+    Place place;
+    std::string text;
+    std::vector<Note> notes;
+    /// For people: with the include chain, the source lines and the notes.
+    std::string rendered;
+
+    static Message from(const Diagnostic& diagnostic, const SourceMap& sources);
+    /// About a whole file, or about none if `file` is empty.
+    static Message about(const std::string& file, Severity severity, std::string id, std::string text);
+
+    void addNote(std::string note);
+
+    static auto fields(auto& self) {
+        auto& [level, kind, where, what, remarks, display] = self;
+        return std::tie(level, kind, where, what, remarks, display);
+    }
+};
+
+constexpr std::string_view nameOf(Severity severity) {
+    return severity == Severity::Error ? "error" : "warning";
+}
+
+}  // namespace shaderkiln

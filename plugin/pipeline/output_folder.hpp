@@ -1,0 +1,48 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "plugin/pipeline/cooked_program.hpp"
+
+namespace shaderkiln {
+
+struct Destination {
+    /// The program's own folder.
+    std::string folder;
+    /// Where its C++ goes, but for `.hpp` and `.cpp`.
+    std::string embedStem;
+};
+
+/// What it takes to bring the disk in line with a program.
+class OutputChanges {
+public:
+    /// Only reads. `program` must outlive the changes.
+    OutputChanges(const CookedProgram& program, const Destination& destination);
+
+    /// The paths of all the outputs.
+    const std::vector<std::string>& outputs() const { return outputs_; }
+    /// The paths of those that are missing or differ.
+    std::vector<std::string> outdated() const;
+    /// The paths of earlier outputs that the manifest no longer names.
+    const std::vector<std::string>& obsolete() const { return obsolete_; }
+
+    /// Writes every new file in full before it replaces any, so a full disk loses nothing. The manifest is replaced
+    /// last, and obsolete files go after that: whichever manifest a reader finds, its files are there.
+    void apply() const;
+
+private:
+    struct Write {
+        std::string path;
+        std::string_view bytes;
+    };
+
+    void expect(std::string path, std::string_view bytes);
+    void findObsolete(const CookedProgram& program, const std::string& folder);
+
+    std::vector<std::string> outputs_;
+    std::vector<Write> writes_;
+    std::vector<std::string> obsolete_;
+};
+
+}  // namespace shaderkiln

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <map>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "compiler/compilation.hpp"
+#include "plugin/pipeline/message.hpp"
+#include "plugin/pipeline/recipe.hpp"
+
+namespace shaderkiln {
+
+/// The files of one build of one program, as the compiler sees them.
+///
+/// Each is read once, so the cache key, every variant and the depfile describe the same bytes even while someone
+/// saves. And each has a *name*, relative to the folder of the program's first source, in place of its *path*. The
+/// compiler never learns where the checkout is, so nothing that it produces can depend on that.
+class Snapshot final : public FileSystem {
+public:
+    /// Throws `Failure` if a source cannot be read. `files` must outlive the snapshot.
+    Snapshot(const Recipe& recipe, FileSystem& files);
+
+    /// With names for paths.
+    const Recipe& recipe() const { return recipe_; }
+    Source source(const ProgramSource& named);
+    FileContent read(const std::string& name) override;
+
+    /// Every look-up so far by name, failed ones too. No thread may be reading.
+    const std::map<std::string, FileContent>& lookups() const { return lookups_; }
+    /// Whether every look-up would still give the same result.
+    bool isCurrent() const;
+
+    /// As the user spelled it.
+    std::string pathOf(const std::string& name) const;
+    /// Turns the names in `message` into paths.
+    void localize(Message& message) const;
+
+private:
+    struct Folder {
+        std::string name;
+        std::string path;
+    };
+
+    std::string nameFolder(std::string_view path);
+    std::string localizeLine(std::string_view line) const;
+
+    FileSystem& files_;
+    std::string base_;
+    std::vector<Folder> folders_;
+    Recipe recipe_;
+    std::mutex mutex_;
+    std::map<std::string, FileContent> lookups_;
+};
+
+}  // namespace shaderkiln
