@@ -1,6 +1,12 @@
 cmake_minimum_required(VERSION 3.22...3.25)
 project(Shaderkiln VERSION 0.1.0 DESCRIPTION "A GLSL to SPIR-V compiler and shader build pipeline" LANGUAGES CXX)
 
+set(SHADERKILN_EXECUTABLE "" CACHE FILEPATH "A shaderkiln that runs on this machine, for cross builds")
+include(cmake/AddShaderProgram.cmake)
+if(SHADERKILN_EXECUTABLE AND NOT PROJECT_IS_TOP_LEVEL)
+  return()
+endif()
+
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "The build type" FORCE)
 endif()
@@ -10,3 +16,13 @@ include(cmake/BuildSettings.cmake)
 add_subdirectory(compiler)
 add_subdirectory(depscan)
 add_subdirectory(plugin)
+
+include(cmake/Package.cmake)
+
+if(PROJECT_IS_TOP_LEVEL)
+  option(BUILD_TESTING "Build the tests and the benchmark" ON)
+  if(BUILD_TESTING)
+    enable_testing()
+    add_subdirectory(tests)
+  endif()
+endif()

@@ -1,0 +1,10 @@
+# What find_package(Shaderkiln) loads. It enables no language and looks for no library.
+
+if(CMAKE_VERSION VERSION_LESS 3.22)
+  set(Shaderkiln_FOUND FALSE)
+  set(Shaderkiln_NOT_FOUND_MESSAGE "Shaderkiln needs CMake 3.22 or newer.")
+  return()
+endif()
+
+include("${CMAKE_CURRENT_LIST_DIR}/ShaderkilnTargets.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/AddShaderProgram.cmake")
