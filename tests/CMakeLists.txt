@@ -1,0 +1,62 @@
+find_package(GTest CONFIG REQUIRED)
+find_package(nlohmann_json CONFIG REQUIRED)
+include(GoogleTest)
+
+if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/compiler/CMakeLists.txt")
+  add_subdirectory(compiler)
+endif()
+
+# The rest drives the executables through a POSIX shell.
+if(NOT UNIX)
+  return()
+endif()
+
+find_program(NGINX_EXECUTABLE nginx HINTS "${PROJECT_BINARY_DIR}/nginx/usr/sbin" PATHS /usr/sbin)
+get_property(executables GLOBAL PROPERTY SHADERKILN_EXECUTABLES)
+set(places
+  "SOURCE_FOLDER=\"${PROJECT_SOURCE_DIR}\""
+  "BUILD_FOLDER=\"${PROJECT_BINARY_DIR}\""
+  "BIN_FOLDER=\"$<TARGET_FILE_DIR:shaderkiln>\""
+  "CMAKE_EXECUTABLE=\"${CMAKE_COMMAND}\"")
+
+add_executable(shaderkiln_pipeline_tests
+  cmake/function_test.cpp
+  cmake/incremental_test.cpp
+  cmake/package_test.cpp
+  cmake/project.cpp
+  cmake/random_edits_test.cpp
+  depscan/depscan_test.cpp
+  plugin/build_test.cpp
+  plugin/cache_test.cpp
+  plugin/check_test.cpp
+  plugin/ci_test.cpp
+  plugin/embed_test.cpp
+  plugin/glslang_test.cpp
+  plugin/glslc_test.cpp
+  plugin/reflect_test.cpp
+  plugin/scan_test.cpp
+  plugin/shared_cache_test.cpp
+  plugin/support_test.cpp
+  support/random_project.cpp
+  support/workspace.cpp)
+shaderkiln_configure_target(shaderkiln_pipeline_tests)
+target_link_libraries(shaderkiln_pipeline_tests PRIVATE shaderkiln_pipeline GTest::gmock_main)
+target_precompile_headers(shaderkiln_pipeline_tests PRIVATE <gmock/gmock.h> <nlohmann/json.hpp> <filesystem>)
+target_compile_definitions(shaderkiln_pipeline_tests PRIVATE ${places}
+  "CXX_EXECUTABLE=\"${CMAKE_CXX_COMPILER}\""
+  "NGINX_EXECUTABLE=\"$<$<AND:$<BOOL:${NGINX_EXECUTABLE}>,$<TARGET_EXISTS:shaderkiln-http>>:${NGINX_EXECUTABLE}>\"")
+# These tests spend their time in other processes, so optimizing them would only slow the build.
+target_compile_options(shaderkiln_pipeline_tests PRIVATE -O0)
+add_dependencies(shaderkiln_pipeline_tests ${executables})
+gtest_discover_tests(shaderkiln_pipeline_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 600)
+
+add_executable(shaderkiln-benchmark benchmark/main.cpp benchmark/measure.cpp)
+shaderkiln_configure_target(shaderkiln-benchmark)
+target_link_libraries(shaderkiln-benchmark PRIVATE shaderkiln_system nlohmann_json::nlohmann_json)
+target_compile_definitions(shaderkiln-benchmark PRIVATE ${places})
+set_target_properties(shaderkiln-benchmark PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+add_dependencies(shaderkiln-benchmark ${executables})
+if(shaderkiln_link_statically)
+  # A child's peak memory is never less than its parent's.
+  target_link_options(shaderkiln-benchmark PRIVATE -static)
+endif()

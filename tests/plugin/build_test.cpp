@@ -1,0 +1,147 @@
+#include "tests/support/workspace.hpp"
+
+namespace shaderkiln::tests {
+namespace {
+
+class Build : public Workspace {
+protected:
+    Build() {
+        write("shaders/lit.vert", vertexShader());
+        write("shaders/lit.frag.glsl", fragmentShader("#include <gain.glsl>", "GAIN"));
+        write("include/gain.glsl", "#ifndef GAIN\n#define GAIN 2.0\n#endif\n");
+    }
+
+    size_t countOutputs(std::string_view suffix) const {
+        size_t count = 0;
+        for (const auto& [name, time] : times("out/lit")) count += name.ends_with(suffix) ? 1 : 0;
+        return count;
+    }
+};
+
+TEST_F(Build, WritesAManifestAndFilesNamedByTheirHashes) {
+    EXPECT_EQ(build("shaders -Iinclude -o out")["compiled"], 2);
+    const Json manifest = readJson("out/lit/manifest.json");
+    EXPECT_EQ(manifest["format"], 1);
+    EXPECT_EQ(manifest["name"], "lit");
+    const Json& variant = manifest["variants"].at(0);
+    EXPECT_EQ(variant["defines"], Json::object());
+    EXPECT_EQ(variant["modules"][1]["stage"], "frag");
+    EXPECT_EQ(variant["modules"][1]["source"], "lit.frag.glsl");
+    for (const std::string name :
+         {variant["reflection"], variant["modules"][0]["spirv"], variant["modules"][1]["spirv"]}) {
+        EXPECT_EQ(run("xxh128sum <out/lit/" + name).out.substr(0, 32), name.substr(0, 32));
+    }
+    EXPECT_EQ(read("out/lit/lit.frag.spv"), read("out/lit/" + variant["modules"][1]["spirv"].get<std::string>()));
+}
+
+TEST_F(Build, StoresEqualModulesOnceAndPrunesOnlyItsOwnFiles) {
+    build("shaders -Iinclude");
+    write("out/lit/notes.txt", "mine");
+    write("out/lit/other.comp.spv", "mine");
+    const Json report = build("shaders -Iinclude -O --permute GAIN=1.0,2.0,3.0 --permute UNUSED=a,b");
+    EXPECT_EQ(report["compiled"], 12);
+    EXPECT_EQ(report["optimized"], 4);
+    EXPECT_EQ(readJson("out/lit/manifest.json")["variants"][3]["defines"], (Json{{"GAIN", "2.0"}, {"UNUSED", "b"}}));
+    EXPECT_EQ(countOutputs(".spv"), 4U + 1);
+    EXPECT_FALSE(exists("out/lit/lit.vert.spv"));
+    EXPECT_EQ(read("out/lit/notes.txt") + read("out/lit/other.comp.spv"), "minemine");
+}
+
+TEST_F(Build, TouchesOnlyWhatChanges) {
+    build("shaders -Iinclude");
+    const FileTimes before = times("out");
+    write("include/gain.glsl", "// A comment.\nfloat uncalled() { return 9.0; }\n" + read("include/gain.glsl"));
+    build("shaders -Iinclude");
+    EXPECT_EQ(times("out"), before);
+
+    build("shaders -Iinclude -DGAIN=5.0");
+    EXPECT_EQ(times("out").at("lit/lit.vert.spv"), before.at("lit/lit.vert.spv"));
+    EXPECT_NE(times("out").at("lit/lit.frag.spv"), before.at("lit/lit.frag.spv"));
+}
+
+TEST_F(Build, GivesTheSameBytesInAnyFolderWithAnyThreads) {
+    const std::string options = " --no-cache -g --embed --permute GAIN=1.0,2.0,3.0";
+    build("shaders -Iinclude -j1 -o first" + options);
+    ASSERT_THAT(run("mkdir 'else whére' && mv shaders include 'else whére'"), Succeeds());
+    build("\"$PWD/else whére/shaders/\" -I './else whére/include/' -j8 -o second" + options);
+    EXPECT_EQ(contents("first"), contents("second"));
+}
+
+TEST_F(Build, AnErrorNamesThePlaceAndKeepsTheOutputs) {
+    build("shaders -Iinclude");
+    const FileBytes before = contents("out");
+    write("include/gain.glsl", "#define GAIN 1.0\nfloat broken = nothing;\n");
+    const Ran ran = run("shaderkiln build shaders -Iinclude");
+    EXPECT_THAT(ran, FailsWith(1, "In file included from shaders/lit.frag.glsl:2:\ninclude/gain.glsl:2:16: error: "));
+    EXPECT_THAT(ran.err, HasSubstr("float broken = nothing;"));
+    EXPECT_EQ(contents("out"), before);
+}
+
+TEST_F(Build, SaysWhichVariantIsWrong) {
+    const Ran ran = run("shaderkiln build shaders -Iinclude --permute GAIN=1.0,nothing --permute OTHER=0,1");
+    EXPECT_THAT(ran, FailsWith(1, "in 2 of 4 variants, first with GAIN=nothing OTHER=0"));
+    EXPECT_EQ(ran.err.find("error"), ran.err.rfind("error"));
+}
+
+TEST_F(Build, AFullDiskLosesNothing) {
+    build("shaders -Iinclude");
+    const FileBytes before = contents("out");
+    write("include/gain.glsl", "#define GAIN 1.0\n// " + std::string(20000, 'x') + '\n');
+    EXPECT_THAT(run("trap '' XFSZ; ulimit -f 8; shaderkiln build shaders -Iinclude -g"), FailsWith(2, "cannot write"));
+    EXPECT_EQ(contents("out"), before);
+}
+
+TEST_F(Build, MirrorsSubfoldersAndRefusesNamesThatCollide) {
+    write("shaders/post/lit.comp", computeShader());
+    build("shaders -Iinclude");
+    EXPECT_TRUE(exists("out/post/lit/lit.comp.spv"));
+    EXPECT_THAT(run("shaderkiln build shaders/lit.vert shaders/post/lit.comp"), FailsWith(2, "both called 'lit'"));
+}
+
+TEST_F(Build, TakesSeveralMissAndHitShaders) {
+    const std::string start = "#version 460\n#extension GL_EXT_ray_tracing : require\n";
+    write("rays/rt.rgen", start + "void main() {}\n");
+    write("rays/rt.rmiss", start + "layout(location = 0) rayPayloadInEXT vec3 c;\nvoid main() { c = vec3(0); }\n");
+    write("rays/rt.shadow.rmiss",
+          start + "layout(location = 1) rayPayloadInEXT bool lit;\nvoid main() { lit = true; }\n");
+    write("rays/rt.rchit", start + "void main() {}\n");
+    build("rays --target-env=vulkan1.2");
+    EXPECT_EQ(readJson("out/rt/manifest.json")["variants"][0]["modules"].size(), 4U);
+    EXPECT_THAT(listing("out/rt/rt.shadow.rmiss.spv"), HasSubstr("OpConstantTrue"));
+    EXPECT_THAT(listing("out/rt/rt.rmiss.spv"), Not(HasSubstr("OpConstantTrue")));
+}
+
+TEST_F(Build, FollowsParentFoldersThroughSymbolicLinks) {
+    write("library/glsl/gain.glsl", "#include \"../value.glsl\"\n");
+    write("library/value.glsl", "#define GAIN 7.0\n");
+    write("value.glsl", "#error the wrong file\n");
+    ASSERT_THAT(run("ln -s library/glsl link"), Succeeds());
+    build("shaders -Ilink --stamp stamp --depfile stamp.d");
+    EXPECT_THAT(read("stamp.d"), HasSubstr("library/value.glsl"));
+}
+
+TEST_F(Build, RefusesAWrongCall) {
+    const auto refusal = [&](const std::string& arguments) { return run("shaderkiln build " + arguments); };
+    EXPECT_THAT(refusal("absent.vert"), FailsWith(2, "cannot read 'absent.vert'"));
+    EXPECT_THAT(refusal("shaders/Lit.vert"), FailsWith(2, "letter case"));
+    EXPECT_THAT(refusal("include"), FailsWith(2, "no shaders"));
+    EXPECT_THAT(refusal("include/gain.glsl"), FailsWith(2, "gives no stage"));
+    EXPECT_THAT(refusal("shaders --nonsense"), FailsWith(2, "--nonsense"));
+    EXPECT_THAT(refusal("shaders --target-env=vulkan9"), FailsWith(2, "vulkan9"));
+    EXPECT_THAT(refusal("shaders --target-env=glsl"), FailsWith(2, "no SPIR-V"));
+    EXPECT_THAT(refusal("shaders --name ../up"), FailsWith(2, "cannot name a program"));
+    EXPECT_THAT(refusal("shaders --permute A"), FailsWith(2, "needs values"));
+    EXPECT_THAT(refusal("shaders --permute A=1,1"), FailsWith(2, "twice"));
+    EXPECT_THAT(refusal("shaders $(for n in $(seq 40); do echo --permute A$n=0,1; done)"),
+                FailsWith(2, "1099511627776 variants"));
+    EXPECT_FALSE(exists("out"));
+}
+
+TEST_F(Build, EverySubcommandHasHelp) {
+    for (const std::string command : {"build", "check", "scan", "reflect", "cache", "cache trim"}) {
+        EXPECT_THAT(run("shaderkiln " + command + " --help"), FailsWith(0, command + " [OPTIONS]"));
+    }
+}
+
+}  // namespace
+}  // namespace shaderkiln::tests

@@ -1,0 +1,113 @@
+#include "tests/support/workspace.hpp"
+
+namespace shaderkiln::tests {
+namespace {
+
+class Ci : public Workspace {
+protected:
+    Ci() {
+        for (const char* name : {"s/a.comp", "s/b.comp", "s/c.comp"}) write(name, computeShader());
+    }
+
+    void breakFirstProgram() const { write("s/a.comp", computeShader("#error 100% \"wrong\", no?")); }
+};
+
+TEST_F(Ci, AProjectFileHasDefaultsAndPathsFromItsFolder) {
+    write("game/inc/k.glsl", "#if A != 2 || B != 3\n#error\n#endif\n");
+    write("game/s/x.comp", computeShader("#include <k.glsl>"));
+    write("game/shaderkiln.json",
+          "\xEF\xBB\xBF{\"format\": 1, \"output_directory\": \"built\", \"include_directories\": [\"inc\"],\r\n"
+          R"("defines": ["A=1"], // The program overrides this.
+             "programs": [{"name": "named", "sources": ["s\\x.comp"], "defines": ["A=2"], "permutations": ["P=0,1"]}]})");
+    build("--project game/shaderkiln.json -DB=3");
+    EXPECT_EQ(readJson("game/built/named/manifest.json")["variants"].size(), 2U);
+    EXPECT_THAT(run("cd game && shaderkiln build -DB=3 --check"), Succeeds());
+}
+
+TEST_F(Ci, AWrongProjectFileIsExplained) {
+    const auto refusal = [&](std::string_view text) {
+        write("shaderkiln.json", text);
+        return run("shaderkiln build");
+    };
+    EXPECT_THAT(refusal("{\n,"), FailsWith(2, "line 2"));
+    EXPECT_THAT(refusal("\xFF\xFE{"), FailsWith(2, "UTF-16"));
+    EXPECT_THAT(refusal(R"({"programs": []})"), FailsWith(2, "\"format\": 1 is missing"));
+    EXPECT_THAT(refusal(R"({"format": 2})"), FailsWith(2, "the format is 2"));
+    EXPECT_THAT(refusal(R"({"format": 1, "programs": [{"sources": "s"}]})"), FailsWith(2, "a list of strings"));
+    EXPECT_THAT(refusal(R"({"format": 1, "programs": [{"sources": ["s"], "optimise": "size"}]})"),
+                FailsWith(2, "program 1: unknown key \"optimise\""));
+}
+
+TEST_F(Ci, ShardsCoverEveryProgramOnce) {
+    build("s -o whole");
+    EXPECT_EQ(build("s --shard 1/2")["programs"].size(), 2U);
+    EXPECT_EQ(build("s --shard 2/2")["programs"].size(), 1U);
+    EXPECT_EQ(build("s --shard 9/9")["programs"].size(), 0U);
+    EXPECT_EQ(contents("out"), contents("whole"));
+    EXPECT_THAT(run("shaderkiln build s --shard 0/2"), FailsWith(2, "from 1 to N"));
+}
+
+TEST_F(Ci, KeepsGoingOnlyWhenAsked) {
+    breakFirstProgram();
+    EXPECT_THAT(run("shaderkiln build s -j1"), FailsWith(1, "3 programs, 1 failed, 2 skipped"));
+    EXPECT_FALSE(exists("out/b"));
+    EXPECT_EQ(run("shaderkiln build s -j1 --keep-going --report report").status, 1);
+    EXPECT_TRUE(exists("out/c/manifest.json"));
+    EXPECT_EQ(readJson("report")["programs"][0]["status"], "failed");
+}
+
+TEST_F(Ci, CheckFailsOnOutdatedOutputsAndWritesNothing) {
+    build("s");
+    EXPECT_THAT(run("shaderkiln build s --check"), Succeeds());
+    write("s/b.comp", computeShader("shared int x;", "x = 1;"));
+    const FileTimes before = times("out");
+    EXPECT_THAT(run("shaderkiln build s --check"), FailsWith(1, "out/b/b.comp.spv is missing or differs"));
+    EXPECT_EQ(times("out"), before);
+}
+
+TEST_F(Ci, ExplainsEachProgram) {
+    build("s");
+    write("s/b.comp", computeShader("// Edited."));
+    EXPECT_THAT(run("shaderkiln build s -j1 --explain").out,
+                StartsWith("a: found in the cache\nb: compiled, because 's/b.comp' changed\n"));
+    EXPECT_THAT(run("shaderkiln build s -j1 --explain -g").out,
+                StartsWith("a: compiled, because the options changed;"));
+}
+
+TEST_F(Ci, PrintsDiagnosticsAsJson) {
+    breakFirstProgram();
+    const Json first = Json::parse(run("shaderkiln build s --diagnostics json").out)["diagnostics"].at(0);
+    EXPECT_EQ(first["severity"], "error");
+    EXPECT_EQ(first["id"], "error-directive");
+    EXPECT_EQ(first["file"], "s/a.comp");
+    EXPECT_EQ(first["line"], 2);
+    EXPECT_THAT(first["message"], HasSubstr("\"wrong\""));
+}
+
+TEST_F(Ci, PrintsDiagnosticsAsSarif) {
+    write("s/a b.comp", computeShader(unknownExtension));
+    const Json result = Json::parse(run("shaderkiln check s --diagnostics sarif").out)["runs"][0]["results"].at(0);
+    EXPECT_EQ(result["level"], "warning");
+    const Json& location = result["locations"][0]["physicalLocation"];
+    EXPECT_EQ(location["artifactLocation"]["uri"], "s/a%20b.comp");
+    EXPECT_EQ(location["region"]["startLine"], 2);
+}
+
+TEST_F(Ci, PrintsGitHubAnnotations) {
+    breakFirstProgram();
+    EXPECT_THAT(
+        run("shaderkiln build s -q --diagnostics github").out,
+        testing::MatchesRegex("::error file=s/a.comp,line=2,col=[0-9]+,title=error-directive::.*100 ?%25[^\n]*\n"));
+}
+
+TEST_F(Ci, UsesColourAndAProgressBarOnlyOnATerminal) {
+    breakFirstProgram();
+    EXPECT_THAT(run("shaderkiln check s").err, Not(HasSubstr("\x1b")));
+    if (run("script --version").status != 0) GTEST_SKIP() << "needs util-linux's script for a terminal";
+    const std::string screen = run("TERM=xterm script -qc 'shaderkiln check s' /dev/null").out;
+    EXPECT_THAT(screen, HasSubstr("\x1b[31merror:"));
+    EXPECT_THAT(screen, HasSubstr("] 3/3"));
+}
+
+}  // namespace
+}  // namespace shaderkiln::tests

@@ -1,0 +1,72 @@
+#include "tests/support/workspace.hpp"
+
+namespace shaderkiln::tests {
+namespace {
+
+class Embed : public Workspace {
+protected:
+    /// Compiles and runs C++ that uses the program `name`, with `body` as its `main`.
+    Ran use(const std::string& name, const std::string& body) const {
+        write("use.cpp",
+              formatText("#include <cassert>\n#include <cstdio>\n#include <shaders/{}.hpp>\nint main() {{\n{}\n}}\n",
+                         name, body));
+        return run(formatText("{} -std=c++17 -Wall -Wextra -Wpedantic -Werror -Iout/embed use.cpp {} -o use && ./use",
+                              shellWord(CXX_EXECUTABLE), shellWord("out/embed/shaders/" + name + ".cpp")));
+    }
+};
+
+TEST_F(Embed, HoldsEachVariantsModules) {
+    write("p.vert", vertexShader());
+    write("p.frag", fragmentShader("", "GAIN"));
+    build(R"(p.vert p.frag --embed --permute GAIN=1.0,2.0 --permute 'TEXT="a\n",b??/')");
+    const Ran ran = use("p", R"(
+        assert(shaders::p::variants.size() == 4 && !shaders::p::findVariant({{"GAIN", "3.0"}}));
+        const shaders::Module& module = shaders::p::findVariant({{"TEXT", "\"a\\n\""}, {"GAIN", "2.0"}})->modules[1];
+        assert(module.stage == 0x10);
+        std::fwrite(module.code, 1, module.codeSize, stdout);)");
+    ASSERT_THAT(ran, Succeeds());
+    const std::string file = readJson("out/p/manifest.json")["variants"][2]["modules"][1]["spirv"];
+    EXPECT_EQ(ran.out, read("out/p/" + file));
+}
+
+TEST_F(Embed, StructuresHaveTheBlocksLayouts) {
+    write("p.comp", computeShader(R"(#extension GL_EXT_scalar_block_layout : require
+        #extension GL_EXT_buffer_reference : require
+        struct Light { vec3 position; bool on; mat2 turn; float tail; };
+        layout(buffer_reference) buffer Node { int value; };
+        layout(set = 1, binding = 2) uniform A { float x; vec3 v; float w[2][3]; mat3 m; Light lights[2]; dvec2 d; } a;
+        layout(binding = 0, scalar) buffer B { float x; vec3 v[2]; layout(row_major) mat2x3 m; Light rest[]; } b;
+        layout(push_constant) uniform C { layout(offset = 16) Node node; } c;
+        layout(constant_id = 9) const bool fast = true;)"));
+    build("p.comp --embed --target-env=vulkan1.2");
+    EXPECT_THAT(use("p", R"(
+        using namespace shaders::p;
+        static_assert(offsetof(blocks::a, w[1][0].value) == 80 && offsetof(blocks::a, m[2][1]) == 164);
+        static_assert(offsetof(blocks::a, lights[1].tail) == 288 && sizeof(blocks::a) == 320);
+        static_assert(offsetof(blocks::b, m[2]) == 44 && blocks::b::rest_offset == 52);
+        static_assert(sizeof(blocks::b::rest_element) == 36 && sizeof(blocks::c) == 24);
+        static_assert(bindings::a.set == 1 && bindings::a.binding == 2 && bindings::a.descriptorType == 6);
+        static_assert(bindings::b.stages == 0x20 && constants::fast == 9);)"),
+                Succeeds());
+}
+
+TEST_F(Embed, MakesNamesSafe) {
+    write("2d-blur.comp",
+          computeShader(
+              "layout(binding = 0) uniform U { float new, new_, std, near, delete, padding20; vec4 v; } delete;"));
+    build("2d-blur.comp --embed");
+    EXPECT_THAT(use("2d-blur", "static_assert(offsetof(shaders::_2d_blur::blocks::delete_, near_) == 12);"),
+                Succeeds());
+}
+
+TEST_F(Embed, SeparatesWhatVariantsDeclareDifferently) {
+    write("p.comp", computeShader("layout(binding = 0) uniform U { vec4 items[N]; } u;"));
+    build("p.comp --embed --permute N=1,4");
+    EXPECT_THAT(use("p", R"(
+        static_assert(sizeof(shaders::p::variant0::blocks::u) == 16 && sizeof(shaders::p::variant1::blocks::u) == 64);
+        static_assert(shaders::p::bindings::u.count == 1);)"),
+                Succeeds());
+}
+
+}  // namespace
+}  // namespace shaderkiln::tests

@@ -1,0 +1,105 @@
+#include "tests/support/workspace.hpp"
+
+namespace shaderkiln::tests {
+namespace {
+
+class Glslang : public Workspace {
+protected:
+    Glslang() {
+        write("a.vert", vertexShader());
+        write("a.frag.glsl", fragmentShader());
+    }
+
+    Ran glslang(const std::string& arguments) const { return run("shaderkiln-glslang " + arguments); }
+};
+
+TEST_F(Glslang, OnlyChecksWithoutATarget) {
+    const Ran ran = glslang("a.vert");
+    EXPECT_THAT(ran, Succeeds());
+    EXPECT_EQ(ran.out + ran.err, "");
+    EXPECT_FALSE(exists("vert.spv"));
+}
+
+TEST_F(Glslang, WritesAModuleForEachStage) {
+    const Ran ran = glslang("-V --spirv-val a.vert a.frag.glsl");
+    EXPECT_THAT(ran, Succeeds());
+    EXPECT_EQ(ran.err, "a.vert\na.frag.glsl\n");
+    EXPECT_THAT(listing("vert.spv"), HasSubstr("OpEntryPoint Vertex"));
+    EXPECT_THAT(listing("frag.spv"), HasSubstr("OpEntryPoint Fragment"));
+    EXPECT_EQ(glslang("-V --quiet a.vert").err, "");
+}
+
+TEST_F(Glslang, HasGlslangsExitStatuses) {
+    write("bad.frag", fragmentShader("", "nothing"));
+    write("headless.frag", "#version 450\n");
+    EXPECT_THAT(glslang("bad.frag"), FailsWith(2, "ERROR: bad.frag:5: "));
+    EXPECT_THAT(glslang("-V headless.frag"), FailsWith(3, "ERROR: Linking fragment stage"));
+    EXPECT_THAT(glslang("absent.frag"), FailsWith(1, "absent.frag"));
+    const Ran silent = glslang("-s bad.frag");
+    EXPECT_EQ(silent.status, 2);
+    EXPECT_EQ(silent.out + silent.err, "");
+}
+
+TEST_F(Glslang, LinksUnitsAndMatchesStages) {
+    write("main.comp", computeShader("void other();", "other();"));
+    write("other.comp", "#version 450\nvoid other() {}\n");
+    EXPECT_THAT(glslang("-V --spirv-val main.comp other.comp"), Succeeds());
+    replace("a.vert", "out vec3 shade", "out vec3 unread; vec3 shade; layout(location = 1) out float spare");
+    replace("a.frag.glsl", "location = 0) in", "location = 1) in");
+    EXPECT_THAT(glslang("-V a.vert a.frag.glsl"), FailsWith(3, "shade"));
+    EXPECT_FALSE(exists("vert.spv"));
+}
+
+TEST_F(Glslang, PrintsTreesBeforeAndAfterLinking) {
+    EXPECT_THAT(glslang("-i -l a.frag.glsl a.vert").err,
+                testing::ContainsRegex("^a.frag.glsl\nShader version: 450\n.*\na.vert\nShader version: 450\n.*"
+                                       "Linked vertex stage:\n+Linked fragment stage:\n+Shader version: 450\n"));
+    EXPECT_THAT(glslang("-H a.vert").out, HasSubstr("EntryPoint Vertex"));
+}
+
+TEST_F(Glslang, WritesAnArrayThatCompiles) {
+    ASSERT_THAT(glslang("-V a.vert --vn words -o words.h"), Succeeds());
+    write("use.cpp", "#include <stdint.h>\n#include \"words.h\"\nint main() { return words[0] != 0x07230203; }\n");
+    EXPECT_THAT(run(shellWord(CXX_EXECUTABLE) + " use.cpp -o use && ./use"), Succeeds());
+    EXPECT_THAT(glslang("-V a.vert --vn 'x[]; int y'"), FailsWith(1, "cannot name a C variable"));
+}
+
+TEST_F(Glslang, IncludesNeedTheExtensionAndReachTheDepfile) {
+    write("inc/k.glsl", "const float K = 2.0;\n");
+    write("i.vert", vertexShader("#include \"k.glsl\"", "K"));
+    EXPECT_THAT(glslang("-V -Iinc i.vert"), FailsWith(2, "GL_GOOGLE_include_directive"));
+    ASSERT_THAT(glslang("-V -Iinc i.vert '-P#extension GL_GOOGLE_include_directive : enable' -o i.spv --depfile i.d"),
+                Succeeds());
+    EXPECT_EQ(read("i.d"), "i.spv: i.vert inc/k.glsl\n");
+}
+
+TEST_F(Glslang, PreprocessesStandardInput) {
+    write("text", "A B C\n");
+    EXPECT_THAT(glslang("-E --stdin -S frag -DA=one -DB=two -UB --define-macro C=three <text").out,
+                testing::ContainsRegex("one +B +three"));
+}
+
+TEST_F(Glslang, DefaultsToEsUnlessToldOtherwise) {
+    write("old.vert", "void main() { gl_Position = gl_Vertex; }\n");
+    EXPECT_EQ(glslang("old.vert").status, 2);
+    EXPECT_THAT(glslang("-d -C old.vert"), Succeeds());
+}
+
+TEST_F(Glslang, SetsTheTargetAndTheEntryPoint) {
+    const std::string listed = glslang("--target-env spirv1.4 --target-env vulkan1.1 -e start --spirv-dis a.vert").out;
+    EXPECT_THAT(listed, HasSubstr("Version: 1.4"));
+    EXPECT_THAT(listed, HasSubstr("\"start\""));
+    EXPECT_THAT(glslang("--client opengl100 --spirv-dis a.frag.glsl").out, HasSubstr("OriginLowerLeft"));
+}
+
+TEST_F(Glslang, RefusesWhatItDoesNotSupport) {
+    EXPECT_THAT(glslang("-V -R a.vert"), FailsWith(1, "unsupported option: '-R'"));
+    EXPECT_THAT(glslang("-V -D a.vert"), FailsWith(1, "compiles only GLSL"));
+    EXPECT_THAT(glslang("-V --sub 4 1 a.vert"), FailsWith(1, "a single descriptor set"));
+    EXPECT_THAT(glslang("-E -l a.vert"), FailsWith(1, "-E cannot"));
+    EXPECT_THAT(glslang("a.vert -o x"), FailsWith(1, "-o needs"));
+    EXPECT_THAT(glslang("a.txt"), FailsWith(1, "gives no stage"));
+}
+
+}  // namespace
+}  // namespace shaderkiln::tests
