@@ -94,7 +94,7 @@ private:
 
     Json sourceJson(const ProgramSource& source, const IncludeGraph& graph) const {
         Json json = {{"stage", suffixOf(source.stage)}, {"source", shown(source.path)}};
-        json["includes"] = json["missing"] = json["edges"] = Json::array();
+        for (const char* list : {"includes", "missing", "edges"}) json[list] = Json::array();
         for (const std::string& name : graph.dependencies.included) json["includes"].push_back(shown(name));
         for (const std::string& name : graph.dependencies.missing) json["missing"].push_back(shown(name));
         for (const IncludeGraph::Edge& edge : graph.edges) {
