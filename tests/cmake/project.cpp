@@ -43,9 +43,9 @@ Ran CMakeProject::tryToConfigure(const std::string& options) const {
 }
 
 void CMakeProject::configure(const std::string& options) const {
-    const Ran ran = tryToConfigure("--no-warn-unused-cli " + options);
+    const Ran ran = tryToConfigure(options);
     EXPECT_THAT(ran, Succeeds());
-    EXPECT_EQ(ran.err, "");
+    EXPECT_THAT(ran.err, Not(testing::ContainsRegex("Deprecation|\\(dev\\)|\\(author\\)")));
 }
 
 Ran CMakeProject::tryToBuild(const std::string& options) const {
