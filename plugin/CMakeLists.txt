@@ -19,7 +19,7 @@ add_custom_command(OUTPUT version.cpp
 
 shaderkiln_add_library(shaderkiln_system
   SOURCES
-    support/option_values.cpp system/console.cpp system/files.cpp system/helper.cpp
+    spirv/spirv_helper.cpp support/option_values.cpp system/console.cpp system/files.cpp system/helper.cpp
     system/os_$<IF:$<PLATFORM_ID:Windows>,windows,posix>.cpp "${CMAKE_CURRENT_BINARY_DIR}/version.cpp"
   PUBLIC shaderkiln_depscan)
 
@@ -31,9 +31,8 @@ shaderkiln_add_library(shaderkiln_cache
 target_include_directories(shaderkiln_cache SYSTEM PRIVATE "${XXHASH_INCLUDE_DIR}")
 
 shaderkiln_add_library(shaderkiln_spirv
-  SOURCES spirv/cached_tools.cpp spirv/tools.cpp
-  PUBLIC shaderkiln_cache
-  PRIVATE SPIRV-Tools-opt)
+  SOURCES spirv/cached_tools.cpp spirv/tools.cpp spirv/validation.cpp
+  PUBLIC shaderkiln_cache SPIRV-Tools-opt)
 
 shaderkiln_add_library(shaderkiln_pipeline
   SOURCES

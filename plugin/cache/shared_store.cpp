@@ -33,30 +33,19 @@ void SharedStore::store(Digest key, std::string_view payload) {
 }
 
 std::optional<HttpReply> SharedStore::send(Digest key, bool put, std::string body) {
-    std::unique_ptr<Helper> helper;
-    {
-        const std::scoped_lock lock(mutex_);
-        if (health_ >= (put ? Health::RefusesWrites : Health::RefusesReads)) return std::nullopt;
-        if (idle_.empty()) idle_.push_back(std::make_unique<Helper>("shaderkiln-http"));
-        helper = std::move(idle_.back());
-        idle_.pop_back();
-    }
+    if (health() >= (put ? Health::RefusesWrites : Health::RefusesReads)) return std::nullopt;
 
     // Bazel's keys have the length of a SHA-256, but need not be one.
     std::string path = settings_.protocol == Protocol::Bazel ? "ac/" + key.hex() + key.hex() : key.hex();
     HttpReply reply;
     try {
-        reply = helper->ask<HttpReply>(HttpRequest{settings_.server, std::move(path), put, std::move(body)});
+        reply = helper_.ask<HttpReply>(HttpRequest{settings_.server, std::move(path), put, std::move(body)});
     } catch (const Failure& failure) {
         reply.error = failure.what();
     }
-    if (!reply.error.empty()) {
-        degrade(Health::Unreachable, std::move(reply.error));
-        return std::nullopt;
-    }
-    const std::scoped_lock lock(mutex_);
-    idle_.push_back(std::move(helper));
-    return reply;
+    if (reply.error.empty()) return reply;
+    degrade(Health::Unreachable, std::move(reply.error));
+    return std::nullopt;
 }
 
 void SharedStore::degrade(Health health, std::string problem) {
@@ -70,9 +59,9 @@ std::string SharedStore::problem() const {
     return problem_;
 }
 
-bool SharedStore::unreachable() const {
+SharedStore::Health SharedStore::health() const {
     const std::scoped_lock lock(mutex_);
-    return health_ == Health::Unreachable;
+    return health_;
 }
 
 }  // namespace shaderkiln

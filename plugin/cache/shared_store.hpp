@@ -1,11 +1,9 @@
 #pragma once
 
-#include <memory>
 #include <mutex>
 #include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "plugin/cache/digest.hpp"
 #include "plugin/cache/http.hpp"
@@ -32,19 +30,20 @@ public:
     /// The first thing that went wrong; empty if nothing did.
     std::string problem() const;
     /// Whether the server gave no answer at all.
-    bool unreachable() const;
+    bool unreachable() const { return health() == Health::Unreachable; }
 
 private:
     /// From the best to the worst.
     enum class Health : uint8_t { Working, RefusesWrites, RefusesReads, Unreachable };
 
     std::optional<HttpReply> send(Digest key, bool put, std::string body);
+    Health health() const;
     void degrade(Health health, std::string problem);
 
     const SharedCacheSettings settings_;
+    /// Each of its processes keeps a connection open.
+    Helper helper_{"shaderkiln-http"};
     mutable std::mutex mutex_;
-    /// Each helper keeps its connection open, and serves one thread at a time.
-    std::vector<std::unique_ptr<Helper>> idle_;
     Health health_ = Health::Working;
     std::string problem_;
 };

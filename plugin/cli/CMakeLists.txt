@@ -16,6 +16,7 @@ shaderkiln_add_executable(shaderkiln
     tool/option_set.cpp tool/outcome.cpp tool/project_file.cpp tool/reflect_command.cpp tool/reflection_table.cpp
     tool/reporter.cpp tool/scan_command.cpp tool/selection.cpp
   LIBRARIES shaderkiln_pipeline CLI11::CLI11)
+add_dependencies(shaderkiln shaderkiln-spirv)
 
 find_package(CURL 7.61)
 if(CURL_FOUND)

@@ -10,6 +10,7 @@
 #include "plugin/pipeline/compile.hpp"
 #include "plugin/pipeline/fingerprint.hpp"
 #include "plugin/spirv/cached_tools.hpp"
+#include "plugin/spirv/validation.hpp"
 #include "plugin/system/files.hpp"
 
 namespace shaderkiln {
@@ -18,12 +19,13 @@ namespace {
 /// A program's way from its sources to its outputs, when the cache does not have them.
 class Cook {
 public:
-    Cook(Snapshot& snapshot, Cache& cache, Workers& workers, CookResult& result)
-        : snapshot_(snapshot), recipe_(snapshot.recipe()), cache_(cache), workers_(workers), result_(result) {}
+    Cook(Snapshot& snapshot, Kitchen& kitchen, CookResult& result)
+        : snapshot_(snapshot), recipe_(snapshot.recipe()), kitchen_(kitchen), result_(result) {}
 
     void run(const std::vector<Variant>& variants) {
         std::vector<CompiledVariant> compiled(variants.size());
-        workers_.forEach(variants.size(), [&](size_t at) { compiled[at] = compileVariant(snapshot_, variants[at]); });
+        kitchen_.workers.forEach(variants.size(),
+                                 [&](size_t at) { compiled[at] = compileVariant(snapshot_, variants[at]); });
         result_.counts.compiled = variants.size() * recipe_.program.sources.size();
         mergeMessages(variants, compiled);
         if (!std::ranges::all_of(compiled, &CompiledVariant::succeeded)) return;
@@ -40,6 +42,8 @@ public:
         }
         program.succeeded = true;
     }
+
+    bool isWorthKeeping() const { return result_.program.succeeded && reproducible_; }
 
 private:
     /// Says each thing once, and names a variant only where the variants differ.
@@ -76,6 +80,13 @@ private:
         }
     }
 
+    /// Validating is too quick to be worth a process.
+    SpirvResult runJob(const SpirvJob& job) {
+        if (job.optimization != Optimization::None) return kitchen_.optimizer.run({job});
+        const Verdict verdict = validate(job.module, job.target);
+        return verdict.kind == Verdict::Kind::Invalid ? refusal(verdict) : SpirvResult{job.module};
+    }
+
     /// Validates and optimizes each distinct module.
     bool finishModules() {
         const Settings& settings = recipe_.settings;
@@ -84,10 +95,10 @@ private:
         if (!prototype.hasWork()) return true;
 
         std::vector<CachedSpirvResult> finished(built_.modules.size());
-        workers_.forEach(finished.size(), [&](size_t at) {
+        kitchen_.workers.forEach(finished.size(), [&](size_t at) {
             SpirvJob job = prototype;
             job.module = std::move(built_.modules[at]);
-            finished[at] = runSpirvToolsCached(job, cache_);
+            finished[at] = throughCache(job, kitchen_.cache, [this](const SpirvJob& missed) { return runJob(missed); });
         });
 
         std::vector<Message>& messages = result_.program.messages;
@@ -106,6 +117,7 @@ private:
             if (!module.warning.empty() && !std::exchange(warned, true)) {
                 messages.push_back(Message::about(moduleSources_[at], Severity::Warning, "optimizer", module.warning));
             }
+            reproducible_ &= module.reproducible;
             built_.modules[at] = std::move(module.module);
         }
         return valid;
@@ -113,13 +125,13 @@ private:
 
     Snapshot& snapshot_;
     const Recipe& recipe_;
-    Cache& cache_;
-    Workers& workers_;
+    Kitchen& kitchen_;
     CookResult& result_;
 
     BuiltProgram built_;
     std::map<std::string, size_t> moduleIndices_;  ///< By the hash before SPIRV-Tools.
     std::vector<std::string> moduleSources_;
+    bool reproducible_ = true;
 };
 
 /// A checksum shows that an entry arrived whole, not who made it. It must at least stay within the program's folder.
@@ -133,16 +145,17 @@ bool isPlausible(const CookedProgram& program, const Recipe& recipe) {
     return program.succeeded && !program.files.empty() && std::ranges::all_of(program.files, isOurs);
 }
 
-void cookThroughCache(Snapshot& snapshot, Cache& cache, Workers& workers, CookResult& result) {
+void cookThroughCache(Snapshot& snapshot, Kitchen& kitchen, CookResult& result) {
     const std::vector<Variant> variants = variantsOf(snapshot.recipe().settings.permutations);
+    Cache& cache = kitchen.cache;
     if (!cache.enabled()) {
         result.explanation = "compiled, because the cache is off";
-        Cook(snapshot, cache, workers, result).run(variants);
+        Cook(snapshot, kitchen, result).run(variants);
         return;
     }
 
     // The preprocessor finds the exact inputs, so the key needs no memory of an earlier build.
-    workers.forEach(variants.size(), [&](size_t at) { scanVariant(snapshot, variants[at]); });
+    kitchen.workers.forEach(variants.size(), [&](size_t at) { scanVariant(snapshot, variants[at]); });
     const Fingerprint fingerprint(snapshot);
     std::optional<CookedProgram> cached = cache.load<CookedProgram>(fingerprint.key());
     if (cached && isPlausible(*cached, snapshot.recipe())) {
@@ -153,9 +166,10 @@ void cookThroughCache(Snapshot& snapshot, Cache& cache, Workers& workers, CookRe
     }
 
     const size_t keyedLookups = snapshot.lookups().size();
-    Cook(snapshot, cache, workers, result).run(variants);
+    Cook cook(snapshot, kitchen, result);
+    cook.run(variants);
     result.explanation = "compiled, because " + fingerprint.explainMiss(cache, snapshot);
-    if (result.program.succeeded && snapshot.lookups().size() == keyedLookups) {
+    if (cook.isWorthKeeping() && snapshot.lookups().size() == keyedLookups) {
         cache.store(fingerprint.key(), result.program);
         fingerprint.remember(cache, snapshot);
     }
@@ -185,7 +199,7 @@ std::optional<std::string> findSharedAlias(const Recipe& recipe) {
 
 }  // namespace
 
-CookResult cook(Snapshot& snapshot, Cache& cache, Workers& workers) {
+CookResult cook(Snapshot& snapshot, Kitchen& kitchen) {
     CookResult result;
     std::vector<Message>& messages = result.program.messages;
     const Recipe& recipe = snapshot.recipe();
@@ -195,7 +209,7 @@ CookResult cook(Snapshot& snapshot, Cache& cache, Workers& workers) {
         messages.push_back(Message::about(recipe.program.sources.front().path, Severity::Error, "program", *problem));
         result.explanation = "not compiled, because its sources do not go together";
     } else {
-        cookThroughCache(snapshot, cache, workers, result);
+        cookThroughCache(snapshot, kitchen, result);
     }
     for (Message& message : messages) snapshot.localize(message);
     explainFailedIncludes(snapshot, messages);

@@ -5,6 +5,7 @@
 #include "plugin/cache/cache.hpp"
 #include "plugin/pipeline/cooked_program.hpp"
 #include "plugin/pipeline/snapshot.hpp"
+#include "plugin/spirv/spirv_helper.hpp"
 #include "plugin/support/workers.hpp"
 
 namespace shaderkiln {
@@ -30,7 +31,16 @@ struct CookResult {
     std::string explanation;
 };
 
+/// What all the programs of a build share.
+struct Kitchen {
+    Kitchen(const CacheSettings& cacheSettings, size_t threads) : cache(cacheSettings), workers(threads) {}
+
+    Cache cache;
+    Workers workers;
+    SpirvHelper optimizer;
+};
+
 /// Turns a program into its outputs, through the cache. Writes nothing else. The messages name files by their paths.
-CookResult cook(Snapshot& snapshot, Cache& cache, Workers& workers);
+CookResult cook(Snapshot& snapshot, Kitchen& kitchen);
 
 }  // namespace shaderkiln

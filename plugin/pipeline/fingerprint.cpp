@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <map>
 
-#include "plugin/spirv/tools.hpp"
+#include "plugin/spirv/validation.hpp"
 #include "plugin/support/version.hpp"
 
 namespace shaderkiln {

@@ -1,17 +1,18 @@
 #include "plugin/spirv/cached_tools.hpp"
 
-#include "plugin/spirv/tools.hpp"
+#include "plugin/spirv/validation.hpp"
 #include "plugin/support/version.hpp"
 
 namespace shaderkiln {
 
-CachedSpirvResult runSpirvToolsCached(const SpirvJob& job, Cache& cache) {
-    if (job.optimization == Optimization::None || !cache.enabled()) return {runSpirvTools(job)};
+CachedSpirvResult throughCache(const SpirvJob& job, Cache& cache,
+                               const std::function<SpirvResult(const SpirvJob&)>& run) {
+    if (job.optimization == Optimization::None || !cache.enabled()) return {run(job)};
 
     const Digest key = Digest::of(encode(std::string("module"), std::string(buildId), spirvToolsVersion(), job));
     if (std::optional<SpirvResult> cached = cache.load<SpirvResult>(key)) return {std::move(*cached), true};
-    SpirvResult result = runSpirvTools(job);
-    if (result.error.empty()) cache.store(key, result);
+    SpirvResult result = run(job);
+    if (result.error.empty() && result.reproducible) cache.store(key, result);
     return {std::move(result)};
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "plugin/cache/cache.hpp"
 #include "plugin/spirv/job.hpp"
 
@@ -10,8 +12,9 @@ struct CachedSpirvResult {
     bool fromCache = false;
 };
 
-/// `runSpirvTools` behind the cache's second level, which maps a module to its optimized form. Validation alone is
-/// not worth an entry.
-CachedSpirvResult runSpirvToolsCached(const SpirvJob& job, Cache& cache);
+/// The cache's second level, which maps a module to its optimized form. Calls `run` on a miss, and for a job that does
+/// not optimize, which is not worth an entry.
+CachedSpirvResult throughCache(const SpirvJob& job, Cache& cache,
+                               const std::function<SpirvResult(const SpirvJob&)>& run);
 
 }  // namespace shaderkiln

@@ -39,8 +39,12 @@ struct SpirvResult {
     std::string warning;
     /// Why there is no result.
     std::string error;
+    /// False after a crash, whose cause may have been the machine and not the module. No cache may keep such a result.
+    bool reproducible = true;
 
-    static auto fields(auto& self) { return std::tie(self.module, self.assembly, self.warning, self.error); }
+    static auto fields(auto& self) {
+        return std::tie(self.module, self.assembly, self.warning, self.error, self.reproducible);
+    }
 };
 
 /// A module as it is stored in a file.

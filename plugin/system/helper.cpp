@@ -30,13 +30,25 @@ std::optional<std::string> receiveFrame(std::FILE* stream) {
 
 }  // namespace
 
-std::string Helper::exchange(std::string_view request) {
-    if (!process_) process_.emplace(joinPath(folderOf(os::executablePath()), name_ + os::executableSuffix));
-    if (sendFrame(process_->input(), request)) {
-        if (std::optional<std::string> reply = receiveFrame(process_->output())) return std::move(*reply);
+std::unique_ptr<os::ChildProcess> Helper::takeProcess() {
+    const std::scoped_lock lock(mutex_);
+    if (idle_.empty()) {
+        return std::make_unique<os::ChildProcess>(
+            joinPath(folderOf(os::executablePath()), name_ + os::executableSuffix));
     }
-    process_.reset();
-    fail("{} ended without an answer", name_);
+    std::unique_ptr<os::ChildProcess> process = std::move(idle_.back());
+    idle_.pop_back();
+    return process;
+}
+
+std::string Helper::exchange(std::string_view request) {
+    std::unique_ptr<os::ChildProcess> process = takeProcess();
+    std::optional<std::string> reply =
+        sendFrame(process->input(), request) ? receiveFrame(process->output()) : std::nullopt;
+    if (!reply) throw HelperDied(name_ + " ended without an answer");
+    const std::scoped_lock lock(mutex_);
+    idle_.push_back(std::move(process));
+    return std::move(*reply);
 }
 
 int serveBytes(const std::function<std::string(std::string_view)>& answer) {

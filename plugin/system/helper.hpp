@@ -1,9 +1,12 @@
 #pragma once
 
 #include <functional>
+#include <memory>
+#include <mutex>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "plugin/support/encoding.hpp"
 #include "plugin/support/failure.hpp"
@@ -11,8 +14,12 @@
 
 namespace shaderkiln {
 
-/// A program installed beside this one that answers requests, one at a time. Libraries that are costly to load live
-/// in helpers, so that only the runs that use them pay. It starts with the first request.
+struct HelperDied : Failure {
+    using Failure::Failure;
+};
+
+/// A program installed beside this one that answers requests. Libraries that are costly to load, or that may crash,
+/// live in helpers. Safe from any thread: a request goes to an idle process, or starts one.
 class Helper {
 public:
     explicit Helper(std::string name) : name_(std::move(name)) {}
@@ -26,9 +33,11 @@ public:
 
 private:
     std::string exchange(std::string_view request);
+    std::unique_ptr<os::ChildProcess> takeProcess();
 
     std::string name_;
-    std::optional<os::ChildProcess> process_;
+    std::mutex mutex_;
+    std::vector<std::unique_ptr<os::ChildProcess>> idle_;
 };
 
 /// The other side: answers requests until standard input ends, and returns the exit status.

@@ -91,6 +91,15 @@ TEST_F(Build, AFullDiskLosesNothing) {
     EXPECT_EQ(contents("out"), before);
 }
 
+TEST_F(Build, ACrashingOptimizerCostsAWarningAndIsNotCached) {
+    write("bin/shaderkiln-spirv",
+          "#!/bin/sh\nif mkdir crashed 2>/dev/null; then kill -9 $$; fi\nexec shaderkiln-spirv\n");
+    const Ran ran =
+        run("chmod +x bin/* && cp \"$(command -v shaderkiln)\" bin && bin/shaderkiln build shaders -Iinclude -O -j1");
+    EXPECT_THAT(ran, FailsWith(0, "shaders/lit.vert: warning: not optimized"));
+    EXPECT_EQ(build("shaders -Iinclude -O")["optimized"], 1);
+}
+
 TEST_F(Build, MirrorsSubfoldersAndRefusesNamesThatCollide) {
     write("shaders/post/lit.comp", computeShader());
     build("shaders -Iinclude");

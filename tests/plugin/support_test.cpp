@@ -100,6 +100,14 @@ TEST(SpirvTools, RefusesAnInvalidModule) {
     EXPECT_THAT(runSpirvTools(jobWithCapability(0)).error, HasSubstr("OpEntryPoint"));
 }
 
+TEST(SpirvTools, DoesNotJudgeACapabilityThatANewExtensionHasTakenOver) {
+    constexpr uint32_t computeDerivativeGroupQuads = 5288;
+    SpirvJob job = jobWithCapability(computeDerivativeGroupQuads);
+    EXPECT_THAT(runSpirvTools(job).error, HasSubstr("requires one of these extensions"));
+    job.module.insert(job.module.end() - 3, {0x3000A, 0x5F565053, 0x57454E});  // OpExtension "SPV_NEW"
+    EXPECT_EQ(runSpirvTools(job).error, "");
+}
+
 TEST(SpirvTools, PassesOnAModuleFromTheFuture) {
     SpirvJob job = jobWithCapability(65000);
     EXPECT_EQ(runSpirvTools(job).error + runSpirvTools(job).warning, "");

@@ -47,11 +47,6 @@ std::string includeHints(std::span<const Diagnostic> diagnostics, const Dependen
     return hints;
 }
 
-SpirvResult SpirvHelper::run(SpirvJob job) {
-    if (!job.hasWork()) return {.module = std::move(job.module)};
-    return helper_.ask<SpirvResult>(job);
-}
-
 int runDropIn(std::string_view name, int (*run)(std::span<const std::string_view>), int argc, char** argv) noexcept {
     try {
         return run(std::vector<std::string_view>(argv + 1, argv + argc));

@@ -7,8 +7,6 @@
 #include "compiler/options.hpp"
 #include "compiler/preprocess/dependencies.hpp"
 #include "plugin/cli/dropin/flags.hpp"
-#include "plugin/spirv/job.hpp"
-#include "plugin/system/helper.hpp"
 
 /// What the two drop-ins do alike.
 namespace shaderkiln {
@@ -27,15 +25,6 @@ void hideCheckoutFolder(CompileOptions& options, std::string_view sourcePath);
 /// If an include was not found: a line for each look-up that would have worked on Windows, or met a folder.
 std::string includeHints(std::span<const Diagnostic> diagnostics, const Dependencies& dependencies,
                          std::string_view prefix);
-
-/// SPIRV-Tools, in a process that starts only if a job has work for it.
-class SpirvHelper {
-public:
-    SpirvResult run(SpirvJob job);
-
-private:
-    Helper helper_{"shaderkiln-spirv"};
-};
 
 /// The body of `main`. A wrong call is reported under `name`, with the status 1 that both originals use.
 int runDropIn(std::string_view name, int (*run)(std::span<const std::string_view>), int argc, char** argv) noexcept;

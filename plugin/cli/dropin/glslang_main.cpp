@@ -7,6 +7,7 @@
 #include "depscan/paths.hpp"
 #include "plugin/cli/dropin/common.hpp"
 #include "plugin/cli/dropin/glslang_command.hpp"
+#include "plugin/spirv/spirv_helper.hpp"
 #include "plugin/support/version.hpp"
 #include "plugin/support/word_list.hpp"
 #include "plugin/system/console.hpp"
@@ -152,11 +153,12 @@ private:
         log(render(compilation.diagnostics().subspan(earlier), compilation));
         if (!module) return std::nullopt;
 
-        SpirvResult result = tools_.run({.module = std::move(*module),
-                                         .target = command_.options.target,
-                                         .validate = command_.validate,
-                                         .optimization = command_.optimization,
-                                         .disassemble = command_.printAssembly});
+        SpirvJob job{.module = std::move(*module),
+                     .target = command_.options.target,
+                     .validate = command_.validate,
+                     .optimization = command_.optimization,
+                     .disassemble = command_.printAssembly};
+        SpirvResult result = tools_.run({.job = std::move(job), .useCache = true});
         if (!result.error.empty()) {
             log(formatText("ERROR: {} stage: {}\n", describe(stage), result.error));
             return std::nullopt;

@@ -4,6 +4,7 @@
 #include "depscan/paths.hpp"
 #include "plugin/cli/dropin/common.hpp"
 #include "plugin/cli/dropin/glslc_command.hpp"
+#include "plugin/spirv/spirv_helper.hpp"
 #include "plugin/support/text.hpp"
 #include "plugin/support/word_list.hpp"
 #include "plugin/system/console.hpp"
@@ -96,11 +97,12 @@ private:
 
     std::optional<std::string> finish(std::vector<uint32_t> module, const Input& input) {
         const bool assembly = command_.product == Product::Assembly;
-        const SpirvResult result = tools_.run({.module = std::move(module),
-                                               .target = command_.options.target,
-                                               .optimization = command_.optimization,
-                                               .preserveBindings = command_.preserveBindings,
-                                               .disassemble = assembly});
+        SpirvJob job{.module = std::move(module),
+                     .target = command_.options.target,
+                     .optimization = command_.optimization,
+                     .preserveBindings = command_.preserveBindings,
+                     .disassemble = assembly};
+        const SpirvResult result = tools_.run({.job = std::move(job), .useCache = true});
         if (!result.error.empty()) {
             ++errors_;
             printError(formatText("{}: error: {}\n", input.path, result.error));

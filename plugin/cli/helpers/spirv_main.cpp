@@ -1,13 +1,14 @@
 #include "plugin/spirv/cached_tools.hpp"
-#include "plugin/system/helper.hpp"
+#include "plugin/spirv/spirv_helper.hpp"
+#include "plugin/spirv/tools.hpp"
 
 int main() {
     using namespace shaderkiln;
-    return serve<SpirvJob>([](const SpirvJob& job) {
-        // No shared cache: its troubles could not be reported, since builds take any message from glslc for an error.
-        CacheSettings settings = CacheSettings::fromEnvironment();
+    return serve<SpirvRequest>([](const SpirvRequest& request) {
+        CacheSettings settings = request.useCache ? CacheSettings::fromEnvironment() : CacheSettings();
+        // Its troubles could not be reported: some builds take any message from glslc for an error.
         settings.shared.reset();
         Cache cache(settings);
-        return runSpirvToolsCached(job, cache).result;
+        return throughCache(request.job, cache, runSpirvTools).result;
     });
 }

@@ -32,8 +32,8 @@ public:
     Build(const BuildCommand& command, Plan plan)
         : command_(command),
           plan_(std::move(plan)),
-          cache_(command.useCache ? CacheSettings::fromEnvironment() : CacheSettings()),
-          workers_(command.jobs != 0 ? command.jobs : std::thread::hardware_concurrency()),
+          kitchen_(command.useCache ? CacheSettings::fromEnvironment() : CacheSettings(),
+                   command.jobs != 0 ? command.jobs : std::thread::hardware_concurrency()),
           reporter_(command.presentation, plan_.recipes.size()),
           tracked_(plan_.recipes.size()) {
         for (const Recipe& recipe : plan_.recipes) outcomes_.push_back({recipe.program.name});
@@ -41,13 +41,13 @@ public:
 
     ExitStatus run() {
         const Stopwatch stopwatch;
-        workers_.forEach(outcomes_.size(), [this](size_t index) { attempt(index); });
+        kitchen_.workers.forEach(outcomes_.size(), [this](size_t index) { attempt(index); });
         const ExitStatus status = exitStatus();
         if (status == ExitStatus::Done && writesRule()) writeRule();
         if (command_.printTrees) printTrees();
 
         std::vector<Message> others;
-        if (std::optional<std::string> trouble = cache_.finish()) {
+        if (std::optional<std::string> trouble = kitchen_.cache.finish()) {
             others.push_back(Message::about("", Severity::Warning, "cache", std::move(*trouble)));
         }
         reporter_.buildDone(outcomes_, others, stopwatch.milliseconds());
@@ -83,7 +83,7 @@ private:
 
     void buildProgram(const Recipe& recipe, Outcome& outcome, Tracked& tracked) {
         auto snapshot = std::make_unique<Snapshot>(recipe, files_);
-        CookResult cooked = cook(*snapshot, cache_, workers_);
+        CookResult cooked = cook(*snapshot, kitchen_);
         outcome.status = cooked.program.succeeded ? Status::Unchanged : Status::Failed;
         outcome.explanation = std::move(cooked.explanation);
         outcome.counts = cooked.counts;
@@ -154,8 +154,7 @@ private:
     const BuildCommand& command_;
     const Plan plan_;
     DiskFiles files_;
-    Cache cache_;
-    Workers workers_;
+    Kitchen kitchen_;
     Reporter reporter_;
     std::vector<Outcome> outcomes_;
     std::vector<Tracked> tracked_;

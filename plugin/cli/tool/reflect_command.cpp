@@ -42,15 +42,14 @@ bool addCompiled(const Selection& selection, Json& programs) {
     Plan plan = makePlan(selection);
     requireSpirv(plan);
     DiskFiles files;
-    Cache noCache;
-    Workers workers(std::thread::hardware_concurrency());
+    Kitchen kitchen(CacheSettings(), std::thread::hardware_concurrency());
     bool succeeded = true;
     for (Recipe& recipe : plan.recipes) {
         // Reflection does not depend on these.
         recipe.settings.optimization = Optimization::None;
         recipe.settings.validate = recipe.settings.embed = false;
         Snapshot snapshot(recipe, files);
-        const CookedProgram cooked = cook(snapshot, noCache, workers).program;
+        const CookedProgram cooked = cook(snapshot, kitchen).program;
         for (const Message& message : cooked.messages) printError(message.rendered);
         succeeded &= cooked.succeeded;
         const auto read = [&](std::string_view name) {

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "plugin/spirv/job.hpp"
+#include "plugin/system/helper.hpp"
+
+namespace shaderkiln {
+
+struct SpirvRequest {
+    SpirvJob job;
+    /// The helper consults the local cache, for a caller that has none of its own.
+    bool useCache = false;
+
+    static auto fields(auto& self) { return std::tie(self.job, self.useCache); }
+};
+
+/// SPIRV-Tools in the helper `shaderkiln-spirv`, which starts only if a job has work for it. Safe from any thread.
+class SpirvHelper {
+public:
+    SpirvResult run(SpirvRequest request);
+
+private:
+    Helper helper_{"shaderkiln-spirv"};
+};
+
+}  // namespace shaderkiln
