@@ -15,7 +15,6 @@ constexpr auto signsOfAge = std::to_array<std::string_view>({
     "Invalid extended instruction",  //
     " operand: ",                    // "Invalid capability operand: 6022", and so for every enumeration.
     "has invalid mask component",    // The same for flags.
-    "is not allowed by Vulkan",      // A capability that Vulkan has since adopted.
     "StandaloneSpirv-Offset-04663",  // Lifted by VK_KHR_maintenance8.
 });
 

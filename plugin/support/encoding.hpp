@@ -30,7 +30,7 @@ public:
 
     template <Record T>
     void add(const T& value) {
-        std::apply([this](const auto&... field) { (add(field), ...); }, T::fields(value));
+        std::apply([&](const auto&... field) { (add(field), ...); }, T::fields(value));
     }
 
     void add(const std::string& text) {
@@ -70,7 +70,7 @@ public:
 
     template <Record T>
     bool read(T& value) {
-        return std::apply([this](auto&... field) { return (read(field) && ...); }, T::fields(value));
+        return std::apply([&](auto&... field) { return (read(field) && ...); }, T::fields(value));
     }
 
     bool read(std::string& text) {

@@ -19,7 +19,7 @@
 #include "plugin/system/console.hpp"
 #include "plugin/system/os.hpp"
 
-extern char** environ;  // NOLINT(readability-redundant-declaration): only glibc declares it.
+extern char** environ;  // Only glibc declares it.
 
 namespace shaderkiln::os {
 namespace {

@@ -205,8 +205,8 @@ private:
         writeFile(project + "/CMakeLists.txt",
                   "cmake_minimum_required(VERSION 3.22)\nproject(Benchmark NONE)\nfind_package(Shaderkiln REQUIRED)\n" +
                       body);
-        return timeOf(
-            {CMAKE_EXECUTABLE, "-S", project, "-B", project + "/build", "-GNinja", "-DShaderkiln_DIR=" BUILD_FOLDER});
+        return timeOf({CMAKE_EXECUTABLE, "-S", project, "-B", project + "/build", "-GNinja",
+                       formatText("-DShaderkiln_DIR={}", BUILD_FOLDER)});
     }
 
     std::string folder_;

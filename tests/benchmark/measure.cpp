@@ -12,7 +12,7 @@
 
 #include "plugin/support/failure.hpp"
 
-extern char** environ;  // NOLINT(readability-redundant-declaration): only glibc declares it.
+extern char** environ;  // Only glibc declares it.
 
 namespace shaderkiln::benchmark {
 

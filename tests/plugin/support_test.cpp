@@ -103,7 +103,7 @@ TEST(SpirvTools, RefusesAnInvalidModule) {
 TEST(SpirvTools, DoesNotJudgeACapabilityThatANewExtensionHasTakenOver) {
     constexpr uint32_t computeDerivativeGroupQuads = 5288;
     SpirvJob job = jobWithCapability(computeDerivativeGroupQuads);
-    EXPECT_THAT(runSpirvTools(job).error, HasSubstr("requires one of these extensions"));
+    EXPECT_THAT(runSpirvTools(job).error, HasSubstr("ComputeDerivativeGroupQuads"));
     job.module.insert(job.module.end() - 3, {0x3000A, 0x5F565053, 0x57454E});  // OpExtension "SPV_NEW"
     EXPECT_EQ(runSpirvTools(job).error, "");
 }
