@@ -43,6 +43,7 @@ Json resourceJson(const Shared<ReflectedResource>& shared) {
     Json json = variableJson(resource);
     json["descriptor_type"] = resource.descriptorType;
     json["stages"] = stagesJson(shared.stages);
+    if (resource.inputAttachmentIndex) json["input_attachment_index"] = *resource.inputAttachmentIndex;
     if (!resource.members.empty()) {
         json["size"] = resource.size;
         json["members"] = arrayOf(resource.members, memberJson);
@@ -99,6 +100,12 @@ Json vertexInputJson(const ReflectedVarying& input) {
     return json;
 }
 
+Json captureJson(const ReflectedCapture& capture) {
+    Json json = variableJson(capture);
+    json.update({{"buffer", capture.buffer}, {"offset", capture.offset}, {"stride", capture.stride}});
+    return json;
+}
+
 Json workgroupJson(const ReflectedWorkgroup& workgroup) {
     const auto idJson = [](std::optional<uint32_t> id) { return id ? Json(*id) : Json(); };
     return {{"size", workgroup.size}, {"specialization_ids", arrayOf(workgroup.specializationIds, idJson)}};
@@ -110,6 +117,7 @@ Json moduleJson(const StageReflection& module) {
                  {"inputs", arrayOf(module.inputs, module.stage == Stage::Vertex ? vertexInputJson : varyingJson)},
                  {"outputs", arrayOf(module.outputs, varyingJson)}};
     if (module.workgroup) json["workgroup"] = workgroupJson(*module.workgroup);
+    if (!module.captures.empty()) json["transform_feedback"] = arrayOf(module.captures, captureJson);
     return json;
 }
 

@@ -103,6 +103,15 @@ TEST_F(Reflect, GivesTheWorkgroupSize) {
               Json::parse(R"({"size": [8, 4, 1], "specialization_ids": [null, 7, null]})"));
 }
 
+TEST_F(Reflect, GivesTransformFeedbackAndInputAttachments) {
+    write("x.vert", vertexShader("layout(location = 1, xfb_buffer = 2, xfb_offset = 4) out vec3 kept;"));
+    write("x.frag", fragmentShader("layout(binding = 0, input_attachment_index = 3) uniform subpassInput depth;"));
+    const Json program = reflection("x.vert x.frag");
+    EXPECT_EQ(program["modules"][0]["transform_feedback"],
+              Json::parse(R"([{"name": "kept", "type": "vec3", "buffer": 2, "offset": 4, "stride": 16}])"));
+    EXPECT_EQ(program["descriptor_sets"][0]["bindings"][0]["resources"][0]["input_attachment_index"], 3);
+}
+
 TEST_F(Reflect, IsCompleteAfterOptimizing) {
     build("p.vert p.frag -O");
     EXPECT_EQ(reflection("out/p/manifest.json"), reflection("p.vert p.frag"));
