@@ -31,8 +31,9 @@ function(shaderkiln_configure_target target)
     target_compile_options(${target} PRIVATE -Wall -Wextra -Wno-missing-field-initializers)
   endif()
   if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
-    # GCC 12 sees overlapping copies in `"text" + std::string` (GCC bug 105329).
-    target_compile_options(${target} PRIVATE -Wno-restrict)
+    # GCC 12 sees overlapping and oversized copies in `"text" + std::string`.
+    target_compile_options(${target} PRIVATE
+      -Wno-restrict -Wno-array-bounds -Wno-stringop-overflow -Wno-stringop-overread)
   endif()
 endfunction()
 
