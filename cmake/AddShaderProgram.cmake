@@ -80,6 +80,10 @@ endmacro()
 function(add_shader_program name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "EMBED;NO_VALIDATE" "TARGET_ENV;OPTIMIZE;OUTPUT_DIRECTORY"
     "SOURCES;INCLUDE_DIRECTORIES;DEFINES;PERMUTATIONS;LIBRARIES;DEPENDS;DEBUG_INFO;WARNINGS_AS_ERRORS")
+  # As everywhere in CMake, a quoted list is still a list.
+  foreach(list IN ITEMS SOURCES INCLUDE_DIRECTORIES DEFINES PERMUTATIONS LIBRARIES DEPENDS)
+    string(REPLACE "\\;" ";" arg_${list} "${arg_${list}}")
+  endforeach()
   _shaderkiln_check_arguments(${name})
   _shaderkiln_find_executable(${name} executable)
 

@@ -43,7 +43,7 @@ TEST_F(CMakeFunction, DefinitionsStayText) {
     const std::string special = R"-(DEFINES "GAIN=(2 > 1 && 1 < 2 ? 6.0 : max(0.0, 1.0))" [[NOTE="it's `a` *"]])-";
     EXPECT_THAT(listingWith(special), HasSubstr("%float 6"));
     write("src/p.frag", fragmentShader("DECLARE", "a + b"));
-    EXPECT_THAT(listingWith(R"(DEFINES "DECLARE=const float a = 3.0; const float b = 4.0;")"), HasSubstr("%float 7"));
+    EXPECT_THAT(listingWith(R"(DEFINES "DECLARE=const float a = 3.0\; const float b = 4.0\;")"), HasSubstr("%float 7"));
 }
 
 TEST_F(CMakeFunction, WarningsCanBeErrors) {
