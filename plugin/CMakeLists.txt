@@ -38,7 +38,8 @@ shaderkiln_add_library(shaderkiln_pipeline
   SOURCES
     embed/block_struct.cpp embed/cpp_text.cpp embed/embed_header.cpp embed/embed_source.cpp
     pipeline/assemble.cpp pipeline/build_system.cpp pipeline/compile.cpp pipeline/cook.cpp pipeline/cooked_program.cpp
-    pipeline/fingerprint.cpp pipeline/message.cpp pipeline/output_folder.cpp pipeline/recipe.cpp pipeline/snapshot.cpp
+    pipeline/fingerprint.cpp pipeline/layout_conflicts.cpp pipeline/message.cpp pipeline/output_folder.cpp
+    pipeline/recipe.cpp pipeline/snapshot.cpp
     reflect/numeric_type.cpp reflect/program_reflection.cpp reflect/reflection_json.cpp
     support/workers.cpp
   PUBLIC shaderkiln_spirv nlohmann_json::nlohmann_json Threads::Threads)

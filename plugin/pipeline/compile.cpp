@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "plugin/pipeline/layout_conflicts.hpp"
+
 namespace shaderkiln {
 namespace {
 
@@ -35,6 +37,20 @@ std::vector<std::vector<Member>> planLinks(const std::vector<ProgramSource>& sou
     }
 }
 
+/// Returns whether the stages of a link can share a pipeline layout.
+bool checkLayout(const Compilation& compilation, std::vector<Message>& messages) {
+    std::vector<StageReflection> stages;
+    for (const Stage stage : compilation.stages()) stages.push_back(compilation.reflect(stage));
+    Diagnostics conflicts;
+    for (size_t later = 1; later < stages.size(); ++later) {
+        for (size_t earlier = 0; earlier < later; ++earlier)
+            findLayoutConflicts(stages[earlier], stages[later], conflicts);
+    }
+    for (const Diagnostic& conflict : conflicts.all())
+        messages.push_back(Message::from(conflict, compilation.sources()));
+    return conflicts.errorCount() == 0;
+}
+
 bool compileLink(Compilation& compilation, Snapshot& snapshot, std::span<const Member> link, Trees trees,
                  CompiledVariant& result) {
     const std::vector<ProgramSource>& sources = snapshot.recipe().program.sources;
@@ -62,7 +78,8 @@ bool compileLink(Compilation& compilation, Snapshot& snapshot, std::span<const M
         if (words) result.modules[member.source] = {std::move(*words), compilation.reflect(stage)};
         succeeded = words.has_value();
     }
-    return succeeded;
+    const bool sharesLayout = stages.size() > 1 && snapshot.recipe().settings.target.isVulkan();
+    return succeeded && (!sharesLayout || checkLayout(compilation, result.messages));
 }
 
 }  // namespace

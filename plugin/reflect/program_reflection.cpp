@@ -41,13 +41,12 @@ void share(std::vector<Shared<Declaration>>& list, const Declaration& declaratio
 }
 
 void addResource(ProgramBinding& binding, const ReflectedResource& resource, Stage stage) {
-    // A combined descriptor also serves a separate sampler and a separate texture at its binding.
-    const auto isHalf = [](std::string_view type) { return type == "sampler" || type == "sampled_image"; };
-    if (binding.resources.empty()) {
-        binding.descriptorType = resource.descriptorType;
-    } else if (binding.descriptorType != resource.descriptorType && isHalf(binding.descriptorType)) {
-        const bool combines = isHalf(resource.descriptorType) || resource.descriptorType == "combined_image_sampler";
-        if (combines) binding.descriptorType = "combined_image_sampler";
+    if (binding.descriptorType != resource.descriptorType) {
+        if (fitsCombinedSampler(binding.descriptorType) && fitsCombinedSampler(resource.descriptorType)) {
+            binding.descriptorType = "combined_image_sampler";
+        } else if (binding.resources.empty() || (resource.used && binding.usedBy.empty())) {
+            binding.descriptorType = resource.descriptorType;
+        }
     }
     const uint32_t count = elementCount(resource.array);
     binding.count = count == 0 || binding.count == 0 ? 0 : std::max(binding.count, count);
@@ -57,6 +56,11 @@ void addResource(ProgramBinding& binding, const ReflectedResource& resource, Sta
 }
 
 }  // namespace
+
+bool fitsCombinedSampler(std::string_view descriptorType) {
+    return descriptorType == "sampler" || descriptorType == "sampled_image" ||
+           descriptorType == "combined_image_sampler";
+}
 
 ByteRange rangeOf(const ReflectedPushConstants& block) {
     uint32_t start = block.size;

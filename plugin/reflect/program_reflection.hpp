@@ -3,6 +3,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -27,6 +28,9 @@ struct ProgramBinding {
     /// More than one where declarations alias the binding.
     std::vector<Shared<ReflectedResource>> resources;
 };
+
+/// A combined descriptor also serves a separate sampler and a separate texture at its binding.
+bool fitsCombinedSampler(std::string_view descriptorType);
 
 struct ByteRange {
     uint32_t offset = 0;

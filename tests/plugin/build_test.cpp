@@ -86,7 +86,7 @@ TEST_F(Build, SaysWhichVariantIsWrong) {
 TEST_F(Build, AFullDiskLosesNothing) {
     build("shaders -Iinclude");
     const FileBytes before = contents("out");
-    write("include/gain.glsl", "#define GAIN 1.0\n// " + std::string(20000, 'x') + '\n');
+    write("shaders/lit.frag.glsl", fragmentShader("// " + std::string(20000, 'x')));
     EXPECT_THAT(run("trap '' XFSZ; ulimit -f 8; shaderkiln build shaders -Iinclude -g"), FailsWith(2, "cannot write"));
     EXPECT_EQ(contents("out"), before);
 }

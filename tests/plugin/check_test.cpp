@@ -50,6 +50,9 @@ TEST_F(Check, RefusesConflictingSpecializationIds) {
 }
 
 TEST_F(Check, AllowsWhatVulkanAllows) {
+    EXPECT_THAT(checkPair("layout(binding = 0) uniform Unused { float v; };",
+                          "layout(binding = 0) uniform sampler2D t;", "texture(t, shade.xy).x"),
+                Succeeds());
     EXPECT_THAT(checkPair("layout(location = 1) out vec4 unread;", "", "1.0"), Succeeds());
     EXPECT_THAT(checkPair("layout(location = 1) out vec4 wide;", "layout(location = 1) in vec2 narrow;", "narrow.x"),
                 Succeeds());
