@@ -150,12 +150,11 @@ public:
             const std::string loop = formatText("foreach(n RANGE 1 2000)\n{}\nendforeach()\n", body);
             return median({configureProject(loop), configureProject(loop), configureProject(loop)});
         };
+        // One command and one target a program, and absolute paths, which CMake resolves fastest.
         const double bare = timeLoop(
-            "foreach(s p${n}.vert p${n}.frag)\n"
-            "  add_custom_command(OUTPUT ${s}.spv DEPENDS ${s} DEPFILE ${s}.d COMMAND glslc -MD ${s} -o ${s}.spv "
-            "VERBATIM)\n"
-            "endforeach()\n"
-            "add_custom_target(p${n} ALL DEPENDS p${n}.vert.spv p${n}.frag.spv)");
+            "set(s ${CMAKE_SOURCE_DIR}/p${n}.vert)\nset(o ${CMAKE_BINARY_DIR}/p${n}.spv)\n"
+            "add_custom_command(OUTPUT ${o} DEPENDS ${s} DEPFILE ${o}.d COMMAND glslc -MD ${s} -o ${o} VERBATIM)\n"
+            "add_custom_target(p${n} ALL DEPENDS ${o})");
         const double ours = timeLoop("add_shader_program(p${n} SOURCES p${n}.vert p${n}.frag)");
         printOutput(
             formatText("Configuring 2,000 programs\n  bare custom commands  {:8.0f} ms\n"
