@@ -1,0 +1,47 @@
+find_package(nlohmann_json 3.10 CONFIG REQUIRED)
+find_package(SPIRV-Tools-opt CONFIG REQUIRED)
+find_package(Threads REQUIRED)
+find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+
+# The build id covers every source that can change an output.
+file(GLOB_RECURSE product_sources CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}"
+  "${PROJECT_SOURCE_DIR}/compiler/*" "${PROJECT_SOURCE_DIR}/depscan/*" "${PROJECT_SOURCE_DIR}/plugin/*")
+list(FILTER product_sources EXCLUDE REGEX "/[.#]|~$")
+set(source_list "${CMAKE_CURRENT_BINARY_DIR}/product_sources.txt")
+list(JOIN product_sources "\n" lines)
+file(CONFIGURE OUTPUT "${source_list}" CONTENT "${lines}" @ONLY)
+list(TRANSFORM product_sources PREPEND "${PROJECT_SOURCE_DIR}/")
+add_custom_command(OUTPUT version.cpp
+  COMMAND "${CMAKE_COMMAND}" "-DROOT=${PROJECT_SOURCE_DIR}" "-DLIST=${source_list}" "-DVERSION=${PROJECT_VERSION}"
+    -DOUTPUT=version.cpp -P "${PROJECT_SOURCE_DIR}/cmake/WriteVersion.cmake"
+  DEPENDS ${product_sources} "${source_list}" "${PROJECT_SOURCE_DIR}/cmake/WriteVersion.cmake"
+  VERBATIM)
+
+shaderkiln_add_library(shaderkiln_system
+  SOURCES
+    spirv/spirv_helper.cpp support/option_values.cpp system/console.cpp system/files.cpp system/helper.cpp
+    system/os_$<IF:$<PLATFORM_ID:Windows>,windows,posix>.cpp "${CMAKE_CURRENT_BINARY_DIR}/version.cpp"
+  PUBLIC shaderkiln_depscan)
+
+shaderkiln_add_library(shaderkiln_cache
+  SOURCES
+    cache/action_result.cpp cache/cache.cpp cache/cache_settings.cpp cache/digest.cpp cache/entry.cpp
+    cache/local_store.cpp cache/shared_store.cpp
+  PUBLIC shaderkiln_system)
+target_include_directories(shaderkiln_cache SYSTEM PRIVATE "${XXHASH_INCLUDE_DIR}")
+
+shaderkiln_add_library(shaderkiln_spirv
+  SOURCES spirv/cached_tools.cpp spirv/tools.cpp spirv/validation.cpp
+  PUBLIC shaderkiln_cache SPIRV-Tools-opt)
+
+shaderkiln_add_library(shaderkiln_pipeline
+  SOURCES
+    embed/block_struct.cpp embed/cpp_text.cpp embed/embed_header.cpp embed/embed_source.cpp
+    pipeline/assemble.cpp pipeline/build_system.cpp pipeline/compile.cpp pipeline/cook.cpp pipeline/cooked_program.cpp
+    pipeline/fingerprint.cpp pipeline/layout_conflicts.cpp pipeline/message.cpp pipeline/output_folder.cpp
+    pipeline/recipe.cpp pipeline/snapshot.cpp
+    reflect/numeric_type.cpp reflect/program_reflection.cpp reflect/reflection_json.cpp
+    support/workers.cpp
+  PUBLIC shaderkiln_spirv nlohmann_json::nlohmann_json Threads::Threads)
+
+add_subdirectory(cli)

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <mutex>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "plugin/cache/digest.hpp"
+#include "plugin/cache/http.hpp"
+#include "plugin/system/helper.hpp"
+
+namespace shaderkiln {
+
+struct SharedCacheSettings {
+    enum class Protocol : uint8_t { Http, Bazel };
+
+    HttpServer server;
+    Protocol protocol = Protocol::Http;
+    bool readOnly = false;
+};
+
+/// Entries on an HTTP server. It gives up on what has failed once, so a bad server costs a build one time-out.
+class SharedStore {
+public:
+    explicit SharedStore(SharedCacheSettings settings) : settings_(std::move(settings)) {}
+
+    std::optional<std::string> load(Digest key);
+    void store(Digest key, std::string_view payload);
+
+    /// The first thing that went wrong; empty if nothing did.
+    std::string problem() const;
+    /// Whether the server gave no answer at all.
+    bool unreachable() const { return health() == Health::Unreachable; }
+
+private:
+    /// From the best to the worst.
+    enum class Health : uint8_t { Working, RefusesWrites, RefusesReads, Unreachable };
+
+    std::optional<HttpReply> send(Digest key, bool put, std::string body);
+    Health health() const;
+    void degrade(Health health, std::string problem);
+
+    const SharedCacheSettings settings_;
+    /// Each of its processes keeps a connection open.
+    Helper helper_{"shaderkiln-http"};
+    mutable std::mutex mutex_;
+    Health health_ = Health::Working;
+    std::string problem_;
+};
+
+}  // namespace shaderkiln

@@ -1,0 +1,14 @@
+#include "plugin/spirv/cached_tools.hpp"
+#include "plugin/spirv/spirv_helper.hpp"
+#include "plugin/spirv/tools.hpp"
+
+int main() {
+    using namespace shaderkiln;
+    return serve<SpirvRequest>([](const SpirvRequest& request) {
+        CacheSettings settings = request.useCache ? CacheSettings::fromEnvironment() : CacheSettings();
+        // Its troubles could not be reported: some builds take any message from glslc for an error.
+        settings.shared.reset();
+        Cache cache(settings);
+        return throughCache(request.job, cache, runSpirvTools).result;
+    });
+}

@@ -1,0 +1,19 @@
+#include "plugin/spirv/cached_tools.hpp"
+
+#include "plugin/spirv/validation.hpp"
+#include "plugin/support/version.hpp"
+
+namespace shaderkiln {
+
+CachedSpirvResult throughCache(const SpirvJob& job, Cache& cache,
+                               const std::function<SpirvResult(const SpirvJob&)>& run) {
+    if (job.optimization == Optimization::None || !cache.enabled()) return {run(job)};
+
+    const Digest key = Digest::of(encode(std::string("module"), std::string(buildId), spirvToolsVersion(), job));
+    if (std::optional<SpirvResult> cached = cache.load<SpirvResult>(key)) return {std::move(*cached), true};
+    SpirvResult result = run(job);
+    if (result.error.empty() && result.reproducible) cache.store(key, result);
+    return {std::move(result)};
+}
+
+}  // namespace shaderkiln

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "plugin/support/encoding.hpp"
+#include "plugin/support/failure.hpp"
+#include "plugin/system/os.hpp"
+
+namespace shaderkiln {
+
+struct HelperDied : Failure {
+    using Failure::Failure;
+};
+
+/// A program installed beside this one that answers requests. Libraries that are costly to load, or that may crash,
+/// live in helpers. Safe from any thread: a request goes to an idle process, or starts one.
+class Helper {
+public:
+    explicit Helper(std::string name) : name_(std::move(name)) {}
+
+    template <typename Reply, typename Request>
+    Reply ask(const Request& request) {
+        std::optional<Reply> reply = decode<Reply>(exchange(encode(request)));
+        if (!reply) fail("cannot understand the answer of {}; install it again", name_);
+        return std::move(*reply);
+    }
+
+private:
+    std::string exchange(std::string_view request);
+    std::unique_ptr<os::ChildProcess> takeProcess();
+
+    std::string name_;
+    std::mutex mutex_;
+    std::vector<std::unique_ptr<os::ChildProcess>> idle_;
+};
+
+/// The other side: answers requests until standard input ends, and returns the exit status.
+int serveBytes(const std::function<std::string(std::string_view)>& answer);
+
+template <typename Request>
+int serve(const auto& answer) {
+    return serveBytes([&](std::string_view bytes) {
+        const std::optional<Request> request = decode<Request>(bytes);
+        if (!request) fail("cannot understand the request");
+        return encode(answer(*request));
+    });
+}
+
+}  // namespace shaderkiln
