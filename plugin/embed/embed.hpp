@@ -17,4 +17,7 @@ std::string embedSource(const Program& program, const BuiltProgram& built);
 /// `shaders::NAME`.
 std::string embedNamespace(std::string_view programName);
 
+/// The initializer of a `shaders::Binding`.
+std::string bindingValue(uint32_t set, uint32_t number, const ProgramBinding& binding);
+
 }  // namespace shaderkiln

@@ -45,17 +45,34 @@ struct List {
     constexpr const T& operator[](std::size_t index) const { return items[index]; }
 };
 
-struct Variant {
-    List<Define> defines;
-    List<Module> modules;  // In pipeline order.
-};
-
 struct Binding {
     std::uint32_t set;
     std::uint32_t binding;
     std::uint32_t descriptorType;  // VkDescriptorType
     std::uint32_t count;           // 0 if it is given at run time.
     std::uint32_t stages;          // VkShaderStageFlags
+};
+
+struct PushConstantRange {
+    std::uint32_t stages;  // VkShaderStageFlags
+    std::uint32_t offset;
+    std::uint32_t size;
+};
+
+// What a vertex input reads at one location. A matrix or an array has several.
+struct VertexInput {
+    const char* name;
+    std::uint32_t location;
+    std::uint32_t format;  // VkFormat
+    std::uint32_t size;    // In bytes.
+};
+
+struct Variant {
+    List<Define> defines;
+    List<Module> modules;    // In pipeline order.
+    List<Binding> bindings;  // By set and binding.
+    List<PushConstantRange> pushConstants;
+    List<VertexInput> vertexInputs;  // By location.
 };
 
 // An array element that is smaller than the array's stride.
@@ -101,10 +118,8 @@ public:
 
 private:
     void addResource(const ReflectedResource& resource, const ProgramBinding& binding) {
-        addConstant(
-            "bindings", "::shaders::Binding", resource.name,
-            formatText("{{{}, {}, {}, {}, 0x{:x}}}", resource.set, resource.binding,
-                       vulkanDescriptorType(binding.descriptorType), binding.count, vulkanStageFlags(binding.stages)));
+        addConstant("bindings", "::shaders::Binding", resource.name,
+                    bindingValue(resource.set, resource.binding, binding));
         if (!resource.members.empty()) addBlock(resource.name, resource.members);
     }
 
@@ -158,10 +173,17 @@ std::string renderVariants(const BuiltProgram& built) {
 
 }  // namespace
 
+std::string bindingValue(uint32_t set, uint32_t number, const ProgramBinding& binding) {
+    return formatText("{{{}, {}, {}, {}, 0x{:x}}}", set, number, vulkanDescriptorType(binding.descriptorType),
+                      binding.count, vulkanStageFlags(binding.stages));
+}
+
 std::string embedNamespace(std::string_view programName) {
     std::string name = "shaders";
     for (const std::string_view part : split(programName, '/')) {
-        name += "::" + CppScope{"Binding", "Define", "List", "Module", "Padded", "Variant"}.declare(part);
+        name += "::" +
+                CppScope{"Binding", "Define", "List", "Module", "Padded", "PushConstantRange", "Variant", "VertexInput"}
+                    .declare(part);
     }
     return name;
 }

@@ -1,3 +1,6 @@
+#include <algorithm>
+#include <map>
+
 #include "depscan/paths.hpp"
 #include "plugin/embed/cpp_text.hpp"
 #include "plugin/embed/embed.hpp"
@@ -22,45 +25,111 @@ const ::shaders::Variant* findVariant(std::initializer_list<::shaders::Define> d
 }
 )";
 
-std::string arrayDefinition(std::string_view type, std::string_view name, std::string_view items) {
-    return formatText("constexpr {} {}[] = {{\n{}}};\n", type, name, indented(items));
+/// The constant arrays behind the variants. Equal ones are defined once.
+class Tables {
+public:
+    void define(std::string_view type, std::string_view name, std::string_view items) {
+        text_ += formatText("constexpr {} {}[] = {{\n{}}};\n", type, name, indented(items));
+    }
+
+    /// The initializer of a `shaders::List` of the type `shaders::<type>`.
+    std::string list(std::string_view type, const std::vector<std::string>& items) {
+        if (items.empty()) return "{nullptr, 0}";
+        std::string lines;
+        for (const std::string& item : items) lines += item + ",\n";
+        const auto [known, isNew] = names_.try_emplace({type, lines}, formatText("list{}", names_.size()));
+        if (isNew) define(formatText("::shaders::{}", type), known->second, lines);
+        return formatText("{{{}, {}}}", known->second, items.size());
+    }
+
+    const std::string& text() const { return text_; }
+
+private:
+    std::string text_;
+    std::map<std::pair<std::string_view, std::string>, std::string> names_;
+};
+
+std::vector<std::string> defineValues(const BuiltVariant& variant) {
+    std::vector<std::string> values;
+    for (const Define& define : variant.defines) {
+        values.push_back(formatText("{{{}, {}}}", cppString(define.name), cppString(define.value)));
+    }
+    return values;
+}
+
+std::vector<std::string> moduleValues(const Program& program, const BuiltVariant& variant) {
+    std::vector<std::string> values;
+    for (const ProgramSource& source : program.sources) {
+        values.push_back(formatText("{{0x{0:x}, {1}, code{2}, sizeof code{2}}}", vulkanStageFlags({source.stage}),
+                                    cppString(source.path), variant.modules[values.size()]));
+    }
+    return values;
+}
+
+std::vector<std::string> bindingValues(const ProgramReflection& reflection) {
+    std::vector<std::string> values;
+    for (const auto& [place, binding] : reflection.bindings) {
+        values.push_back(bindingValue(place.first, place.second, binding));
+    }
+    return values;
+}
+
+std::vector<std::string> pushConstantValues(const ProgramReflection& reflection) {
+    std::vector<std::string> values;
+    for (const Shared<ReflectedPushConstants>& shared : reflection.pushConstants) {
+        const ByteRange range = rangeOf(shared.declaration);
+        values.push_back(formatText("{{0x{:x}, {}, {}}}", vulkanStageFlags(shared.stages), range.offset, range.size));
+    }
+    return values;
+}
+
+std::vector<std::string> vertexInputValues(const StageReflection& firstStage) {
+    if (firstStage.stage != Stage::Vertex) return {};
+    // Inputs that share a location are one attribute, which reaches to the last one's last component.
+    std::vector<ReflectedVarying> inputs = firstStage.inputs;
+    std::ranges::stable_sort(inputs, {}, &ReflectedVarying::component);
+    std::map<uint32_t, std::string> byLocation;
+    for (const ReflectedVarying& input : inputs) {
+        std::optional<NumericType> type = NumericType::parse(input.type);
+        if (!type) continue;
+        type->rows = std::min(4U, type->rows + input.component / (type->bits == 64 ? 2 : 1));
+        for (uint32_t column = 0; column < type->columns * elementCount(input.array); ++column) {
+            const uint32_t location = input.location + column * (type->locations() / type->columns);
+            byLocation[location] = formatText("{{{}, {}, {}, {}}}", cppString(input.name), location,
+                                              vulkanVertexFormat(*type), type->rows * type->bits / 8);
+        }
+    }
+    std::vector<std::string> values;
+    for (auto& [location, value] : byLocation) values.push_back(std::move(value));
+    return values;
 }
 
 }  // namespace
 
 std::string embedSource(const Program& program, const BuiltProgram& built) {
-    std::string data;
+    Tables tables;
     for (size_t index = 0; index < built.modules.size(); ++index) {
-        data += arrayDefinition("std::uint32_t", formatText("code{}", index), wordList(built.modules[index], 10, ""));
+        tables.define("std::uint32_t", formatText("code{}", index), wordList(built.modules[index], 10, ""));
     }
 
-    std::string defines;
-    std::string modules;
-    std::string variants;
-    for (size_t index = 0; index < built.variants.size(); ++index) {
-        const BuiltVariant& variant = built.variants[index];
-        for (const Define& define : variant.defines) {
-            defines += formatText("{{{}, {}}},\n", cppString(define.name), cppString(define.value));
-        }
-        for (size_t source = 0; source < variant.modules.size(); ++source) {
-            modules += formatText("{{0x{0:x}, {1}, code{2}, sizeof code{2}}},\n",
-                                  vulkanStageFlags({program.sources[source].stage}),
-                                  cppString(program.sources[source].path), variant.modules[source]);
-        }
-        const size_t axes = variant.defines.size();
-        variants += formatText("{{{{{}, {}}}, {{allModules + {}, {}}}}},\n",
-                               axes == 0 ? "nullptr" : formatText("allDefines + {}", index * axes), axes,
-                               index * variant.modules.size(), variant.modules.size());
+    std::vector<std::string> variants;
+    for (const BuiltVariant& variant : built.variants) {
+        const ProgramReflection& reflection = variant.reflection;
+        std::string members;
+        appendItem(members, tables.list("Define", defineValues(variant)));
+        appendItem(members, tables.list("Module", moduleValues(program, variant)));
+        appendItem(members, tables.list("Binding", bindingValues(reflection)));
+        appendItem(members, tables.list("PushConstantRange", pushConstantValues(reflection)));
+        appendItem(members, tables.list("VertexInput", vertexInputValues(reflection.modules.front())));
+        variants.push_back('{' + members + '}');
     }
-    if (!defines.empty()) data += arrayDefinition("::shaders::Define", "allDefines", defines);
-    data += arrayDefinition("::shaders::Module", "allModules", modules);
-    data += arrayDefinition("::shaders::Variant", "allVariants", variants);
+    const std::string allVariants = tables.list("Variant", variants);
 
     return formatText(
         "// Generated by Shaderkiln. Do not edit.\n#include \"{0}.hpp\"\n\nnamespace {1} {{\nnamespace {{\n\n{2}\n"
-        "}}  // namespace\n\nconst ::shaders::List<::shaders::Variant> variants = {{allVariants, {3}}};\n{4}\n"
+        "}}  // namespace\n\nconst ::shaders::List<::shaders::Variant> variants = {3};\n{4}\n"
         "}}  // namespace {1}\n",
-        fileNameOf(program.name), embedNamespace(program.name), data, built.variants.size(), findVariant);
+        fileNameOf(program.name), embedNamespace(program.name), tables.text(), allVariants, findVariant);
 }
 
 }  // namespace shaderkiln

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "compiler/lang/stage.hpp"
+#include "plugin/reflect/numeric_type.hpp"
 
 /// The numbers behind Vulkan's enumerators, so that neither we nor the generated code need Vulkan's headers.
 namespace shaderkiln {
@@ -38,6 +39,19 @@ constexpr uint32_t vulkanDescriptorType(std::string_view name) {
         if (spelling == name) return value;
     }
     return 0x7FFFFFFF;
+}
+
+/// The `VkFormat` of one column of `type`; `VK_FORMAT_UNDEFINED` if there is none.
+constexpr uint32_t vulkanVertexFormat(const NumericType& type) {
+    using enum NumericType::Kind;
+    if (type.kind == OtherFloat || type.kind == Bool) return 0;
+    // Of one to four unsigned components. The signed and the floating-point format follow each of these.
+    using Formats = std::array<uint32_t, 4>;
+    const Formats formats = type.bits == 8    ? Formats{13, 20, 27, 41}
+                            : type.bits == 16 ? Formats{74, 81, 88, 95}
+                            : type.bits == 32 ? Formats{98, 101, 104, 107}
+                                              : Formats{110, 113, 116, 119};
+    return formats[type.rows - 1] + (type.kind == Unsigned ? 0 : type.kind == Signed ? 1 : 2);
 }
 
 }  // namespace shaderkiln

@@ -7,9 +7,9 @@ class Embed : public Workspace {
 protected:
     /// Compiles and runs C++ that uses the program `name`, with `body` as its `main`.
     Ran use(const std::string& name, const std::string& body) const {
-        write("use.cpp",
-              formatText("#include <cassert>\n#include <cstdio>\n#include <shaders/{}.hpp>\nint main() {{\n{}\n}}\n",
-                         name, body));
+        write("use.cpp", formatText("#include <vulkan/vulkan_core.h>\n#include <cassert>\n#include <cstdio>\n#include "
+                                    "<shaders/{}.hpp>\nint main() {{\n{}\n}}\n",
+                                    name, body));
         return run(formatText("{} -std=c++17 -Wall -Wextra -Wpedantic -Werror -Iout/embed use.cpp {} -o use && ./use",
                               shellWord(CXX_EXECUTABLE), shellWord("out/embed/shaders/" + name + ".cpp")));
     }
@@ -48,6 +48,37 @@ TEST_F(Embed, StructuresHaveTheBlocksLayouts) {
         static_assert(bindings::a.set == 1 && bindings::a.binding == 2 && bindings::a.descriptorType == 6);
         static_assert(bindings::b.stages == 0x20 && constants::fast == 9);)"),
                 Succeeds());
+}
+
+TEST_F(Embed, ListsWhatAPipelineLayoutNeedsWithVulkansValues) {
+    write("p.vert", vertexShader(R"(#extension GL_EXT_shader_explicit_arithmetic_types : require
+        layout(location = 0) in mat2x3 turn;
+        layout(location = 2, component = 2) in int late;
+        layout(location = 2) in ivec2 early;
+        layout(location = 3) in dvec4 wide[2];
+        layout(location = 7) in f16vec2 small;
+        layout(location = 8) in u16vec4 joints;
+        layout(push_constant) uniform P { mat4 m; };
+        layout(set = 1, binding = 3) uniform sampler2D t[4];)"));
+    write("p.frag", fragmentShader(R"(layout(push_constant) uniform P { layout(offset = 64) float f; };
+        layout(set = 1, binding = 3) uniform sampler2D t[4];
+        layout(binding = 5) buffer B { float b; };)"));
+    build("p.vert p.frag --embed --target-env=vulkan1.2");
+    EXPECT_THAT(use("p", R"(
+        const shaders::Variant& variant = shaders::p::variants[0];
+        const VkFormat formats[] = {VK_FORMAT_R32G32B32_SFLOAT, VK_FORMAT_R32G32B32_SFLOAT, VK_FORMAT_R32G32B32_SINT,
+            VK_FORMAT_R64G64B64A64_SFLOAT, VK_FORMAT_R64G64B64A64_SFLOAT, VK_FORMAT_R16G16_SFLOAT,
+            VK_FORMAT_R16G16B16A16_UINT};
+        const VkFormat* format = formats;
+        for (const auto& input : variant.vertexInputs) {
+            assert(VkFormat(input.format) == *format++);
+            std::printf("%u:%u ", input.location, input.size);
+        }
+        for (const auto& range : variant.pushConstants) std::printf("%u+%u ", range.offset, range.size);
+        assert(variant.pushConstants[1].stages == VK_SHADER_STAGE_FRAGMENT_BIT);
+        assert(variant.bindings.size() == 2 && variant.bindings[0].descriptorType == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER);
+        assert(variant.bindings[1].set == 1 && variant.bindings[1].count == 4 && variant.bindings[1].stages == 0x11);)"),
+                FailsWith(0, "0:12 1:12 2:12 3:32 5:32 7:4 8:8 0+64 64+4 "));
 }
 
 TEST_F(Embed, MakesNamesSafe) {
