@@ -11,6 +11,11 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYP
   set(CMAKE_BUILD_TYPE Release CACHE STRING "The build type" FORCE)
 endif()
 
+option(SHADERKILN_INSTALL "Give Shaderkiln install rules" ${PROJECT_IS_TOP_LEVEL})
+if(SHADERKILN_INSTALL)
+  include(GNUInstallDirs)
+endif()
+
 include(cmake/BuildSettings.cmake)
 
 add_subdirectory(compiler)
@@ -20,6 +25,8 @@ add_subdirectory(plugin)
 include(cmake/Package.cmake)
 
 if(PROJECT_IS_TOP_LEVEL)
+  include(cmake/Archives.cmake)
+
   option(BUILD_TESTING "Build the tests and the benchmark" ON)
   if(BUILD_TESTING)
     enable_testing()

@@ -9,6 +9,11 @@ option(SHADERKILN_STATIC "Link the executables statically where the toolchain ca
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 
+# The executables and the shared libraries are made of the same objects. Hidden symbols keep those as fast as ever.
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+
 # Loading the shared C++ runtime takes longer than compiling a typical shader. Sanitizers need the dynamic loader.
 set(shaderkiln_link_statically OFF)
 if(SHADERKILN_STATIC AND NOT MSVC AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
@@ -60,5 +65,45 @@ function(shaderkiln_add_executable name)
     target_link_options(${name} PRIVATE /STACK:8388608)
   elseif(shaderkiln_link_statically AND NOT arg_DYNAMIC)
     target_link_options(${name} PRIVATE -static)
+  endif()
+endfunction()
+
+# shaderkiln_add_shared_library(<name> OUTPUT_NAME <file> EXPORTS <pattern> SOURCES <file>... LIBRARIES <library>...)
+# A library of the product, which users link as Shaderkiln::<name>. Its headers are in include/ beside the caller, and
+# <pattern> matches the linker's names for all that it exports.
+function(shaderkiln_add_shared_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "OUTPUT_NAME;EXPORTS" "SOURCES;LIBRARIES")
+  set(target shaderkiln_shared_${name})
+  set(headers "${CMAKE_CURRENT_SOURCE_DIR}/include")
+  add_library(${target} SHARED ${arg_SOURCES})
+  add_library(Shaderkiln::${name} ALIAS ${target})
+  shaderkiln_configure_target(${target})
+  target_link_libraries(${target} PRIVATE ${arg_LIBRARIES})
+  target_include_directories(${target} PRIVATE "${headers}")
+  target_compile_definitions(${target} PRIVATE SHADERKILN_BUILDING)
+  set_target_properties(${target} PROPERTIES
+    INTERFACE_INCLUDE_DIRECTORIES "$<BUILD_INTERFACE:${headers}>"
+    INTERFACE_COMPILE_FEATURES ""
+    EXPORT_NAME ${name}
+    OUTPUT_NAME ${arg_OUTPUT_NAME}
+    VERSION ${PROJECT_VERSION}
+    SOVERSION ${PROJECT_VERSION_MAJOR}
+    LIBRARY_OUTPUT_DIRECTORY "${Shaderkiln_BINARY_DIR}/bin"
+    RUNTIME_OUTPUT_DIRECTORY "${Shaderkiln_BINARY_DIR}/bin")
+  set_property(GLOBAL APPEND PROPERTY SHADERKILN_LIBRARIES ${target})
+
+  # Hidden visibility reaches neither the standard library's templates nor SPIRV-Tools.
+  if(APPLE)
+    target_link_options(${target} PRIVATE "LINKER:-exported_symbol,_${arg_EXPORTS}")
+  elseif(NOT WIN32)
+    set(script "${CMAKE_CURRENT_BINARY_DIR}/${name}.exports")
+    file(CONFIGURE OUTPUT "${script}" CONTENT "{ global: ${arg_EXPORTS}; local: *; };\n")
+    target_link_options(${target} PRIVATE "LINKER:--version-script=${script}")
+  endif()
+
+  if(SHADERKILN_INSTALL)
+    install(DIRECTORY "${headers}/" TYPE INCLUDE)
+  else()
+    set_target_properties(${target} PROPERTIES EXCLUDE_FROM_ALL ON)
   endif()
 endfunction()

@@ -1,25 +1,37 @@
-# The CMake package, both installed and within the build folder.
+# The CMake package within the build folder, and what is installed.
 
 include(CMakePackageConfigHelpers)
 
 get_property(executables GLOBAL PROPERTY SHADERKILN_EXECUTABLES)
+get_property(libraries GLOBAL PROPERTY SHADERKILN_LIBRARIES)
 set(package_files cmake/AddShaderProgram.cmake cmake/ShaderkilnConfig.cmake)
 set(version_file "${PROJECT_BINARY_DIR}/ShaderkilnConfigVersion.cmake")
-# The package holds only tools, which serve a project of any architecture.
+# The tools serve a project of any architecture.
 write_basic_package_version_file("${version_file}" COMPATIBILITY SameMajorVersion ARCH_INDEPENDENT)
 
 export(TARGETS ${executables} NAMESPACE Shaderkiln:: FILE "${PROJECT_BINARY_DIR}/ShaderkilnTargets.cmake")
+export(TARGETS ${libraries} NAMESPACE Shaderkiln:: FILE "${PROJECT_BINARY_DIR}/ShaderkilnLibraries.cmake")
 foreach(file IN LISTS package_files)
   configure_file(${file} "${PROJECT_BINARY_DIR}" COPYONLY)
 endforeach()
 
-option(SHADERKILN_INSTALL "Give Shaderkiln install rules" ${PROJECT_IS_TOP_LEVEL})
-if(SHADERKILN_INSTALL)
-  include(GNUInstallDirs)
-  # Under share/, a project that has enabled no language finds it too.
-  set(package_folder "${CMAKE_INSTALL_DATADIR}/cmake/Shaderkiln")
-  install(TARGETS ${executables} EXPORT Shaderkiln RUNTIME DESTINATION "${CMAKE_INSTALL_BINDIR}")
-  install(EXPORT Shaderkiln NAMESPACE Shaderkiln:: FILE ShaderkilnTargets.cmake DESTINATION "${package_folder}")
-  install(FILES ${package_files} "${version_file}" DESTINATION "${package_folder}")
-  install(FILES LICENSE DESTINATION "${CMAKE_INSTALL_DATADIR}/doc/shaderkiln")
+if(NOT SHADERKILN_INSTALL)
+  return()
 endif()
+
+# Under share/, a project that has enabled no language finds it too.
+set(package_folder "${CMAKE_INSTALL_DATADIR}/cmake/Shaderkiln")
+install(TARGETS ${executables} EXPORT ShaderkilnTargets)
+install(TARGETS ${libraries} EXPORT ShaderkilnLibraries INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
+install(EXPORT ShaderkilnTargets NAMESPACE Shaderkiln:: DESTINATION "${package_folder}")
+install(EXPORT ShaderkilnLibraries NAMESPACE Shaderkiln:: DESTINATION "${package_folder}")
+install(FILES ${package_files} "${version_file}" DESTINATION "${package_folder}")
+
+set(documents "${CMAKE_INSTALL_DATADIR}/doc/shaderkiln")
+install(FILES LICENSE README.md DESTINATION "${documents}")
+install(DIRECTORY docs samples DESTINATION "${documents}" PATTERN out EXCLUDE PATTERN build EXCLUDE)
+
+# Paths from the file's own folder keep it right wherever the installation moves.
+file(RELATIVE_PATH to_headers "${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
+configure_file(cmake/shaderkiln.pc.in shaderkiln.pc @ONLY)
+install(FILES "${PROJECT_BINARY_DIR}/shaderkiln.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")

@@ -8,3 +8,10 @@ endif()
 
 include("${CMAKE_CURRENT_LIST_DIR}/ShaderkilnTargets.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/AddShaderProgram.cmake")
+
+# A cross build for a system without shared libraries may not even declare them.
+get_property(_shaderkiln_can_link GLOBAL PROPERTY TARGET_SUPPORTS_SHARED_LIBS)
+if(_shaderkiln_can_link)
+  include("${CMAKE_CURRENT_LIST_DIR}/ShaderkilnLibraries.cmake")
+endif()
+unset(_shaderkiln_can_link)

@@ -9,7 +9,9 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 source cmake/packages.sh
 
 build_packages=(cmake g++ libcli11-dev libfmt-dev libxxhash-dev ninja-build nlohmann-json3-dev spirv-headers spirv-tools)
-test_packages=(git libgmock-dev libgtest-dev make openssl spirv-cross xxhash)
+test_packages=(dpkg-dev file git libgmock-dev libgtest-dev make openssl pkgconf spirv-cross xxhash)
+sample_packages=(libegl-dev libegl-mesa0 libgl-dev libgl1-mesa-dri libopengl-dev libpng-dev libvulkan-dev
+  mesa-vulkan-drivers vulkan-validationlayers)
 
 # Any of Debian's builds of libcurl will do, and they exclude each other.
 [[ -x /usr/bin/curl-config ]] || build_packages+=(libcurl4-openssl-dev)
@@ -20,7 +22,8 @@ build() {
 
 Shaderkiln needs a C++20 compiler, CMake 3.22 or newer, Ninja, and the development files of
 SPIRV-Headers, SPIRV-Tools, fmt, CLI11, nlohmann-json and xxHash. The shared cache needs libcurl.
-The tests need GoogleTest, git, make, xxh128sum, spirv-cross, openssl and nginx.
+The tests need GoogleTest, git, make, pkg-config, xxh128sum, spirv-cross, openssl and nginx, and for the
+samples libpng, Vulkan with its validation layer, EGL, and Mesa's software drivers.
 TEXT
     exit 1
   fi
@@ -45,7 +48,7 @@ case ${1:-} in
     echo "The programs are in build/bin, and the sample's shaders in build/forward/shaders."
     ;;
   test)
-    install_packages "${build_packages[@]}" "${test_packages[@]}"
+    install_packages "${build_packages[@]}" "${test_packages[@]}" "${sample_packages[@]}"
     unpack_nginx
     build -DBUILD_TESTING=ON "${@:2}"
     ctest --test-dir build --output-on-failure --no-tests=error --parallel "$(getconf _NPROCESSORS_ONLN)"

@@ -19,9 +19,11 @@ add_custom_command(OUTPUT version.cpp
 
 shaderkiln_add_library(shaderkiln_system
   SOURCES
-    spirv/spirv_helper.cpp support/option_values.cpp system/console.cpp system/files.cpp system/helper.cpp
-    system/os_$<IF:$<PLATFORM_ID:Windows>,windows,posix>.cpp "${CMAKE_CURRENT_BINARY_DIR}/version.cpp"
-  PUBLIC shaderkiln_depscan)
+    spirv/spirv_helper.cpp support/option_values.cpp support/workers.cpp system/console.cpp system/files.cpp
+    system/helper.cpp system/os_$<IF:$<PLATFORM_ID:Windows>,windows,posix>.cpp
+    "${CMAKE_CURRENT_BINARY_DIR}/version.cpp"
+  PUBLIC shaderkiln_depscan Threads::Threads
+  PRIVATE ${CMAKE_DL_LIBS})
 
 shaderkiln_add_library(shaderkiln_cache
   SOURCES
@@ -38,10 +40,10 @@ shaderkiln_add_library(shaderkiln_pipeline
   SOURCES
     embed/block_struct.cpp embed/cpp_text.cpp embed/embed_header.cpp embed/embed_source.cpp
     pipeline/assemble.cpp pipeline/build_system.cpp pipeline/compile.cpp pipeline/cook.cpp pipeline/cooked_program.cpp
-    pipeline/fingerprint.cpp pipeline/layout_conflicts.cpp pipeline/message.cpp pipeline/output_folder.cpp
-    pipeline/recipe.cpp pipeline/snapshot.cpp
+    pipeline/fingerprint.cpp pipeline/layout_conflicts.cpp pipeline/message.cpp pipeline/option_set.cpp
+    pipeline/output_folder.cpp pipeline/recipe.cpp pipeline/recorded_files.cpp pipeline/snapshot.cpp
     reflect/numeric_type.cpp reflect/program_reflection.cpp reflect/reflection_json.cpp
-    support/workers.cpp
-  PUBLIC shaderkiln_spirv nlohmann_json::nlohmann_json Threads::Threads)
+  PUBLIC shaderkiln_spirv nlohmann_json::nlohmann_json)
 
 add_subdirectory(cli)
+add_subdirectory(capi)

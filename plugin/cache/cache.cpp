@@ -15,7 +15,7 @@ int64_t now() {
 
 }  // namespace
 
-Cache::Cache(const CacheSettings& settings) {
+Cache::Cache(const CacheSettings& settings, const HelperSettings& helpers) {
     if (!settings.enabled) return;
     if (!settings.folder.empty()) local_.emplace(settings.folder, settings.sizeLimit);
     if (!settings.shared) return;
@@ -24,7 +24,7 @@ Cache::Cache(const CacheSettings& settings) {
     outageKey_ = Digest::of(encode(std::string("outage"), server.url, server.certificateFile));
     const std::string note = local_ ? local_->load(outageKey_).value_or("") : "";
     const int64_t sinceOutage = now() - decode<int64_t>(note).value_or(0);
-    if (sinceOutage < 0 || sinceOutage > outageSeconds) shared_.emplace(*settings.shared);
+    if (sinceOutage < 0 || sinceOutage > outageSeconds) shared_.emplace(*settings.shared, helpers);
 }
 
 std::optional<std::string> Cache::loadBytes(Digest key) {

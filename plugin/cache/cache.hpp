@@ -13,7 +13,7 @@ namespace shaderkiln {
 /// The local store in front of the shared one; either may be absent. Safe from any thread, and never fails a build.
 class Cache {
 public:
-    explicit Cache(const CacheSettings& settings = {});
+    explicit Cache(const CacheSettings& settings = {}, const HelperSettings& helpers = {});
 
     bool enabled() const { return local_ || shared_; }
 

@@ -22,7 +22,8 @@ struct SharedCacheSettings {
 /// Entries on an HTTP server. It gives up on what has failed once, so a bad server costs a build one time-out.
 class SharedStore {
 public:
-    explicit SharedStore(SharedCacheSettings settings) : settings_(std::move(settings)) {}
+    SharedStore(SharedCacheSettings settings, const HelperSettings& helpers)
+        : settings_(std::move(settings)), helper_("shaderkiln-http", helpers) {}
 
     std::optional<std::string> load(Digest key);
     void store(Digest key, std::string_view payload);
@@ -42,7 +43,7 @@ private:
 
     const SharedCacheSettings settings_;
     /// Each of its processes keeps a connection open.
-    Helper helper_{"shaderkiln-http"};
+    Helper helper_;
     mutable std::mutex mutex_;
     Health health_ = Health::Working;
     std::string problem_;

@@ -11,7 +11,6 @@
 #include "plugin/pipeline/fingerprint.hpp"
 #include "plugin/spirv/cached_tools.hpp"
 #include "plugin/spirv/validation.hpp"
-#include "plugin/system/files.hpp"
 
 namespace shaderkiln {
 namespace {
@@ -181,7 +180,7 @@ void explainFailedIncludes(const Snapshot& snapshot, std::vector<Message>& messa
     for (const auto& [name, content] : snapshot.lookups()) {
         if (content.status != FileContent::Status::Missing) continue;
         const std::string path = snapshot.pathOf(name);
-        if (const auto reason = explainMissingFile(path))
+        if (const auto reason = snapshot.files().explainMissing(path))
             failure->addNote(formatText("cannot read '{}': {}", path, *reason));
     }
 }

@@ -33,7 +33,8 @@ struct CookResult {
 
 /// What all the programs of a build share.
 struct Kitchen {
-    Kitchen(const CacheSettings& cacheSettings, size_t threads) : cache(cacheSettings), workers(threads) {}
+    Kitchen(const CacheSettings& cacheSettings, size_t threads, const HelperSettings& helpers = {})
+        : cache(cacheSettings, helpers), workers(threads), optimizer(helpers) {}
 
     Cache cache;
     Workers workers;

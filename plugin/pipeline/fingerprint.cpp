@@ -18,8 +18,12 @@ Digest historyKey(const Snapshot& snapshot) {
 
 }  // namespace
 
+Digest toolsDigest() {
+    return Digest::of(encode(std::string(buildId), spirvToolsVersion()));
+}
+
 Fingerprint::Fingerprint(const Snapshot& snapshot)
-    : tools_(Digest::of(encode(std::string(buildId), spirvToolsVersion()))),
+    : tools_(toolsDigest()),
       settings_(Digest::of(encode(snapshot.recipe().settings))),
       program_(Digest::of(encode(snapshot.recipe().program))) {
     std::map<std::string, uint64_t> firstLookups;

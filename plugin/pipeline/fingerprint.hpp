@@ -9,6 +9,9 @@
 
 namespace shaderkiln {
 
+/// Identifies this build of Shaderkiln together with its SPIRV-Tools.
+Digest toolsDigest();
+
 /// The hashes of all that decides a program's outputs. Together they are its cache key; apart they explain a miss.
 class Fingerprint {
 public:

@@ -1,13 +1,21 @@
 #include "plugin/pipeline/recipe.hpp"
 
 #include <algorithm>
+#include <filesystem>
 #include <set>
 
+#include "depscan/paths.hpp"
 #include "plugin/support/failure.hpp"
 #include "plugin/support/text.hpp"
 
 namespace shaderkiln {
 namespace {
+
+/// So that `./lit.vert` and `lit.frag` share a folder. ".." stays, since it may follow a symbolic link.
+std::string tidyPath(const std::string& path) {
+    if (path.find("..") != std::string::npos) return path;
+    return std::filesystem::path(path).lexically_normal().generic_string();
+}
 
 void checkName(const std::string& name) {
     for (const std::string_view part : split(name, '/')) {
@@ -34,6 +42,16 @@ void checkAxes(const Recipe& recipe) {
 }
 
 }  // namespace
+
+ProgramSource sourceAt(const std::string& path) {
+    if (const std::optional<ShaderName> name = parseShaderName(path)) return {tidyPath(path), name->stage};
+    if (extensionOf(path) == "hlsl") fail("'{}' is HLSL, and Shaderkiln compiles only GLSL", path);
+    fail("the name '{}' gives no stage; end it in .vert, .frag, .comp, ... or in .vert.glsl", path);
+}
+
+void requireSpirv(const Recipe& recipe) {
+    if (!recipe.settings.target.isSpirv()) fail("the target environment 'glsl' has no SPIR-V; it is for 'check'");
+}
 
 void checkRecipe(const Recipe& recipe) {
     checkName(recipe.program.name);

@@ -37,6 +37,12 @@ struct Recipe {
     Settings settings;
 };
 
+/// Throws `Failure` unless the file's name gives its stage.
+ProgramSource sourceAt(const std::string& path);
+
+/// Throws `Failure` if the target is plain GLSL.
+void requireSpirv(const Recipe& recipe);
+
 /// Throws `Failure` for a name that cannot be a folder, an axis that repeats itself, or too many variants.
 void checkRecipe(const Recipe& recipe);
 

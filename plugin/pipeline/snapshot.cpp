@@ -5,7 +5,6 @@
 
 #include "depscan/paths.hpp"
 #include "plugin/support/text.hpp"
-#include "plugin/system/files.hpp"
 
 namespace shaderkiln {
 namespace {
@@ -19,7 +18,7 @@ fs::path normalFolder(std::string_view folder) {
 
 }  // namespace
 
-Snapshot::Snapshot(const Recipe& recipe, FileSystem& files)
+Snapshot::Snapshot(const Recipe& recipe, SourceFiles& files)
     : files_(files), base_(folderOf(recipe.program.sources.front().path)), recipe_(recipe) {
     for (std::string& folder : recipe_.settings.includeDirectories) folder = nameFolder(folder);
     for (ProgramSource& source : recipe_.program.sources) {
@@ -28,7 +27,7 @@ Snapshot::Snapshot(const Recipe& recipe, FileSystem& files)
     }
     for (const ProgramSource& source : recipe_.program.sources) {
         const FileContent content = read(source.path);
-        if (content.status != FileContent::Status::Read) failToRead(pathOf(source.path), content);
+        if (content.status != FileContent::Status::Read) files.failToRead(pathOf(source.path), content);
     }
 }
 

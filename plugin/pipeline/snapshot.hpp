@@ -8,6 +8,7 @@
 #include "compiler/compilation.hpp"
 #include "plugin/pipeline/message.hpp"
 #include "plugin/pipeline/recipe.hpp"
+#include "plugin/system/files.hpp"
 
 namespace shaderkiln {
 
@@ -19,10 +20,11 @@ namespace shaderkiln {
 class Snapshot final : public FileSystem {
 public:
     /// Throws `Failure` if a source cannot be read. `files` must outlive the snapshot.
-    Snapshot(const Recipe& recipe, FileSystem& files);
+    Snapshot(const Recipe& recipe, SourceFiles& files);
 
     /// With names for paths.
     const Recipe& recipe() const { return recipe_; }
+    const SourceFiles& files() const { return files_; }
     Source source(const ProgramSource& named);
     FileContent read(const std::string& name) override;
 
@@ -45,7 +47,7 @@ private:
     std::string nameFolder(std::string_view path);
     std::string localizeLine(std::string_view line) const;
 
-    FileSystem& files_;
+    SourceFiles& files_;
     std::string base_;
     std::vector<Folder> folders_;
     Recipe recipe_;

@@ -16,10 +16,14 @@ struct SpirvRequest {
 /// SPIRV-Tools in the helper `shaderkiln-spirv`, which starts only if a job has work for it. Safe from any thread.
 class SpirvHelper {
 public:
+    static constexpr const char* name = "shaderkiln-spirv";
+
+    explicit SpirvHelper(const HelperSettings& settings = {}) : helper_(name, settings) {}
+
     SpirvResult run(SpirvRequest request);
 
 private:
-    Helper helper_{"shaderkiln-spirv"};
+    Helper helper_;
 };
 
 }  // namespace shaderkiln

@@ -69,14 +69,14 @@ FileContent readFile(const std::string& path) {
     return {.status = FileContent::Status::Unreadable, .problem = std::strerror(error)};
 }
 
-void failToRead(const std::string& path, const FileContent& content) {
+void SourceFiles::failToRead(const std::string& path, const FileContent& content) const {
     const bool missing = content.status == FileContent::Status::Missing;
-    fail("cannot read '{}': {}", path, missing ? explainMissingFile(path).value_or("no such file") : content.problem);
+    fail("cannot read '{}': {}", path, missing ? explainMissing(path).value_or("no such file") : content.problem);
 }
 
 std::string readRequiredFile(const std::string& path) {
     FileContent content = readFile(path);
-    if (content.status != FileContent::Status::Read) failToRead(path, content);
+    if (content.status != FileContent::Status::Read) DiskFiles().failToRead(path, content);
     return std::move(content.bytes);
 }
 

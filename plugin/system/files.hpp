@@ -16,19 +16,29 @@ bool writeAll(std::FILE* stream, std::string_view bytes) noexcept;
 
 FileContent readFile(const std::string& path);
 
-class DiskFiles final : public FileSystem {
-public:
-    FileContent read(const std::string& path) override { return readFile(path); }
-};
-
-/// Throws a `Failure` that says why `content`, read from `path`, is not there.
-[[noreturn]] void failToRead(const std::string& path, const FileContent& content);
-
 /// The bytes of a file that the user named.
 std::string readRequiredFile(const std::string& path);
 
 /// The likely reason why nothing was found at `path`: it is a folder, or is spelled as only Windows accepts it.
 std::optional<std::string> explainMissingFile(const std::string& path);
+
+/// Where a build's sources come from.
+class SourceFiles : public FileSystem {
+public:
+    /// The likely reason why `read` found nothing, if there is a guess.
+    virtual std::optional<std::string> explainMissing(const std::string& path) const = 0;
+
+    /// Throws a `Failure` that says why `content`, read from `path`, is not there.
+    [[noreturn]] void failToRead(const std::string& path, const FileContent& content) const;
+};
+
+class DiskFiles final : public SourceFiles {
+public:
+    FileContent read(const std::string& path) override { return readFile(path); }
+    std::optional<std::string> explainMissing(const std::string& path) const override {
+        return explainMissingFile(path);
+    }
+};
 
 /// New content, written beside the file that it is for. Until `commit`, that file stays as it was.
 class StagedFile {

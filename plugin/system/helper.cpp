@@ -15,8 +15,8 @@ struct FrameHeader {
     uint32_t size = 0;
 };
 
-bool sendFrame(std::FILE* stream, std::string_view bytes) {
-    return writeAll(stream, encode(FrameHeader{.size = static_cast<uint32_t>(bytes.size())}).append(bytes));
+std::string framed(std::string_view bytes) {
+    return encode(FrameHeader{.size = static_cast<uint32_t>(bytes.size())}).append(bytes);
 }
 
 std::optional<std::string> receiveFrame(std::FILE* stream) {
@@ -33,8 +33,9 @@ std::optional<std::string> receiveFrame(std::FILE* stream) {
 std::unique_ptr<os::ChildProcess> Helper::takeProcess() {
     const std::scoped_lock lock(mutex_);
     if (idle_.empty()) {
-        return std::make_unique<os::ChildProcess>(
-            joinPath(folderOf(os::executablePath()), name_ + os::executableSuffix));
+        const std::string folder =
+            settings_.folder.empty() ? std::string(folderOf(os::executablePath())) : settings_.folder;
+        return std::make_unique<os::ChildProcess>(joinPath(folder, name_ + os::executableSuffix), settings_.errors);
     }
     std::unique_ptr<os::ChildProcess> process = std::move(idle_.back());
     idle_.pop_back();
@@ -43,8 +44,7 @@ std::unique_ptr<os::ChildProcess> Helper::takeProcess() {
 
 std::string Helper::exchange(std::string_view request) {
     std::unique_ptr<os::ChildProcess> process = takeProcess();
-    std::optional<std::string> reply =
-        sendFrame(process->input(), request) ? receiveFrame(process->output()) : std::nullopt;
+    std::optional<std::string> reply = process->send(framed(request)) ? receiveFrame(process->output()) : std::nullopt;
     if (!reply) throw HelperDied(name_ + " ended without an answer");
     const std::scoped_lock lock(mutex_);
     idle_.push_back(std::move(process));
@@ -57,7 +57,7 @@ int serveBytes(const std::function<std::string(std::string_view)>& answer) {
     try {
         if (os::isTerminal(stdin)) fail("this is a helper that other Shaderkiln programs start");
         while (const std::optional<std::string> request = receiveFrame(stdin)) {
-            if (!sendFrame(stdout, answer(*request))) return 2;
+            if (!writeAll(stdout, framed(answer(*request)))) return 2;
         }
         return 0;
     } catch (const std::exception& error) {

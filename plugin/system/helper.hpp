@@ -18,11 +18,17 @@ struct HelperDied : Failure {
     using Failure::Failure;
 };
 
-/// A program installed beside this one that answers requests. Libraries that are costly to load, or that may crash,
+struct HelperSettings {
+    /// Empty for the folder of the running program.
+    std::string folder;
+    os::ErrorStream errors = os::ErrorStream::Inherit;
+};
+
+/// A program of Shaderkiln's own that answers requests. Libraries that are costly to load, or that may crash,
 /// live in helpers. Safe from any thread: a request goes to an idle process, or starts one.
 class Helper {
 public:
-    explicit Helper(std::string name) : name_(std::move(name)) {}
+    Helper(std::string name, HelperSettings settings) : name_(std::move(name)), settings_(std::move(settings)) {}
 
     template <typename Reply, typename Request>
     Reply ask(const Request& request) {
@@ -35,7 +41,8 @@ private:
     std::string exchange(std::string_view request);
     std::unique_ptr<os::ChildProcess> takeProcess();
 
-    std::string name_;
+    const std::string name_;
+    const HelperSettings settings_;
     std::mutex mutex_;
     std::vector<std::unique_ptr<os::ChildProcess>> idle_;
 };

@@ -4,6 +4,7 @@
 #include <cstdio>
 #include <memory>
 #include <string>
+#include <string_view>
 
 /// What the standard library cannot do. `os_posix.cpp` and `os_windows.cpp` hold the only operating-system calls.
 namespace shaderkiln::os {
@@ -20,6 +21,9 @@ std::string fileIdentity(std::FILE* file);
 std::string executablePath();
 extern const char* const executableSuffix;
 
+/// The shared library that this code is part of.
+std::string libraryPath();
+
 uint32_t processId();
 
 /// Where this system keeps a user's caches; empty if the environment does not say.
@@ -31,17 +35,21 @@ bool isTerminal(std::FILE* stream);
 /// Stops line ends from being translated.
 void useBinaryMode(std::FILE* stream);
 
-/// A running program whose standard input and output are pipes to this one.
+enum class ErrorStream : bool { Inherit, Discard };
+
+/// A running program whose standard input and output lead to this one. It changes nothing about this process, which
+/// may be the plugin's host.
 class ChildProcess {
 public:
     /// Throws `Failure` if the program cannot be started.
-    explicit ChildProcess(const std::string& program);
+    ChildProcess(const std::string& program, ErrorStream errors);
     ChildProcess(const ChildProcess&) = delete;
     ChildProcess& operator=(const ChildProcess&) = delete;
-    /// Closes the pipes and waits for the program to end.
+    /// Ends its input, and waits for the program to end.
     ~ChildProcess();
 
-    std::FILE* input() const { return input_.get(); }
+    /// False if the program has ended.
+    bool send(std::string_view bytes);
     std::FILE* output() const { return output_.get(); }
 
 private:

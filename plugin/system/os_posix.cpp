@@ -1,5 +1,7 @@
+#include <dlfcn.h>
 #include <fcntl.h>
 #include <spawn.h>
+#include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -10,7 +12,6 @@
 #include <array>
 #include <cerrno>
 #include <climits>
-#include <csignal>
 #include <cstring>
 #include <filesystem>
 #include <mutex>
@@ -24,14 +25,15 @@ extern char** environ;  // Only glibc declares it.
 namespace shaderkiln::os {
 namespace {
 
-struct Pipe {
+/// A pipe, but for this: writing to a socket whose reader has died can fail without raising SIGPIPE.
+struct Channel {
     File reader;
     File writer;
 };
 
-Pipe openPipe() {
+Channel openChannel() {
     std::array<int, 2> ends{};
-    if (pipe(ends.data()) != 0) fail("cannot open a pipe: {}", std::strerror(errno));
+    if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends.data()) != 0) fail("cannot open a socket: {}", std::strerror(errno));
     for (const int end : ends) fcntl(end, F_SETFD, FD_CLOEXEC);
     return {File(fdopen(ends[0], "r")), File(fdopen(ends[1], "w"))};
 }
@@ -57,6 +59,12 @@ std::string executablePath() {
 #endif
 }
 
+std::string libraryPath() {
+    Dl_info library{};
+    if (dladdr(&executableSuffix, &library) == 0) return "";
+    return std::filesystem::weakly_canonical(library.dli_fname).string();
+}
+
 uint32_t processId() {
     return static_cast<uint32_t>(getpid());
 }
@@ -77,19 +85,19 @@ bool isTerminal(std::FILE* stream) {
 
 void useBinaryMode(std::FILE* /*stream*/) {}
 
-ChildProcess::ChildProcess(const std::string& program) {
-    // A child that dies must show as a failed write, not end this process.
-    std::signal(SIGPIPE, SIG_IGN);
-    // A child of another thread must not inherit these pipes: it would keep them open.
+ChildProcess::ChildProcess(const std::string& program, ErrorStream errors) {
+    // A child of another thread must not inherit these channels: it would keep them open.
     static std::mutex starting;
     const std::scoped_lock lock(starting);
-    Pipe toChild = openPipe();
-    Pipe fromChild = openPipe();
+    Channel toChild = openChannel();
+    Channel fromChild = openChannel();
 
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, fileno(toChild.reader.get()), STDIN_FILENO);
     posix_spawn_file_actions_adddup2(&actions, fileno(fromChild.writer.get()), STDOUT_FILENO);
+    if (errors == ErrorStream::Discard)
+        posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
     std::string name = program;
     const std::array<char*, 2> arguments = {name.data(), nullptr};
     pid_t child = 0;
@@ -102,8 +110,18 @@ ChildProcess::ChildProcess(const std::string& program) {
     handle_ = child;
 }
 
+bool ChildProcess::send(std::string_view bytes) {
+    while (!bytes.empty()) {
+        const ssize_t sent = ::send(fileno(input_.get()), bytes.data(), bytes.size(), MSG_NOSIGNAL);
+        if (sent < 0 && errno != EINTR) return false;
+        if (sent > 0) bytes.remove_prefix(static_cast<size_t>(sent));
+    }
+    return true;
+}
+
 ChildProcess::~ChildProcess() {
-    input_.reset();
+    // Closing would not do if a host has forked, since its child then holds the socket too.
+    shutdown(fileno(input_.get()), SHUT_WR);
     output_.reset();
     waitpid(static_cast<pid_t>(handle_), nullptr, 0);
 }

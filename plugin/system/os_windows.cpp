@@ -8,6 +8,7 @@
 
 #include "plugin/support/failure.hpp"
 #include "plugin/system/console.hpp"
+#include "plugin/system/files.hpp"
 #include "plugin/system/os.hpp"
 
 // The narrow functions take UTF-8, because utf8.manifest makes that the code page of every executable.
@@ -34,6 +35,12 @@ HANDLE inheritable(std::FILE* file) {
     return handleOf(file);
 }
 
+std::string pathOf(HMODULE module) {
+    std::string path(1 << 15, '\0');
+    path.resize(GetModuleFileNameA(module, path.data(), static_cast<DWORD>(path.size())));
+    return path;
+}
+
 }  // namespace
 
 const char* const executableSuffix = ".exe";
@@ -46,9 +53,14 @@ std::string fileIdentity(std::FILE* file) {
 }
 
 std::string executablePath() {
-    std::string path(1 << 15, '\0');
-    path.resize(GetModuleFileNameA(nullptr, path.data(), static_cast<DWORD>(path.size())));
-    return path;
+    return pathOf(nullptr);
+}
+
+std::string libraryPath() {
+    HMODULE library = nullptr;
+    GetModuleHandleExA(GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS | GET_MODULE_HANDLE_EX_FLAG_UNCHANGED_REFCOUNT,
+                       reinterpret_cast<const char*>(&executableSuffix), &library);
+    return pathOf(library);
 }
 
 uint32_t processId() {
@@ -69,7 +81,7 @@ void useBinaryMode(std::FILE* stream) {
     _setmode(_fileno(stream), _O_BINARY);
 }
 
-ChildProcess::ChildProcess(const std::string& program) {
+ChildProcess::ChildProcess(const std::string& program, ErrorStream errors) {
     // A child of another thread must not inherit these pipes: it would keep them open.
     static std::mutex starting;
     const std::scoped_lock lock(starting);
@@ -81,7 +93,7 @@ ChildProcess::ChildProcess(const std::string& program) {
     startup.dwFlags = STARTF_USESTDHANDLES;
     startup.hStdInput = inheritable(toChild.reader.get());
     startup.hStdOutput = inheritable(fromChild.writer.get());
-    startup.hStdError = handleOf(stderr);
+    startup.hStdError = errors == ErrorStream::Inherit ? handleOf(stderr) : INVALID_HANDLE_VALUE;
     PROCESS_INFORMATION child{};
     if (!CreateProcessA(program.c_str(), nullptr, nullptr, nullptr, TRUE, 0, nullptr, nullptr, &startup, &child)) {
         fail("cannot start '{}': {}", program, std::system_category().message(static_cast<int>(GetLastError())));
@@ -91,6 +103,10 @@ ChildProcess::ChildProcess(const std::string& program) {
     input_ = std::move(toChild.writer);
     output_ = std::move(fromChild.reader);
     handle_ = reinterpret_cast<intptr_t>(child.hProcess);
+}
+
+bool ChildProcess::send(std::string_view bytes) {
+    return writeAll(input_.get(), bytes);
 }
 
 ChildProcess::~ChildProcess() {

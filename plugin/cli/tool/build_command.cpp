@@ -15,6 +15,7 @@
 namespace shaderkiln {
 namespace {
 
+using FilesOf = BuildCommand::FilesOf;
 using Mode = BuildCommand::Mode;
 using Status = Outcome::Status;
 
@@ -29,9 +30,10 @@ private:
 
 class Build {
 public:
-    Build(const BuildCommand& command, Plan plan)
+    Build(const BuildCommand& command, Plan plan, const FilesOf& filesOf)
         : command_(command),
           plan_(std::move(plan)),
+          filesOf_(filesOf),
           kitchen_(command.useCache ? CacheSettings::fromEnvironment() : CacheSettings(),
                    command.jobs != 0 ? command.jobs : std::thread::hardware_concurrency()),
           reporter_(command.presentation, plan_.recipes.size()),
@@ -82,7 +84,7 @@ private:
     }
 
     void buildProgram(const Recipe& recipe, Outcome& outcome, Tracked& tracked) {
-        auto snapshot = std::make_unique<Snapshot>(recipe, files_);
+        auto snapshot = std::make_unique<Snapshot>(recipe, filesOf_(recipe.program.name));
         CookResult cooked = cook(*snapshot, kitchen_);
         outcome.status = cooked.program.succeeded ? Status::Unchanged : Status::Failed;
         outcome.explanation = std::move(cooked.explanation);
@@ -138,7 +140,7 @@ private:
         for (size_t index = 0; index < outcomes_.size(); ++index) {
             const Recipe& recipe = plan_.recipes[index];
             if (outcomes_[index].counts.compiled == 0) continue;
-            Snapshot snapshot(recipe, files_);
+            Snapshot snapshot(recipe, filesOf_(recipe.program.name));
             for (const Variant& variant : variantsOf(recipe.settings.permutations)) {
                 printOutput(formatText("{}{}{}\n{}\n", recipe.program.name, variant.empty() ? "" : " ",
                                        describe(variant), compileVariant(snapshot, variant, Trees::Keep).trees));
@@ -153,7 +155,7 @@ private:
 
     const BuildCommand& command_;
     const Plan plan_;
-    DiskFiles files_;
+    const FilesOf& filesOf_;
     Kitchen kitchen_;
     Reporter reporter_;
     std::vector<Outcome> outcomes_;
@@ -164,9 +166,19 @@ private:
 }  // namespace
 
 ExitStatus BuildCommand::run() const {
+    if (watch) watchAndBuild(*this);
+    DiskFiles disk;
+    return build(plan(), [&](const std::string&) -> SourceFiles& { return disk; });
+}
+
+Plan BuildCommand::plan() const {
     Plan plan = makePlan(selection);
     if (mode != Mode::Discard) requireSpirv(plan);
-    return Build(*this, std::move(plan)).run();
+    return plan;
+}
+
+ExitStatus BuildCommand::build(Plan plan, const FilesOf& filesOf) const {
+    return Build(*this, std::move(plan), filesOf).run();
 }
 
 }  // namespace shaderkiln

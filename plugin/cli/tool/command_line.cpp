@@ -135,6 +135,10 @@ void declareBuild(CLI::App& app, BuildCommand& command) {
         "--no-cache", [&command] { command.useCache = false; }, "Neither read nor write the cache");
     app.add_option("--report", command.reportFile, "Write counts, sizes and times as JSON")->type_name("FILE");
     addBuildSystemOptions(app, command);
+    app.add_flag_callback(
+           "--watch", [&command] { command.watch = command.keepGoing = true; },
+           "Stay, and rebuild the programs that an edit reaches")
+        ->excludes("--check", "--stamp");
 }
 
 void declareCheck(CLI::App& app, BuildCommand& command) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -25,6 +26,8 @@ struct Presentation {
 /// `build`, and also `check`, which is a build that goes nowhere.
 struct BuildCommand {
     enum class Mode : uint8_t { Write, Compare, Discard };
+    /// What the program of that name reads through.
+    using FilesOf = std::function<SourceFiles&(const std::string& program)>;
 
     Selection selection;
     Mode mode = Mode::Write;
@@ -34,12 +37,19 @@ struct BuildCommand {
     bool keepGoing = false;
     bool useCache = true;
     bool printTrees = false;
+    bool watch = false;
     std::string embedFolder;
     std::string reportFile;
     BuildRule rule;
 
     ExitStatus run() const;
+
+    Plan plan() const;
+    ExitStatus build(Plan plan, const FilesOf& filesOf) const;
 };
+
+/// Builds, and then again whatever an edit reaches, until the process is ended.
+[[noreturn]] void watchAndBuild(const BuildCommand& command);
 
 struct ScanCommand {
     enum class Format : uint8_t { Make, Json, Dot };

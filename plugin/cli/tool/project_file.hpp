@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "plugin/cli/tool/option_set.hpp"
+#include "plugin/pipeline/option_set.hpp"
 
 namespace shaderkiln {
 

@@ -19,7 +19,7 @@ constexpr int scanFormat = 1;
 
 class ScannedProgram {
 public:
-    ScannedProgram(const Recipe& recipe, FileSystem& files)
+    ScannedProgram(const Recipe& recipe, SourceFiles& files)
         : snapshot_(recipe, files), variants_(variantsOf(recipe.settings.permutations)) {
         for (const Variant& variant : variants_) results_.push_back(scanVariant(snapshot_, variant));
     }

@@ -17,16 +17,10 @@ namespace fs = std::filesystem;
 constexpr const char* defaultProjectFile = "shaderkiln.json";
 constexpr const char* defaultOutput = "out";
 
-/// So that `./lit.vert` and `lit.frag` share a folder. ".." stays, since it may follow a symbolic link.
-std::string tidyPath(const std::string& path) {
-    return path.find("..") != std::string::npos ? path : fs::path(path).lexically_normal().generic_string();
-}
-
 ProgramSource namedSource(const std::string& path) {
-    if (const std::optional<ShaderName> name = parseShaderName(path)) return {tidyPath(path), name->stage};
-    readRequiredFile(path);
-    if (extensionOf(path) == "hlsl") fail("'{}' is HLSL, and Shaderkiln compiles only GLSL", path);
-    fail("the name '{}' gives no stage; end it in .vert, .frag, .comp, ... or in .vert.glsl", path);
+    // A misspelled folder is better called missing than a shader without a stage.
+    if (!parseShaderName(path)) readRequiredFile(path);
+    return sourceAt(path);
 }
 
 /// The programs in `folder` and below. `prefix` is its path from the folder that the user named.
@@ -134,9 +128,7 @@ Plan makePlan(const Selection& selection) {
 }
 
 void requireSpirv(const Plan& plan) {
-    for (const Recipe& recipe : plan.recipes) {
-        if (!recipe.settings.target.isSpirv()) fail("the target environment 'glsl' has no SPIR-V; it is for 'check'");
-    }
+    for (const Recipe& recipe : plan.recipes) requireSpirv(recipe);
 }
 
 }  // namespace shaderkiln

@@ -1,4 +1,4 @@
-#include "plugin/cli/tool/option_set.hpp"
+#include "plugin/pipeline/option_set.hpp"
 
 #include "depscan/paths.hpp"
 #include "plugin/support/failure.hpp"

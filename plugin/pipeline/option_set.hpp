@@ -8,8 +8,8 @@
 
 namespace shaderkiln {
 
-/// Settings as the command line or a project file spells them. Several sets may be applied in turn: lists add up,
-/// and other values replace.
+/// Settings as the command line, a project file or the plugin's host spells them. Several sets may be applied in turn:
+/// lists add up, and other values replace.
 struct OptionSet {
     /// Relative paths start here.
     std::string folder;

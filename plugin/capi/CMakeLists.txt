@@ -1,0 +1,13 @@
+shaderkiln_add_shared_library(plugin OUTPUT_NAME shaderkiln EXPORTS shaderkiln_get_plugin
+  SOURCES host_files.cpp plugin.cpp result.cpp session.cpp
+  LIBRARIES shaderkiln_pipeline)
+add_dependencies(shaderkiln_shared_plugin shaderkiln-spirv)
+if(TARGET shaderkiln-http)
+  add_dependencies(shaderkiln_shared_plugin shaderkiln-http)
+endif()
+
+set(to_programs .)
+if(SHADERKILN_INSTALL)
+  file(RELATIVE_PATH to_programs "${CMAKE_INSTALL_FULL_LIBDIR}" "${CMAKE_INSTALL_FULL_BINDIR}")
+endif()
+target_compile_definitions(shaderkiln_shared_plugin PRIVATE "PROGRAMS_FROM_LIBRARY=\"${to_programs}\"")

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <shaderkiln/plugin.h>
+
+#include "plugin/system/files.hpp"
+
+namespace shaderkiln {
+
+/// The one spelling under which a host is asked for a file. An archive or a table cannot resolve "..".
+std::string hostPath(const std::string& path);
+
+/// The files behind a host's callback. They have no links, so a file is identified by its path.
+class HostFiles final : public SourceFiles {
+public:
+    explicit HostFiles(const ShaderkilnFiles& files) : files_(files) {}
+
+    FileContent read(const std::string& path) override;
+    std::optional<std::string> explainMissing(const std::string& /*path*/) const override { return std::nullopt; }
+
+private:
+    ShaderkilnFiles files_;
+};
+
+}  // namespace shaderkiln

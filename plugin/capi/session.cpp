@@ -1,0 +1,112 @@
+#include "plugin/capi/session.hpp"
+
+#include <filesystem>
+
+#include "depscan/paths.hpp"
+#include "plugin/capi/host_files.hpp"
+#include "plugin/pipeline/option_set.hpp"
+
+using namespace shaderkiln;
+
+namespace {
+
+std::optional<std::string> textOf(const char* text) {
+    return text != nullptr && *text != '\0' ? std::optional<std::string>(text) : std::nullopt;
+}
+
+std::vector<std::string> listOf(ShaderkilnStrings strings, std::string_view member) {
+    std::vector<std::string> list;
+    while (list.size() < strings.count) {
+        if (strings.items == nullptr || strings.items[list.size()] == nullptr) {
+            fail("item {} of the recipe's {} is NULL", list.size(), member);
+        }
+        list.emplace_back(strings.items[list.size()]);
+    }
+    return list;
+}
+
+Recipe recipeOf(const ShaderkilnRecipe& given) {
+    constexpr uint32_t knownFlags = SHADERKILN_DEBUG_INFO | SHADERKILN_WARNINGS_AS_ERRORS | SHADERKILN_NO_VALIDATE;
+    if (const uint32_t unknown = given.flags & ~knownFlags) fail("the recipe has the unknown flags {:#x}", unknown);
+
+    std::vector<ProgramSource> sources;
+    for (const std::string& path : listOf(given.sources, "sources")) sources.push_back(sourceAt(path));
+    if (sources.empty()) fail("the recipe has no sources");
+    std::string name = textOf(given.name).value_or(parseShaderName(sources.front().path)->stem);
+
+    Recipe recipe{makeProgram(std::move(name), std::move(sources))};
+    const OptionSet options{.includeDirectories = listOf(given.include_directories, "include_directories"),
+                            .defines = listOf(given.defines, "defines"),
+                            .permutations = listOf(given.permutations, "permutations"),
+                            .targetEnvironment = textOf(given.target_env),
+                            .optimize = textOf(given.optimize),
+                            .debugInfo = (given.flags & SHADERKILN_DEBUG_INFO) != 0,
+                            .warningsAsErrors = (given.flags & SHADERKILN_WARNINGS_AS_ERRORS) != 0,
+                            .validate = (given.flags & SHADERKILN_NO_VALIDATE) == 0};
+    options.applyTo(recipe.settings);
+    checkRecipe(recipe);
+    requireSpirv(recipe);
+    return recipe;
+}
+
+/// A tool may ship the library and its helpers in one folder. An installation keeps libraries and programs apart.
+std::string defaultHelperFolder() {
+    const std::string own(folderOf(os::libraryPath()));
+    std::error_code ignored;
+    const bool beside = std::filesystem::exists(joinPath(own, SpirvHelper::name) + os::executableSuffix, ignored);
+    return beside ? own : joinPath(own, PROGRAMS_FROM_LIBRARY);
+}
+
+std::map<std::string, FileState> asTheHostSawThem(const std::map<std::string, FileState>& lookups) {
+    std::map<std::string, FileState> seen;
+    for (const auto& [path, state] : lookups) seen.emplace(hostPath(path), state);
+    return seen;
+}
+
+}  // namespace
+
+ShaderkilnSession::ShaderkilnSession(const ShaderkilnSessionOptions& options) {
+    try {
+        const std::optional<std::string> folder = textOf(options.helper_directory);
+        kitchen_.emplace(options.use_cache != 0 ? CacheSettings::fromEnvironment() : CacheSettings(),
+                         size_t{options.extra_threads} + 1,
+                         HelperSettings{folder ? *folder : defaultHelperFolder(), os::ErrorStream::Discard});
+    } catch (const std::runtime_error& error) {
+        problem_ = error.what();
+    }
+}
+
+std::unique_ptr<Result> ShaderkilnSession::cook(const ShaderkilnRecipe& recipe, const ShaderkilnFiles* files) {
+    auto result = std::make_unique<Result>();
+    DiskFiles disk;
+    HostFiles host(files != nullptr ? *files : ShaderkilnFiles());
+    RecordedFiles recorded(files != nullptr ? static_cast<SourceFiles&>(host) : disk);
+    const auto refuse = [&](const char* reason) {
+        result->addDiagnostic(Message::about("", Severity::Error, "call", reason));
+    };
+    try {
+        cookInto(*result, recipeOf(recipe), recorded);
+    } catch (const std::exception& error) {
+        refuse(error.what());
+    } catch (...) {
+        refuse("the host's function for reading files threw an exception");
+    }
+    result->setDependencies(files != nullptr ? asTheHostSawThem(recorded.lookups()) : recorded.lookups());
+    return result;
+}
+
+void ShaderkilnSession::cookInto(Result& result, const Recipe& recipe, SourceFiles& files) {
+    if (!kitchen_) throw Failure(problem_);
+    Snapshot snapshot(recipe, files);
+    CookedProgram program = shaderkiln::cook(snapshot, *kitchen_).program;
+
+    for (const Message& message : program.messages) result.addDiagnostic(message);
+    if (!warnedOfCache_) {
+        const std::optional<std::string> trouble = kitchen_->cache.finish();
+        if (trouble && !warnedOfCache_.exchange(true)) {
+            result.addDiagnostic(Message::about("", Severity::Warning, "cache", *trouble));
+        }
+    }
+    if (program.succeeded) result.setOutputs(recipe, std::move(program.files));
+    result.status = program.succeeded ? SHADERKILN_DONE : SHADERKILN_WRONG_SHADER;
+}

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <shaderkiln/plugin.h>
+
+#include <atomic>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "plugin/capi/result.hpp"
+#include "plugin/pipeline/cook.hpp"
+
+/// Safe from any thread. Nothing but a lack of memory makes it throw: every other trouble becomes a diagnostic.
+struct ShaderkilnSession {
+public:
+    explicit ShaderkilnSession(const ShaderkilnSessionOptions& options);
+
+    std::unique_ptr<shaderkiln::Result> cook(const ShaderkilnRecipe& recipe, const ShaderkilnFiles* files);
+
+private:
+    void cookInto(shaderkiln::Result& result, const shaderkiln::Recipe& recipe, shaderkiln::SourceFiles& files);
+
+    std::optional<shaderkiln::Kitchen> kitchen_;
+    /// Why there is no kitchen. Each cook reports it, since opening a session has no way to.
+    std::string problem_;
+    std::atomic<bool> warnedOfCache_ = false;
+};

@@ -1,0 +1,116 @@
+#include <algorithm>
+#include <chrono>
+#include <map>
+#include <thread>
+
+#include "plugin/cli/tool/commands.hpp"
+#include "plugin/pipeline/recorded_files.hpp"
+#include "plugin/support/encoding.hpp"
+#include "plugin/support/failure.hpp"
+#include "plugin/system/console.hpp"
+
+// Watching compares contents instead of asking the operating system for events or times. So it works alike on every
+// system and on network drives, and misses no edit, however an editor saves and however coarse the clock is.
+namespace shaderkiln {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+constexpr Clock::duration shortestPause = std::chrono::milliseconds(50);
+/// A pause lasts at least this many looks, so that watching a large project stays cheap.
+constexpr int looksPerPause = 20;
+/// Editors empty or move a file before they write it. That takes less time than this.
+constexpr Clock::duration savingTime = std::chrono::milliseconds(15);
+
+/// The disk at one moment. A header that many programs share is read once.
+class DiskStates {
+public:
+    const FileState& of(const std::string& path) {
+        const auto [known, isNew] = states_.try_emplace(path);
+        if (isNew) known->second = FileState::of(readFile(path));
+        return known->second;
+    }
+
+private:
+    std::map<std::string, FileState> states_;
+};
+
+class Watcher {
+public:
+    explicit Watcher(const BuildCommand& command) : command_(command) {}
+
+    [[noreturn]] void run() {
+        // A call that is wrong from the start ends like any other.
+        build(findChanges());
+        for (Clock::duration pause = shortestPause;;) {
+            std::this_thread::sleep_for(pause);
+            try {
+                const Clock::time_point start = Clock::now();
+                const bool changed = !findChanges().recipes.empty();
+                pause = std::max(shortestPause, (Clock::now() - start) * looksPerPause);
+                if (changed) {
+                    std::this_thread::sleep_for(savingTime);
+                    build(findChanges());
+                }
+                complaint_.clear();
+            } catch (const Failure& failure) {
+                complainOnce(failure.what());
+            }
+        }
+    }
+
+private:
+    /// The latest build of a program, failed or not.
+    struct Attempt {
+        Attempt(std::string orders, SourceFiles& disk) : orders(std::move(orders)), files(disk) {}
+
+        std::string orders;
+        RecordedFiles files;
+    };
+
+    static std::string ordersFor(const Recipe& recipe, const Plan& plan) {
+        return encode(recipe.program, recipe.settings, plan.output);
+    }
+
+    /// Planning anew is what notices a new shader, and an edit to the project file.
+    Plan findChanges() const {
+        Plan plan = command_.plan();
+        DiskStates disk;
+        std::erase_if(plan.recipes, [&](const Recipe& recipe) {
+            const auto found = attempts_.find(recipe.program.name);
+            if (found == attempts_.end() || found->second.orders != ordersFor(recipe, plan)) return false;
+            return std::ranges::all_of(found->second.files.lookups(),
+                                       [&](const auto& lookup) { return disk.of(lookup.first) == lookup.second; });
+        });
+        return plan;
+    }
+
+    void build(Plan plan) {
+        if (plan.recipes.empty()) return;
+        for (const Recipe& recipe : plan.recipes) {
+            attempts_.erase(recipe.program.name);
+            attempts_.try_emplace(recipe.program.name, ordersFor(recipe, plan), disk_);
+        }
+        command_.build(std::move(plan),
+                       [this](const std::string& program) -> SourceFiles& { return attempts_.at(program).files; });
+    }
+
+    void complainOnce(const std::string& complaint) {
+        if (std::exchange(complaint_, complaint) != complaint) {
+            printError(formatText("shaderkiln: error: {}\n", complaint));
+        }
+    }
+
+    const BuildCommand& command_;
+    DiskFiles disk_;
+    std::map<std::string, Attempt> attempts_;  ///< By the program's name.
+    std::string complaint_;
+};
+
+}  // namespace
+
+void watchAndBuild(const BuildCommand& command) {
+    Watcher(command).run();
+}
+
+}  // namespace shaderkiln
