@@ -11,6 +11,7 @@ if(NOT UNIX)
   return()
 endif()
 
+find_package(PNG REQUIRED)
 find_program(NGINX_EXECUTABLE nginx HINTS "${PROJECT_BINARY_DIR}/nginx/usr/sbin" PATHS /usr/sbin)
 get_property(executables GLOBAL PROPERTY SHADERKILN_EXECUTABLES)
 set(places
@@ -25,24 +26,30 @@ add_executable(shaderkiln_pipeline_tests
   cmake/package_test.cpp
   cmake/project.cpp
   cmake/random_edits_test.cpp
+  cmake/samples_test.cpp
   depscan/depscan_test.cpp
   plugin/build_test.cpp
   plugin/cache_test.cpp
+  plugin/capi_test.cpp
   plugin/check_test.cpp
   plugin/ci_test.cpp
   plugin/embed_test.cpp
   plugin/glslang_test.cpp
   plugin/glslc_test.cpp
+  plugin/library_test.cpp
   plugin/reflect_test.cpp
   plugin/scan_test.cpp
   plugin/shared_cache_test.cpp
   plugin/support_test.cpp
+  plugin/watch_test.cpp
   support/random_project.cpp
   support/workspace.cpp)
 shaderkiln_configure_target(shaderkiln_pipeline_tests)
-target_link_libraries(shaderkiln_pipeline_tests PRIVATE shaderkiln_pipeline GTest::gmock_main)
+target_link_libraries(shaderkiln_pipeline_tests PRIVATE
+  shaderkiln_pipeline Shaderkiln::compiler Shaderkiln::plugin GTest::gmock_main PNG::PNG)
 target_precompile_headers(shaderkiln_pipeline_tests PRIVATE <gmock/gmock.h> <nlohmann/json.hpp> <filesystem>)
 target_compile_definitions(shaderkiln_pipeline_tests PRIVATE ${places}
+  "CPACK_EXECUTABLE=\"${CMAKE_CPACK_COMMAND}\""
   "CXX_EXECUTABLE=\"${CMAKE_CXX_COMPILER}\""
   "NGINX_EXECUTABLE=\"$<$<AND:$<BOOL:${NGINX_EXECUTABLE}>,$<TARGET_EXISTS:shaderkiln-http>>:${NGINX_EXECUTABLE}>\"")
 # These tests spend their time in other processes, so optimizing them would only slow the build.

@@ -13,6 +13,44 @@ protected:
                                                acquisition));
     }
 
+    /// A project that builds a shader, and a user of each library.
+    void declareFullUser(std::string_view acquisition) const {
+        std::filesystem::copy(SOURCE_FOLDER "/tests/hosts", path("src"));
+        write("src/CMakeLists.txt", formatText(R"(cmake_minimum_required(VERSION 3.22)
+            project(User C CXX)
+            {}
+            add_shader_program(p SOURCES p.comp OPTIMIZE performance)
+            find_package(Threads REQUIRED)
+            add_executable(eight_threads eight_threads.c)
+            target_link_libraries(eight_threads PRIVATE Shaderkiln::plugin Threads::Threads)
+            add_executable(compile_one compile_one.cpp)
+            target_link_libraries(compile_one PRIVATE Shaderkiln::compiler))",
+                                               acquisition));
+    }
+
+    void expectFullUserToWork() {
+        EXPECT_EQ(rebuild(), Names{"p"});
+        EXPECT_THAT(listing("build/shaders/p/p.comp.spv"), HasSubstr("OpEntryPoint GLCompute"));
+        EXPECT_THAT(run("build/compile_one"), FailsWith(0, "magic 07230203, workgroup 8"));
+        const Ran threads = run("build/eight_threads");
+        EXPECT_THAT(threads, FailsWith(0, "288 of 288 results match"));
+        EXPECT_EQ(threads.err, "");
+    }
+
+    void expectInstallationToWork(const std::string& prefix) {
+        declareFullUser("find_package(Shaderkiln 0.1 REQUIRED)");
+        ASSERT_THAT(cmake("-S src -B build -G Ninja -DCMAKE_PREFIX_PATH=" + shellWord(path(prefix))), Succeeds());
+        expectFullUserToWork();
+        EXPECT_THAT(read("build/build.ninja"),
+                    testing::AllOf(HasSubstr(prefix + "/bin/shaderkiln"), Not(HasSubstr(BUILD_FOLDER))));
+        EXPECT_TRUE(exists(prefix + "/share/doc/shaderkiln/LICENSE"));
+    }
+
+    Ran pack(std::string_view generator) const {
+        return run(formatText("{} --config {} -G {} -B \"$PWD\"", shellWord(CPACK_EXECUTABLE),
+                              shellWord(BUILD_FOLDER "/CPackConfig.cmake"), generator));
+    }
+
     static constexpr std::string_view asSubdirectory = "add_subdirectory([[" SOURCE_FOLDER "]] shaderkiln)";
 };
 
@@ -27,6 +65,45 @@ TEST_F(Package, WorksAfterItsInstallationHasMoved) {
     EXPECT_THAT(run("moved/bin/shaderkiln-glslc -O src/p.comp"), Succeeds());
 }
 
+TEST_F(Package, TheArchiveWorksWhereverItIsUnpacked) {
+    ASSERT_THAT(pack("TGZ"), Succeeds());
+    ASSERT_THAT(run("mkdir moved && tar -xf shaderkiln-*.tar.gz -C moved --strip-components=1"), Succeeds());
+    expectInstallationToWork("moved");
+
+    EXPECT_THAT(run(R"-(export PKG_CONFIG_PATH=$(dirname "$(find "$PWD/moved" -name shaderkiln.pc)")
+        cc -std=c99 -Wall -Wextra -Wpedantic -Werror src/eight_threads.c -pthread $(pkg-config --cflags --libs shaderkiln) &&
+        LD_LIBRARY_PATH=$(pkg-config --variable=libdir shaderkiln) ./a.out)-"),
+                FailsWith(0, "288 of 288"));
+}
+
+TEST_F(Package, TheDebianPackageHasAWorkingInstallation) {
+    if (run("command -v dpkg-shlibdeps").status != 0) GTEST_SKIP() << "needs Debian's dpkg-dev";
+    ASSERT_THAT(pack("DEB"), Succeeds());
+    EXPECT_THAT(run("dpkg-deb --field shaderkiln_*.deb Depends").out, HasSubstr("libstdc++6"));
+    ASSERT_THAT(run("dpkg-deb --extract shaderkiln_*.deb root"), Succeeds());
+    expectInstallationToWork("root/usr");
+}
+
+// This compiles all of Shaderkiln again, so it runs only on request.
+TEST_F(Package, DISABLED_FetchedFromGitItIsCleanUnderThreadSanitizer) {
+    ASSERT_THAT(
+        run("mkdir origin && for part in CMakeLists.txt cmake compiler depscan plugin samples tests; do cp -R " +
+            shellWord(SOURCE_FOLDER) +
+            "/$part origin; done && cd origin && git init -q -b main && git add . && "
+            "git -c user.name=test -c user.email=test@localhost commit -qm All"),
+        Succeeds());
+    declareFullUser(formatText(R"(include(FetchContent)
+        FetchContent_Declare(Shaderkiln GIT_REPOSITORY [[file://{}]] GIT_TAG main)
+        FetchContent_MakeAvailable(Shaderkiln))",
+                               path("origin")));
+    // The system's pair of compilers, so that the host and the library have the same sanitizer.
+    configure(
+        "-DCMAKE_C_COMPILER=cc -DCMAKE_C_FLAGS=-fsanitize=thread "
+        "-DCMAKE_CXX_COMPILER=c++ -DCMAKE_CXX_FLAGS='-fsanitize=thread -g1'");
+    expectFullUserToWork();
+    EXPECT_THAT(log_, Not(testing::ContainsRegex("tests/|samples/")));
+}
+
 TEST_F(Package, AsASubdirectoryItBuildsTheCompilerFirstAndLeavesTheParentAlone) {
     declareWith(asSubdirectory);
     configure();
@@ -34,6 +111,24 @@ TEST_F(Package, AsASubdirectoryItBuildsTheCompilerFirstAndLeavesTheParentAlone) 
                 testing::AllOf(HasSubstr("CMAKE_BUILD_TYPE:STRING=\n"), Not(HasSubstr("GTest"))));
     EXPECT_THAT(run("ninja -C build -t commands p").out,
                 testing::ContainsRegex("-o shaderkiln/bin/shaderkiln .*\n.*--name=p "));
+    EXPECT_THAT(run("ninja -C build -t targets all").out, Not(testing::ContainsRegex("tests|samples|package")));
+}
+
+TEST_F(Package, AsASubdirectoryItAddsNoFlagToTheParentsTargets) {
+    declareFullUser(asSubdirectory);
+    configure("-DCMAKE_EXPORT_COMPILE_COMMANDS=ON");
+    std::string commands;
+    for (const Json& entry : readJson("build/compile_commands.json")) {
+        if (entry["file"].get<std::string>().starts_with(path("src"))) commands += entry["command"].get<std::string>();
+    }
+    EXPECT_THAT(commands, testing::AllOf(HasSubstr("capi/include"), HasSubstr("api/include")));
+    EXPECT_THAT(commands, Not(testing::ContainsRegex(" -(W|f|O|D|std=[a-z]+\\+\\+20)")));
+}
+
+TEST_F(Package, ASystemWithoutSharedLibrariesCanUseTheTools) {
+    declare("add_shader_program(p SOURCES p.comp)");
+    configure("-DCMAKE_SYSTEM_NAME=Generic");
+    EXPECT_EQ(rebuild(), Names{"p"});
 }
 
 TEST_F(Package, FetchContentCanUseAReadyCompiler) {

@@ -29,8 +29,9 @@ void CMakeProject::declare(std::string_view body, std::string_view languages) co
                      languages, body));
 }
 
-void CMakeProject::copySample() const {
-    std::filesystem::copy(SOURCE_FOLDER "/samples/forward", path(source_), std::filesystem::copy_options::recursive);
+void CMakeProject::copySample(std::string_view name) const {
+    std::filesystem::copy(formatText("{}/samples/{}", SOURCE_FOLDER, name), path(source_),
+                          std::filesystem::copy_options::recursive);
 }
 
 Ran CMakeProject::cmake(const std::string& arguments) const {

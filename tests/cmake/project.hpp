@@ -15,7 +15,7 @@ class CMakeProject : public Workspace {
 protected:
     /// Writes `src/CMakeLists.txt`, with `body` after `find_package`.
     void declare(std::string_view body, std::string_view languages = "NONE") const;
-    void copySample() const;
+    void copySample(std::string_view name = "forward") const;
 
     Ran cmake(const std::string& arguments) const;
     Ran tryToConfigure(const std::string& options = "") const;

@@ -1,0 +1,104 @@
+#include <png.h>
+
+#include <array>
+
+#include "tests/cmake/project.hpp"
+
+namespace shaderkiln::tests {
+namespace {
+
+/// Each is copied out of the checkout first, as a user would. `samples/forward` serves the incremental tests.
+class Samples : public CMakeProject {
+protected:
+    void buildSample(std::string_view name, const std::string& options = "") {
+        copySample(name);
+        configure(options);
+        rebuild();
+    }
+
+    /// Mesa's software drivers give the same result on every machine. Their own caches stay in the workspace.
+    Ran runInSoftware(const std::string& command) const {
+        return run(
+            "VK_DRIVER_FILES=$(echo /usr/share/vulkan/icd.d/lvp_icd*.json) LIBGL_ALWAYS_SOFTWARE=1 "
+            "XDG_CACHE_HOME=$PWD XDG_RUNTIME_DIR=$PWD " +
+            command);
+    }
+};
+
+struct Picture {
+    using Pixel = std::array<uint8_t, 3>;
+
+    explicit Picture(const std::string& path) {
+        png_image image{.version = PNG_IMAGE_VERSION};
+        if (png_image_begin_read_from_file(&image, path.c_str()) == 0) fail("{}: {}", path, image.message);
+        image.format = PNG_FORMAT_RGB;
+        pixels.resize(size_t{image.width} * image.height);
+        png_image_finish_read(&image, nullptr, pixels.data(), 0, nullptr);
+    }
+
+    /// The share of the pixels that differ by more than drivers' rounding would.
+    double differenceFrom(const Picture& other) const {
+        if (pixels.size() != other.pixels.size()) return 1;
+        double different = 0;
+        for (size_t at = 0; at < pixels.size(); ++at) {
+            const auto apart = [&](size_t channel) {
+                return std::abs(pixels[at][channel] - other.pixels[at][channel]);
+            };
+            different += std::max({apart(0), apart(1), apart(2)}) > 4 ? 1 : 0;
+        }
+        return different / static_cast<double>(pixels.size());
+    }
+
+    std::vector<Pixel> pixels;
+};
+
+TEST_F(Samples, TheRendererDrawsTheReadmesPictureAndPassesValidation) {
+    buildSample("renderer", "-DCMAKE_CXX_FLAGS='-Wall -Werror'");
+    const Picture documented(SOURCE_FOLDER "/docs/renderer.png");
+    ASSERT_THAT(runInSoftware("build/renderer --validate lit.png"), FailsWith(0, "agree on all 64 levels"));
+    EXPECT_LT(Picture(path("lit.png")).differenceFrom(documented), 0.01);
+    ASSERT_THAT(runInSoftware("build/renderer --validate --no-shadows flat.png"), Succeeds());
+    EXPECT_GT(Picture(path("flat.png")).differenceFrom(documented), 0.1);
+
+    replace("src/include/colour.glsl", "183", "180");
+    EXPECT_EQ(rebuild(), (Names{"histogram", "lit"}));
+    EXPECT_THAT(runInSoftware("build/renderer lit.png"), FailsWith(1, "counted wrongly"));
+}
+
+TEST_F(Samples, TessellationLeavesNoCrack) {
+    buildSample("tessellation", "-DCMAKE_CXX_FLAGS='-Wall -Werror'");
+    const Ran ran = runInSoftware("build/tessellation");
+    EXPECT_THAT(ran, Succeeds());
+    EXPECT_THAT(ran.out, testing::ContainsRegex("Captured [0-9]{4} triangles with 0 open edges"));
+    EXPECT_THAT(listing("build/shaders/planet/planet.tese.spv"), HasSubstr("NoContraction"));
+
+    // A software driver fuses nothing anyway, so this is what a crack looks like to the check.
+    replace("src/shaders/planet.tese", "gl_TessCoord.z * patch", "gl_TessCoord.z * 1.001 * patch");
+    rebuild();
+    EXPECT_EQ(runInSoftware("build/tessellation").status, 1);
+}
+
+TEST_F(Samples, TheCookerLoadsThePluginAndCooksFromMemory) {
+    buildSample("cooker", "-DCMAKE_C_FLAGS='-Wall -Wextra -Wpedantic -Werror'");
+    const Ran ran = run("mkdir sprite && build/cooker sprite");
+    EXPECT_THAT(ran, FailsWith(0, "cook again if sprites/fog.glsl appears"));
+    EXPECT_EQ(ran.err, "");
+    EXPECT_THAT(run("spirv-val sprite/" +
+                    readJson("sprite/manifest.json")["variants"][1]["modules"][1]["spirv"].get<std::string>()),
+                Succeeds());
+    EXPECT_THAT(run("shaderkiln reflect sprite"), FailsWith(0, "atlas"));
+    EXPECT_THAT(run("build/cooker sprite applyFog=1"), FailsWith(1, "engine/fog.glsl:2:"));
+}
+
+TEST_F(Samples, OneVariableSwitchesAFindVulkanProject) {
+    buildSample("find-vulkan", "-DVulkan_GLSLC_EXECUTABLE=\"$(command -v shaderkiln-glslc)\"");
+    EXPECT_THAT(run("spirv-val --target-env vulkan1.2 build/triangle.vert.spv"), Succeeds());
+    const std::string before = read("build/triangle.frag.spv");
+    replace("src/shaders/gamma.glsl", "2.2", "2.4");
+    rebuild();
+    EXPECT_THAT(log_, Not(HasSubstr("triangle.vert")));
+    EXPECT_NE(read("build/triangle.frag.spv"), before);
+}
+
+}  // namespace
+}  // namespace shaderkiln::tests
