@@ -84,4 +84,8 @@ uint32_t referenceAlignment(const Record& block) {
     return block.qualifiers.layout.find(LayoutKey::BufferReferenceAlign).value_or(vec4Bytes);
 }
 
+uint64_t BlockLayout::referenceStride(const Record& block) {
+    return roundUp(layoutOf(block, LayoutRules::of(block)).end, referenceAlignment(block));
+}
+
 }  // namespace shaderkiln

@@ -49,6 +49,9 @@ public:
     /// Honours the members' `offset` and `align`.
     const RecordLayout& layoutOf(const Record& record, LayoutRules rules);
 
+/// How far a reference to the block moves in one step.
+    uint64_t referenceStride(const Record& block);
+
 private:
     std::map<std::pair<const Record*, LayoutRules>, RecordLayout> records_;
 };

@@ -128,6 +128,7 @@ struct Expr {
     ExprKind kind = ExprKind::Error;
     Operator op = Operator::None;
     Precision precision = Precision::None;
+    Precision operationPrecision = Precision::None;  ///< Of a built-in function, whose result may have another.
     bool isSpecialized = false;  ///< Constant once the specialization constants have their values.
     bool isNonUniform = false;
     bool isPrecise = false;  ///< It feeds a `precise` variable, so it must not be fused or reordered.

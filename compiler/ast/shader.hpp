@@ -66,6 +66,7 @@ struct Shader {
     Dialect dialect;
     Pragmas pragmas;
     SourceLoc start;
+    SourceLoc end;  ///< Of the first unit.
     std::vector<Item> items;
     /// Those that the shader declares or redeclares, in order, constants included.
     std::vector<Variable*> globals;
@@ -75,6 +76,7 @@ struct Shader {
     std::vector<const Type*> unsizedArrays;  ///< Of local variables and references, for the linker to size.
     bool mentionsPrecise = false;
     bool needsVulkanMemoryModel = false;  ///< For something that SPIR-V allows under that model only.
+    bool hasReferences = false;
     std::vector<Function::Call> callsOutsideFunctions;
     std::array<ModeSetting, modeGroupCount> modes;
     std::vector<const Intrinsic*> executionModes;

@@ -49,29 +49,15 @@ bool sameIntrinsic(const Intrinsic& left, const Intrinsic& right) {
 }
 
 std::string_view prefixOf(Scalar scalar) {
-    constexpr std::array<std::array<char, 5>, scalarCount> prefixes = {{{""},
-                                                                        {"b"},
-                                                                        {"i8"},
-                                                                        {"u8"},
-                                                                        {"i16"},
-                                                                        {"u16"},
-                                                                        {"i"},
-                                                                        {"u"},
-                                                                        {"i64"},
-                                                                        {"u64"},
-                                                                        {"bf16"},
-                                                                        {"f16"},
-                                                                        {""},
-                                                                        {"d"}}};
-    return prefixes[indexOf(scalar)].data();
+    static constexpr std::array<std::string_view, scalarCount> prefixes = {"", "b", "i8", "u8", "i16", "u16", "i", "u", "i64", "u64", "bf16", "f16", "", "d"};
+    return prefixes[indexOf(scalar)];
 }
 
 std::string imageName(const Shape& shape, std::string_view kind) {
     if (shape.dim == Dim::External) return "samplerExternalOES";
     if (shape.dim == Dim::Yuv) return "__samplerExternal2DY2YEXT";
-    constexpr std::array<std::array<char, 7>, 7> dims = {
-        {{""}, {"1D"}, {"2D"}, {"3D"}, {"Cube"}, {"2DRect"}, {"Buffer"}}};
-    return formatText("{}{}{}{}{}{}", prefixOf(shape.scalar), kind, dims[indexOf(shape.dim)].data(),
+    static constexpr std::array<std::string_view, 7> dims = {"", "1D", "2D", "3D", "Cube", "2DRect", "Buffer"};
+    return formatText("{}{}{}{}{}{}", prefixOf(shape.scalar), kind, dims[indexOf(shape.dim)],
                       shape.multisampled ? "MS" : "", shape.arrayed ? "Array" : "", shape.shadow ? "Shadow" : "");
 }
 
@@ -199,21 +185,10 @@ bool sameType(const Type& left, const Type& right, TypeMatch match) {
 }
 
 std::string_view nameOf(Scalar scalar) {
-    constexpr std::array<std::array<char, 11>, scalarCount> names = {{{"void"},
-                                                                      {"bool"},
-                                                                      {"int8_t"},
-                                                                      {"uint8_t"},
-                                                                      {"int16_t"},
-                                                                      {"uint16_t"},
-                                                                      {"int"},
-                                                                      {"uint"},
-                                                                      {"int64_t"},
-                                                                      {"uint64_t"},
-                                                                      {"bfloat16_t"},
-                                                                      {"float16_t"},
-                                                                      {"float"},
-                                                                      {"double"}}};
-    return names[indexOf(scalar)].data();
+    static constexpr std::array<std::string_view, scalarCount> names = {
+        "void", "bool",    "int8_t",   "uint8_t",    "int16_t",   "uint16_t", "int",
+        "uint", "int64_t", "uint64_t", "bfloat16_t", "float16_t", "float",    "double"};
+    return names[indexOf(scalar)];
 }
 
 std::string nameOf(const Shape& shape) {

@@ -29,6 +29,7 @@ struct Member {
     Qualifiers qualifiers;
     const lang::VariableInfo* builtin = nullptr;
     bool used = false;
+    uint8_t builtinIndex = 0;  ///< Its place in the built-in block, before any redeclaration.
 };
 
 /// The members of a structure or a block.
@@ -38,6 +39,7 @@ struct Record {
     std::span<Member> members;  ///< Empty while a buffer reference is only announced.
     Qualifiers qualifiers;      ///< Of a block.
     bool isBuiltin = false;
+    bool isLocal = false;  ///< Declared within a function.
 
     // Summaries, so that no question about a type walks a tree that sharing may have made exponential.
     EnumSet<TypeKind> kindsWithin;

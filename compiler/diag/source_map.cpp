@@ -58,7 +58,8 @@ Position SourceMap::position(SourceLoc loc) const {
         const Inclusion::Renumbering& latest = *std::prev(after);
         position.line = static_cast<int>(static_cast<uint32_t>(latest.line) + (line - latest.physicalLine));
         position.sourceString = latest.sourceString;
-        if (!latest.name.empty()) position.file = latest.name;
+        position.isNamed = !latest.name.empty();
+        if (position.isNamed) position.file = latest.name;
     }
     return position;
 }

@@ -39,6 +39,7 @@ struct Inclusion {
 struct Position {
     const Inclusion* inclusion = nullptr;
     std::string_view file;
+    bool isNamed = true;  ///< False once `#line` has given a number in place of the name.
     int sourceString = 0;
     int line = 0;
     int column = 0;  ///< In bytes, from 1.

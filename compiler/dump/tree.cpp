@@ -2,6 +2,7 @@
 
 #include "compiler/dump/labels.hpp"
 #include "compiler/dump/type_text.hpp"
+#include "compiler/dump/linker_objects.hpp"
 
 namespace shaderkiln {
 namespace {
@@ -16,8 +17,8 @@ const Expr& visible(const Expr& expr) {
 /// Where glslang places an expression.
 SourceLoc placeOf(const Expr& written) {
     const Expr& expr = visible(written);
-    const bool isUnaryCall = expr.is(ExprKind::BuiltinCall) && expr.operands.size() == 1;
-    return isUnaryCall ? placeOf(expr.operand()) : expr.loc;
+    const bool isCall = expr.is(ExprKind::BuiltinCall) || (expr.is(ExprKind::Construct) && expr.type->isNumeric());
+    return isCall && expr.operands.size() == 1 ? placeOf(expr.operand()) : expr.loc;
 }
 
 bool hasInitializer(const DeclarationStmt& declaration) {
@@ -51,7 +52,7 @@ public:
 
 private:
     void line(SourceLoc loc, int depth, std::string_view text);
-    void node(const Expr& expr, int depth, std::string_view label, std::string_view suffix = {});
+    void node(const Expr& expr, int depth, std::string_view label);
     void values(SourceLoc loc, int depth, const Type& type, std::span<const Value>& rest);
     void integer(SourceLoc loc, int depth, uint32_t value, Scalar scalar);
     void symbol(SourceLoc loc, int depth, const Variable& variable, const Shown& shown);
@@ -80,9 +81,12 @@ void TreeWriter::line(SourceLoc loc, int depth, std::string_view text) {
     text_ += '\n';
 }
 
-void TreeWriter::node(const Expr& expr, int depth, std::string_view label, std::string_view suffix) {
-    line(placeOf(expr), depth,
-         formatText("{} ({}){}", label, types_.describe(*expr.type, types_.shownFor(expr)), suffix));
+void TreeWriter::node(const Expr& expr, int depth, std::string_view label) {
+    std::string type = types_.describe(*expr.type, types_.shownFor(expr));
+    if (expr.operationPrecision != Precision::None && expr.operationPrecision != expr.precision) {
+        type += formatText(", operation at {}", lang::spell(lang::WordKind::Precision, expr.operationPrecision));
+    }
+    line(placeOf(expr), depth, formatText("{} ({})", label, type));
 }
 
 void TreeWriter::values(SourceLoc loc, int depth, const Type& type, std::span<const Value>& rest) {
@@ -159,7 +163,8 @@ void TreeWriter::expression(const Expr& written, int depth) {
             const bool isAnonymous = expr.operand().is(ExprKind::Variable) && !expr.operand().variable()->name;
             node(expr, depth, formatText("{}: direct index for structure", expr.member().name));
             expression(expr.operand(), depth + 1);
-            integer(expr.loc, depth + 1, expr.memberIndex(), isAnonymous ? Scalar::Uint : Scalar::Int);
+            const uint32_t index = isAnonymous && expr.member().builtin ? expr.member().builtinIndex : expr.memberIndex();
+            integer(expr.loc, depth + 1, index, isAnonymous ? Scalar::Uint : Scalar::Int);
             break;
         }
         case ExprKind::Swizzle: swizzle(expr, depth); break;
@@ -287,7 +292,8 @@ void TreeWriter::function(const Function& function) {
 
 void TreeWriter::linkerObjects() {
     line({}, 1, "Linker Objects");
-    for (const Variable* variable : shader_.globals) symbol({}, 2, *variable, types_.shownFor(*variable));
+    Arena arena;
+    for (const Variable* variable : dump::linkerObjects(shader_, sources_, arena)) symbol({}, 2, *variable, types_.shownFor(*variable));
 }
 
 std::string TreeWriter::write() {

@@ -98,9 +98,8 @@ std::string mangledImage(const Shape& shape) {
                                                     : 'I';
     if (shape.arrayed) text += 'A';
     if (shape.shadow && shape.kind != TypeKind::Sampler) text += 'S';
-    constexpr std::array<std::array<char, 3>, 9> dims = {
-        {{""}, {"1"}, {"2"}, {"3"}, {"C"}, {"R2"}, {"B"}, {"E2"}, {"Y2"}}};
-    text += shape.kind == TypeKind::SubpassInput ? "P" : dims[indexOf(shape.dim)].data();
+    static constexpr std::array<std::string_view, 9> dims = {"", "1", "2", "3", "C", "R2", "B", "E2", "Y2"};
+    text += shape.kind == TypeKind::SubpassInput ? "P" : dims[indexOf(shape.dim)];
     return shape.multisampled ? text + 'M' : text;
 }
 
@@ -108,21 +107,8 @@ std::string mangledType(const Type& type) {
     const Type& inner = type.innermost();
     std::string text = inner.isMatrix() ? "m" : inner.isVector() ? "v" : "";
     if (inner.isNumeric()) {
-        constexpr std::array<std::array<char, 5>, scalarCount> scalars = {{{""},
-                                                                           {"b"},
-                                                                           {"i8"},
-                                                                           {"u8"},
-                                                                           {"i16"},
-                                                                           {"u16"},
-                                                                           {"i"},
-                                                                           {"u"},
-                                                                           {"i64"},
-                                                                           {"u64"},
-                                                                           {"bf16"},
-                                                                           {"f16"},
-                                                                           {"f"},
-                                                                           {"d"}}};
-        text += scalars[indexOf(inner.scalar())].data();
+        static constexpr std::array<std::string_view, scalarCount> scalars = {"", "b", "i8", "u8", "i16", "u16", "i", "u", "i64", "u64", "bf16", "f16", "f", "d"};
+        text += scalars[indexOf(inner.scalar())];
     } else if (inner.isRecord()) {
         text += formatText("struct-{}", inner.record->name);
         for (const Member& member : inner.members()) text += "-" + mangledType(*member.type);
@@ -175,6 +161,12 @@ Shown TypeText::shownFor(const Variable& variable) const {
 Shown TypeText::shownFor(const Record& record, uint32_t index, const Shown& outer) {
     const Member& member = record.members[index];
     Shown shown{.qualifiers = member.qualifiers, .storage = storageText(member.qualifiers.storage)};
+    if (record.isLocal) shown.storage = "temp";
+    if (record.qualifiers.storage == Storage::None) {
+        const Type& inner = member.type->innermost();
+        if (inner.isMatrix() || inner.isRecord()) shown.qualifiers.order = outer.qualifiers.order;
+        if (!member.type->isScalar() && outer.qualifiers.packing != Packing::Shared) shown.qualifiers.packing = outer.qualifiers.packing;
+    }
     const LayoutRules rules = LayoutRules::of(record);
     if (rules.packing >= Packing::Std140) {
         shown.qualifiers.layout.set(LayoutKey::Offset,

@@ -10,6 +10,7 @@ void shareSize(Diagnostics& diagnostics, const Type& first, const Type& second, 
     if (a.length != 0 && b.length != 0) return;
     ArraySize merged = a.length != 0 ? a : b;
     merged.impliedLength = std::max(a.impliedLength, b.impliedLength);
+    merged.indexedDynamically = a.indexedDynamically || b.indexedDynamically;
     merged.atRunTime = merged.length == 0 && (a.atRunTime || b.atRunTime);
     if (merged.length != 0 && merged.impliedLength > merged.length) {
         diagnostics.error(loc, Diag::UnitMismatch, "'{}' has {} elements, but is indexed with {} elsewhere", name,
@@ -33,7 +34,7 @@ bool isSameGlobal(const Variable& first, const Variable& second) {
 std::string_view differenceBetween(const Variable& first, const Variable& second) {
     if (first.isBuiltin() && !(first.redeclared && second.redeclared)) return "";
     if (!sameType(*first.type, *second.type, TypeMatch::AcrossUnits)) return "type";
-    if (bool(first.name) != bool(second.name)) return "instance name";
+    if (first.qualifiers.isResource() && bool(first.name) != bool(second.name)) return "instance name";
     if (!sameValue(first.value, second.value) || !sameValue(first.defaultValue, second.defaultValue))
         return "initializer";
     std::string_view difference = qualifierDifference(first.qualifiers, second.qualifiers);
@@ -130,6 +131,7 @@ void mergeSettings(Diagnostics& diagnostics, Shader& merged, const Shader& unit)
     merged.pragmas.vulkanMemoryModel = merged.pragmas.vulkanMemoryModel || unit.pragmas.vulkanMemoryModel;
     merged.pragmas.variablePointers = merged.pragmas.variablePointers || unit.pragmas.variablePointers;
     merged.needsVulkanMemoryModel = merged.needsVulkanMemoryModel || unit.needsVulkanMemoryModel;
+    merged.hasReferences = merged.hasReferences || unit.hasReferences;
     merged.dialect.mergeRequests(unit.dialect);
 }
 

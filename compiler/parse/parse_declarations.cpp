@@ -7,7 +7,7 @@ namespace shaderkiln {
 
 using enum TokenKind;
 
-// unit: (declaration | ';')*
+// unit: (attributes declaration | ';')*
 void Parser::parseUnit() {
     if (tokens_.at(End) && checker_.isEs()) checker_.error(tokens_.loc(), Diag::Syntax, "the shader is empty");
     while (!tokens_.at(End)) {
@@ -17,7 +17,11 @@ void Parser::parseUnit() {
                 if (!checker_.target().isSpirv()) checker_.require(Feature::EmptyDeclarations, loc);
                 continue;
             }
+            leadingAttributes_ = attributes();
             const DeclarationStmt* declared = declaration();
+            if (!leadingAttributes_.empty()) {
+                checker_.error(leadingAttributes_[0].loc, Diag::Attribute, "here an attribute needs a function after it");
+            }
             if (pendingConstructor_) tokens_.fail("a name");
             if (declared && std::ranges::any_of(declared->declarators, &Declarator::initializer)) {
                 checker_.shader.items.emplace_back(declared);
@@ -28,6 +32,7 @@ void Parser::parseUnit() {
             tokens_.recover(0);
         }
     }
+    checker_.shader.end = tokens_.loc();
 }
 
 // declaration: precision | execution_mode ';' | qualifiers (';' | names ';' | block | type (function | declarators?
@@ -148,9 +153,17 @@ WrittenInitializer Parser::initializer() {
 // function: NAME parameters attributes (';' | compound)
 void Parser::function(const WrittenQualifiers& written, const Type* returnType, const Token& name) {
     Function header{.name = name.name, .loc = name.loc, .returnType = returnType};
-    header.parameters = parameters();
-    header.end = tokens_.expect(RightParen);
-    header.attributes = attributesFor(checker_, AttributeSubject::Function, attributes());
+    try {
+        header.parameters = parameters();
+        header.end = tokens_.expect(RightParen);
+    } catch (const SyntaxError&) {
+        // Calls to it are not further mistakes.
+        if (!checker_.scopes.find(name.name)) declareVariable(checker_, {}, errorType(), {name.name, name.loc}, nullptr, {});
+        throw;
+    }
+    std::vector<AttributeUse> uses = std::exchange(leadingAttributes_, {});
+    std::ranges::copy(attributes(), std::back_inserter(uses));
+    header.attributes = attributesFor(checker_, AttributeSubject::Function, std::move(uses));
     if (!tokens_.at(LeftBrace) || !checker_.scopes.atGlobalScope()) {
         declareFunction(checker_, written, header, false);
         tokens_.expect(Semicolon);

@@ -2,6 +2,7 @@
 #include "compiler/preprocess/condition.hpp"
 #include "compiler/sema/declarations.hpp"
 #include "compiler/sema/spelling.hpp"
+#include "compiler/sema/builtin_variables.hpp"
 
 namespace shaderkiln {
 
@@ -25,8 +26,22 @@ bool Parser::atType() {
         return word->kind == WordKind::Type || tokens_.keyword() == Keyword::Struct ||
                tokens_.keyword() == Keyword::SpirvType;
     }
-    const Symbol* symbol = tokens_.at(Identifier) ? checker_.scopes.find(tokens_.peek().name) : nullptr;
-    return symbol != nullptr && symbol->kind == Symbol::Kind::Type;
+    return tokens_.at(Identifier) && typeNamed(tokens_.peek().name) != nullptr;
+}
+
+const Type* Parser::typeNamed(Name name) {
+    const Symbol* symbol = checker_.scopes.find(name);
+    if (!symbol) return findBuiltinType(checker_, name);
+    return symbol->kind == Symbol::Kind::Type ? symbol->type : nullptr;
+}
+
+// subroutine: 'subroutine' ('(' NAME (',' NAME)* ')')?
+void Parser::subroutine() {
+    checker_.error(tokens_.take().loc, Diag::Unsupported, "subroutines are not supported");
+    if (!tokens_.accept(LeftParen)) return;
+    do tokens_.expectIdentifier();
+    while (tokens_.accept(Comma));
+    tokens_.expect(RightParen);
 }
 
 // qualifiers: (QUALIFIER | layout | intrinsic)*
@@ -41,7 +56,7 @@ WrittenQualifiers Parser::qualifiers() {
         } else if (tokens_.keyword() == Keyword::Layout) {
             layout(written);
         } else if (tokens_.keyword() == Keyword::Subroutine) {
-            checker_.workspace.diagnostics.fatal(loc, Diag::Unsupported, "subroutines are not supported");
+            subroutine();
         } else {
             addIntrinsic(checker_, written, intrinsic(), loc);
         }
@@ -119,7 +134,7 @@ const Type* Parser::plainType() {
         return make(Type{.shape = {TypeKind::SpirvType}, .intrinsic = intrinsic()});
     const lang::Word* word = tokens_.word();
     const Token token = tokens_.take();
-    if (!word) return checker_.scopes.find(token.name)->type;
+    if (!word) return typeNamed(token.name);
     const auto& shape = word->row<Shape>();
     return shape.kind == TypeKind::CoopMatrix ? coopMatrixSpecifier(token.loc) : typeWithShape(checker_.arena, shape);
 }

@@ -36,6 +36,8 @@ private:
     // parse_types.cpp
     bool atQualifier();
     bool atType();
+    const Type* typeNamed(Name name);
+    void subroutine();
     WrittenQualifiers qualifiers();
     void layout(WrittenQualifiers& written);
     Intrinsic* intrinsic();
@@ -75,6 +77,8 @@ private:
     Checker& checker_;
     /// A type that began a statement and turned out to be a constructor's. `primary` takes it.
     const Type* pendingConstructor_ = nullptr;
+    /// Those in front of the function that is about to be declared.
+    std::vector<AttributeUse> leadingAttributes_;
     int nesting_ = 0;
     int recordNesting_ = 0;
     bool inParameters_ = false;

@@ -1,5 +1,7 @@
 #include "compiler/parse/token_stream.hpp"
 
+#include "compiler/sema/overloads.hpp"
+
 namespace shaderkiln {
 namespace {
 
@@ -93,7 +95,8 @@ Token TokenStream::expectIdentifier() {
 void TokenStream::adoptForeignKeyword() {
     if (!atIdentifier() || checker_.scopes.find(peek().name)) return;
     const lang::Word* keyword = closestKeyword(checker_.dialect, wordsOf(peek().name));
-    if (!keyword) return;
+    // `texture2D` is a type in Vulkan, and a function elsewhere.
+    if (!keyword || (at(TokenKind::LeftParen, 1) && !builtinOverloads(peek().name).empty())) return;
     const bool isJump = keyword->kind == lang::WordKind::Keyword && at(TokenKind::Semicolon, 1);
     const bool isType =
         keyword->kind == lang::WordKind::Type && (at(TokenKind::LeftBracket, 1) || at(TokenKind::Less, 1));

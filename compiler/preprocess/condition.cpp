@@ -19,8 +19,8 @@ int64_t apply(TokenKind op, int64_t left, int64_t right) {
         case TokenKind::Greater: return left > right ? 1 : 0;
         case TokenKind::LessEqual: return left <= right ? 1 : 0;
         case TokenKind::GreaterEqual: return left >= right ? 1 : 0;
-        case TokenKind::ShiftLeft: return left << (right & 31);
-        case TokenKind::ShiftRight: return left >> (right & 31);
+        case TokenKind::ShiftLeft: return right < 0 || right > 31 ? 0 : left << right;
+        case TokenKind::ShiftRight: return left >> (right < 0 || right > 31 ? 31 : right);
         case TokenKind::Plus: return left + right;
         case TokenKind::Minus: return left - right;
         case TokenKind::Star: return left * right;

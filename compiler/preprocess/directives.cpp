@@ -68,7 +68,7 @@ std::optional<Token> Preprocessor::directive(SourceLoc loc) {
 }
 
 std::optional<Token> Preprocessor::passOn(SourceLoc loc, std::string_view name, const Tokens& line) {
-    if (purpose_ != Purpose::Print || (name == "pragma" && spell(line) == "once")) return std::nullopt;
+    if (purpose_ != Purpose::Print) return std::nullopt;
     const Name text = workspace_.names.intern(formatText("#{} {}", name, spell(line)));
     return Token{.kind = TokenKind::Directive, .loc = loc, .name = text};
 }
@@ -104,8 +104,8 @@ void Preprocessor::adoptVersion(SourceLoc loc, LanguageVersion version) {
         diagnostics_.fatal(loc, Diag::Version, "SPIR-V needs at least '#version {}' or '#version 310 es', not {}",
                            desktop, dialect_.describe());
     }
-    if (dialect_.version().profile == Profile::Compatibility) {
-        diagnostics_.error(loc, Diag::Version, "SPIR-V cannot express the compatibility profile");
+    if (dialect_.version().profile == Profile::Compatibility && target.isVulkan()) {
+        diagnostics_.error(loc, Diag::Version, "Vulkan has no compatibility profile");
     }
 }
 
@@ -134,8 +134,7 @@ void Preprocessor::extension(SourceLoc loc, const Tokens& line) {
         dialect_.setBehavior(known, *behavior);
         const uint8_t minimum = lang::infoOf(known).minimumSpirv;
         const Target& target = dialect_.target();
-        if (purpose_ == Purpose::Compile && dialect_.isEnabled(known) && target.isSpirv() &&
-            !target.hasSpirv(minimum)) {
+        if (purpose_ == Purpose::Compile && behavior != ExtensionBehavior::Disable && !target.hasSpirv(minimum)) {
             diagnostics_.error(name.loc, Diag::Extension, "{} needs SPIR-V 1.{}; choose a newer --target-env",
                                name.name, minimum);
         }
@@ -192,7 +191,7 @@ void Preprocessor::line(SourceLoc loc, Tokens& line) {
     }
     const Position before = workspace_.sources.position(loc);
     int sourceString = before.sourceString;
-    std::string file(before.file);
+    std::string file(before.isNamed ? before.file : "");
 
     ConditionEvaluator evaluator(expanded, loc, dialect_, diagnostics_);
     const int number = evaluator.expression();
@@ -207,6 +206,7 @@ void Preprocessor::line(SourceLoc loc, Tokens& line) {
         rest = rest.subspan(1);
     } else if (!rest.empty()) {
         sourceString = evaluator.expression();
+        file.clear();
         line.push_back(numberToken(sourceString, spaced));
         rest = evaluator.rest();
     }

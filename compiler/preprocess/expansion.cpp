@@ -29,6 +29,11 @@ Token Preprocessor::nextUnexpanded() {
     return nextFromFiles();
 }
 
+/// Whether `__FILE__` is a name here, and not the number of a source string.
+bool Preprocessor::namesFile(const Token& token) const {
+    return dialect_.has(Feature::FileNamesInLine) && workspace_.sources.position(token.loc).isNamed;
+}
+
 Token Preprocessor::nextExpanded() {
     for (;;) {
         const Token token = nextUnexpanded();
@@ -36,6 +41,7 @@ Token Preprocessor::nextExpanded() {
         if (Macro* macro = macros_.get(token.name)) {
             if (!expand(token, *macro)) return token;
         } else {
+            if (token.isWord("__FILE__") && namesFile(token)) return quoted(workspace_.sources.position(token.loc).file, token.loc);
             const std::optional<int> value = predefinedValue(token);
             return value ? numberToken(*value, token) : token;
         }
@@ -148,8 +154,8 @@ Preprocessor::Tokens Preprocessor::substitute(const Macro& macro, SourceLoc loc,
         single.loc = loc;
         const bool spaceBefore = single.spaceBefore;
         std::span<const Token> piece(&single, 1);
-        if (const auto quoted = single.is(TokenKind::Hash) ? parameterAt(at + 1) : std::nullopt) {
-            single = stringize(arguments[*quoted], loc);
+        if (const auto named = single.is(TokenKind::Hash) ? parameterAt(at + 1) : std::nullopt) {
+            single = stringize(arguments[*named], loc);
             ++at;
         } else if (const std::optional<size_t> parameter = parameterAt(at)) {
             const bool verbatim = pasted || (at + 1 < body.size() && body[at + 1].is(TokenKind::HashHash));
@@ -187,9 +193,16 @@ void Preprocessor::paste(Tokens& result, const Token& right) {
     result.push_back(right);
 }
 
+// GLSL does not define `#`. This is what glslang does: unlike C, it expands the argument and does not nest quotes.
 Token Preprocessor::stringize(const Tokens& tokens, SourceLoc loc) {
+    Tokens expanded = expandAll(tokens, false);
+    if (expanded.size() == 1 && expanded[0].is(TokenKind::String)) return expanded[0];
+    return quoted(spell(expanded), loc);
+}
+
+Token Preprocessor::quoted(std::string_view content, SourceLoc loc) {
     std::string text = "\"";
-    for (const char character : spell(tokens)) {
+    for (const char character : content) {
         if (character == '"' || character == '\\') text += '\\';
         text += character;
     }

@@ -62,7 +62,8 @@ void Preprocessor::pushPredefinitions() {
 void Preprocessor::start(std::string path, std::string text, std::optional<Stage> stage) {
     const CompileOptions& options = workspace_.options;
     stage_ = stage;
-    dialect_ = Dialect(options.defaultVersion, stage.value_or(Stage::Vertex), options.target);
+    // Until `#version` has been read, a backslash continues a comment, as in all recent versions.
+    dialect_ = Dialect({460, Profile::Core}, stage.value_or(Stage::Vertex), options.target);
     pushText(std::move(path), std::move(text));
     startOfUnit_ = files_.back().inclusion->start;
 

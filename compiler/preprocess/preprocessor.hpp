@@ -113,6 +113,8 @@ private:
     Tokens substitute(const Macro& macro, SourceLoc loc, const std::vector<Tokens>& arguments);
     void paste(Tokens& result, const Token& right);
     Token stringize(const Tokens& tokens, SourceLoc loc);
+    Token quoted(std::string_view content, SourceLoc loc);
+    bool namesFile(const Token& token) const;
     Token numberToken(int value, const Token& at);
 
     Workspace& workspace_;

@@ -24,6 +24,10 @@ bool endsBuffer(const Checker& checker, const Expr& array) {
            (storage == Storage::Uniform && checker.has(Feature::EXT_uniform_buffer_unsized_array));
 }
 
+uint32_t sampleMaskLength(const Checker& checker) {
+    return static_cast<uint32_t>(checker.limit(Limit::MaxSamples) + 31) / 32;
+}
+
 /// Returns whether the index is in range.
 bool checkConstantIndex(Checker& checker, const Expr& base, int64_t index, SourceLoc loc) {
     const Type& type = *base.type;
@@ -32,6 +36,7 @@ bool checkConstantIndex(Checker& checker, const Expr& base, int64_t index, Sourc
         const lang::VariableInfo* builtin = builtinOf(base);
         const int most = builtin ? valueOf(checker, builtin->length) : 0;
         count = most != 0 ? most : INT32_MAX;
+        if (checker.isEs() && isBuiltin(builtin, spv::BuiltIn::SampleMask)) count = sampleMaskLength(checker);
     }
     if (index < 0 || index >= count) {
         checker.error(loc, Diag::Index, "index {} is out of range for {}", index, type);
@@ -155,6 +160,10 @@ Expr* checkField(Checker& checker, Expr* base, Name field, SourceLoc loc) {
     member.used = true;
     if (member.type->isError()) return checker.errorExpr(loc);
     if (member.builtin) checker.require(*member.builtin->gate, loc, field);
+    // Without the Vulkan memory model, only a declaration can be coherent, and not one access.
+    if (type.is(TypeKind::Reference) && flagsAlong(*base).hasAny(coherenceFlags | FlagSet{Flag::Volatile})) {
+        checker.shader.needsVulkanMemoryModel = true;
+    }
     Expr* expr = checker.make(ExprKind::Member, loc, member.type, {base});
     expr->payload = *index;
     expr->precision = member.qualifiers.precision;
@@ -181,9 +190,7 @@ Expr* checkLength(Checker& checker, Expr* base, SourceLoc loc) {
         if (type.size->specialized)
             return convertComponents(checker, checker.arena.make(*type.size->specialized), Scalar::Int);
         length = type.length();
-        if (length == 0 && isBuiltin(builtinOf(*base), spv::BuiltIn::SampleMask)) {
-            length = static_cast<uint32_t>(checker.limit(Limit::MaxSamples) + 31) / 32;
-        }
+        if (length == 0 && isBuiltin(builtinOf(*base), spv::BuiltIn::SampleMask)) length = sampleMaskLength(checker);
         if (length == 0)
             return checker.invalid(loc, Diag::ArraySize, "the array has no size yet, so it has no length()");
     }

@@ -222,6 +222,7 @@ void declareInstance(Checker& checker, Variable& variable) {
 Record* announceReference(Checker& checker, const WrittenQualifiers& written, Name name, SourceLoc loc) {
     if (written.qualifiers.storage != Storage::Buffer)
         checker.error(loc, Diag::Block, "'buffer_reference' needs 'buffer'");
+    checker.shader.hasReferences = true;
     const Symbol* existing = checker.scopes.findInThisScope(name);
     if (existing && existing->type && existing->type->is(TypeKind::Reference)) return existing->type->record;
     Record* record = checker.arena.make(Record{.name = name, .loc = loc, .qualifiers = written.qualifiers});
@@ -266,7 +267,7 @@ void declareBlock(Checker& checker, const WrittenQualifiers& written, Name name,
     const Type* type = checker.arena.make(Type{.shape = {TypeKind::Block}, .record = record});
     Variable* variable =
         checker.arena.make(Variable{.name = instance.name,
-                                    .loc = instance.name ? instance.loc : loc,
+                                    .loc = loc,
                                     .type = withDimensions(checker, type, instance.dimensions, instance.loc),
                                     .qualifiers = qualifiers});
     if (name.text().starts_with("gl_") && !checker.has(Feature::EXT_spirv_intrinsics)) {

@@ -149,6 +149,16 @@ void checkInterlock(Checker& checker, const Expr& call, SourceLoc loc) {
     seen = loc;
 }
 
+void checkInstruction(Checker& checker, const Expr& call, SourceLoc loc) {
+    using spv::Op;
+    const auto op = static_cast<Op>(call.overload().opcode);
+    if (op >= Op::DPdx && op <= Op::FwidthCoarse && !checker.firstDerivative) checker.firstDerivative = loc;
+    const bool isOfSubgroup = op >= Op::GroupNonUniformElect && op <= Op::GroupNonUniformQuadSwap;
+    if (isOfSubgroup && checker.target().isSpirv() && !checker.target().hasSpirv(3)) {
+        checker.error(loc, Diag::Unavailable, "'{}' needs SPIR-V 1.3; choose a newer --target-env", nameOfCall(call));
+    }
+}
+
 void checkCoopMatTransfer(Checker& checker, const Expr& call, SourceLoc loc) {
     const Expr& memory = call.operand(1);
     const Storage storage = storageOf(memory);
@@ -189,6 +199,7 @@ void checkBuiltinCall(Checker& checker, const Expr& call, SourceLoc loc) {
         checkArgument(checker, call, overload.parameters[index], call.operand(index), loc);
     }
     if (call.argument(Role::Semantics)) checkMemorySemantics(checker, call, loc);
+    if (!overload.lowering->extended) checkInstruction(checker, call, loc);
     switch (overload.lowering->hook) {
         case Hook::QueryLod: requireDerivatives(checker, call, loc, "querying the level of detail"); break;
         case Hook::Atomic: checkAtomicMemory(checker, call, loc); break;

@@ -16,6 +16,7 @@ Qualifiers qualifiersOf(Checker& checker, const VariableInfo& info, Storage stor
     }
     if (checker.stage() != Stage::Fragment) qualifiers.flags.remove(Flag::Flat);
     if (storage == Storage::Out && checker.stage() == Stage::Geometry) qualifiers.layout.set(LayoutKey::Stream, 0);
+    if (storage == Storage::Out && checker.stage() <= Stage::Geometry) qualifiers.layout.set(LayoutKey::XfbBuffer, 0);
     return qualifiers;
 }
 
@@ -36,7 +37,7 @@ const Type* recordTypeOf(Checker& checker, const VariableInfo& info, Storage sto
         members.push_back({.name = checker.workspace.names.intern(member.name.view()),
                            .type = typeOf(checker, member, storage),
                            .qualifiers = qualifiersOf(checker, member, isBlock ? storage : Storage::None),
-                           .builtin = &member});
+                           .builtin = &member, .builtinIndex = static_cast<uint8_t>(members.size())});
     }
     // Each unit has one type for a structure, however many built-ins share it.
     const Name name = checker.workspace.names.intern(info.record->name.view());
@@ -124,9 +125,11 @@ Symbol* findBuiltinVariable(Checker& checker, Name name, SourceLoc loc) {
     Availability availability = Availability::Absent;
     for (const lang::Word& word : wordsOf(name)) {
         const bool isVariable = word.kind == WordKind::Variable || word.kind == WordKind::BlockMember;
-        if (isVariable && checker.dialect.availability(*word.gate) > availability) {
+        const Availability own = isVariable ? checker.dialect.availability(*word.gate) : Availability::Absent;
+        // The compatibility profile keeps the loose outputs of old versions in its blocks.
+        if (own > availability || (own == Availability::Available && word.kind == WordKind::BlockMember)) {
             best = &word;
-            availability = checker.dialect.availability(*word.gate);
+            availability = own;
         }
     }
     if (!best) return nullptr;
@@ -137,6 +140,19 @@ Symbol* findBuiltinVariable(Checker& checker, Name name, SourceLoc loc) {
                                .name = name, .variable = instantiate(checker, best->row<VariableInfo>(), name, loc)});
     checker.builtins[name] = symbol;
     return symbol;
+}
+
+const Type* findBuiltinType(Checker& checker, Name name) {
+    if (!name.text().starts_with("gl_") || !wordsOf(name).empty()) return nullptr;
+    for (const lang::Word& word : lang::table<lang::Word>()) {
+        if (word.kind != WordKind::Variable) continue;
+        const auto& info = word.row<VariableInfo>();
+        if (info.shape->kind == TypeKind::Struct && info.record->name.view() == name.text() &&
+            checker.dialect.allows(*word.gate)) {
+            return recordTypeOf(checker, info, Storage::None);
+        }
+    }
+    return nullptr;
 }
 
 bool explainMissingBuiltin(Checker& checker, Name name, SourceLoc loc) {

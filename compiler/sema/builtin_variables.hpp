@@ -23,4 +23,7 @@ int valueOf(const Checker& checker, lang::Number number);
 /// `gl_WorkGroupSize`, which is whatever the layout has said.
 Expr* workgroupSize(Checker& checker, Variable& variable, SourceLoc loc);
 
+/// The structure of a built-in variable, by its own name; null for any other name.
+const Type* findBuiltinType(Checker& checker, Name name);
+
 }  // namespace shaderkiln

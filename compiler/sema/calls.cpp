@@ -68,6 +68,7 @@ void setBuiltinPrecision(const Checker& checker, Expr& call) {
         if (checker.isEs()) operation = std::max(operation, overload.parameters[index].precision);
     }
     for (Expr* argument : call.operands) propagatePrecision(*argument, operation);
+    call.operationPrecision = operation;
     if (!takesPrecision(*call.type)) return;
 
     const Hook hook = overload.lowering->hook;
@@ -96,6 +97,9 @@ Expr* callBuiltin(Checker& checker, const lang::Overload& overload, std::span<Ex
 
 Expr* checkCall(Checker& checker, Name name, SourceLoc loc, std::vector<Expr*> arguments, SourceLoc end) {
     if (std::ranges::any_of(arguments, &Expr::isError)) return checker.errorExpr(loc);
+    const Symbol* symbol = checker.scopes.find(name);
+    const bool isReported = symbol != nullptr && symbol->variable != nullptr && symbol->variable->type->isError();
+    if (isReported && builtinOverloads(name).empty() && !checker.functions.get(name)) return checker.errorExpr(loc);
     const Callee callee = resolveCall(checker, name, loc, arguments);
     if (!callee) return checker.errorExpr(loc);
     passArguments(checker, callee, name, arguments, loc);

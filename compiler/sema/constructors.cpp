@@ -17,6 +17,24 @@ bool isAddress(const Type& type) {
     return type.isScalar(Scalar::Uint64) || type.shape == Shape::numeric(Scalar::Uint, 2);
 }
 
+/// The address that a reference is known to have, as in `uint64_t(T(uint64_t(0)) + 1)` for the size of a block.
+std::optional<uint64_t> constantAddress(Checker& checker, const Expr& expr, int budget = 16) {
+    if (expr.isConstant() && expr.type->isIntegerScalar()) return expr.values()[0].bits();
+    if (!expr.type->is(TypeKind::Reference) || budget == 0) return std::nullopt;
+    const auto operand = [&](size_t index) { return constantAddress(checker, expr.operand(index), budget - 1); };
+    if (expr.is(ExprKind::Convert)) return operand(0);
+    if (expr.is(ExprKind::Conditional) && expr.operand().isConstant()) {
+        return operand(expr.operand().values()[0].truth() ? 1 : 2);
+    }
+    if (!expr.is(ExprKind::Binary) || expr.op == Operator::Comma) return std::nullopt;
+    const size_t side = expr.operand().type->is(TypeKind::Reference) ? 0 : 1;
+    const std::optional<uint64_t> base = operand(side);
+    const std::optional<uint64_t> steps = operand(1 - side);
+    if (!base || !steps) return std::nullopt;
+    const uint64_t bytes = *steps * checker.layouts.referenceStride(*expr.type->record);
+    return expr.op == Operator::Add ? *base + bytes : *base - bytes;
+}
+
 /// Between references, addresses and acceleration structures.
 Expr* reinterpret(Checker& checker, const Type* type, Expr* argument, SourceLoc loc) {
     const Type& from = *argument->type;
@@ -26,6 +44,9 @@ Expr* reinterpret(Checker& checker, const Type* type, Expr* argument, SourceLoc 
     if (!fits) return checker.invalid(loc, Diag::Constructor, "{} cannot be made from {}", *type, from);
     if ((from.isVector() || type->isVector()) && !type->is(TypeKind::AccelerationStructure)) {
         checker.require(Feature::EXT_buffer_reference_uvec2, loc, "converting between a reference and uvec2");
+    }
+    if (const std::optional<uint64_t> address = type->isScalar() ? constantAddress(checker, *argument) : std::nullopt) {
+        return checker.constant(loc, Scalar::Uint64, Value::ofInteger(*address, Scalar::Uint64));
     }
     Expr* expr = checker.make(ExprKind::Convert, loc, type, {argument});
     expr->isNonUniform = argument->isNonUniform;
@@ -60,7 +81,8 @@ Expr* constructNumeric(Checker& checker, const Type* type, Arguments& arguments,
         return reinterpret(checker, type, arguments[0], loc);
     }
     for (const Expr* argument : arguments) {
-        if (!argument->type->isNumeric()) {
+        const EnumSet<Scalar> scalars = {type->scalar(), argument->type->scalar()};
+        if (!argument->type->isNumeric() || scalars == EnumSet{Scalar::Bool, Scalar::BFloat16}) {
             return checker.invalid(loc, Diag::Constructor, "{} cannot be made from {}", *type, *argument->type);
         }
     }

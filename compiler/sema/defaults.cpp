@@ -96,9 +96,8 @@ void applyModes(Checker& checker, const WrittenQualifiers& written, Name variabl
             continue;
         }
         const ModeSetting setting{info, mode.value, mode.loc};
-        if (!checker.has(Feature::AnyQualifierOrder) || !info->takesValue) {
-            if (settings.contains(info->group)) setMode(checker, settings[info->group]);
-        }
+        const bool overrides = info->takesValue && (checker.has(Feature::AnyQualifierOrder) || checker.has(Feature::EnhancedLayouts));
+        if (!overrides && settings.contains(info->group)) setMode(checker, settings[info->group]);
         settings[info->group] = setting;
     }
     for (const auto& [group, setting] : settings) setMode(checker, setting);
@@ -118,6 +117,10 @@ void declareDefaults(Checker& checker, const WrittenQualifiers& written) {
     allowOnlyFlags(checker, qualifiers, {}, loc, "a default");
     if (qualifiers.precision != Precision::None) checker.error(loc, Diag::Precision, "a precision needs a type");
     applyModes(checker, written, {});
+    const auto culls = [](const WrittenMode& mode) { return mode.name.text() == "primitive_culling"; };
+    if (qualifiers.storage != Storage::None && std::ranges::any_of(written.modes, culls)) {
+        checker.error(loc, Diag::Layout, "'primitive_culling' takes no storage qualifier");
+    }
     const Storage storage = qualifiers.storage;
     if (!qualifiers.isInterface() && !qualifiers.isResource() && storage != Storage::Shared) {
         if (written.modes.empty())

@@ -229,9 +229,8 @@ std::optional<Values> fold(const Expr& expr, Arena& arena) {
 Expr* folded(Expr* expr, Arena& arena) {
     if (expr->operands.empty() || !std::ranges::all_of(expr->operands, &Expr::isConstant)) return expr;
     if (const std::optional<Values> values = fold(*expr, arena)) {
-        *expr = {.kind = ExprKind::Constant,
-                 .precision = expr->precision,
-                 .loc = expr->loc,
+        const bool startsWithOperand = expr->is(ExprKind::Binary) || (expr->operands.size() == 1 && !expr->isAccess());
+        *expr = {.kind = ExprKind::Constant, .precision = expr->precision, .loc = startsWithOperand ? expr->operand().loc : expr->loc,
                  .type = expr->type,
                  .payload = *values};
     }

@@ -59,6 +59,8 @@ void checkAgreement(Checker& checker, const Function& earlier, const Function& l
     std::string_view difference;
     if (!sameType(*earlier.returnType, *later.returnType)) {
         difference = "return type";
+    } else if (checker.isEs() && earlier.returnQualifiers.precision != later.returnQualifiers.precision) {
+        difference = "precision";
     } else if (!std::ranges::equal(earlier.parameters, later.parameters, sameQualifiers)) {
         difference = "qualifier on a parameter";
     }
@@ -106,6 +108,9 @@ Variable* declareParameter(Checker& checker, const WrittenQualifiers& written, c
     forbidLayout(checker, withoutFormat, "a parameter");
     if (parameter.direction != Direction::In && containsOpaque(*type)) {
         checker.error(name.loc, Diag::InvalidType, "a parameter of type {} cannot be written", *type);
+    }
+    if (parameter.direction != Direction::In && type->isArray() && !checker.isEs()) {
+        checker.require(Feature::ArrayObjects, name.loc, "writing to an array parameter");
     }
     requireArithmetic(checker, *type, name.loc);
     return checker.arena.make(parameter);

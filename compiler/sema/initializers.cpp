@@ -31,7 +31,11 @@ Expr* checkList(Checker& checker, const Type& type, const WrittenInitializer& in
     }
     std::vector<Expr*> parts;
     for (const WrittenInitializer& part : initializer.list) {
-        parts.push_back(checkInitializer(checker, partType(type, static_cast<uint32_t>(parts.size())), part));
+        const Type& wanted = partType(type, static_cast<uint32_t>(parts.size()));
+        if (!part.expr && part.list.empty() && wanted.isArray()) {
+            return checker.invalid(part.loc, Diag::Initializer, "the list for an inner array cannot be empty");
+        }
+        parts.push_back(checkInitializer(checker, wanted, part));
     }
     return checkConstructor(checker, &type, std::move(parts), loc);
 }
@@ -44,6 +48,11 @@ Expr* checkInitializer(Checker& checker, const Type& type, const WrittenInitiali
     Expr* value = useValue(checker, initializer.expr);
     if (containsUnsizedArray(*value->type)) {
         return checker.invalid(initializer.loc, Diag::ArraySize, "an array without a size cannot be copied");
+    }
+    // In the first versions a sequence of constants is a constant.
+    if (value->op == Operator::Comma && !checker.dialect.atLeast(120, 300) &&
+        std::ranges::all_of(value->operands, &Expr::isConstant)) {
+        value = value->operands.back();
     }
     adoptSizes(type, *value->type);
     return convertOrReport(checker, value, type, initializer.loc, "the initializer");

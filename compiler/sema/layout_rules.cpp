@@ -154,7 +154,7 @@ void checkLayout(Checker& checker, Variable& variable) {
     if (inner.is(TypeKind::SubpassInput) && !qualifiers.has(InputAttachmentIndex)) {
         checker.error(loc, Diag::Layout, "a subpass input needs 'layout(input_attachment_index = ...)'");
     }
-    if (checker.target().api == Api::OpenGl && qualifiers.layout[Set] != 0) {
+    if (!checker.target().isVulkan() && qualifiers.layout[Set] != 0) {
         checker.error(loc, Diag::Layout, "OpenGL has descriptor set 0 only");
     }
     if (qualifiers.has(ConstantId)) checkConstantId(checker, variable);

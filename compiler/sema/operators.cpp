@@ -39,6 +39,7 @@ const Type* arithmeticType(Operator op, const Type& left, const Type& right) {
 
 const Type* coopMatrixType(Operator op, const Type& left, const Type& right) {
     if (op < Operator::Add || op > Operator::Divide || left.scalar() != right.scalar()) return nullptr;
+    if (left.scalar() == Scalar::BFloat16) return nullptr;
     if (op == Operator::Multiply && (left.isScalar() || right.isScalar())) return left.isScalar() ? &right : &left;
     return sameType(left, right) ? &left : nullptr;
 }

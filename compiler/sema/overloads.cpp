@@ -141,6 +141,19 @@ bool collectOwn(const Checker& checker, Name name, std::vector<Callee>& candidat
     return true;
 }
 
+/// An overload for a sized integer or float16_t whose extension is off. Widening instead would hide the mistake.
+const lang::Overload* withheldOverload(const Checker& checker, Name name, Arguments arguments) {
+    const Scalar scalar = arguments.empty() ? Scalar::None : arguments[0]->type->scalar();
+    if (bitWidth(scalar) == 32 || scalar == Scalar::Double) return nullptr;
+    for (const lang::Overload& overload : builtinOverloads(name)) {
+        if (checker.dialect.availability(*overload.gate) == Availability::NeedsExtension &&
+            fitOf(checker, {.builtin = &overload}, arguments) == Fit::Exact) {
+            return &overload;
+        }
+    }
+    return nullptr;
+}
+
 Callee reportNoMatch(Checker& checker, Name name, SourceLoc loc, Arguments arguments, std::vector<Callee> candidates) {
     // An overload that only this dialect lacks explains more than a list of the others.
     const lang::Overload* closest = nullptr;
@@ -196,6 +209,10 @@ Callee resolveCall(Checker& checker, Name name, SourceLoc loc, Arguments argumen
         }
     }
 
+    if (const lang::Overload* exact = withheldOverload(checker, name, arguments)) {
+        checker.require(*exact->gate, loc, name);
+        return {.builtin = exact};
+    }
     std::vector<Callee> viable;
     std::ranges::copy_if(candidates, std::back_inserter(viable),
                          [&](const Callee& callee) { return fitOf(checker, callee, arguments) != Fit::None; });

@@ -5,6 +5,8 @@
 #include "compiler/sema/builtin_variables.hpp"
 #include "compiler/sema/expressions.hpp"
 #include "compiler/sema/spelling.hpp"
+#include "compiler/sema/fold.hpp"
+#include <cmath>
 
 namespace shaderkiln {
 namespace {
@@ -24,7 +26,7 @@ std::optional<Feature> featureFor(const NumberLiteral& literal) {
 }
 
 /// Reads what follows a backslash, by the rules of C.
-char takeEscape(std::string_view& rest) {
+std::optional<char> takeEscape(std::string_view& rest) {
     const bool hexadecimal = rest.starts_with('x');
     const std::string_view digits = hexadecimal ? rest.substr(1, 2) : rest.substr(0, 3);
     unsigned code = 0;
@@ -36,8 +38,9 @@ char takeEscape(std::string_view& rest) {
     }
     const char letter = rest.front();
     rest.remove_prefix(1);
-    const size_t known = std::string_view("abfnrtv").find(letter);
-    return known == std::string_view::npos ? letter : std::string_view("\a\b\f\n\r\t\v")[known];
+    const size_t known = std::string_view(R"(abfnrtv\'"?)").find(letter);
+    if (known == std::string_view::npos) return std::nullopt;
+    return std::string_view("\a\b\f\n\r\t\v\\'\"?")[known];
 }
 
 Expr* undeclared(Checker& checker, Name name, SourceLoc loc) {
@@ -58,7 +61,11 @@ Expr* undeclared(Checker& checker, Name name, SourceLoc loc) {
 }  // namespace
 
 Expr* checkNumber(Checker& checker, std::string_view spelling, SourceLoc loc) {
-    const NumberLiteral literal = parseNumber(spelling);
+    NumberLiteral literal = parseNumber(spelling);
+    if (checker.isEs() && literal.scalar == Scalar::Float) {
+        const double stored = roundTo(literal.real, Scalar::Float);
+        if (stored == 0 || std::isinf(stored)) literal.real = stored;
+    }
     if (!literal.problem.empty()) checker.error(loc, Diag::Literal, "'{}': {}", spelling, literal.problem);
     if (const std::optional<Feature> feature = featureFor(literal); feature && !checker.has(*feature)) {
         checker.require(*feature, loc, formatText("the literal '{}'", spelling));
@@ -74,7 +81,9 @@ Expr* checkString(Checker& checker, std::string_view spelling, SourceLoc loc) {
     for (std::string_view rest = spelling.substr(1, spelling.size() - 2); !rest.empty();) {
         const char character = rest.front();
         rest.remove_prefix(1);
-        text += character == '\\' && !rest.empty() ? takeEscape(rest) : character;
+        const std::optional<char> meant = character == '\\' && !rest.empty() ? takeEscape(rest) : character;
+        if (!meant) checker.error(loc, Diag::Literal, "the string has a backslash that starts no escape sequence");
+        text += meant.value_or('?');
     }
     Expr* expr = checker.make(ExprKind::String, loc, typeWithShape(checker.arena, {TypeKind::String}));
     expr->payload = checker.arena.copyText(text.substr(0, text.find('\0')));

@@ -182,7 +182,7 @@ Qualifiers globalQualifiers(Checker& checker, const WrittenQualifiers& written) 
         checker.error(loc, Diag::Qualifier, "'inout' is for parameters only");
         storage = Storage::In;
     } else if (qualifiers.isInterface()) {
-        checker.require(Feature::Modern, loc, "'in' or 'out' on a global");
+        checker.require(Feature::InOutGlobals, loc);
     } else if (storage == Storage::Attribute || storage == Storage::Varying) {
         const bool isAttribute = storage == Storage::Attribute;
         const std::string_view word = isAttribute ? "attribute" : "varying";
@@ -192,6 +192,9 @@ Qualifiers globalQualifiers(Checker& checker, const WrittenQualifiers& written) 
         } else if (checker.dialect.atLeast(130, 0)) {
             checker.warning(loc, Diag::Deprecated, "{} deprecated in version 130; may be removed in future release",
                             word);
+        }
+        if (qualifiers.has(LayoutKey::Location) && !checker.dialect.atLeast(130, 0)) {
+            checker.error(loc, Diag::Layout, "a location needs 'in' or 'out', not '{}'", word);
         }
         storage = inVertex && !isAttribute ? Storage::Out : Storage::In;
     }

@@ -153,6 +153,10 @@ void redeclareBuiltin(Checker& checker, const WrittenQualifiers& written, const 
         return;
     }
     const Subject subject = subjectOf(*symbol);
+    if (symbol->kind == Symbol::Kind::BlockMember && subject.variable->redeclared) {
+        checker.error(loc, Diag::Redeclaration, "'{}' has been redeclared with its block", name);
+        return;
+    }
     if (!isRedeclarable(checker, subject, name.text())) {
         checker.error(loc, Diag::Redeclaration, "'{}' cannot be redeclared", name);
         return;
@@ -216,6 +220,13 @@ void redeclareBuiltinBlock(Checker& checker, const Variable& declared) {
         sizeArrayedInterface(checker, *block, loc);
     }
 
+    // Captures follow the order in which the shader lists the members.
+    Variable captured = declared;
+    if (captured.qualifiers.storage == Storage::Out) {
+        inheritOutputDefaults(checker, captured.qualifiers);
+        claimFeedback(checker, captured);
+    }
+
     Record& record = *block->type->innermost().record;
     std::vector<Member> kept;
     for (Member& member : record.members) {
@@ -237,14 +248,10 @@ void redeclareBuiltinBlock(Checker& checker, const Variable& declared) {
 
     block->loc = loc;
     block->qualifiers.flags |= declared.qualifiers.flags;
-    block->qualifiers.layout = declared.qualifiers.layout;
+    block->qualifiers.layout = captured.qualifiers.layout;
     allowOnlyKeys(checker, block->qualifiers,
                   {LayoutKey::Stream, LayoutKey::XfbBuffer, LayoutKey::XfbOffset, LayoutKey::XfbStride}, loc,
                   "a built-in block");
-    if (block->qualifiers.storage == Storage::Out) {
-        inheritOutputDefaults(checker, block->qualifiers);
-        claimFeedback(checker, *block);
-    }
     noteRedeclared(checker, *block);
 }
 

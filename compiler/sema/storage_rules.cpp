@@ -49,8 +49,8 @@ std::string_view problemWithVarying(const Checker& checker, const Qualifiers& qu
         return "a structure cannot pass between stages in this version";
     }
     const Stage stage = checker.stage();
-    // Older versions also ask it of the vertex stage's side.
-    const bool needsFlat = stage == Stage::Fragment || (stage == Stage::Vertex && !checker.dialect.atLeast(150, 310));
+    // GLSL ES 3.00 also asks it of the vertex stage's side.
+    const bool needsFlat = stage == Stage::Fragment || (stage == Stage::Vertex && !checker.dialect.atLeast(110, 310));
     if (needsFlat && !interpolates(type) && !qualifiers.flags.hasAny({Flag::Flat, Flag::PerVertex})) {
         return "integers and doubles cannot be interpolated; add 'flat'";
     }
@@ -112,6 +112,7 @@ FlagSet flagsAllowedOn(Storage storage, const Type& type) {
         allowed |= interpolationFlags | auxiliaryFlags | FlagSet{Flag::Invariant, Flag::PerPrimitive};
     }
     if (storage == Storage::Out) allowed.add(Flag::Yuv);
+    if (inner.isOpaque()) allowed.add(Flag::NonPrivate);
     if (storage == Storage::Buffer || inner.is(TypeKind::Image) || inner.is(TypeKind::Reference))
         allowed |= memoryFlags;
     if (storage == Storage::Shared || (storage == Storage::Uniform && inner.is(TypeKind::Block))) {
@@ -138,8 +139,8 @@ void checkInterfaceType(Checker& checker, const Qualifiers& qualifiers, const Ty
     const Stage stage = checker.stage();
     if (qualifiers.has(Flag::Invariant)) checkInvariant(checker, qualifiers.storage, loc);
     std::string_view problem;
-    if (scalarsIn(type).has(Scalar::Bool) || kindsIn(type).has(TypeKind::CoopMatrix)) {
-        problem = "an input or output cannot hold a bool or a cooperative matrix";
+    if (scalarsIn(type).hasAny({Scalar::Bool, Scalar::BFloat16}) || kindsIn(type).has(TypeKind::CoopMatrix)) {
+        problem = "an input or output cannot hold a bool, a bfloat16_t or a cooperative matrix";
     } else if (!interpolates(type) && !checker.has(Feature::Modern)) {
         problem = "an attribute or varying must be floating-point in this version";
     } else if (qualifiers.has(Flag::Patch) && stage != (isInput ? Stage::TessEvaluation : Stage::TessControl)) {

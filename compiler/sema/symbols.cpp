@@ -1,4 +1,5 @@
 #include "compiler/sema/declarations.hpp"
+#include "compiler/sema/overloads.hpp"
 
 namespace shaderkiln {
 
@@ -14,6 +15,12 @@ void checkReservedName(Checker& checker, Name name, SourceLoc loc) {
 
 bool declareSymbol(Checker& checker, const Symbol& symbol) {
     checkReservedName(checker, symbol.name, symbol.loc);
+    // From GLSL ES 3.00 on, the built-in functions are in the global scope and not around it.
+    if (checker.dialect.atLeast(0, 300) && checker.scopes.atGlobalScope() && symbol.kind == Symbol::Kind::Variable &&
+        std::ranges::any_of(builtinOverloads(symbol.name),
+                            [&](const lang::Overload& overload) { return checker.dialect.allows(*overload.gate); })) {
+        checker.error(symbol.loc, Diag::Redefinition, "'{}' is a built-in function", symbol.name);
+    }
     if (const Symbol* existing = checker.scopes.findInThisScope(symbol.name)) {
         const bool oneIsFunction =
             (existing->kind == Symbol::Kind::Function) != (symbol.kind == Symbol::Kind::Function);

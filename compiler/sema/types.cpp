@@ -114,6 +114,7 @@ const Type* declareStruct(Checker& checker, Name name, SourceLoc loc, std::span<
     }
     Record* record =
         checker.arena.make(Record{.name = name, .loc = loc, .members = checkMembers(checker, members, false)});
+    record->isLocal = !checker.scopes.atGlobalScope();
     completeRecord(checker, *record);
     if (record->kindsWithin.hasAny({TypeKind::AtomicCounter, TypeKind::Attachment})) {
         checker.error(loc, Diag::InvalidType, "a structure cannot contain an atomic counter or an attachment");

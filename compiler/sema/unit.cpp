@@ -35,6 +35,35 @@ void makeOutputsInvariant(Checker& checker) {
     }
 }
 
+void checkDerivativeLayout(Checker& checker) {
+    if (checker.shader.mode(ModeGroup::Derivatives)) return;
+    constexpr std::string_view advice = "'layout(derivative_group_quadsKHR) in;' or 'derivative_group_linearKHR'";
+    if (checker.firstDerivative) checker.error(checker.firstDerivative, Diag::MissingLayout, "a derivative needs {}", advice);
+    if (checker.dialect.isEnabled(Extension::KHR_compute_shader_derivatives) &&
+        checker.dialect.wasRequested(Extension::KHR_compute_shader_derivatives)) {
+        checker.error(checker.shader.end, Diag::MissingLayout, "GL_KHR_compute_shader_derivatives needs {}", advice);
+    }
+}
+
+/// A tile image reads the attachment that the output at its location writes.
+void checkTileImages(Checker& checker) {
+    for (const Variable* image : checker.shader.globals) {
+        const Type& texel = image->type->innermost();
+        if (texel.is(TypeKind::SubpassInput)) {
+            checker.error(image->loc, Diag::InvalidType, "GL_EXT_shader_tile_image excludes subpass inputs");
+        }
+        if (image->qualifiers.storage != Storage::TileImage) continue;
+        for (const Variable* output : checker.shader.globals) {
+            const Scalar written = output->type->innermost().scalar();
+            if (output->qualifiers.storage == Storage::Out && isFloating(written) != isFloating(texel.scalar()) &&
+                output->qualifiers.layout.find(LayoutKey::Location) == image->qualifiers.layout[LayoutKey::Location]) {
+                checker.error(output->loc, Diag::Overlap, "'{}' shares its location with '{}', so their types must agree",
+                              output->name, image->name);
+            }
+        }
+    }
+}
+
 /// The ways of writing colours exclude each other, as do the ways of clipping.
 void checkExclusiveOutputs(Checker& checker) {
     const Shader& shader = checker.shader;
@@ -63,6 +92,8 @@ void finishUnit(Checker& checker) {
     }
     if (shader.pragmas.invariantAll) makeOutputsInvariant(checker);
     if (checker.stage() == Stage::Fragment) checkExclusiveOutputs(checker);
+    if (workgroupStages.has(checker.stage())) checkDerivativeLayout(checker);
+    if (checker.dialect.wasRequested(Extension::EXT_shader_tile_image)) checkTileImages(checker);
     if (checker.interlockBegin && !checker.interlockEnd) {
         checker.error(checker.interlockBegin, Diag::ControlFlow, "the interlock never ends");
     }

@@ -120,6 +120,23 @@ Id matrixFromOne(Emitter& emitter, const Type& type, Typed source) {
     return emitter.emit(Op::CompositeConstruct, typeOf(emitter, type), columns);
 }
 
+/// SPIR-V has matrices of floating-point numbers only, so any other stays in columns.
+void appendArgument(Emitter& emitter, const Expr& argument, std::vector<Typed>& arguments) {
+    const Type& type = *argument.type;
+    if (!type.isMatrix() || isFloating(type.scalar())) {
+        arguments.push_back({valueOf(emitter, argument), &type});
+        return;
+    }
+    const Type* column = indexedType(type);
+    const Typed source = argument.isConstant() ? Typed() : Typed{valueOf(emitter, argument.operand()), argument.operand().type};
+    for (uint32_t index = 0; index < type.columns(); ++index) {
+        const Id id = argument.isConstant()
+                          ? constantOf(emitter, *column, argument.values().subspan(size_t{index} * type.rows()))
+                          : convert(emitter, {partOf(emitter, source, index), indexedType(*source.type)}, *column);
+        arguments.push_back({id, column});
+    }
+}
+
 Id constructNumeric(Emitter& emitter, const Type& type, std::span<const Typed> arguments) {
     const Typed first = arguments[0];
     if (arguments.size() == 1 && sameType(*first.type, type)) return first.id;
@@ -168,6 +185,7 @@ Id convert(Emitter& emitter, Typed value, const Type& to) {
                                             : Op::Bitcast,
                             typeOf(emitter, to), {value.id});
     }
+    if (emitter.specializing) useArithmetic(emitter, to);
     if (!to.isMatrix()) return convertComponents(emitter, value, to);
     Operands columns;
     for (uint32_t index = 0; index < to.columns(); ++index) {
@@ -177,14 +195,22 @@ Id convert(Emitter& emitter, Typed value, const Type& to) {
     return emitter.emit(Op::CompositeConstruct, typeOf(emitter, to), columns);
 }
 
+Id narrowedConstant(Emitter& emitter, const Expr& expr) {
+    const Type& type = *expr.type;
+    if (emitter.specializing || emitter.body.block == 0 || !type.isScalarOrVector() || !isStorageOnly(emitter, type.scalar())) return 0;
+    const Type& wide = *withScalar(type, widened(type.scalar()));
+    return convert(emitter, {constantOf(emitter, wide, expr.values()), &wide}, type);
+}
+
 Id construct(Emitter& emitter, const Expr& expr) {
     const Type& type = *expr.type;
     if (type.isNumeric()) {
         std::vector<Typed> arguments;
-        for (const Expr* operand : expr.operands) arguments.push_back({valueOf(emitter, *operand), operand->type});
+        for (const Expr* operand : expr.operands) appendArgument(emitter, *operand, arguments);
         return constructNumeric(emitter, type, arguments);
     }
     const Operands parts = valuesOf(emitter, expr.operands);
+    if (type.shape.dim == Dim::Buffer && emitter.hasSpirv(6)) return parts[0].value;
     useArithmetic(emitter, type);
     return emitter.emit(type.isOpaque() ? Op::SampledImage : Op::CompositeConstruct, typeOf(emitter, type), parts);
 }

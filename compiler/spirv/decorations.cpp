@@ -160,13 +160,17 @@ void decorateGlobal(Emitter& emitter, Id id, const Variable& variable) {
     if (variable.isBuiltin() && variable.builtin->hasBuiltIn) {
         subject.add(Decoration::BuiltIn, {variable.builtin->builtIn});
         useBuiltin(emitter, *variable.builtin);
-        if (isVolatileBuiltin(emitter, variable.builtin) && !emitter.usesVulkanMemoryModel())
+        if (isVolatileBuiltin(emitter, variable.builtin) && !emitter.usesVulkanMemoryModel()) {
             subject.add(Decoration::Volatile);
+            if (variable.builtin->builtIn != BuiltIn::HelperInvocation) subject.add(Decoration::Coherent);
+        }
+    } else if (variable.isBuiltin() && !variable.isBlock()) {
+        subject.add(Decoration::Location, {0U});  // gl_FragColor
     }
     // The members of a block have these already.
     if (variable.isBlock())
         qualifiers.flags =
-            qualifiers.flags - interpolationFlags - FlagSet{Flag::Centroid, Flag::Sample, Flag::Invariant};
+            qualifiers.flags - interpolationFlags - FlagSet{Flag::Centroid, Flag::Sample, Flag::Invariant, Flag::PerPrimitive};
     if (variable.isBlock() && variable.qualifiers.has(Flag::PerVertex)) qualifiers.flags.add(Flag::PerVertex);
     subject.addCommon(qualifiers);
 
@@ -176,10 +180,10 @@ void decorateGlobal(Emitter& emitter, Id id, const Variable& variable) {
     subject.addValue(qualifiers, LayoutKey::InputAttachmentIndex, Decoration::InputAttachmentIndex);
     subject.addValue(qualifiers, LayoutKey::Offset, Decoration::Offset);
     subject.addValue(qualifiers, LayoutKey::Binding, Decoration::Binding);
-    if (qualifiers.has(LayoutKey::Binding) || qualifiers.has(LayoutKey::Set)) {
+    if ((qualifiers.has(LayoutKey::Binding) || qualifiers.has(LayoutKey::Set)) && !inner.is(TypeKind::AtomicCounter)) {
         subject.add(Decoration::DescriptorSet, {qualifiers.layout[LayoutKey::Set]});
     }
-    if (qualifiers.storage == Storage::Buffer || inner.is(TypeKind::Image)) subject.addMemory(qualifiers.flags);
+    if ((qualifiers.isResource() && variable.isBlock()) || inner.is(TypeKind::Image)) subject.addMemory(qualifiers.flags);
     if (qualifiers.storage == Storage::Out) decorateOutput(emitter, subject, variable);
     if (isSharedBlock(&variable) && std::ranges::count_if(emitter.shader.globals, isSharedBlock) > 1)
         subject.add(Decoration::Aliased);

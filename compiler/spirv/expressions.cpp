@@ -130,7 +130,8 @@ Id length(Emitter& emitter, const Expr& expr) {
 Id annotate(Emitter& emitter, const Expr& expr, Id id, Id firstNew) {
     const bool passesOn = expr.is(ExprKind::Assign) || expr.op == Operator::Comma;
     if (id < firstNew || emitter.specializing || passesOn || !emitter.isComputed(id)) return id;
-    emitter.relax(id, expr.precision);
+    const bool looksUp = expr.is(ExprKind::BuiltinCall) && !expr.operands.empty() && expr.operand().type->isOpaque();
+    if (looksUp || expr.operationPrecision != Precision::High) emitter.relax(id, expr.precision);
     if (expr.isNonUniform) emitter.markNonUniform(id);
     return id;
 }
@@ -192,6 +193,7 @@ Id compute(Emitter& emitter, const Expr& expr) {
 }  // namespace
 
 Id valueOf(Emitter& emitter, const Expr& expr) {
+    if (const Id narrowed = expr.isConstant() ? narrowedConstant(emitter, expr) : 0) return narrowed;
     const bool wasSpecializing = std::exchange(emitter.specializing, expr.isConstantOrSpecialized());
     const Id firstNew = emitter.module.nextId();
     emitter.locate(expr.loc);

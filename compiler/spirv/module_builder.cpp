@@ -105,12 +105,15 @@ void ModuleBuilder::use(spv::OperandKind kind, Operand enumerant) {
 }
 
 void ModuleBuilder::demand(const lang::Requirement& requirement, std::string_view name) {
-    // A capability brings the extension that goes with it.
-    if (requirement.capabilities.empty()) {
+    // A capability brings the extension that goes with it, but every stage implies these two.
+    const auto isBasic = [](Capability capability) {
+        return capability == Capability::Shader || capability == Capability::Matrix;
+    };
+    if (requirement.capabilities.empty() || std::ranges::any_of(requirement.capabilities, isBasic)) {
         meetVersion({&requirement, name, loc_});
     } else if (requirement.capabilities.size() > 1) {
-        choices_.push_back({&requirement, name, loc_});
-    } else if (requirement.capabilities[0] != Capability::Matrix) {
+        capabilityChoices_.push_back({&requirement, name, loc_});
+    } else {
         require(requirement.capabilities[0]);
     }
 }
@@ -118,8 +121,10 @@ void ModuleBuilder::demand(const lang::Requirement& requirement, std::string_vie
 void ModuleBuilder::meetVersion(const Demand& demand) {
     const lang::Requirement& requirement = *demand.requirement;
     if (target_.hasSpirv(requirement.coreSince)) return;
-    if (!requirement.extension.empty()) {
-        requireExtension(requirement.extension.view());
+    if (requirement.extensions.size() == 1) {
+        requireExtension(requirement.extensions[0].view());
+    } else if (!requirement.extensions.empty()) {
+        extensionChoices_.push_back(requirement.extensions);
     } else if (requirement.coreSince != lang::Requirement::neverCore) {
         diagnostics_.error(demand.loc, Diag::Unavailable, "{} needs SPIR-V 1.{}; choose a newer --target-env",
                            demand.name, requirement.coreSince);
@@ -131,10 +136,14 @@ bool ModuleBuilder::isImplied(Capability wanted) const {
 }
 
 Words ModuleBuilder::finish() {
-    for (const Demand& choice : std::exchange(choices_, {})) {
+    for (const Demand& choice : std::exchange(capabilityChoices_, {})) {
         const lang::Run<Capability> options = choice.requirement->capabilities;
         loc_ = choice.loc;
         if (std::ranges::none_of(options, [&](Capability option) { return isImplied(option); })) require(options[0]);
+    }
+    const auto isDeclared = [&](lang::Text name) { return extensions_.contains(std::string(name.view())); };
+    for (const lang::Run<lang::Text> options : extensionChoices_) {
+        if (std::ranges::none_of(options, isDeclared)) requireExtension(options[0].view());
     }
     if (!target_.hasSpirv(3) && isImplied(Capability::GroupNonUniform)) require(Capability::GroupNonUniform);
 

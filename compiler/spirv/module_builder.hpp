@@ -106,7 +106,9 @@ private:
     std::vector<bool> usedOps_ = std::vector<bool>(size_t{1} << 16U);
     std::set<Capability> capabilities_;
     std::set<std::string> extensions_;
-    std::vector<Demand> choices_;  ///< Met last, when it is known which capabilities are there anyway.
+    // Met last, when it is known which capabilities and extensions are there anyway.
+    std::vector<Demand> capabilityChoices_;
+    std::vector<lang::Run<lang::Text>> extensionChoices_;
 };
 
 }  // namespace shaderkiln::spirv

@@ -95,7 +95,7 @@ Id referenceArithmetic(Emitter& emitter, Operator op, Typed left, Typed right) {
     const Type& address = *numericType(Scalar::Int64);
     const Id addressType = typeOf(emitter, address);
     const uint64_t size =
-        roundUp(emitter.layouts.layoutOf(block, LayoutRules::of(block)).end, referenceAlignment(block));
+        emitter.layouts.referenceStride(block);
     const Id step = constantOf(emitter, Scalar::Int64, Value::ofInteger(size, Scalar::Int64));
     const Id first = convert(emitter, left, address);
     const Id second = convert(emitter, right, address);

@@ -109,9 +109,10 @@ std::string Grammar::requirement(const Entry& entry, Tables& tables) const {
             capabilities.push_back("spv::Capability::" + capability);
         }
     }
-    const auto extension = std::ranges::min_element(entry.extensions, {}, reach);
-    return braced({tables.run("spv::Capability", capabilities),
-                   tables.text(extension == entry.extensions.end() ? "" : *extension),
+    Strings extensions = entry.extensions;
+    std::ranges::stable_sort(extensions, {}, reach);
+    for (std::string& extension : extensions) extension = tables.text(extension);
+    return braced({tables.run("spv::Capability", capabilities), tables.run("Text", extensions),
                    std::to_string(entry.coreSince)});
 }
 
