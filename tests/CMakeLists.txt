@@ -28,6 +28,7 @@ add_executable(shaderkiln_pipeline_tests
   cmake/random_edits_test.cpp
   cmake/samples_test.cpp
   depscan/depscan_test.cpp
+  fuzz/seeds_test.cpp
   plugin/build_test.cpp
   plugin/cache_test.cpp
   plugin/capi_test.cpp
@@ -50,6 +51,7 @@ target_link_libraries(shaderkiln_pipeline_tests PRIVATE
 target_precompile_headers(shaderkiln_pipeline_tests PRIVATE <gmock/gmock.h> <nlohmann/json.hpp> <filesystem>)
 target_compile_definitions(shaderkiln_pipeline_tests PRIVATE ${places}
   "CPACK_EXECUTABLE=\"${CMAKE_CPACK_COMMAND}\""
+  "FUZZ_FOLDER=\"$<TARGET_FILE_DIR:fuzz-compile>\""
   "CXX_EXECUTABLE=\"${CMAKE_CXX_COMPILER}\""
   "NGINX_EXECUTABLE=\"$<$<AND:$<BOOL:${NGINX_EXECUTABLE}>,$<TARGET_EXISTS:shaderkiln-http>>:${NGINX_EXECUTABLE}>\"")
 # These tests spend their time in other processes, so optimizing them would only slow the build.
@@ -57,13 +59,21 @@ target_compile_options(shaderkiln_pipeline_tests PRIVATE -O0)
 add_dependencies(shaderkiln_pipeline_tests ${executables})
 gtest_discover_tests(shaderkiln_pipeline_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 600)
 
-add_executable(shaderkiln-benchmark benchmark/main.cpp benchmark/measure.cpp)
+add_subdirectory(fuzz)
+add_dependencies(shaderkiln_pipeline_tests shaderkiln_fuzzers)
+
+add_executable(shaderkiln_empty_program benchmark/empty_program.cpp)
+add_executable(shaderkiln-benchmark
+  benchmark/builds.cpp benchmark/compilers.cpp benchmark/corpus.cpp benchmark/generated_project.cpp benchmark/main.cpp
+  benchmark/measure.cpp)
 shaderkiln_configure_target(shaderkiln-benchmark)
 target_link_libraries(shaderkiln-benchmark PRIVATE shaderkiln_system nlohmann_json::nlohmann_json)
-target_compile_definitions(shaderkiln-benchmark PRIVATE ${places})
+target_compile_definitions(shaderkiln-benchmark PRIVATE ${places}
+  "EMPTY_PROGRAM=\"$<TARGET_FILE:shaderkiln_empty_program>\"")
 set_target_properties(shaderkiln-benchmark PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
-add_dependencies(shaderkiln-benchmark ${executables})
+add_dependencies(shaderkiln-benchmark ${executables} shaderkiln_empty_program)
 if(shaderkiln_link_statically)
+  target_link_options(shaderkiln_empty_program PRIVATE -static)
   # A child's peak memory is never less than its parent's.
   target_link_options(shaderkiln-benchmark PRIVATE -static)
 endif()

@@ -95,6 +95,22 @@ TEST_F(Glslc, AnErrorKeepsTheOldOutputAndTheOtherFilesGoOn) {
     EXPECT_TRUE(exists("b.frag.spv"));
 }
 
+TEST_F(Glslc, ManyFilesAtOnceGiveWhatOneAfterTheOtherWould) {
+    std::string inputs;
+    for (int number = 0; number < 60; ++number) {
+        // Some are wrong, and the folders repeat each other's names.
+        const std::string name = formatText("in/{}/s{}.frag", number / 20, number % 20);
+        write(name, fragmentShader("", number % 7 == 0 ? "nothing" : formatText("{}.0", number)));
+        inputs += " ../" + name;
+    }
+    const Ran together = run("mkdir together && cd together && shaderkiln-glslc -c -MD" + inputs);
+    const Ran apart = run("mkdir apart && cd apart && for input in" + inputs +
+                          "; do shaderkiln-glslc -c -MD $input 2>&1; done | grep -v generated");
+    EXPECT_EQ(together.status, 1);
+    EXPECT_EQ(together.err, apart.out + "9 errors generated.\n");
+    EXPECT_EQ(contents("together"), contents("apart"));
+}
+
 TEST_F(Glslc, WarningsCanBeSilencedOrFatal) {
     write("w.frag", fragmentShader(unknownExtension));
     EXPECT_THAT(glslc("w.frag"), FailsWith(0, "extension not supported: GL_none_such"));

@@ -152,6 +152,11 @@ TEST_F(SharedCache, ASilentServerTimesOut) {
     EXPECT_THAT(buildElsewhere("SHADERKILN_REMOTE_TIMEOUT_MS=50").err, isOneWarning("Timeout"));
 }
 
+TEST_F(SharedCache, AServerThatTricklesTimesOut) {
+    startNginx("limit_rate 10;");
+    EXPECT_THAT(buildElsewhere("SHADERKILN_REMOTE_TIMEOUT_MS=50").err, isOneWarning("Timeout"));
+}
+
 TEST_F(SharedCache, AWrongAnswerIsAMiss) {
     startNginx("return 200 '<html>Please sign in</html>';");
     EXPECT_THAT(buildElsewhere().err, isOneWarning("damaged"));

@@ -1,3 +1,6 @@
+#include <map>
+#include <thread>
+
 #include "compiler/compilation.hpp"
 #include "compiler/diag/render.hpp"
 #include "depscan/depfile.hpp"
@@ -7,6 +10,7 @@
 #include "plugin/spirv/spirv_helper.hpp"
 #include "plugin/support/text.hpp"
 #include "plugin/support/word_list.hpp"
+#include "plugin/support/workers.hpp"
 #include "plugin/system/console.hpp"
 #include "plugin/system/files.hpp"
 
@@ -36,29 +40,72 @@ std::string formatModule(std::span<const uint32_t> module, GlslcCommand::Format 
     return std::string(bytesOf(module));
 }
 
+/// What became of one input. It is told once all are done, so that threads cannot change the order.
+struct Transcript {
+    bool succeeded = false;
+    std::string messages;
+    size_t errors = 0;
+    size_t warnings = 0;
+    /// Why SPIRV-Tools left the module unoptimized.
+    std::string toolWarning;
+};
+
 class Glslc {
 public:
-    explicit Glslc(const GlslcCommand& command) : command_(command) {}
+    explicit Glslc(const GlslcCommand& command) : command_(command), transcripts_(command.inputs.size()) {}
 
     int run() {
-        bool succeeded = true;
-        for (const Input& input : command_.inputs) {
-            try {
-                succeeded &= process(input);
-            } catch (const Failure& failure) {
-                printError(formatText("{}: error: {}\n", programName, failure.what()));
-                succeeded = false;
-            }
-        }
-        std::string totals;
-        if (warnings_ != 0) appendItem(totals, counted(warnings_, "warning"));
-        if (errors_ != 0) appendItem(totals, counted(errors_, "error"), " and ");
-        if (!totals.empty()) printError(totals + " generated.\n");
-        return succeeded ? 0 : 1;
+        const std::vector<std::vector<size_t>> queues = queuesByDestination();
+        Workers(queues.size() > 1 ? std::thread::hardware_concurrency() : 1).forEach(queues.size(), [&](size_t queue) {
+            for (const size_t index : queues[queue]) attempt(command_.inputs[index], transcripts_[index]);
+        });
+        return tell() ? 0 : 1;
     }
 
 private:
-    bool process(const Input& input) {
+    /// Inputs that write to the same place take turns, so the last one wins and standard output keeps its order.
+    std::vector<std::vector<size_t>> queuesByDestination() const {
+        std::vector<std::vector<size_t>> queues;
+        std::map<std::string, size_t> queueOf;
+        for (size_t index = 0; index < command_.inputs.size(); ++index) {
+            const std::string place = command_.depfile.empty() ? destination(command_.inputs[index]) : command_.depfile;
+            const auto [known, isNew] = queueOf.try_emplace(lowerCase(place), queues.size());
+            if (isNew) queues.emplace_back();
+            queues[known->second].push_back(index);
+        }
+        return queues;
+    }
+
+    /// Prints the messages, and returns whether every input succeeded.
+    bool tell() const {
+        Transcript all{.succeeded = true};
+        // The tools' warning says nothing about the shader, so it comes once, and -Werror leaves it a warning.
+        bool silenceTools = command_.options.warnings == WarningPolicy::Suppress;
+        for (const Transcript& transcript : transcripts_) {
+            all.succeeded &= transcript.succeeded;
+            all.messages += transcript.messages;
+            all.errors += transcript.errors;
+            all.warnings += transcript.warnings;
+            if (transcript.toolWarning.empty() || std::exchange(silenceTools, true)) continue;
+            all.messages += transcript.toolWarning;
+            ++all.warnings;
+        }
+        std::string totals;
+        if (all.warnings != 0) appendItem(totals, counted(all.warnings, "warning"));
+        if (all.errors != 0) appendItem(totals, counted(all.errors, "error"), " and ");
+        printError(totals.empty() ? all.messages : all.messages + totals + " generated.\n");
+        return all.succeeded;
+    }
+
+    void attempt(const Input& input, Transcript& transcript) {
+        try {
+            transcript.succeeded = process(input, transcript);
+        } catch (const Failure& failure) {
+            transcript.messages += formatText("{}: error: {}\n", programName, failure.what());
+        }
+    }
+
+    bool process(const Input& input, Transcript& transcript) {
         const bool piped = input.path == "-";
         Source source{piped ? "<stdin>" : input.path, piped ? readStandardInput() : readRequiredFile(input.path),
                       input.stage};
@@ -71,11 +118,11 @@ private:
             // Preprocessing needs no stage, but for the macros that tell the stages apart.
             source.stage = source.stage.value_or(Stage::Vertex);
             result = compilation.preprocess(std::move(source));
-            report(compilation);
+            report(compilation, transcript);
         } else {
             std::optional<std::vector<uint32_t>> module = compile(compilation, std::move(source));
-            report(compilation);
-            if (module) result = finish(std::move(*module), input);
+            report(compilation, transcript);
+            if (module) result = finish(std::move(*module), input, transcript);
         }
         if (!result) return false;
 
@@ -95,7 +142,7 @@ private:
         return compilation.generateSpirv(compilation.stages().front());
     }
 
-    std::optional<std::string> finish(std::vector<uint32_t> module, const Input& input) {
+    std::optional<std::string> finish(std::vector<uint32_t> module, const Input& input, Transcript& transcript) {
         const bool assembly = command_.product == Product::Assembly;
         SpirvJob job{.module = std::move(module),
                      .target = command_.options.target,
@@ -104,27 +151,22 @@ private:
                      .disassemble = assembly};
         const SpirvResult result = tools_.run({.job = std::move(job), .useCache = true});
         if (!result.error.empty()) {
-            ++errors_;
-            printError(formatText("{}: error: {}\n", input.path, result.error));
+            ++transcript.errors;
+            transcript.messages += formatText("{}: error: {}\n", input.path, result.error);
             return std::nullopt;
         }
-        // This says nothing about the shader, so -Werror leaves it a warning.
-        if (!result.warning.empty() && command_.options.warnings != WarningPolicy::Suppress && !warnedOfTools_) {
-            warnedOfTools_ = true;
-            ++warnings_;
-            printError(formatText("{}: warning: {}\n", input.path, result.warning));
-        }
+        if (!result.warning.empty())
+            transcript.toolWarning = formatText("{}: warning: {}\n", input.path, result.warning);
         if (assembly) return result.assembly;
         return formatModule(result.module, command_.format.value_or(GlslcCommand::Format::Binary));
     }
 
-    void report(const Compilation& compilation) {
-        std::string text;
+    static void report(const Compilation& compilation, Transcript& transcript) {
         for (const Diagnostic& diagnostic : compilation.diagnostics()) {
-            ++(diagnostic.severity == Severity::Error ? errors_ : warnings_);
-            text += renderDiagnostic(diagnostic, compilation.sources());
+            ++(diagnostic.severity == Severity::Error ? transcript.errors : transcript.warnings);
+            transcript.messages += renderDiagnostic(diagnostic, compilation.sources());
         }
-        printError(text + includeHints(compilation.diagnostics(), compilation.dependencies(), "note: "));
+        transcript.messages += includeHints(compilation.diagnostics(), compilation.dependencies(), "note: ");
     }
 
     /// The module's file. Without `-o` it is `lit.vert.spv` for `lit.vert`, but `lit.spv` for `lit.glsl`.
@@ -153,9 +195,7 @@ private:
     const GlslcCommand& command_;
     DiskFiles files_;
     SpirvHelper tools_;
-    size_t errors_ = 0;
-    size_t warnings_ = 0;
-    bool warnedOfTools_ = false;
+    std::vector<Transcript> transcripts_;  ///< One for each input.
 };
 
 int run(std::span<const std::string_view> words) {

@@ -14,6 +14,7 @@ namespace shaderkiln {
 namespace {
 
 constexpr int messagesFormat = 1;
+constexpr const char* sarifSchema = "https://json.schemastore.org/sarif-2.1.0.json";
 
 std::string percentEncoded(std::string_view text, const auto& needsEncoding) {
     std::string encoded;
@@ -120,7 +121,7 @@ std::string messagesAsJson(std::span<const Message> messages) {
 std::string messagesAsSarif(std::span<const Message> messages) {
     Json run = {{"tool", {{"driver", {{"name", "Shaderkiln"}, {"version", version}}}}}, {"results", Json::array()}};
     for (const Message& message : messages) run["results"].push_back(sarifResult(message));
-    return jsonText({{"version", "2.1.0"}, {"runs", Json::array({std::move(run)})}});
+    return jsonText({{"$schema", sarifSchema}, {"version", "2.1.0"}, {"runs", Json::array({std::move(run)})}});
 }
 
 }  // namespace shaderkiln

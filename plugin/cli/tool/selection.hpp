@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "plugin/cli/tool/project_file.hpp"
+#include "plugin/pipeline/project_file.hpp"
 
 namespace shaderkiln {
 

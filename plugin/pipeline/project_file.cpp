@@ -1,4 +1,4 @@
-#include "plugin/cli/tool/project_file.hpp"
+#include "plugin/pipeline/project_file.hpp"
 
 #include <algorithm>
 

@@ -1,0 +1,44 @@
+#include "tests/benchmark/corpus.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+#include <filesystem>
+
+#include "compiler/base/format.hpp"
+#include "depscan/paths.hpp"
+#include "plugin/system/console.hpp"
+#include "plugin/system/os.hpp"
+
+namespace shaderkiln::benchmark {
+
+namespace fs = std::filesystem;
+
+Corpus::Corpus(const std::string& chosenFolder)
+    : scratch((fs::temp_directory_path() / formatText("shaderkiln-benchmark-{}", os::processId())).string()),
+      folder(chosenFolder.empty() ? scratch + "/generated" : fs::canonical(chosenFolder).string()) {
+    if (chosenFolder.empty()) generateProject(folder);
+    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
+        const std::string path = entry.path().string();
+        if (const auto name = parseShaderName(path); name && entry.is_regular_file()) {
+            sources.push_back({path, name->stage});
+        }
+    }
+    std::ranges::sort(sources, {}, &ProgramSource::path);
+    if (const std::string chosen = environmentVariable("GLSLC"); !chosen.empty()) glslc = fs::absolute(chosen).string();
+    fs::create_directory(scratch);
+    setenv("SHADERKILN_CACHE_DIR", (scratch + "/cache").c_str(), 1);
+    unsetenv("SHADERKILN_REMOTE_URL");
+}
+
+Corpus::~Corpus() {
+    std::error_code ignored;
+    fs::remove_all(scratch, ignored);
+}
+
+Measurement Corpus::compile(const std::string& compiler, const ProgramSource& source, const char* level) const {
+    fs::remove(module());
+    return measure({compiler, target, level, "-I", folder, formatText("-fshader-stage={}", suffixOf(source.stage)),
+                    source.path, "-o", module()});
+}
+
+}  // namespace shaderkiln::benchmark

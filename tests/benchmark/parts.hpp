@@ -1,0 +1,19 @@
+#pragma once
+
+#include "tests/benchmark/corpus.hpp"
+
+/// Each measures one thing, and prints its figures.
+namespace shaderkiln::benchmark {
+
+// glslc against its drop-in.
+void compileEach(const Corpus& corpus);
+void optimizeEach(const Corpus& corpus);
+void compileMany(const Corpus& corpus);
+void compileNothing(const Corpus& corpus);
+
+// Whole builds.
+void cleanNinjaBuild(const Corpus& corpus);
+void cachedBuild(const Corpus& corpus);
+void configureManyPrograms(const Corpus& corpus);
+
+}  // namespace shaderkiln::benchmark

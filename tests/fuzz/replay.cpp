@@ -1,0 +1,14 @@
+// Stands in for libFuzzer: gives the target each file that is named.
+
+#include <span>
+
+#include "plugin/system/files.hpp"
+#include "tests/fuzz/target.hpp"
+
+int main(int argc, char** argv) {
+    for (const char* path : std::span(argv + 1, argv + argc)) {
+        const std::string bytes = shaderkiln::readRequiredFile(path);
+        LLVMFuzzerTestOneInput(reinterpret_cast<const uint8_t*>(bytes.data()), bytes.size());
+        std::fprintf(stderr, "Executed %s\n", path);
+    }
+}
