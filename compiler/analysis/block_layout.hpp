@@ -49,7 +49,7 @@ public:
     /// Honours the members' `offset` and `align`.
     const RecordLayout& layoutOf(const Record& record, LayoutRules rules);
 
-/// How far a reference to the block moves in one step.
+    /// How far a reference to the block moves in one step.
     uint64_t referenceStride(const Record& block);
 
 private:

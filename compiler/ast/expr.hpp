@@ -91,6 +91,7 @@ enum class ExprKind : uint8_t {
     NonUniform,
     Call,
     BuiltinCall,
+    FunctionName,
 };
 
 // clang-format off
@@ -129,7 +130,7 @@ struct Expr {
     Operator op = Operator::None;
     Precision precision = Precision::None;
     Precision operationPrecision = Precision::None;  ///< Of a built-in function, whose result may have another.
-    bool isSpecialized = false;  ///< Constant once the specialization constants have their values.
+    bool isSpecialized = false;                      ///< Constant once the specialization constants have their values.
     bool isNonUniform = false;
     bool isPrecise = false;  ///< It feeds a `precise` variable, so it must not be fused or reordered.
     SourceLoc loc;

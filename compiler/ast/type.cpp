@@ -49,7 +49,8 @@ bool sameIntrinsic(const Intrinsic& left, const Intrinsic& right) {
 }
 
 std::string_view prefixOf(Scalar scalar) {
-    static constexpr std::array<std::string_view, scalarCount> prefixes = {"", "b", "i8", "u8", "i16", "u16", "i", "u", "i64", "u64", "bf16", "f16", "", "d"};
+    static constexpr std::array<std::string_view, scalarCount> prefixes = {
+        "", "b", "i8", "u8", "i16", "u16", "i", "u", "i64", "u64", "fe5m2", "fe4m3", "bf16", "f16", "", "d"};
     return prefixes[indexOf(scalar)];
 }
 
@@ -177,6 +178,8 @@ bool sameType(const Type& left, const Type& right, TypeMatch match) {
                        return a.name == b.name && sameType(*a.type, *b.type, match);
                    });
         case TypeKind::CoopMatrix:
+        case TypeKind::TensorLayout:
+        case TypeKind::TensorView:
             return std::ranges::equal(left.parameters, right.parameters,
                                       [](const Expr* a, const Expr* b) { return sameConstant(*a, *b); });
         case TypeKind::SpirvType: return sameIntrinsic(*left.intrinsic, *right.intrinsic);
@@ -186,8 +189,8 @@ bool sameType(const Type& left, const Type& right, TypeMatch match) {
 
 std::string_view nameOf(Scalar scalar) {
     static constexpr std::array<std::string_view, scalarCount> names = {
-        "void", "bool",    "int8_t",   "uint8_t",    "int16_t",   "uint16_t", "int",
-        "uint", "int64_t", "uint64_t", "bfloat16_t", "float16_t", "float",    "double"};
+        "void",    "bool",     "int8_t",      "uint8_t",     "int16_t",    "uint16_t",  "int",   "uint",
+        "int64_t", "uint64_t", "floate5m2_t", "floate4m3_t", "bfloat16_t", "float16_t", "float", "double"};
     return names[indexOf(scalar)];
 }
 
@@ -211,7 +214,10 @@ std::string nameOf(const Shape& shape) {
         case TypeKind::RayQuery: return "rayQueryEXT";
         case TypeKind::String: return "string";
         case TypeKind::CoopMatrix: return formatText("coopmat<{}, ...>", nameOf(shape.scalar));
+        case TypeKind::TensorLayout: return "tensorLayoutNV<...>";
+        case TypeKind::TensorView: return "tensorViewNV<...>";
         case TypeKind::SpirvType: return "spirv_type";
+        case TypeKind::Function: return "a function";
         default: return "...";
     }
 }

@@ -59,7 +59,8 @@ struct Type {
     const Type* element = nullptr;  ///< Of an array.
     ArraySize* size = nullptr;      ///< Of an array.
     Record* record = nullptr;       ///< Of a structure or a block; for a reference, the block that it points to.
-    /// Of a cooperative matrix: its scope, rows, columns and use, each a constant or specialization constant.
+    /// What stands in angle brackets, each a constant or specialization constant. Of a cooperative matrix: its scope,
+    /// rows, columns and use. Of a tensor layout or view: the number of dimensions first.
     std::span<const Expr* const> parameters;
     const Intrinsic* intrinsic = nullptr;  ///< Of a `spirv_type`.
 
@@ -92,6 +93,13 @@ inline constexpr EnumSet<TypeKind> opaqueKinds = {
     TypeKind::CombinedSampler, TypeKind::Texture,    TypeKind::Image,
     TypeKind::SubpassInput,    TypeKind::Attachment, TypeKind::Sampler,
     TypeKind::AtomicCounter,   TypeKind::RayQuery,   TypeKind::AccelerationStructure};
+
+/// Values that the device holds in a form of its own, so that they cannot be in memory that others see.
+inline constexpr EnumSet<TypeKind> cooperativeKinds = {TypeKind::CoopMatrix, TypeKind::TensorLayout,
+                                                       TypeKind::TensorView};
+
+inline constexpr EnumSet<Scalar, uint16_t> scalarsWithoutArithmetic = {Scalar::FloatE5M2, Scalar::FloatE4M3,
+                                                                       Scalar::BFloat16};
 
 const Type* errorType();
 const Type* voidType();

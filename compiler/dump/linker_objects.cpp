@@ -13,9 +13,11 @@ SourceLoc outermost(const SourceMap& sources, SourceLoc loc) {
 
 /// Whether the shader, by using a built-in, gives it or one of its members a size.
 bool isSizedByUse(const Variable& variable) {
-    const auto isUnsized = [](const lang::VariableInfo* info) { return info->array == lang::VariableInfo::Array::Unsized; };
-    return isUnsized(variable.builtin) ||
-           (variable.isBlock() && std::ranges::any_of(variable.type->innermost().members(), isUnsized, &Member::builtin));
+    const auto isUnsized = [](const lang::VariableInfo* info) {
+        return info->array == lang::VariableInfo::Array::Unsized;
+    };
+    return isUnsized(variable.builtin) || (variable.type->is(TypeKind::Block) &&
+                                           std::ranges::any_of(variable.type->members(), isUnsized, &Member::builtin));
 }
 
 /// A built-in that is listed whether or not the shader mentions it; null if the dialect lacks it.
@@ -43,15 +45,16 @@ const Variable* workgroupSize(const Shader& shader, NameTable& names, Arena& are
     for (size_t axis = 0; axis < sizes.size(); ++axis) {
         sizes[axis] = Value::ofInteger(shader.localSize(axis), Scalar::Uint);
         isSpecialized = isSpecialized || shader.localSizeId(axis);
-        for (const ModeSetting* mode : {&shader.modes[indexOf(ModeGroup::LocalSizeX) + axis], &shader.localSizeId(axis)}) {
+        for (const ModeSetting* mode :
+             {&shader.modes[indexOf(ModeGroup::LocalSizeX) + axis], &shader.localSizeId(axis)}) {
             if (*mode && (!first || mode->loc < first)) first = mode->loc;
         }
     }
     Variable* variable = first ? standIn(shader, names, arena, "gl_WorkGroupSize", first) : nullptr;
     if (!variable) return nullptr;
     variable->isSpecialized = isSpecialized;
-    variable->value = arena.make(
-        Expr{.kind = ExprKind::Constant, .type = variable->type, .payload = std::span<const Value>(sizes)});
+    variable->value =
+        arena.make(Expr{.kind = ExprKind::Constant, .type = variable->type, .payload = std::span<const Value>(sizes)});
     return variable;
 }
 

@@ -1,8 +1,8 @@
 #include "compiler/dump/tree.hpp"
 
 #include "compiler/dump/labels.hpp"
-#include "compiler/dump/type_text.hpp"
 #include "compiler/dump/linker_objects.hpp"
+#include "compiler/dump/type_text.hpp"
 
 namespace shaderkiln {
 namespace {
@@ -163,10 +163,14 @@ void TreeWriter::expression(const Expr& written, int depth) {
             const bool isAnonymous = expr.operand().is(ExprKind::Variable) && !expr.operand().variable()->name;
             node(expr, depth, formatText("{}: direct index for structure", expr.member().name));
             expression(expr.operand(), depth + 1);
-            const uint32_t index = isAnonymous && expr.member().builtin ? expr.member().builtinIndex : expr.memberIndex();
+            const uint32_t index =
+                isAnonymous && expr.member().builtin ? expr.member().builtinIndex : expr.memberIndex();
             integer(expr.loc, depth + 1, index, isAnonymous ? Scalar::Uint : Scalar::Int);
             break;
         }
+        case ExprKind::FunctionName:
+            line(expr.loc, depth, formatText("'{}' ( temp function)", expr.function()->name));
+            break;
         case ExprKind::Swizzle: swizzle(expr, depth); break;
         case ExprKind::Binary: chain(expr, depth); break;
         case ExprKind::Conditional:
@@ -293,7 +297,8 @@ void TreeWriter::function(const Function& function) {
 void TreeWriter::linkerObjects() {
     line({}, 1, "Linker Objects");
     Arena arena;
-    for (const Variable* variable : dump::linkerObjects(shader_, sources_, arena)) symbol({}, 2, *variable, types_.shownFor(*variable));
+    for (const Variable* variable : dump::linkerObjects(shader_, sources_, arena))
+        symbol({}, 2, *variable, types_.shownFor(*variable));
 }
 
 std::string TreeWriter::write() {

@@ -107,7 +107,8 @@ std::string mangledType(const Type& type) {
     const Type& inner = type.innermost();
     std::string text = inner.isMatrix() ? "m" : inner.isVector() ? "v" : "";
     if (inner.isNumeric()) {
-        static constexpr std::array<std::string_view, scalarCount> scalars = {"", "b", "i8", "u8", "i16", "u16", "i", "u", "i64", "u64", "bf16", "f16", "f", "d"};
+        static constexpr std::array<std::string_view, scalarCount> scalars = {
+            "", "b", "i8", "u8", "i16", "u16", "i", "u", "i64", "u64", "fe5m2", "fe4m3", "bf16", "f16", "f", "d"};
         text += scalars[indexOf(inner.scalar())];
     } else if (inner.isRecord()) {
         text += formatText("struct-{}", inner.record->name);
@@ -165,7 +166,8 @@ Shown TypeText::shownFor(const Record& record, uint32_t index, const Shown& oute
     if (record.qualifiers.storage == Storage::None) {
         const Type& inner = member.type->innermost();
         if (inner.isMatrix() || inner.isRecord()) shown.qualifiers.order = outer.qualifiers.order;
-        if (!member.type->isScalar() && outer.qualifiers.packing != Packing::Shared) shown.qualifiers.packing = outer.qualifiers.packing;
+        if (!member.type->isScalar() && outer.qualifiers.packing != Packing::Shared)
+            shown.qualifiers.packing = outer.qualifiers.packing;
     }
     const LayoutRules rules = LayoutRules::of(record);
     if (rules.packing >= Packing::Std140) {

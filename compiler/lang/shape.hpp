@@ -16,12 +16,14 @@ enum class Scalar : uint8_t {
     Uint,
     Int64,
     Uint64,
+    FloatE5M2,
+    FloatE4M3,
     BFloat16,
     Float16,
     Float,
     Double,
 };
-inline constexpr int scalarCount = 14;
+inline constexpr int scalarCount = 16;
 
 constexpr bool isInteger(Scalar scalar) {
     return scalar >= Scalar::Int8 && scalar <= Scalar::Uint64;
@@ -36,13 +38,19 @@ constexpr bool isUnsigned(Scalar scalar) {
 }
 
 constexpr bool isFloating(Scalar scalar) {
-    return scalar >= Scalar::BFloat16;
+    return scalar >= Scalar::FloatE5M2;
+}
+
+/// The formats of machine learning, which GLSL can store and convert, but not compute with.
+constexpr bool lacksArithmetic(Scalar scalar) {
+    return scalar >= Scalar::FloatE5M2 && scalar <= Scalar::BFloat16;
 }
 
 /// A bool counts as the 32 bits that it takes in memory.
 constexpr uint32_t bitWidth(Scalar scalar) {
     if (isInteger(scalar)) return 8U << static_cast<uint32_t>((static_cast<int>(scalar) - 2) / 2);
     if (scalar == Scalar::Double) return 64;
+    if (scalar == Scalar::FloatE5M2 || scalar == Scalar::FloatE4M3) return 8;
     return scalar == Scalar::Float16 || scalar == Scalar::BFloat16 ? 16 : 32;
 }
 
@@ -72,8 +80,11 @@ enum class TypeKind : uint8_t {
     Block,
     Reference,
     CoopMatrix,
+    TensorLayout,
+    TensorView,
     SpirvType,
-    Any,  ///< A parameter of a built-in function whose hook judges the argument.
+    Function,  ///< The name of one, as an argument of a built-in function.
+    Any,       ///< A parameter of a built-in function whose hook judges the argument.
 };
 
 enum class Dim : uint8_t { None, D1, D2, D3, Cube, Rect, Buffer, External, Yuv };

@@ -11,8 +11,8 @@ struct Requirement {
     static constexpr uint8_t neverCore = 255;
 
     Run<spv::Capability> capabilities;  ///< Any one of them. For a capability: those that it implies.
-    Run<Text> extensions;  ///< Any one of them. The most widely supported is first.
-    uint8_t coreSince = 0;  ///< The minor version from which the extension is not needed.
+    Run<Text> extensions;               ///< Any one of them. The most widely supported is first.
+    uint8_t coreSince = 0;              ///< The minor version from which the extension is not needed.
 };
 
 struct InstructionInfo {

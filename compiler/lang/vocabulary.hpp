@@ -87,8 +87,14 @@ enum class Hook : uint8_t {
     PairToOutputs,   ///< The instruction returns two values; they go to the `out` arguments in reverse.
     MixByBool, MatrixCompMult, Dot, IntegerDot, Noise, FixedTransform, Terminator, Interlock, Printf,
     BallotMask, ResultToOutput,
-    CoopMatLoad, CoopMatStore, CoopMatMulAdd,
+    SaturatedConvert,
+    CoopMatLoad, CoopMatStore, CoopMatMulAdd, CoopMatReduce, CoopMatTranspose,
+    CoopMatPerElement, TensorCreate, TensorUpdate, TensorLoad, TensorStore,
 };
+
+constexpr bool isCooperative(Hook hook) { return hook >= Hook::CoopMatLoad; }
+/// Whether any further arguments may follow those of the definition. The hook judges them.
+constexpr bool isVariadic(Hook hook) { return hook == Hook::Printf || hook >= Hook::CoopMatPerElement; }
 // clang-format on
 
 }  // namespace shaderkiln

@@ -127,9 +127,10 @@ void mergeSettings(Diagnostics& diagnostics, Shader& merged, const Shader& unit)
             .note(known.loc, "declared here");
     }
     merged.capturesFeedback = merged.capturesFeedback || unit.capturesFeedback;
-    merged.pragmas.storageBufferClass = merged.pragmas.storageBufferClass || unit.pragmas.storageBufferClass;
-    merged.pragmas.vulkanMemoryModel = merged.pragmas.vulkanMemoryModel || unit.pragmas.vulkanMemoryModel;
-    merged.pragmas.variablePointers = merged.pragmas.variablePointers || unit.pragmas.variablePointers;
+    for (bool Pragmas::*flag : {&Pragmas::storageBufferClass, &Pragmas::vulkanMemoryModel, &Pragmas::variablePointers,
+                                &Pragmas::indexesWith64Bits, &Pragmas::promotesIndices}) {
+        merged.pragmas.*flag = merged.pragmas.*flag || unit.pragmas.*flag;
+    }
     merged.needsVulkanMemoryModel = merged.needsVulkanMemoryModel || unit.needsVulkanMemoryModel;
     merged.hasReferences = merged.hasReferences || unit.hasReferences;
     merged.dialect.mergeRequests(unit.dialect);

@@ -20,7 +20,8 @@ void Parser::parseUnit() {
             leadingAttributes_ = attributes();
             const DeclarationStmt* declared = declaration();
             if (!leadingAttributes_.empty()) {
-                checker_.error(leadingAttributes_[0].loc, Diag::Attribute, "here an attribute needs a function after it");
+                checker_.error(leadingAttributes_[0].loc, Diag::Attribute,
+                               "here an attribute needs a function after it");
             }
             if (pendingConstructor_) tokens_.fail("a name");
             if (declared && std::ranges::any_of(declared->declarators, &Declarator::initializer)) {
@@ -158,7 +159,8 @@ void Parser::function(const WrittenQualifiers& written, const Type* returnType, 
         header.end = tokens_.expect(RightParen);
     } catch (const SyntaxError&) {
         // Calls to it are not further mistakes.
-        if (!checker_.scopes.find(name.name)) declareVariable(checker_, {}, errorType(), {name.name, name.loc}, nullptr, {});
+        if (!checker_.scopes.find(name.name))
+            declareVariable(checker_, {}, errorType(), {name.name, name.loc}, nullptr, {});
         throw;
     }
     std::vector<AttributeUse> uses = std::exchange(leadingAttributes_, {});

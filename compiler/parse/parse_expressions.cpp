@@ -117,11 +117,12 @@ Expr* Parser::postfix(Expr* operand) {
         return postfix(checkUnary(checker_, op, operand, token.loc));
     }
     const Token field = tokens_.expectIdentifier();
-    if (!field.isWord("length") || !tokens_.at(LeftParen))
+    const bool isWide = field.isWord("length64");
+    if ((!isWide && !field.isWord("length")) || !tokens_.at(LeftParen))
         return postfix(checkField(checker_, operand, field.name, field.loc));
     SourceLoc end;
     if (!arguments(end).empty()) checker_.error(field.loc, Diag::Argument, "length() takes no arguments");
-    return postfix(checkLength(checker_, operand, field.loc));
+    return postfix(checkLength(checker_, operand, isWide ? Scalar::Int64 : Scalar::Int, field.loc));
 }
 
 // primary: NUMBER | STRING | 'true' | 'false' | '(' expression ')' | (type | NAME | 'nonuniformEXT') arguments | NAME

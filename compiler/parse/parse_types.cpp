@@ -1,8 +1,9 @@
 #include "compiler/parse/parser.hpp"
 #include "compiler/preprocess/condition.hpp"
+#include "compiler/sema/builtin_variables.hpp"
+#include "compiler/sema/cooperative.hpp"
 #include "compiler/sema/declarations.hpp"
 #include "compiler/sema/spelling.hpp"
-#include "compiler/sema/builtin_variables.hpp"
 
 namespace shaderkiln {
 
@@ -118,7 +119,7 @@ const Type* Parser::typeSpecifier() {
     return withDimensions(checker_, type, dimensions(), loc);
 }
 
-// plain_type: TYPE | 'coopmat' '<' ... '>' | struct | intrinsic
+// plain_type: TYPE | TYPE parameters | struct | intrinsic
 const Type* Parser::plainType() {
     if (!atType()) {
         if (!tokens_.atIdentifier() || !tokens_.atIdentifier(1)) tokens_.fail("a type");
@@ -136,17 +137,22 @@ const Type* Parser::plainType() {
     const Token token = tokens_.take();
     if (!word) return typeNamed(token.name);
     const auto& shape = word->row<Shape>();
-    return shape.kind == TypeKind::CoopMatrix ? coopMatrixSpecifier(token.loc) : typeWithShape(checker_.arena, shape);
+    return cooperativeKinds.has(shape.kind) ? parameterizedType(shape.kind, token.loc)
+                                            : typeWithShape(checker_.arena, shape);
 }
 
-const Type* Parser::coopMatrixSpecifier(SourceLoc loc) {
+// parameters: '<' (type ',')? shift (',' shift)* '>'
+const Type* Parser::parameterizedType(TypeKind kind, SourceLoc loc) {
     const NestingGuard guard = nest();
     tokens_.expect(Less);
-    const Type* component = typeSpecifier();
+    const Type* component = kind == TypeKind::CoopMatrix ? typeSpecifier() : nullptr;
+    if (component) tokens_.expect(Comma);
     std::vector<Expr*> parameters;
-    while (tokens_.accept(Comma)) parameters.push_back(binary(precedenceOf(Greater) + 1));
+    do parameters.push_back(binary(precedenceOf(Greater) + 1));
+    while (tokens_.accept(Comma));
     tokens_.expect(Greater);
-    return checkCoopMatrix(checker_, *component, std::move(parameters), loc);
+    return component ? checkCoopMatrix(checker_, *component, std::move(parameters), loc)
+                     : checkTensorType(checker_, kind, std::move(parameters), loc);
 }
 
 // struct: 'struct' NAME? members

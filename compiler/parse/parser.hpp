@@ -44,7 +44,7 @@ private:
     const Type* typeSpecifier();
     const Type* plainType();
     const Type* structSpecifier();
-    const Type* coopMatrixSpecifier(SourceLoc loc);
+    const Type* parameterizedType(TypeKind kind, SourceLoc loc);
     std::vector<WrittenMember> members();
     std::vector<ArraySize> dimensions();
 

@@ -178,6 +178,10 @@ void Preprocessor::pragma(SourceLoc loc, const Tokens& line) {
         pragmas_.vulkanMemoryModel = true;
     } else if (name == "use_variable_pointers") {
         pragmas_.variablePointers = true;
+    } else if (name == "shader_64bit_indexing") {
+        pragmas_.indexesWith64Bits = true;
+    } else if (name == "promote_uint32_indices") {
+        pragmas_.promotesIndices = true;
     }
 }
 

@@ -41,7 +41,8 @@ Token Preprocessor::nextExpanded() {
         if (Macro* macro = macros_.get(token.name)) {
             if (!expand(token, *macro)) return token;
         } else {
-            if (token.isWord("__FILE__") && namesFile(token)) return quoted(workspace_.sources.position(token.loc).file, token.loc);
+            if (token.isWord("__FILE__") && namesFile(token))
+                return quoted(workspace_.sources.position(token.loc).file, token.loc);
             const std::optional<int> value = predefinedValue(token);
             return value ? numberToken(*value, token) : token;
         }

@@ -72,7 +72,8 @@ void Lexer::skipLineComment() {
 void Lexer::skipBlockComment(SourceLoc opening) {
     do {
         const size_t star = std::string_view(cursor_, end_).find('*');
-        if (star == std::string_view::npos) workspace_->diagnostics.fatal(opening, Diag::Token, "the comment never ends");
+        if (star == std::string_view::npos)
+            workspace_->diagnostics.fatal(opening, Diag::Token, "the comment never ends");
         cursor_ += star + 1;
         while (continuationLength() != 0 && dialect_->has(Feature::LineContinuation)) cursor_ += continuationLength();
     } while (*cursor_ != '/');

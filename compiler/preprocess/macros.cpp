@@ -92,7 +92,9 @@ void Preprocessor::define(SourceLoc loc, const Tokens& line) {
         parameters.push_back(rest[0].name);
         rest = rest.subspan(1);
     }
-    const auto pastesString = [](const Token& a, const Token& b) { return a.is(TokenKind::HashHash) && b.is(TokenKind::Hash); };
+    const auto pastesString = [](const Token& a, const Token& b) {
+        return a.is(TokenKind::HashHash) && b.is(TokenKind::Hash);
+    };
     if (std::ranges::adjacent_find(rest, pastesString) != rest.end()) {
         diagnostics_.error(loc, Diag::Macro, "'##' cannot paste the string that '#' makes");
     }

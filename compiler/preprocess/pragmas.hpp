@@ -10,6 +10,8 @@ struct Pragmas {
     bool storageBufferClass = false;
     bool vulkanMemoryModel = false;
     bool variablePointers = false;
+    bool indexesWith64Bits = false;
+    bool promotesIndices = false;
 };
 
 }  // namespace shaderkiln

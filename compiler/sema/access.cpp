@@ -35,7 +35,7 @@ bool checkConstantIndex(Checker& checker, const Expr& base, int64_t index, Sourc
     if (type.isUnsizedArray() || type.is(TypeKind::CoopMatrix) || (type.isArray() && type.size->specialized)) {
         const lang::VariableInfo* builtin = builtinOf(base);
         const int most = builtin ? valueOf(checker, builtin->length) : 0;
-        count = most != 0 ? most : INT32_MAX;
+        count = most != 0 ? most : type.isUnsizedArray() && endsBuffer(checker, base) ? INT64_MAX : INT32_MAX;
         if (checker.isEs() && isBuiltin(builtin, spv::BuiltIn::SampleMask)) count = sampleMaskLength(checker);
     }
     if (index < 0 || index >= count) {
@@ -43,7 +43,8 @@ bool checkConstantIndex(Checker& checker, const Expr& base, int64_t index, Sourc
         return false;
     }
     if (type.isUnsizedArray()) {
-        type.size->impliedLength = std::max(type.size->impliedLength, static_cast<uint32_t>(index + 1));
+        type.size->impliedLength =
+            std::max(type.size->impliedLength, static_cast<uint32_t>(std::min<int64_t>(index + 1, INT32_MAX)));
     }
     return true;
 }
@@ -125,10 +126,10 @@ Expr* checkIndex(Checker& checker, Expr* base, Expr* index, SourceLoc loc) {
     index = useValue(checker, index);
     if (base->isError() || index->isError()) return checker.errorExpr(loc);
     const Type& type = *base->type;
-    if (!index->type->isIntegerScalar() || bitWidth(index->type->scalar()) > 32) {
-        const bool offsetsReference = type.is(TypeKind::Reference) && index->type->isIntegerScalar();
-        if (!offsetsReference)
-            return checker.invalid(loc, Diag::Index, "an index must be int or uint, not {}", *index->type);
+    if (!index->type->isIntegerScalar())
+        return checker.invalid(loc, Diag::Index, "an index must be int or uint, not {}", *index->type);
+    if (bitWidth(index->type->scalar()) == 64 && !type.is(TypeKind::Reference)) {
+        checker.require(Feature::EXT_shader_64bit_indexing, loc, "a 64-bit index");
     }
     if (type.is(TypeKind::Reference)) return checkBinary(checker, Operator::Add, base, index, loc);
     if (!type.isArray() && !type.isVector() && !type.isMatrix() && !type.is(TypeKind::CoopMatrix)) {
@@ -170,17 +171,17 @@ Expr* checkField(Checker& checker, Expr* base, Name field, SourceLoc loc) {
     return finishOperation(checker, expr);
 }
 
-Expr* checkLength(Checker& checker, Expr* base, SourceLoc loc) {
+Expr* checkLength(Checker& checker, Expr* base, Scalar result, SourceLoc loc) {
+    if (result == Scalar::Int64) checker.require(Feature::EXT_shader_64bit_indexing, loc, "length64()");
     if (base->isError()) return base;
     const Type& type = *base->type;
-    const Type* intType = numericType(Scalar::Int);
     uint32_t length = 0;
     if (type.isVector() || type.isMatrix()) {
         checker.require(Feature::VectorLength, loc);
         length = partCount(type);
     } else if (type.is(TypeKind::CoopMatrix) || (type.isUnsizedArray() && endsBuffer(checker, *base) &&
                                                  base->member().qualifiers.storage == Storage::Buffer)) {
-        Expr* expr = checker.make(ExprKind::Length, loc, intType, {base});
+        Expr* expr = checker.make(ExprKind::Length, loc, numericType(result), {base});
         expr->isSpecialized = type.is(TypeKind::CoopMatrix);
         return expr;
     } else if (!type.isArray()) {
@@ -188,13 +189,13 @@ Expr* checkLength(Checker& checker, Expr* base, SourceLoc loc) {
     } else {
         checker.require(Feature::ArrayObjects, loc, "length()");
         if (type.size->specialized)
-            return convertComponents(checker, checker.arena.make(*type.size->specialized), Scalar::Int);
+            return convertComponents(checker, checker.arena.make(*type.size->specialized), result);
         length = type.length();
         if (length == 0 && isBuiltin(builtinOf(*base), spv::BuiltIn::SampleMask)) length = sampleMaskLength(checker);
         if (length == 0)
             return checker.invalid(loc, Diag::ArraySize, "the array has no size yet, so it has no length()");
     }
-    return checker.constant(loc, Scalar::Int, Value::ofInteger(length, Scalar::Int));
+    return checker.constant(loc, result, Value::ofInteger(length, result));
 }
 
 }  // namespace shaderkiln

@@ -87,7 +87,7 @@ void inheritFromBlock(Checker& checker, const Qualifiers& block, Qualifiers& mem
 void checkMemberType(Checker& checker, const Record& block, const Member& member) {
     const Type& type = *member.type;
     const Storage storage = block.qualifiers.storage;
-    if (containsOpaque(type) || kindsIn(type).has(TypeKind::CoopMatrix)) {
+    if (containsOpaque(type) || kindsIn(type).hasAny(cooperativeKinds)) {
         checker.error(member.loc, Diag::InvalidType, "a block cannot contain {}", type);
     } else if (block.qualifiers.isInterface() && !block.name.text().starts_with("gl_")) {
         checkInterfaceType(checker, member.qualifiers, type, member.loc);
@@ -263,6 +263,8 @@ void declareBlock(Checker& checker, const WrittenQualifiers& written, Name name,
     if (isLaidOut(qualifiers)) checkOffsets(checker, *record);
     if (isReference) checkReferenceAlignment(checker, *record);
     if (isReference && !instance.name) return;
+    // The instance is an ordinary buffer, whose block is another type than the one that references point to.
+    if (isReference) record = checker.arena.make(*record);
 
     const Type* type = checker.arena.make(Type{.shape = {TypeKind::Block}, .record = record});
     Variable* variable =

@@ -149,6 +149,18 @@ void checkInterlock(Checker& checker, const Expr& call, SourceLoc loc) {
     seen = loc;
 }
 
+void checkSaturatedConversion(Checker& checker, const Expr& call, SourceLoc loc) {
+    const Type& to = *call.operand().type;
+    Type from = *call.operand(1).type;
+    const bool narrows = isFloating(to.scalar()) && bitWidth(to.scalar()) == 8 && isFloating(from.scalar()) &&
+                         bitWidth(from.scalar()) > 8;
+    from.shape.scalar = to.scalar();
+    if (!narrows || !sameType(from, to)) {
+        checker.error(loc, Diag::Argument, "'{}' converts wider floating-point values to as many 8-bit ones",
+                      nameOfCall(call));
+    }
+}
+
 void checkInstruction(Checker& checker, const Expr& call, SourceLoc loc) {
     using spv::Op;
     const auto op = static_cast<Op>(call.overload().opcode);
@@ -156,38 +168,6 @@ void checkInstruction(Checker& checker, const Expr& call, SourceLoc loc) {
     const bool isOfSubgroup = op >= Op::GroupNonUniformElect && op <= Op::GroupNonUniformQuadSwap;
     if (isOfSubgroup && checker.target().isSpirv() && !checker.target().hasSpirv(3)) {
         checker.error(loc, Diag::Unavailable, "'{}' needs SPIR-V 1.3; choose a newer --target-env", nameOfCall(call));
-    }
-}
-
-void checkCoopMatTransfer(Checker& checker, const Expr& call, SourceLoc loc) {
-    const Expr& memory = call.operand(1);
-    const Storage storage = storageOf(memory);
-    if (!call.operand().type->is(TypeKind::CoopMatrix) || !memory.type->isArray() ||
-        !memory.type->element->isScalarOrVector() || (storage != Storage::Buffer && storage != Storage::Shared)) {
-        checker.error(loc, Diag::Argument,
-                      "'{}' needs a cooperative matrix, and a buffer or shared array of scalars or vectors",
-                      nameOfCall(call));
-    } else if (call.overload().lowering->hook == Hook::CoopMatStore) {
-        checkWritable(checker, memory, loc, "'coopMatStore'");
-    }
-}
-
-void checkCoopMatProduct(Checker& checker, const Expr& call, SourceLoc loc) {
-    const auto known = [&](size_t operand, size_t parameter) -> std::optional<uint64_t> {
-        const Expr& value = *call.operand(operand).type->parameters[parameter];
-        return value.isConstant() ? std::optional(value.values()[0].bits()) : std::nullopt;
-    };
-    const auto agree = [](std::optional<uint64_t> a, std::optional<uint64_t> b) { return !a || !b || a == b; };
-    for (size_t operand = 0; operand < 3; ++operand) {
-        if (call.operand(operand).type->is(TypeKind::CoopMatrix) && agree(known(operand, 3), operand)) continue;
-        checker.error(loc, Diag::Argument, "'coopMatMulAdd' needs matrices for use as A, B and accumulator");
-        return;
-    }
-    if (!agree(known(0, 1), known(2, 1)) || !agree(known(0, 2), known(1, 1)) || !agree(known(1, 2), known(2, 2))) {
-        checker.error(loc, Diag::Argument, "the sizes in 'coopMatMulAdd' must be MxK, KxN and MxN");
-    }
-    if (call.operands.size() > 3 && !call.operand(3).isConstant()) {
-        checker.error(loc, Diag::NotConstant, "the matrix operands must be a constant that is not specialized");
     }
 }
 
@@ -210,9 +190,7 @@ void checkBuiltinCall(Checker& checker, const Expr& call, SourceLoc loc) {
             if (checker.stage() == Stage::TessControl) requireStraightLineOfMain(checker, call, loc);
             break;
         case Hook::Interlock: checkInterlock(checker, call, loc); break;
-        case Hook::CoopMatLoad:
-        case Hook::CoopMatStore: checkCoopMatTransfer(checker, call, loc); break;
-        case Hook::CoopMatMulAdd: checkCoopMatProduct(checker, call, loc); break;
+        case Hook::SaturatedConvert: checkSaturatedConversion(checker, call, loc); break;
         case Hook::Printf:
             for (Expr* argument : call.operands.subspan(1)) useValue(checker, argument);
             break;

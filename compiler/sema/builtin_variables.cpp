@@ -37,7 +37,8 @@ const Type* recordTypeOf(Checker& checker, const VariableInfo& info, Storage sto
         members.push_back({.name = checker.workspace.names.intern(member.name.view()),
                            .type = typeOf(checker, member, storage),
                            .qualifiers = qualifiersOf(checker, member, isBlock ? storage : Storage::None),
-                           .builtin = &member, .builtinIndex = static_cast<uint8_t>(members.size())});
+                           .builtin = &member,
+                           .builtinIndex = static_cast<uint8_t>(members.size())});
     }
     // Each unit has one type for a structure, however many built-ins share it.
     const Name name = checker.workspace.names.intern(info.record->name.view());

@@ -1,5 +1,6 @@
 #include "compiler/sema/builtin_calls.hpp"
 #include "compiler/sema/conversions.hpp"
+#include "compiler/sema/cooperative.hpp"
 #include "compiler/sema/expressions.hpp"
 #include "compiler/sema/overloads.hpp"
 #include "compiler/sema/precision.hpp"
@@ -12,8 +13,8 @@ void passArguments(Checker& checker, const Callee& callee, Name name, std::span<
     for (size_t index = 0; index < callee.parameterCount(); ++index) {
         Expr*& argument = arguments[index];
         const Direction direction = callee.direction(index);
-        const bool isText = argument->type->is(TypeKind::String);
-        if ((direction == Direction::In || direction == Direction::InOut) && !isText) useValue(checker, argument);
+        const bool isValue = !argument->type->is(TypeKind::String) && !argument->is(ExprKind::FunctionName);
+        if ((direction == Direction::In || direction == Direction::InOut) && isValue) useValue(checker, argument);
         if (direction == Direction::Out || direction == Direction::InOut) {
             checkWritable(checker, *argument, loc, formatText("'{}'", name));
         } else if (direction == Direction::In && argument->type->isNumeric() &&
@@ -47,7 +48,7 @@ Expr* callOwn(Checker& checker, Function& function, std::span<Expr*> arguments, 
     for (size_t index = 0; index < arguments.size(); ++index) {
         checkOwnArgument(checker, *function.parameters[index], *arguments[index], loc);
     }
-    (checker.body.function ? checker.body.calls : checker.shader.callsOutsideFunctions).push_back({&function, loc});
+    checker.noteCall(function, loc);
     Expr* expr = checker.make(ExprKind::Call, end, function.returnType, arguments);
     expr->payload = &function;
     expr->precision = function.returnQualifiers.precision;
@@ -82,11 +83,9 @@ void setBuiltinPrecision(const Checker& checker, Expr& call) {
 
 Expr* callBuiltin(Checker& checker, const lang::Overload& overload, std::span<Expr*> arguments, SourceLoc loc,
                   SourceLoc end) {
-    const Type* type = overload.result->kind == TypeKind::Any
-                           ? arguments[overload.lowering->hook == Hook::CoopMatMulAdd ? 2 : 0]->type
-                           : typeWithShape(checker.arena, *overload.result);
-    Expr* call = checker.make(ExprKind::BuiltinCall, end, type, arguments);
+    Expr* call = checker.make(ExprKind::BuiltinCall, end, typeWithShape(checker.arena, *overload.result), arguments);
     call->payload = &overload;
+    if (isCooperative(overload.lowering->hook)) checkCooperativeCall(checker, *call, loc);
     checkBuiltinCall(checker, *call, loc);
     setBuiltinPrecision(checker, *call);
     // Built-in functions were not constant expressions before GLSL 1.20.

@@ -68,6 +68,10 @@ struct Checker {
     bool has(Feature feature) const { return dialect.has(feature); }
     int limit(Limit which) const { return workspace.options.limits[which]; }
 
+    void noteCall(Function& callee, SourceLoc loc) {
+        (body.function ? body.calls : shader.callsOutsideFunctions).push_back({&callee, loc});
+    }
+
     bool require(Feature feature, SourceLoc loc, std::string_view subject = {}) {
         return dialect.require(feature, loc, workspace.diagnostics, subject);
     }

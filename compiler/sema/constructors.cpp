@@ -1,4 +1,5 @@
 #include "compiler/sema/conversions.hpp"
+#include "compiler/sema/cooperative.hpp"
 #include "compiler/sema/expressions.hpp"
 #include "compiler/sema/precision.hpp"
 
@@ -81,8 +82,8 @@ Expr* constructNumeric(Checker& checker, const Type* type, Arguments& arguments,
         return reinterpret(checker, type, arguments[0], loc);
     }
     for (const Expr* argument : arguments) {
-        const EnumSet<Scalar> scalars = {type->scalar(), argument->type->scalar()};
-        if (!argument->type->isNumeric() || scalars == EnumSet{Scalar::Bool, Scalar::BFloat16}) {
+        const auto [low, high] = std::minmax({type->scalar(), argument->type->scalar()});
+        if (!argument->type->isNumeric() || (low == Scalar::Bool && lacksArithmetic(high))) {
             return checker.invalid(loc, Diag::Constructor, "{} cannot be made from {}", *type, *argument->type);
         }
     }
@@ -153,9 +154,7 @@ Expr* constructCoopMatrix(Checker& checker, const Type* type, Arguments& argumen
         expr->isSpecialized = arguments[0]->isConstantOrSpecialized();
         return expr;
     }
-    Type converted = from;
-    converted.shape.scalar = type->scalar();
-    if (arguments.size() != 1 || !sameType(converted, *type)) {
+    if (arguments.size() != 1 || !convertsCoopMatrix(checker, from, *type)) {
         return checker.invalid(
             loc, Diag::Constructor,
             "a cooperative matrix is made from one scalar, or from a matrix of its size, scope and use");

@@ -76,7 +76,7 @@ Name writtenName(const Expr& expr) {
 
 bool convertsImplicitly(const Checker& checker, Scalar from, Scalar to) {
     if (from == to) return true;
-    if (from <= Scalar::Bool || to <= Scalar::Bool || to == Scalar::BFloat16) return false;
+    if (from <= Scalar::Bool || to <= Scalar::Bool || (lacksArithmetic(to) && !lacksArithmetic(from))) return false;
     const bool explicitTypes = checker.has(Feature::ExplicitTypes);
     if (!explicitTypes && (!checker.has(Feature::ImplicitConversions) || isSmall(from) || isSmall(to))) return false;
     if (isFloating(from)) return isFloating(to) && bitWidth(to) > bitWidth(from);
@@ -118,6 +118,10 @@ Expr* useValue(Checker& checker, Expr* expr) {
     if (expr->type->isVoid()) return checker.invalid(expr->loc, Diag::TypeMismatch, "the expression has no value");
     if (expr->type->is(TypeKind::String)) {
         return checker.invalid(expr->loc, Diag::TypeMismatch, "a string is not a value");
+    }
+    if (expr->is(ExprKind::FunctionName)) {
+        return checker.invalid(expr->loc, Diag::TypeMismatch, "'{}' is a function, not a value",
+                               expr->function()->name);
     }
     if (flagsAlong(*expr).has(Flag::WriteOnly) && !expr->type->innermost().isOpaque()) {
         checker.error(expr->loc, Diag::NotReadable, "'{}' is write-only", writtenName(*expr));

@@ -30,7 +30,6 @@ void forbidModes(Checker& checker, const WrittenQualifiers& written);
 ArraySize checkArraySize(Checker& checker, Expr* size);
 /// Gives the result unsized dimensions of its own, even where they come from `type`.
 const Type* withDimensions(Checker& checker, const Type* type, std::span<const ArraySize> dimensions, SourceLoc loc);
-const Type* checkCoopMatrix(Checker& checker, const Type& component, std::vector<Expr*> parameters, SourceLoc loc);
 const Type* declareStruct(Checker& checker, Name name, SourceLoc loc, std::span<const WrittenMember> members);
 /// Checks what members of structures and blocks have in common. `Member::qualifiers` are as written.
 std::span<Member> checkMembers(Checker& checker, std::span<const WrittenMember> members, bool inBlock);

@@ -96,7 +96,8 @@ void applyModes(Checker& checker, const WrittenQualifiers& written, Name variabl
             continue;
         }
         const ModeSetting setting{info, mode.value, mode.loc};
-        const bool overrides = info->takesValue && (checker.has(Feature::AnyQualifierOrder) || checker.has(Feature::EnhancedLayouts));
+        const bool overrides =
+            info->takesValue && (checker.has(Feature::AnyQualifierOrder) || checker.has(Feature::EnhancedLayouts));
         if (!overrides && settings.contains(info->group)) setMode(checker, settings[info->group]);
         settings[info->group] = setting;
     }

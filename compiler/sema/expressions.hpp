@@ -17,7 +17,7 @@ std::optional<int64_t> constantInteger(Checker& checker, const Expr& expr, std::
 Expr* checkIndex(Checker& checker, Expr* base, Expr* index, SourceLoc loc);
 /// A member or a swizzle.
 Expr* checkField(Checker& checker, Expr* base, Name field, SourceLoc loc);
-Expr* checkLength(Checker& checker, Expr* base, SourceLoc loc);
+Expr* checkLength(Checker& checker, Expr* base, Scalar result, SourceLoc loc);
 
 // operators.cpp
 /// Unary plus is `Operator::Add`.

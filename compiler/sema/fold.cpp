@@ -167,12 +167,7 @@ std::optional<Values> selectPart(const Expr& expr) {
 }  // namespace
 
 double roundTo(double value, Scalar scalar) {
-    switch (scalar) {
-        case Scalar::Float: return narrowToFloat(value);
-        case Scalar::Float16: return halfFloat.decode(halfFloat.encode(value));
-        case Scalar::BFloat16: return brainFloat.decode(brainFloat.encode(value));
-        default: return value;
-    }
+    return valueOfBits(bitsOf(Value::ofReal(value), scalar), scalar).real();
 }
 
 Value convertValue(Value value, Scalar from, Scalar to) {
@@ -230,7 +225,9 @@ Expr* folded(Expr* expr, Arena& arena) {
     if (expr->operands.empty() || !std::ranges::all_of(expr->operands, &Expr::isConstant)) return expr;
     if (const std::optional<Values> values = fold(*expr, arena)) {
         const bool startsWithOperand = expr->is(ExprKind::Binary) || (expr->operands.size() == 1 && !expr->isAccess());
-        *expr = {.kind = ExprKind::Constant, .precision = expr->precision, .loc = startsWithOperand ? expr->operand().loc : expr->loc,
+        *expr = {.kind = ExprKind::Constant,
+                 .precision = expr->precision,
+                 .loc = startsWithOperand ? expr->operand().loc : expr->loc,
                  .type = expr->type,
                  .payload = *values};
     }

@@ -79,7 +79,8 @@ void claimInterface(Checker& checker, const Variable& variable) {
     }
     for (const Varying& varying : varyingsOf(variable, checker.stage())) {
         if (varying.qualifiers->has(LayoutKey::Component) && !checkComponent(checker, varying)) continue;
-        const bool isEsColor = checker.isEs() && checker.stage() == Stage::Fragment && qualifiers.storage == Storage::Out;
+        const bool isEsColor =
+            checker.isEs() && checker.stage() == Stage::Fragment && qualifiers.storage == Storage::Out;
         if (isEsColor && varying.location &&
             int64_t{*varying.location} + locationCount(*varying.type) > checker.limit(Limit::MaxDrawBuffers)) {
             checker.error(varying.loc, Diag::ResourceLimit, "'{}' ends beyond gl_MaxDrawBuffers", varying.name);

@@ -10,7 +10,7 @@ bool isBitwise(Operator op) {
 }
 
 bool isArithmetic(const Type& type) {
-    return type.isNumeric() && type.scalar() != Scalar::Bool && type.scalar() != Scalar::BFloat16;
+    return type.isNumeric() && type.scalar() != Scalar::Bool && !lacksArithmetic(type.scalar());
 }
 
 /// Converts one side to the other's component type. False if neither converts.
@@ -39,7 +39,7 @@ const Type* arithmeticType(Operator op, const Type& left, const Type& right) {
 
 const Type* coopMatrixType(Operator op, const Type& left, const Type& right) {
     if (op < Operator::Add || op > Operator::Divide || left.scalar() != right.scalar()) return nullptr;
-    if (left.scalar() == Scalar::BFloat16) return nullptr;
+    if (lacksArithmetic(left.scalar())) return nullptr;
     if (op == Operator::Multiply && (left.isScalar() || right.isScalar())) return left.isScalar() ? &right : &left;
     return sameType(left, right) ? &left : nullptr;
 }
@@ -82,8 +82,9 @@ const Type* binaryType(Checker& checker, Operator op, Expr*& left, Expr*& right,
     const Type& a = *left->type;
     const Type& b = *right->type;
     if (op == Operator::Equal || op == Operator::NotEqual) {
-        const bool comparable = !kindsIn(a).hasAny({TypeKind::Reference, TypeKind::CoopMatrix, TypeKind::SpirvType}) &&
-                                !containsSpecializedArray(a) && !scalarsIn(a).has(Scalar::BFloat16);
+        const bool comparable =
+            !kindsIn(a).hasAny(cooperativeKinds | EnumSet{TypeKind::Reference, TypeKind::SpirvType}) &&
+            !containsSpecializedArray(a) && !scalarsIn(a).hasAny(scalarsWithoutArithmetic);
         return sameType(a, b) && checkWhole(checker, a, loc) && comparable ? boolType : nullptr;
     }
     if (!isArithmetic(a) || !isArithmetic(b)) return nullptr;
@@ -130,9 +131,8 @@ Expr* checkUnary(Checker& checker, Operator op, Expr* operand, SourceLoc loc) {
 }
 
 Expr* checkBinary(Checker& checker, Operator op, Expr* left, Expr* right, SourceLoc loc) {
-    if (op != Operator::Comma) {
-        left = useValue(checker, left);
-        right = useValue(checker, right);
+    for (Expr** side : {&left, &right}) {
+        if (op != Operator::Comma || (*side)->is(ExprKind::FunctionName)) *side = useValue(checker, *side);
     }
     if (left->isError() || right->isError()) return checker.errorExpr(loc);
     if (op == Operator::Comma) return checkComma(checker, left, right, loc);

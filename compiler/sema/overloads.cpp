@@ -26,9 +26,9 @@ Fit fitOf(const Checker& checker, const Type& argument, const lang::Parameter& p
 }
 
 Fit fitOf(const Checker& checker, const Callee& callee, Arguments arguments) {
-    // Anything may follow a format string.
-    if (callee.builtin && callee.builtin->lowering->hook == Hook::Printf && !arguments.empty())
-        arguments = arguments.first(1);
+    if (callee.builtin && isVariadic(callee.builtin->lowering->hook)) {
+        arguments = arguments.first(std::min(arguments.size(), callee.parameterCount()));
+    }
     if (callee.parameterCount() != arguments.size()) return Fit::None;
     Fit worst = Fit::Exact;
     for (size_t index = 0; index < arguments.size() && worst != Fit::None; ++index) {

@@ -1,12 +1,13 @@
 #include <charconv>
 
+#include <cmath>
 #include "compiler/base/text.hpp"
 #include "compiler/preprocess/number.hpp"
 #include "compiler/sema/builtin_variables.hpp"
+#include "compiler/sema/cooperative.hpp"
 #include "compiler/sema/expressions.hpp"
-#include "compiler/sema/spelling.hpp"
 #include "compiler/sema/fold.hpp"
-#include <cmath>
+#include "compiler/sema/spelling.hpp"
 
 namespace shaderkiln {
 namespace {
@@ -114,8 +115,7 @@ Expr* checkIdentifier(Checker& checker, Name name, SourceLoc loc) {
     switch (symbol->kind) {
         case Symbol::Kind::Variable: return referTo(checker, *symbol->variable, loc);
         case Symbol::Kind::BlockMember: return checkField(checker, referTo(checker, *symbol->variable, loc), name, loc);
-        case Symbol::Kind::Function:
-            return checker.invalid(loc, Diag::Undeclared, "'{}' is a function, not a variable", name);
+        case Symbol::Kind::Function: return checkFunctionName(checker, name, loc);
         case Symbol::Kind::Type: return checker.invalid(loc, Diag::Undeclared, "'{}' is a type, not a variable", name);
         default:
             return checker.invalid(loc, Diag::Undeclared,

@@ -127,6 +127,8 @@ void qualifyExisting(Checker& checker, const WrittenQualifiers& written, Name na
         checker.error(loc, Diag::Qualifier, "'{}' must be qualified before it is used", name);
     }
     subject.qualifiers->flags |= added.flags;
+    if (!subject.type->innermost().is(TypeKind::Block)) return;
+    for (Member& member : subject.type->innermost().members()) member.qualifiers.flags |= added.flags;
 }
 
 void resizeArray(Checker& checker, const Type& existing, const Type& declared, Name name, SourceLoc loc) {

@@ -22,7 +22,7 @@ StageSet stagesWith(Storage storage) {
 }
 
 bool interpolates(const Type& type) {
-    const EnumSet<Scalar, uint16_t> smooth = {Scalar::Float, Scalar::Float16, Scalar::BFloat16};
+    const EnumSet<Scalar, uint16_t> smooth = {Scalar::Float, Scalar::Float16};
     return (scalarsIn(type) - smooth).empty() && !kindsIn(type).has(TypeKind::Reference);
 }
 
@@ -139,8 +139,9 @@ void checkInterfaceType(Checker& checker, const Qualifiers& qualifiers, const Ty
     const Stage stage = checker.stage();
     if (qualifiers.has(Flag::Invariant)) checkInvariant(checker, qualifiers.storage, loc);
     std::string_view problem;
-    if (scalarsIn(type).hasAny({Scalar::Bool, Scalar::BFloat16}) || kindsIn(type).has(TypeKind::CoopMatrix)) {
-        problem = "an input or output cannot hold a bool, a bfloat16_t or a cooperative matrix";
+    if (scalarsIn(type).has(Scalar::Bool) || scalarsIn(type).hasAny(scalarsWithoutArithmetic) ||
+        kindsIn(type).hasAny(cooperativeKinds)) {
+        problem = "an input or output cannot hold a bool, a bfloat16_t, an 8-bit float or a cooperative matrix";
     } else if (!interpolates(type) && !checker.has(Feature::Modern)) {
         problem = "an attribute or varying must be floating-point in this version";
     } else if (qualifiers.has(Flag::Patch) && stage != (isInput ? Stage::TessEvaluation : Stage::TessControl)) {
@@ -187,8 +188,8 @@ void checkStorage(Checker& checker, const Variable& variable) {
         !type.innermost().is(TypeKind::SpirvType)) {
         checker.error(loc, Diag::Block, "in Vulkan a uniform of type {} must be a member of a block", type);
     }
-    if (storage != Storage::None && storage != Storage::Const && kindsIn(type).has(TypeKind::CoopMatrix)) {
-        checker.error(loc, Diag::InvalidType, "a cooperative matrix cannot have a storage qualifier");
+    if (storage != Storage::None && storage != Storage::Const && kindsIn(type).hasAny(cooperativeKinds)) {
+        checker.error(loc, Diag::InvalidType, "a variable of type {} cannot have a storage qualifier", type);
     }
     const bool has8Bits = scalarsIn(type).hasAny({Scalar::Int8, Scalar::Uint8});
     if (!qualifiers.isResource() && (!qualifiers.isInterface() || has8Bits)) requireArithmetic(checker, type, loc);

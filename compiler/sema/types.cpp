@@ -54,30 +54,6 @@ const Type* withDimensions(Checker& checker, const Type* type, std::span<const A
     return type;
 }
 
-const Type* checkCoopMatrix(Checker& checker, const Type& component, std::vector<Expr*> parameters, SourceLoc loc) {
-    if (component.isError() || std::ranges::any_of(parameters, &Expr::isError)) return errorType();
-    const auto isSize = [](const Expr* parameter) {
-        return parameter->isConstantOrSpecialized() && parameter->type->isIntegerScalar();
-    };
-    if (!component.isScalar() || component.scalar() == Scalar::Bool || parameters.size() != 4 ||
-        !std::ranges::all_of(parameters, isSize)) {
-        checker.error(loc, Diag::InvalidType,
-                      "expected coopmat<TYPE, SCOPE, ROWS, COLUMNS, USE> with constant integers");
-        return errorType();
-    }
-    for (Expr*& parameter : parameters) {
-        if (parameter->isConstant()) parameter = convertComponents(checker, parameter, Scalar::Uint);
-    }
-    if (parameters[3]->isConstant() && parameters[3]->values()[0].bits() > 2) {
-        checker.error(loc, Diag::InvalidType,
-                      "a matrix's use must be gl_MatrixUseA, gl_MatrixUseB or gl_MatrixUseAccumulator");
-    }
-    checker.shader.needsVulkanMemoryModel = true;
-    const std::vector<const Expr*> constants(parameters.begin(), parameters.end());
-    return checker.arena.make(
-        Type{.shape = {TypeKind::CoopMatrix, component.scalar()}, .parameters = checker.arena.copy(constants)});
-}
-
 std::span<Member> checkMembers(Checker& checker, std::span<const WrittenMember> written, bool inBlock) {
     const std::span<Member> members = checker.arena.array<Member>(written.size());
     std::map<uint32_t, SourceLoc> seen;

@@ -38,7 +38,8 @@ void makeOutputsInvariant(Checker& checker) {
 void checkDerivativeLayout(Checker& checker) {
     if (checker.shader.mode(ModeGroup::Derivatives)) return;
     constexpr std::string_view advice = "'layout(derivative_group_quadsKHR) in;' or 'derivative_group_linearKHR'";
-    if (checker.firstDerivative) checker.error(checker.firstDerivative, Diag::MissingLayout, "a derivative needs {}", advice);
+    if (checker.firstDerivative)
+        checker.error(checker.firstDerivative, Diag::MissingLayout, "a derivative needs {}", advice);
     if (checker.dialect.isEnabled(Extension::KHR_compute_shader_derivatives) &&
         checker.dialect.wasRequested(Extension::KHR_compute_shader_derivatives)) {
         checker.error(checker.shader.end, Diag::MissingLayout, "GL_KHR_compute_shader_derivatives needs {}", advice);
@@ -57,8 +58,9 @@ void checkTileImages(Checker& checker) {
             const Scalar written = output->type->innermost().scalar();
             if (output->qualifiers.storage == Storage::Out && isFloating(written) != isFloating(texel.scalar()) &&
                 output->qualifiers.layout.find(LayoutKey::Location) == image->qualifiers.layout[LayoutKey::Location]) {
-                checker.error(output->loc, Diag::Overlap, "'{}' shares its location with '{}', so their types must agree",
-                              output->name, image->name);
+                checker.error(output->loc, Diag::Overlap,
+                              "'{}' shares its location with '{}', so their types must agree", output->name,
+                              image->name);
             }
         }
     }

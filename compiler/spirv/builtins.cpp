@@ -126,38 +126,6 @@ Id interpolate(Emitter& emitter, const Expr& call) {
     return place.swizzle.count == 0 ? value : swizzled(emitter, {value, place.type}, place.swizzle);
 }
 
-Id transferCoopMatrix(Emitter& emitter, const Expr& call) {
-    const bool writes = call.overload().lowering->hook == Hook::CoopMatStore;
-    Place matrix = writes ? Place() : placeOf(emitter, call.operand());
-    const Id value = writes ? valueOf(emitter, call.operand()) : 0;
-    Place memory = placeOf(emitter, call.operand(1));
-    const Operands values = valuesOf(emitter, call.operands.subspan(2));
-    // GL_KHR_cooperative_matrix lets the element be assumed as aligned as its array.
-    const uint32_t alignment = memory.alignment;
-    selectElement(emitter, memory, values[0].value, std::nullopt);
-    memory.alignment = std::max(memory.alignment, std::min(alignment, 16U));
-    const Id pointer = pointerOf(emitter, memory);
-    const Operands rest = concatenate({values[2], values[1]}, memoryOperands(emitter, memory, writes));
-    if (writes) {
-        emitter.perform(Op::CooperativeMatrixStoreKHR, concatenate({pointer, value}, rest));
-    } else {
-        store(emitter, matrix,
-              emitter.emit(Op::CooperativeMatrixLoadKHR, typeOf(emitter, *matrix.type), concatenate({pointer}, rest)));
-    }
-    return 0;
-}
-
-Id multiplyCoopMatrices(Emitter& emitter, const Expr& call) {
-    using namespace spv::CooperativeMatrixOperands;
-    uint32_t mask = call.operands.size() > 3 ? static_cast<uint32_t>(call.operand(3).values()[0].bits()) : 0;
-    if (isSigned(call.operand(0).type->scalar())) mask |= MatrixASignedComponentsKHR;
-    if (isSigned(call.operand(1).type->scalar())) mask |= MatrixBSignedComponentsKHR;
-    if (isSigned(call.type->scalar())) mask |= MatrixCSignedComponentsKHR | MatrixResultSignedComponentsKHR;
-    Operands operands = valuesOf(emitter, call.operands.first(3));
-    if (mask != 0) operands.emplace_back(mask);
-    return emitter.emit(Op::CooperativeMatrixMulAddKHR, typeOf(emitter, *call.type), operands);
-}
-
 Id print(Emitter& emitter, const Expr& call) {
     constexpr uint32_t debugPrintf = 1;
     const Operands operands =
@@ -205,9 +173,13 @@ Id callByDefinition(Emitter& emitter, const Expr& call) {
         case Hook::PairResult:
         case Hook::PairToOutputs: return applyForPair(emitter, call, arguments);
         case Hook::ResultToOutput:
-            store(emitter, arguments.outputs[0],
-                  apply(emitter, overload, typeOf(emitter, *arguments.outputTypes[0]), arguments.inputs));
+        case Hook::SaturatedConvert: {
+            const Id result = apply(emitter, overload, typeOf(emitter, *arguments.outputTypes[0]), arguments.inputs);
+            if (overload.is(Op::FConvert))
+                emitter.module.decorate(result, Decoration::SaturatedToLargestFloat8NormalConversionEXT);
+            store(emitter, arguments.outputs[0], result);
             return 0;
+        }
         case Hook::BallotMask: {
             const Type* ballot = numericType(Scalar::Uint, 4);
             const Id low = swizzled(
@@ -229,10 +201,9 @@ Id callBuiltin(Emitter& emitter, const Expr& call) {
     const lang::Lowering& lowering = *call.overload().lowering;
     emitter.locate(call.loc);
     for (const Capability capability : lowering.capabilities) emitter.module.require(capability);
-    if (lowering.hook != Hook::CoopMatLoad && lowering.hook != Hook::CoopMatStore) {
-        useArithmetic(emitter, *call.type);
-        for (const Expr* argument : call.operands) useArithmetic(emitter, *argument->type);
-    }
+    if (isCooperative(lowering.hook)) return callCooperative(emitter, call);
+    useArithmetic(emitter, *call.type);
+    for (const Expr* argument : call.operands) useArithmetic(emitter, *argument->type);
     if (lowering.hook >= Hook::Sample && lowering.hook <= Hook::SubpassLoad) return callImageFunction(emitter, call);
     if (lowering.hook >= Hook::Atomic && lowering.hook <= Hook::CounterDecrement) return callAtomic(emitter, call);
     if (call.argument(Role::Interpolant)) return interpolate(emitter, call);
@@ -241,9 +212,6 @@ Id callBuiltin(Emitter& emitter, const Expr& call) {
         case Hook::ControlBarrier:
         case Hook::ScopedBarrier: emitBarrier(emitter, call); return 0;
         case Hook::Printf: return print(emitter, call);
-        case Hook::CoopMatLoad:
-        case Hook::CoopMatStore: return transferCoopMatrix(emitter, call);
-        case Hook::CoopMatMulAdd: return multiplyCoopMatrices(emitter, call);
         default: return callByDefinition(emitter, call);
     }
 }

@@ -12,7 +12,7 @@ Type retyped(Type type, Scalar scalar) {
 
 /// Whether only a storage extension has brought the type, so that it converts to its 32-bit kin and nothing else.
 bool isStorageOnly(const Emitter& emitter, Scalar scalar) {
-    if (bitWidth(scalar) >= 32 || scalar == Scalar::BFloat16) return false;
+    if (bitWidth(scalar) >= 32 || lacksArithmetic(scalar)) return false;
     const Feature arithmetic = isFloating(scalar)      ? Feature::Float16Arithmetic
                                : bitWidth(scalar) == 8 ? Feature::Int8Arithmetic
                                                        : Feature::Int16Arithmetic;
@@ -75,7 +75,6 @@ Id convertComponents(Emitter& emitter, Typed value, const Type& to) {
         return emitter.emit(Op::Select, type,
                             {value.id, uniformConstant(emitter, to, 1), uniformConstant(emitter, to, 0)});
     if (wanted == Scalar::Bool) {
-        if (from == Scalar::BFloat16) return through(Scalar::Float);
         return emitter.emit(isFloating(from) ? Op::FUnordNotEqual : Op::INotEqual, type,
                             {value.id, uniformConstant(emitter, *value.type, 0)});
     }
@@ -128,7 +127,8 @@ void appendArgument(Emitter& emitter, const Expr& argument, std::vector<Typed>& 
         return;
     }
     const Type* column = indexedType(type);
-    const Typed source = argument.isConstant() ? Typed() : Typed{valueOf(emitter, argument.operand()), argument.operand().type};
+    const Typed source =
+        argument.isConstant() ? Typed() : Typed{valueOf(emitter, argument.operand()), argument.operand().type};
     for (uint32_t index = 0; index < type.columns(); ++index) {
         const Id id = argument.isConstant()
                           ? constantOf(emitter, *column, argument.values().subspan(size_t{index} * type.rows()))
@@ -185,6 +185,11 @@ Id convert(Emitter& emitter, Typed value, const Type& to) {
                                             : Op::Bitcast,
                             typeOf(emitter, to), {value.id});
     }
+    if (to.is(TypeKind::CoopMatrix) && !sameType(retyped(from, to.scalar()), to)) {
+        emitter.module.require(Capability::CooperativeMatrixConversionsNV);
+        if (from.scalar() == to.scalar())
+            return emitter.emit(Op::CooperativeMatrixConvertNV, typeOf(emitter, to), {value.id});
+    }
     if (emitter.specializing) useArithmetic(emitter, to);
     if (!to.isMatrix()) return convertComponents(emitter, value, to);
     Operands columns;
@@ -197,7 +202,9 @@ Id convert(Emitter& emitter, Typed value, const Type& to) {
 
 Id narrowedConstant(Emitter& emitter, const Expr& expr) {
     const Type& type = *expr.type;
-    if (emitter.specializing || emitter.body.block == 0 || !type.isScalarOrVector() || !isStorageOnly(emitter, type.scalar())) return 0;
+    if (emitter.specializing || emitter.body.block == 0 || !type.isScalarOrVector() ||
+        !isStorageOnly(emitter, type.scalar()))
+        return 0;
     const Type& wide = *withScalar(type, widened(type.scalar()));
     return convert(emitter, {constantOf(emitter, wide, expr.values()), &wide}, type);
 }

@@ -169,8 +169,8 @@ void decorateGlobal(Emitter& emitter, Id id, const Variable& variable) {
     }
     // The members of a block have these already.
     if (variable.isBlock())
-        qualifiers.flags =
-            qualifiers.flags - interpolationFlags - FlagSet{Flag::Centroid, Flag::Sample, Flag::Invariant, Flag::PerPrimitive};
+        qualifiers.flags = qualifiers.flags - interpolationFlags -
+                           FlagSet{Flag::Centroid, Flag::Sample, Flag::Invariant, Flag::PerPrimitive};
     if (variable.isBlock() && variable.qualifiers.has(Flag::PerVertex)) qualifiers.flags.add(Flag::PerVertex);
     subject.addCommon(qualifiers);
 
@@ -183,7 +183,8 @@ void decorateGlobal(Emitter& emitter, Id id, const Variable& variable) {
     if ((qualifiers.has(LayoutKey::Binding) || qualifiers.has(LayoutKey::Set)) && !inner.is(TypeKind::AtomicCounter)) {
         subject.add(Decoration::DescriptorSet, {qualifiers.layout[LayoutKey::Set]});
     }
-    if ((qualifiers.isResource() && variable.isBlock()) || inner.is(TypeKind::Image)) subject.addMemory(qualifiers.flags);
+    if ((qualifiers.isResource() && variable.isBlock()) || inner.is(TypeKind::Image))
+        subject.addMemory(qualifiers.flags);
     if (qualifiers.storage == Storage::Out) decorateOutput(emitter, subject, variable);
     if (isSharedBlock(&variable) && std::ranges::count_if(emitter.shader.globals, isSharedBlock) > 1)
         subject.add(Decoration::Aliased);

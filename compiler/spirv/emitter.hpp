@@ -96,7 +96,9 @@ struct Emitter {
     bool hasSpirv(uint8_t minor) const { return target().hasSpirv(minor); }
     bool usesVulkanMemoryModel() const { return shader.pragmas.vulkanMemoryModel || shader.needsVulkanMemoryModel; }
 
-    bool usesStorageBufferClass() const { return hasSpirv(3) || shader.pragmas.storageBufferClass || shader.hasReferences; }
+    bool usesStorageBufferClass() const {
+        return hasSpirv(3) || shader.pragmas.storageBufferClass || shader.hasReferences;
+    }
     /// Whether the latest instruction gave this result, so that nothing else can be using it yet.
     bool isComputed(Id id) const { return id == latestComputed; }
 

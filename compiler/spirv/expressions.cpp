@@ -111,7 +111,9 @@ Id access(Emitter& emitter, const Expr& expr) {
 
 Id length(Emitter& emitter, const Expr& expr) {
     const Expr& array = expr.operand();
-    const Type* unsignedType = numericType(Scalar::Uint);
+    const Type* unsignedType =
+        numericType(array.type->isArray() ? integerScalar(bitWidth(expr.type->scalar()), false) : Scalar::Uint);
+    if (unsignedType->isScalar(Scalar::Uint64)) emitter.module.require(Capability::Shader64BitIndexingEXT);
     Id count = 0;
     if (array.type->is(TypeKind::CoopMatrix)) {
         count = emitter.emit(Op::CooperativeMatrixLengthKHR, typeOf(emitter, *unsignedType),
@@ -184,6 +186,7 @@ Id compute(Emitter& emitter, const Expr& expr) {
             const Id value = valueOf(emitter, expr.operand());
             return expr.type->isOpaque() ? value : emitter.emit(Op::CopyObject, typeOf(emitter, *expr.type), {value});
         }
+        case ExprKind::FunctionName: return functionId(emitter, {&expr.function()->definition()});
         case ExprKind::Call: return call(emitter, expr);
         case ExprKind::BuiltinCall: return callBuiltin(emitter, expr);
         default: return access(emitter, expr);

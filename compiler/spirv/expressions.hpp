@@ -72,10 +72,11 @@ Id call(Emitter& emitter, const Expr& expr);
 /// Emits those that have been called, and those that they call.
 void emitPendingFunctions(Emitter& emitter);
 
-// builtins.cpp, images.cpp, atomics.cpp
+// builtins.cpp, images.cpp, atomics.cpp, cooperative.cpp
 Id callBuiltin(Emitter& emitter, const Expr& call);
 Id callImageFunction(Emitter& emitter, const Expr& call);
 Id callAtomic(Emitter& emitter, const Expr& call);
+Id callCooperative(Emitter& emitter, const Expr& call);
 void emitBarrier(Emitter& emitter, const Expr& call);
 
 // statements.cpp

@@ -91,10 +91,15 @@ void Modes::emit() {
 
         add(setting.info->executionMode, setting.info->takesValue ? Operands{setting.value} : Operands());
     }
+    if (shader_.mode(ModeGroup::Derivatives) &&
+        shader_.mode(ModeGroup::Derivatives).info->name.view().ends_with("NV")) {
+        module.requireExtension("SPV_NV_compute_shader_derivatives");
+    }
     if (shader_.mode(ModeGroup::PrimitiveCulling)) module.require(Capability::RayTraversalPrimitiveCullingKHR);
     if (shader_.stage() == Stage::Fragment) addForFragments();
     if (workgroupStages.has(shader_.stage())) addLocalSize();
     if (shader_.capturesFeedback) add(ExecutionMode::Xfb);
+    if (shader_.pragmas.indexesWith64Bits) add(ExecutionMode::Shader64BitIndexingEXT);
     for (const AttributeUse& use : shader_.entryPoint->attributes) {
         const bool reconverges = use.attribute == Attribute::MaximallyReconverges;
         module.requireExtension(reconverges ? "SPV_KHR_maximal_reconvergence"

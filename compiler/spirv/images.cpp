@@ -173,7 +173,6 @@ Id ImageCall::accessStorage(bool writes) {
         emitter_.module.require(writes ? Capability::StorageImageWriteWithoutFormat
                                        : Capability::StorageImageReadWithoutFormat);
     }
-    addMemoryOperands(writes);
     if (!writes) return read(Op::ImageRead, Op::ImageSparseRead, {plainImage(), values_[1]});
     emitter_.perform(Op::ImageWrite, withOperands({plainImage(), values_[1], argument(Role::Value)}));
     return 0;
@@ -182,6 +181,7 @@ Id ImageCall::accessStorage(bool writes) {
 Id ImageCall::emit() {
     evaluateArguments();
     const Hook hook = call_.overload().lowering->hook;
+    addMemoryOperands(hook == Hook::ImageStore);
     switch (hook) {
         case Hook::Sample:
         case Hook::SampleProjective: return sample(hook == Hook::SampleProjective);

@@ -92,15 +92,15 @@ std::optional<Op> productOf(const Type& left, const Type& right) {
 Id referenceArithmetic(Emitter& emitter, Operator op, Typed left, Typed right) {
     if (!left.type->is(TypeKind::Reference)) std::swap(left, right);
     const Record& block = *left.type->record;
-    const Type& address = *numericType(Scalar::Int64);
+    const Type& address = *numericType(Scalar::Uint64);
     const Id addressType = typeOf(emitter, address);
-    const uint64_t size =
-        emitter.layouts.referenceStride(block);
-    const Id step = constantOf(emitter, Scalar::Int64, Value::ofInteger(size, Scalar::Int64));
+    const uint64_t size = emitter.layouts.referenceStride(block);
+    const Id step = constantOf(emitter, Scalar::Uint64, Value::ofInteger(size, Scalar::Uint64));
     const Id first = convert(emitter, left, address);
     const Id second = convert(emitter, right, address);
     if (right.type->is(TypeKind::Reference)) {
-        return emitter.emit(Op::SDiv, addressType, {emitter.emit(Op::ISub, addressType, {first, second}), step});
+        return emitter.emit(Op::SDiv, typeOf(emitter, Scalar::Int64),
+                            {emitter.emit(Op::ISub, addressType, {first, second}), step});
     }
     const Id bytes = emitter.emit(Op::IMul, addressType, {second, step});
     return convert(emitter,

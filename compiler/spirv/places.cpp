@@ -83,8 +83,8 @@ void selectComponents(Emitter& emitter, Place& place, Swizzle swizzle) {
 
 void selectIndex(Emitter& emitter, Place& place, const Expr& access) {
     const Expr& index = access.operand(1);
-    const auto known =
-        index.isConstant() ? std::optional(static_cast<uint32_t>(index.values()[0].bits())) : std::nullopt;
+    const bool isKnown = index.isConstant() && index.values()[0].bits() <= INT32_MAX;
+    const auto known = isKnown ? std::optional(static_cast<uint32_t>(index.values()[0].bits())) : std::nullopt;
     if (place.swizzle.count != 0 && known) {
         selectComponents(emitter, place, {{static_cast<uint8_t>(*known)}, 1});
         return;
@@ -93,6 +93,9 @@ void selectIndex(Emitter& emitter, Place& place, const Expr& access) {
     Id id = known ? intConstant(emitter, *known) : valueOf(emitter, index);
     if (!known && bitWidth(index.type->scalar()) < 32) {
         id = convert(emitter, {id, index.type}, *numericType(integerScalar(32, isSigned(index.type->scalar()))));
+    }
+    if (!known && emitter.shader.pragmas.promotesIndices && index.type->scalar() == Scalar::Uint) {
+        id = convert(emitter, {id, index.type}, *numericType(Scalar::Uint64));
     }
     if (place.swizzle.count != 0) {
         std::array<Value, 4> table{};

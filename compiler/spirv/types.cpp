@@ -16,9 +16,13 @@ Id scalarType(Emitter& emitter, Scalar scalar) {
     if (scalar == Scalar::Bool) return module.declare(Op::TypeBool, 0, {});
     if (bitWidth(scalar) == 64) module.require(isFloating(scalar) ? Capability::Float64 : Capability::Int64);
     if (isInteger(scalar)) return module.declare(Op::TypeInt, 0, {bitWidth(scalar), isSigned(scalar) ? 1U : 0U});
-    if (scalar != Scalar::BFloat16) return module.declare(Op::TypeFloat, 0, {bitWidth(scalar)});
-    module.require(Capability::BFloat16TypeKHR);
-    return module.declare(Op::TypeFloat, 0, {16U, spv::FPEncoding::BFloat16KHR});
+    if (!lacksArithmetic(scalar)) return module.declare(Op::TypeFloat, 0, {bitWidth(scalar)});
+    using enum spv::FPEncoding;
+    const spv::FPEncoding encoding = scalar == Scalar::BFloat16    ? BFloat16KHR
+                                     : scalar == Scalar::FloatE5M2 ? Float8E5M2EXT
+                                                                   : Float8E4M3EXT;
+    module.use(spv::OperandKind::FPEncoding, encoding);
+    return module.declare(Op::TypeFloat, 0, {bitWidth(scalar), encoding});
 }
 
 Id numericTypeOf(Emitter& emitter, Scalar scalar, uint32_t rows, uint32_t columns) {
@@ -131,12 +135,18 @@ Id referenceTypeOf(Emitter& emitter, const Type& type) {
     return id;
 }
 
+Id parameterizedTypeOf(Emitter& emitter, Op op, Operands operands, const Type& type) {
+    for (const Expr* parameter : type.parameters) operands.emplace_back(valueOf(emitter, *parameter));
+    return emitter.module.share(op, 0, operands);
+}
+
 Id coopMatrixTypeOf(Emitter& emitter, const Type& type) {
     useArithmetic(emitter, *numericType(type.scalar()));
-    if (type.scalar() == Scalar::BFloat16) emitter.module.require(Capability::BFloat16CooperativeMatrixKHR);
-    Operands operands = {typeOf(emitter, type.scalar())};
-    for (const Expr* parameter : type.parameters) operands.emplace_back(valueOf(emitter, *parameter));
-    return emitter.module.share(Op::TypeCooperativeMatrixKHR, 0, operands);
+    if (lacksArithmetic(type.scalar())) {
+        emitter.module.require(type.scalar() == Scalar::BFloat16 ? Capability::BFloat16CooperativeMatrixKHR
+                                                                 : Capability::Float8CooperativeMatrixEXT);
+    }
+    return parameterizedTypeOf(emitter, Op::TypeCooperativeMatrixKHR, {typeOf(emitter, type.scalar())}, type);
 }
 
 }  // namespace
@@ -184,6 +194,8 @@ Id typeOf(Emitter& emitter, const Type& type, Representation representation) {
             return module.share(Op::TypeAccelerationStructureKHR, 0, {});
         case TypeKind::RayQuery: return module.share(Op::TypeRayQueryKHR, 0, {});
         case TypeKind::CoopMatrix: return coopMatrixTypeOf(emitter, type);
+        case TypeKind::TensorLayout: return parameterizedTypeOf(emitter, Op::TypeTensorLayoutNV, {}, type);
+        case TypeKind::TensorView: return parameterizedTypeOf(emitter, Op::TypeTensorViewNV, {}, type);
         case TypeKind::SpirvType:
             return module.share(static_cast<Op>(type.intrinsic->number), 0, operandsOf(emitter, *type.intrinsic));
         default: return module.share(Op::TypeVoid, 0, {});
@@ -207,7 +219,8 @@ void useArithmetic(Emitter& emitter, const Type& type) {
 
 void useStorage(Emitter& emitter, const Type& type, StorageClass storage, Storage declared) {
     const auto require = [&](Capability for8Bits, Capability for16Bits) {
-        if (scalarsIn(type).hasAny(eightBits)) emitter.module.require(for8Bits);
+        if (scalarsIn(type).hasAny(eightBits | Scalars{Scalar::FloatE5M2, Scalar::FloatE4M3}))
+            emitter.module.require(for8Bits);
         if (scalarsIn(type).hasAny(sixteenBits)) emitter.module.require(for16Bits);
     };
     using enum Capability;

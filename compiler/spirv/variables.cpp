@@ -67,7 +67,7 @@ Binding declareGlobal(Emitter& emitter, const Variable& variable) {
     if (variable.defaultValue) operands.emplace_back(valueOf(emitter, *variable.defaultValue));
     if (variable.zeroInitialized) operands.emplace_back(module.share(Op::ConstantNull, pointee, {}));
     binding.id = module.declare(Op::Variable, pointerTo(emitter, binding.storage, pointee), operands);
-    emitter.name(binding.id, variable.name.text());
+    emitter.name(binding.id, variable.name.text() == "gl_HitTEXT" ? "gl_RayTmaxEXT" : variable.name.text());
     decorateGlobal(emitter, binding.id, variable);
     if (emitter.hasSpirv(4) || binding.storage == StorageClass::Input || binding.storage == StorageClass::Output) {
         emitter.interface.emplace_back(binding.id);

@@ -112,8 +112,8 @@ std::string Grammar::requirement(const Entry& entry, Tables& tables) const {
     Strings extensions = entry.extensions;
     std::ranges::stable_sort(extensions, {}, reach);
     for (std::string& extension : extensions) extension = tables.text(extension);
-    return braced({tables.run("spv::Capability", capabilities), tables.run("Text", extensions),
-                   std::to_string(entry.coreSince)});
+    return braced(
+        {tables.run("spv::Capability", capabilities), tables.run("Text", extensions), std::to_string(entry.coreSince)});
 }
 
 void Grammar::emit(Tables& tables) const {

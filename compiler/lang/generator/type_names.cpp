@@ -16,7 +16,9 @@ struct ScalarSpelling {
     Scalar scalar;
 };
 
-constexpr std::array<ScalarSpelling, 17> scalarSpellings = {{
+constexpr std::array<ScalarSpelling, 19> scalarSpellings = {{
+    {"floate5m2_t", "fe5m2", Scalar::FloatE5M2},
+    {"floate4m3_t", "fe4m3", Scalar::FloatE4M3},
     {"bool", "b", Scalar::Bool},
     {"int", "i", Scalar::Int},
     {"uint", "u", Scalar::Uint},
@@ -46,6 +48,8 @@ constexpr auto fixedNames = std::to_array<std::pair<std::string_view, Shape>>({
     {"accelerationStructureEXT", {TypeKind::AccelerationStructure}},
     {"rayQueryEXT", {TypeKind::RayQuery}},
     {"coopmat", {TypeKind::CoopMatrix}},
+    {"tensorLayoutNV", {TypeKind::TensorLayout}},
+    {"tensorViewNV", {TypeKind::TensorView}},
     {"string", {TypeKind::String}},
     {"any", {TypeKind::Any}},
 });
