@@ -2,9 +2,7 @@ find_package(GTest CONFIG REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
 include(GoogleTest)
 
-if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/compiler/CMakeLists.txt")
-  add_subdirectory(compiler)
-endif()
+add_subdirectory(compiler)
 
 # The rest drives the executables through a POSIX shell.
 if(NOT UNIX)
@@ -64,8 +62,8 @@ add_dependencies(shaderkiln_pipeline_tests shaderkiln_fuzzers)
 
 add_executable(shaderkiln_empty_program benchmark/empty_program.cpp)
 add_executable(shaderkiln-benchmark
-  benchmark/builds.cpp benchmark/compilers.cpp benchmark/corpus.cpp benchmark/generated_project.cpp benchmark/main.cpp
-  benchmark/measure.cpp)
+  benchmark/builds.cpp benchmark/compilers.cpp benchmark/corpus.cpp benchmark/generated_project.cpp benchmark/growth.cpp
+  benchmark/largest.cpp benchmark/main.cpp benchmark/measure.cpp)
 shaderkiln_configure_target(shaderkiln-benchmark)
 target_link_libraries(shaderkiln-benchmark PRIVATE shaderkiln_system nlohmann_json::nlohmann_json)
 target_compile_definitions(shaderkiln-benchmark PRIVATE ${places}

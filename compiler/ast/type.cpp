@@ -26,13 +26,25 @@ constexpr auto numericTypes = [] {
 
 /// Two specialization constants are the same only if they are spelled alike: their values are not known yet.
 bool sameConstant(const Expr& left, const Expr& right) {
+    const auto sameNode = [](const Expr* a, const Expr* b) {
+        if (a->kind != b->kind || a->op != b->op || a->operands.size() != b->operands.size()) return false;
+        switch (a->kind) {
+            case ExprKind::Constant: return std::ranges::equal(a->values(), b->values());
+            case ExprKind::String: return a->text() == b->text();
+            case ExprKind::Variable: return a->variable()->name == b->variable()->name;
+            case ExprKind::Member: return a->memberIndex() == b->memberIndex();
+            case ExprKind::Swizzle: return a->swizzle() == b->swizzle();
+            default: return true;
+        }
+    };
+    const auto nodesOf = [](const Expr& root) {
+        std::vector<const Expr*> nodes;
+        forEachExpr(root, [&](const Expr& node) { nodes.push_back(&node); });
+        return nodes;
+    };
     if (&left == &right) return true;
-    if (left.kind != right.kind || left.op != right.op || left.operands.size() != right.operands.size()) return false;
-    if (left.is(ExprKind::Constant)) return std::ranges::equal(left.values(), right.values());
-    if (left.is(ExprKind::Variable)) return left.variable()->name == right.variable()->name;
-    if (left.is(ExprKind::Swizzle) && left.swizzle() != right.swizzle()) return false;
-    return std::ranges::equal(left.operands, right.operands,
-                              [](const Expr* a, const Expr* b) { return sameConstant(*a, *b); });
+    return sameNode(&left, &right) &&
+           (left.operands.empty() || std::ranges::equal(nodesOf(left), nodesOf(right), sameNode));
 }
 
 bool sameSize(const ArraySize& left, const ArraySize& right, TypeMatch match) {
@@ -68,12 +80,14 @@ void Record::summarize() {
     kindsWithin = {};
     scalarsWithin = {};
     componentCount = 0;
+    memberCount = members.size();
     for (const Member& member : members) {
         kindsWithin |= kindsIn(*member.type);
         scalarsWithin |= scalarsIn(*member.type);
         componentCount = std::min(componentCount + shaderkiln::componentCount(*member.type), saturation);
         depth = std::max(depth, nestingDepth(*member.type));
         const Type& inner = member.type->innermost();
+        if (inner.isRecord()) memberCount += inner.record->memberCount;
         hasPreciseMember = hasPreciseMember || member.qualifiers.has(Flag::Precise) ||
                            (inner.isRecord() && inner.record->hasPreciseMember);
         hasSpecializedArray = hasSpecializedArray || containsSpecializedArray(*member.type);

@@ -45,6 +45,7 @@ struct Record {
     EnumSet<TypeKind> kindsWithin;
     EnumSet<Scalar, uint16_t> scalarsWithin;
     uint64_t componentCount = 0;
+    size_t memberCount = 0;  ///< With those of nested structures.
     int depth = 0;
     bool hasSpecializedArray = false;
     bool hasPreciseMember = false;

@@ -18,6 +18,13 @@ std::string formatText(Pattern<Args...> pattern, const Args&... arguments) {
     return formatArguments(pattern, fmt::make_format_args(arguments...));
 }
 
+/// For text that is made on a hot path in case a message needs it: this is far quicker than a pattern.
+inline std::string inQuotes(std::string_view text) {
+    std::string result(text.size() + 2, '\'');
+    text.copy(result.data() + 1, text.size());
+    return result;
+}
+
 /// Appends `item` to a list in text form.
 inline void appendItem(std::string& list, std::string_view item, std::string_view separator = ", ") {
     if (!list.empty()) list += separator;

@@ -41,6 +41,7 @@ private:
     std::string idText(uint32_t id) const;
     void operand(OperandKind kind, Words& words, std::string& text);
     void enumerant(OperandKind kind, Words& words, std::string& text);
+    std::string extendedInstruction(Words& words);
     void nameType(Op op, uint32_t id, Words operands);
 
     std::unordered_map<uint32_t, std::string> names_;
@@ -81,6 +82,17 @@ void Listing::operand(OperandKind kind, Words& words, std::string& text) {
     }
 }
 
+std::string Listing::extendedInstruction(Words& words) {
+    const uint32_t set = take(words);
+    const uint32_t number = take(words);
+    const lang::EnumerantInfo* info = names_[set] == "GLSL.std.450" ? lang::findEnumerant(OperandKind::Std450, number)
+                                      : names_[set].starts_with("NonSemantic.Shader.DebugInfo")
+                                          ? lang::findEnumerant(OperandKind::DebugOp, number)
+                                          : nullptr;
+    return info ? formatText(" {} {}({})", idText(set), number, info->name.view())
+                : formatText(" {} {}", idText(set), number);
+}
+
 void Listing::nameType(Op op, uint32_t id, Words operands) {
     const auto width = [&] { return operands[0] == 32 ? std::string() : formatText("{}_t", operands[0]); };
     switch (op) {
@@ -117,6 +129,10 @@ std::string Listing::instruction(Op op, Words words) {
     nameType(op, result, words);
 
     Words rest = words;
+    if (op == Op::ExtInst) {
+        text += extendedInstruction(rest);
+        kinds = kinds.last(1);
+    }
     while (!rest.empty()) {
         operand(kinds.empty() ? OperandKind::LiteralInteger : kinds.front(), rest, text);
         if (kinds.size() > 1 || (!kinds.empty() && !info->lastRepeats)) kinds = kinds.subspan(1);
@@ -124,6 +140,8 @@ std::string Listing::instruction(Op op, Words words) {
     if (op == Op::Name) {
         const uint32_t id = take(words);
         names_[id] = takeString(words);
+    } else if (op == Op::ExtInstImport) {
+        names_[result] = takeString(words);
     }
     return text + '\n';
 }

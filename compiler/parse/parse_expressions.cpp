@@ -36,6 +36,16 @@ constexpr auto binaryOperators = std::to_array<OperatorTokens>({
     {Operator::LogicalXor, CaretCaret},
 });
 
+constexpr auto byToken(TokenKind OperatorTokens::*column) {
+    std::array<std::optional<Operator>, indexOf(ShiftRightEqual) + 1> operators;
+    for (const OperatorTokens& row : binaryOperators) {
+        if (row.*column != End) operators[indexOf(row.*column)] = row.op;
+    }
+    return operators;
+}
+constexpr auto operatorsByToken = byToken(&OperatorTokens::binary);
+constexpr auto assignmentsByToken = byToken(&OperatorTokens::assignment);
+
 Operator prefixOperator(TokenKind kind) {
     switch (kind) {
         case Plus: return Operator::Add;
@@ -64,10 +74,10 @@ Expr* Parser::expression() {
 Expr* Parser::assignment() {
     const NestingGuard guard = nest();
     Expr* target = conditional();
-    const auto* entry = std::ranges::find(binaryOperators, tokens_.peek().kind, &OperatorTokens::assignment);
-    if (entry == binaryOperators.end() || tokens_.at(End)) return target;
+    const std::optional<Operator> op = assignmentsByToken[indexOf(tokens_.peek().kind)];
+    if (!op) return target;
     const SourceLoc loc = tokens_.take().loc;
-    return checkAssignment(checker_, entry->op, target, assignment(), loc);
+    return checkAssignment(checker_, *op, target, assignment(), loc);
 }
 
 // conditional: binary ('?' expression ':' assignment)?
@@ -86,7 +96,7 @@ Expr* Parser::binary(int minimumPrecedence) {
     Expr* left = unary();
     while (precedenceOf(tokens_.peek().kind) >= minimumPrecedence) {
         const Token token = tokens_.take();
-        const Operator op = std::ranges::find(binaryOperators, token.kind, &OperatorTokens::binary)->op;
+        const Operator op = operatorsByToken[indexOf(token.kind)].value_or(Operator::None);
         left = checkBinary(checker_, op, left, binary(precedenceOf(token.kind) + 1), token.loc);
     }
     return left;
@@ -167,6 +177,7 @@ std::vector<Expr*> Parser::arguments(SourceLoc& end) {
     std::vector<Expr*> list;
     if (tokens_.peek().isWord("void") && tokens_.at(RightParen, 1)) tokens_.take();
     if (!tokens_.at(RightParen)) {
+        list.reserve(4);
         do list.push_back(assignment());
         while (tokens_.accept(Comma));
     }

@@ -9,6 +9,17 @@ bool isKeywordLike(const lang::Word& word) {
     return word.kind < lang::WordKind::Reserved;
 }
 
+/// One character in UTF-8, or a stray byte. Many that end up in a shader by accident cannot be seen.
+std::string describeCharacter(std::string_view bytes) {
+    const auto first = static_cast<unsigned char>(bytes[0]);
+    if (first > ' ' && first <= '~') return formatText("'{}'", bytes[0]);
+    const auto length = static_cast<size_t>(std::countl_one(first));
+    if (length < 2 || length != bytes.size()) return formatText("the byte 0x{:02X}", first);
+    uint32_t code = first & (0x7FU >> length);
+    for (const char next : bytes.substr(1)) code = code << 6U | (static_cast<unsigned char>(next) & 0x3FU);
+    return formatText("U+{:04X}", code);
+}
+
 /// Of a name's meanings as a keyword, the one that this dialect comes closest to having.
 const lang::Word* closestKeyword(const Dialect& dialect, std::span<const lang::Word> words) {
     const lang::Word* closest = nullptr;
@@ -24,6 +35,7 @@ const lang::Word* closestKeyword(const Dialect& dialect, std::span<const lang::W
 const lang::Word* TokenStream::classify(const Token& token) {
     const Dialect& dialect = checker_.dialect;
     const std::span<const lang::Word> words = wordsOf(token.name);
+    if (words.empty()) return nullptr;
     const lang::Word* keyword = closestKeyword(dialect, words);
     const auto reserves = [&](const lang::Word& word) {
         return word.kind == lang::WordKind::Reserved && dialect.allows(*word.gate);
@@ -37,54 +49,28 @@ const lang::Word* TokenStream::classify(const Token& token) {
     return keyword;
 }
 
-TokenStream::Entry& TokenStream::entry(size_t ahead) {
-    while (count_ <= ahead) {
-        const Token token = preprocessor_.next();
-        if (token.is(TokenKind::Invalid)) {
-            const auto first = static_cast<unsigned char>(token.spelling()[0]);
-            if (first == '"') {
-                checker_.error(token.loc, Diag::Token, "the string never ends");
-            } else if (first < ' ' || first > '~') {
-                checker_.error(token.loc, Diag::Token,
-                               "the byte 0x{:02X} starts a character that is allowed in comments only", first);
-            } else {
-                checker_.error(token.loc, Diag::Token, "'{}' is allowed in comments only", token.spelling());
-            }
-            continue;
-        }
+void TokenStream::readToken() {
+    const Token token = preprocessor_.next();
+    if (!token.is(TokenKind::Invalid)) {
         ahead_[count_++] = {token, token.is(TokenKind::Identifier) ? classify(token) : nullptr};
+    } else if (token.spelling()[0] == '"') {
+        checker_.error(token.loc, Diag::Token, "the string never ends");
+    } else {
+        checker_.error(token.loc, Diag::Token, "{} is allowed in comments only", describeCharacter(token.spelling()));
     }
-    return ahead_[ahead];
 }
 
 Token TokenStream::take() {
     const Token token = peek();
-    std::shift_left(ahead_.begin(), ahead_.end(), 1);
-    --count_;
+    if (--count_ != 0) std::shift_left(ahead_.begin(), ahead_.end(), 1);
     if (token.is(TokenKind::LeftBrace)) ++braceDepth_;
     if (token.is(TokenKind::RightBrace) && braceDepth_ > 0) --braceDepth_;
     return token;
 }
 
-bool TokenStream::accept(TokenKind kind) {
-    if (!at(kind)) return false;
-    take();
-    return true;
-}
-
 SourceLoc TokenStream::expect(TokenKind kind) {
     if (!at(kind)) fail(formatText("'{}'", spellPunctuation(kind)));
     return take().loc;
-}
-
-Keyword TokenStream::keyword() {
-    return word() && word()->kind == lang::WordKind::Keyword ? word()->as<Keyword>() : Keyword::None;
-}
-
-bool TokenStream::accept(Keyword wanted) {
-    if (keyword() != wanted) return false;
-    take();
-    return true;
 }
 
 Token TokenStream::expectIdentifier() {

@@ -23,13 +23,19 @@ public:
     Token take();
 
     bool at(TokenKind kind, size_t ahead = 0) { return peek(ahead).is(kind); }
-    bool accept(TokenKind kind);
+    bool accept(TokenKind kind) {
+        if (!at(kind)) return false;
+        take();
+        return true;
+    }
     SourceLoc expect(TokenKind kind);
 
     /// What the next token means in this dialect, if it is not an identifier.
     const lang::Word* word(size_t ahead = 0) { return entry(ahead).word; }
-    Keyword keyword();
-    bool accept(Keyword wanted);
+    Keyword keyword() {
+        return word() && word()->kind == lang::WordKind::Keyword ? word()->as<Keyword>() : Keyword::None;
+    }
+    bool accept(Keyword wanted) { return keyword() == wanted && accept(TokenKind::Identifier); }
     bool atIdentifier(size_t ahead = 0) { return at(TokenKind::Identifier, ahead) && word(ahead) == nullptr; }
     Token expectIdentifier();
     /// Where only a keyword makes sense and the next token is one in some other dialect: says so, and takes it for one.
@@ -47,7 +53,11 @@ private:
         const lang::Word* word = nullptr;
     };
 
-    Entry& entry(size_t ahead);
+    Entry& entry(size_t ahead) {
+        while (count_ <= ahead) readToken();
+        return ahead_[ahead];
+    }
+    void readToken();
     const lang::Word* classify(const Token& token);
 
     Preprocessor& preprocessor_;

@@ -55,6 +55,7 @@ void Preprocessor::skipBranch() {
     const size_t outermost = conditionals_.size();
     for (;;) {
         const bool atLineStart = files_.back().atLineStart;
+        if (atLineStart) files_.back().lexer.skipToDirective();
         const Token token = lex();
         if (token.is(TokenKind::End)) break;
         if (!token.is(TokenKind::Hash) || !atLineStart) continue;

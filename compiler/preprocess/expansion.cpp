@@ -41,6 +41,9 @@ Token Preprocessor::nextExpanded() {
         if (Macro* macro = macros_.get(token.name)) {
             if (!expand(token, *macro)) return token;
         } else {
+            // Every predefined macro starts with one of these.
+            if (const char initial = token.name.text()[0]; initial != '_' && initial != 'G' && initial != 'V')
+                return token;
             if (token.isWord("__FILE__") && namesFile(token))
                 return quoted(workspace_.sources.position(token.loc).file, token.loc);
             const std::optional<int> value = predefinedValue(token);
@@ -91,11 +94,6 @@ bool Preprocessor::expand(const Token& name, Macro& macro) {
     }
 
     Tokens replacement = substitute(macro, name.loc, arguments.lists);
-    expandedTokens_ += replacement.size() + 1;
-    if (expandedTokens_ > input_limits::expandedTokens) {
-        diagnostics_.fatal(name.loc, Diag::InputLimit, "macros expand to more than {} tokens",
-                           input_limits::expandedTokens);
-    }
     if (arguments.end) {
         for (Token& token : replacement) token.loc = arguments.end;
     }
@@ -120,7 +118,7 @@ std::optional<Preprocessor::Arguments> Preprocessor::collectArguments(const Toke
         } else {
             arguments.lists.back().push_back(token);
         }
-        ++expandedTokens_;
+        spendTokens(1, name.loc);
     }
     if (linesRead_ != linesBefore) arguments.end = token.loc;
 
@@ -165,6 +163,7 @@ Preprocessor::Tokens Preprocessor::substitute(const Macro& macro, SourceLoc loc,
             piece = verbatim ? arguments[*parameter] : *full;
         }
 
+        spendTokens(1 + piece.size(), loc);
         const bool joins = pasted && !leftIsEmpty && !piece.empty();
         leftIsEmpty = piece.empty() && (!pasted || leftIsEmpty);
         if (joins) paste(result, piece[0]);

@@ -1,5 +1,7 @@
 #include "compiler/preprocess/lexer.hpp"
 
+#include <utility>
+
 #include "compiler/base/input_limits.hpp"
 #include "compiler/base/text.hpp"
 
@@ -8,6 +10,25 @@ namespace {
 
 bool isLineEnd(char character) {
     return character == '\n' || character == '\r';
+}
+
+using CharacterSet = std::array<bool, 256>;
+
+template <typename Predicate>
+constexpr CharacterSet charactersThat(Predicate holds) {
+    CharacterSet set{};
+    for (size_t code = 0; code < set.size(); ++code) set[code] = holds(static_cast<char>(code));
+    return set;
+}
+
+constexpr CharacterSet identifierParts = charactersThat(isIdentifierPart);
+/// Those that can neither end a line nor hide its end.
+constexpr CharacterSet plainText =
+    charactersThat([](char c) { return c != '\n' && c != '\r' && c != '\\' && c != '/' && c != '"' && c != '\0'; });
+
+const char* skipAll(const char* text, const CharacterSet& set) {
+    while (set[static_cast<unsigned char>(*text)]) ++text;
+    return text;
 }
 
 /// For each punctuation token, or none, and each ASCII character: the longer token that they make.
@@ -59,7 +80,8 @@ bool Lexer::accept(char character) {
 }
 
 void Lexer::skipLineComment() {
-    while (!atEnd() && !isLineEnd(*cursor_)) {
+    for (cursor_ = skipAll(cursor_, plainText); !atEnd() && !isLineEnd(*cursor_);
+         cursor_ = skipAll(cursor_, plainText)) {
         const size_t length = continuationLength();
         const bool continues = length != 0 && dialect_->has(Feature::LineContinuation);
         if (continues && !skipping_) {
@@ -81,9 +103,28 @@ void Lexer::skipBlockComment(SourceLoc opening) {
 }
 
 bool Lexer::skipSpace() {
+    const char* first = cursor_;
+    const char* next = first;
+    while (*next == ' ') ++next;
+    cursor_ = next;
+    const bool mayBeSpace =
+        *next == '/' || *next == '\\' || *next == '\xC2' || (*next >= '\t' && *next <= '\f' && *next != '\n');
+    return (mayBeSpace && skipRareSpace()) || next != first;
+}
+
+bool Lexer::skipRareSpace() {
     bool skipped = false;
     for (;; skipped = true) {
         skipContinuations();
+        // Text that is pasted from the web is full of these, and they look like any other space.
+        if (cursor_[0] == '\xC2' && cursor_[1] == '\xA0') {
+            if (!skipping_) {
+                workspace_->diagnostics.error(here(), Diag::Encoding,
+                                              "this is U+00A0, a no-break space; replace it with a plain one");
+            }
+            cursor_ += 2;
+            continue;
+        }
         if (*cursor_ == ' ' || *cursor_ == '\t' || *cursor_ == '\v' || *cursor_ == '\f') {
             ++cursor_;
             continue;
@@ -104,13 +145,40 @@ bool Lexer::skipSpace() {
     }
 }
 
+void Lexer::skipRestOfLine() {
+    for (cursor_ = skipAll(cursor_, plainText); !atEnd() && !isLineEnd(*cursor_);
+         cursor_ = skipAll(cursor_, plainText)) {
+        const char* before = cursor_;
+        if (*cursor_ == '"') {
+            skipString();
+        } else {
+            skipRareSpace();
+        }
+        if (cursor_ == before) ++cursor_;
+    }
+}
+
+void Lexer::skipToDirective() {
+    for (skipSpace(); !atEnd() && *cursor_ != '#'; skipSpace()) {
+        skipRestOfLine();
+        if (!atEnd()) ++cursor_;
+    }
+}
+
+void Lexer::skipIdentifier() {
+    while (isIdentifierPart(*cursor_)) {
+        cursor_ = skipAll(cursor_, identifierParts);
+        if (*cursor_ == '\\') skipContinuations();
+    }
+}
+
 // As in C, a number takes in every letter that follows, so that a wrong suffix is one error and not two tokens.
 void Lexer::skipNumber() {
-    const bool hexadecimal = cursor_[0] == '0' && toLower(cursor_[1]) == 'x';
+    if (cursor_[0] == '0' && toLower(cursor_[1]) == 'x') return skipIdentifier();
     bool seenDot = false;
     bool seenLetter = false;
     while (isIdentifierPart(*cursor_) || (*cursor_ == '.' && !seenDot && !seenLetter)) {
-        const bool exponent = !hexadecimal && !seenLetter && toLower(*cursor_) == 'e';
+        const bool exponent = !seenLetter && toLower(*cursor_) == 'e';
         seenDot = seenDot || *cursor_ == '.';
         seenLetter = seenLetter || isIdentifierStart(*cursor_);
         advance();
@@ -143,11 +211,12 @@ TokenKind Lexer::scanPunctuation() {
 
 Name Lexer::spellingFrom(const char* first, SourceLoc loc) {
     std::string_view text(first, cursor_);
+    if (!lastContinuation_ && text.size() <= input_limits::tokenLength) return workspace_->names.intern(text);
     std::string joined;
-    if (lastContinuation_ && lastContinuation_ >= first) {
+    if (const char* continuation = std::exchange(lastContinuation_, nullptr); continuation && continuation >= first) {
         for (size_t at = 0; at < text.size(); ++at) {
-            const bool continuation = text[at] == '\\' && at + 1 < text.size() && isLineEnd(text[at + 1]);
-            if (!continuation && !isLineEnd(text[at])) joined += text[at];
+            const bool continues = text[at] == '\\' && at + 1 < text.size() && isLineEnd(text[at + 1]);
+            if (!continues && !isLineEnd(text[at])) joined += text[at];
         }
         text = joined;
     }
@@ -173,7 +242,7 @@ Token Lexer::next() {
     }
     if (isIdentifierStart(*first)) {
         token.kind = TokenKind::Identifier;
-        while (isIdentifierPart(*cursor_)) advance();
+        skipIdentifier();
     } else if (isDigit(first[0]) || (first[0] == '.' && isDigit(first[1]))) {
         token.kind = TokenKind::Number;
         skipNumber();

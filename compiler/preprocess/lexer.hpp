@@ -18,6 +18,8 @@ public:
     Token next();
     /// After `#include`: the text between quotes or angle brackets, with its opening character, taken literally.
     std::optional<std::string> headerName();
+    /// Passes over the lines that start no directive without making tokens of them.
+    void skipToDirective();
     /// In a group that a conditional leaves out, nothing but an unclosed comment is an error.
     void setSkipping(bool skipping) { skipping_ = skipping; }
 
@@ -29,6 +31,9 @@ private:
     size_t continuationLength() const;
     void skipContinuations();
     bool skipSpace();
+    bool skipRareSpace();
+    void skipRestOfLine();
+    void skipIdentifier();
     void skipLineComment();
     void skipBlockComment(SourceLoc opening);
     void skipNumber();

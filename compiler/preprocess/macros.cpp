@@ -89,6 +89,10 @@ void Preprocessor::define(SourceLoc loc, const Tokens& line) {
         if (std::ranges::count(parameters, rest[0].name) != 0) {
             diagnostics_.error(rest[0].loc, Diag::Macro, "the macro already has a parameter '{}'", rest[0].name);
         }
+        if (parameters.size() == input_limits::macroParameters) {
+            diagnostics_.fatal(rest[0].loc, Diag::InputLimit, "a macro may have at most {} parameters",
+                               parameters.size());
+        }
         parameters.push_back(rest[0].name);
         rest = rest.subspan(1);
     }

@@ -74,8 +74,8 @@ void Preprocessor::start(std::string path, std::string text, std::optional<Stage
     const bool onFirstLine = !first.is(TokenKind::Newline);
     while (first.is(TokenKind::Newline)) first = lex();
     if (first.is(TokenKind::Hash) && lex().isWord("version")) {
-        const Tokens line = restOfLine();
         files_.back().lexer.setSkipping(false);
+        const Tokens line = restOfLine();
         version(first.loc, line);
         if (!onFirstLine && dialect_.atLeast(0, 300) && !options.target.isSpirv()) {
             diagnostics_.error(first.loc, Diag::Version, "in GLSL ES, '#version' must be on the first line");
@@ -93,11 +93,18 @@ Token Preprocessor::lex() {
     File& file = files_.back();
     const Token token = file.lexer.next();
     file.atLineStart = token.is(TokenKind::Newline);
+    spendTokens(1, token.loc);
     return token;
+}
+
+void Preprocessor::refuseMoreTokens(SourceLoc loc) {
+    diagnostics_.fatal(loc, Diag::InputLimit, "the source and its macros come to more than {} tokens",
+                       input_limits::tokens);
 }
 
 Preprocessor::Tokens Preprocessor::restOfLine() {
     Tokens line;
+    line.reserve(16);
     Token token = lex();
     for (; !token.endsLine(); token = lex()) line.push_back(token);
     lineEnd_ = token.loc;
@@ -154,8 +161,13 @@ void Preprocessor::include(SourceLoc loc) {
                            input_limits::includeDepth);
     }
 
+    if (++inclusions_ > input_limits::inclusions) {
+        diagnostics_.fatal(loc, Diag::InputLimit, "there are more than {} includes; is an include guard missing?",
+                           input_limits::inclusions);
+    }
+
     std::vector<std::string_view> includers;
-    for (const File& file : files_) includers.insert(includers.begin(), file.inclusion->path);
+    for (auto file = files_.rbegin(); file != files_.rend(); ++file) includers.push_back(file->inclusion->path);
     const std::string name = header->substr(1);
     IncludeSearch::Found found = includes_.find(name, header->front() == '"', includers);
     // Going on without the file would only report what it was meant to declare.

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "compiler/base/input_limits.hpp"
 #include "compiler/preprocess/include_search.hpp"
 #include "compiler/preprocess/lexer.hpp"
 #include "compiler/preprocess/pragmas.hpp"
@@ -75,6 +76,10 @@ private:
     void pushText(std::string path, std::string text);
     void pushPredefinitions();
     Token lex();
+    void spendTokens(size_t count, SourceLoc loc) {
+        if ((tokensSpent_ += count) > input_limits::tokens) refuseMoreTokens(loc);
+    }
+    [[noreturn]] void refuseMoreTokens(SourceLoc loc);
     Token nextFromFiles();
     Tokens restOfLine();
     void expectLineEnd(std::span<const Token> rest, std::string_view directive);
@@ -133,7 +138,8 @@ private:
     SourceLoc startOfUnit_;
     SourceLoc lineEnd_;  ///< Of the latest directive.
     size_t linesRead_ = 0;
-    size_t expandedTokens_ = 0;
+    size_t tokensSpent_ = 0;
+    size_t inclusions_ = 0;
     int nesting_ = 0;
     bool seenCode_ = false;
 };

@@ -110,13 +110,14 @@ void Reflector::addResource(const Variable& variable) {
                                .set = layout[LayoutKey::Set],
                                .binding = layout[LayoutKey::Binding],
                                .inputAttachmentIndex = layout.find(LayoutKey::InputAttachmentIndex),
-                               .used = used_.contains(&variable)};
+                               .used = used_.contains(&variable),
+                               .loc = variable.loc};
     if (variable.isBlock()) {
         resource.size = sizeOf(*inner.record);
         resource.members = membersOf(*inner.record, LayoutRules::of(*inner.record));
     }
     if (variable.qualifiers.has(Flag::PushConstant)) {
-        result_.pushConstants = {std::move(resource.name), resource.size, std::move(resource.members)};
+        result_.pushConstants = {std::move(resource.name), resource.size, std::move(resource.members), variable.loc};
     } else if (!resource.descriptorType.empty() && !variable.qualifiers.has(Flag::ShaderRecord)) {
         result_.resources.push_back(std::move(resource));
     }
@@ -126,7 +127,8 @@ void Reflector::addConstant(const Variable& variable) {
     const Value value = variable.defaultValue->values()[0];
     const Scalar scalar = variable.type->scalar();
     ReflectedSpecializationConstant constant{textOf(variable.name), nameOf(*variable.type),
-                                             variable.qualifiers.layout[LayoutKey::ConstantId], value.truth()};
+                                             variable.qualifiers.layout[LayoutKey::ConstantId], value.truth(),
+                                             variable.loc};
     if (isFloating(scalar)) constant.defaultValue = value.real();
     if (isSigned(scalar)) constant.defaultValue = value.integer();
     if (isUnsigned(scalar)) constant.defaultValue = value.bits();

@@ -7,6 +7,7 @@
 #include <variant>
 #include <vector>
 
+#include "compiler/diag/source_map.hpp"
 #include "compiler/lang/stage.hpp"
 
 namespace shaderkiln {
@@ -48,12 +49,14 @@ struct ReflectedResource {
     bool used = false;  ///< By code that the entry point reaches.
     uint32_t size = 0;  ///< Of a block, without the elements of a run-time array.
     std::vector<ReflectedMember> members;
+    SourceLoc loc;
 };
 
 struct ReflectedPushConstants {
     std::string name;
     uint32_t size = 0;
     std::vector<ReflectedMember> members;
+    SourceLoc loc;
 };
 
 struct ReflectedSpecializationConstant {
@@ -61,6 +64,7 @@ struct ReflectedSpecializationConstant {
     std::string type;
     uint32_t id = 0;
     std::variant<bool, int64_t, uint64_t, double> defaultValue;
+    SourceLoc loc;
 };
 
 /// An output that transform feedback captures. Built-in variables are included.

@@ -151,7 +151,10 @@ void checkInterlock(Checker& checker, const Expr& call, SourceLoc loc) {
 
 void checkSaturatedConversion(Checker& checker, const Expr& call, SourceLoc loc) {
     const Type& to = *call.operand().type;
-    Type from = *call.operand(1).type;
+    Expr*& value = call.operands[1];
+    if (value->type->isNumeric() && isInteger(value->type->scalar()))
+        value = convertComponents(checker, value, Scalar::Float);
+    Type from = *value->type;
     const bool narrows = isFloating(to.scalar()) && bitWidth(to.scalar()) == 8 && isFloating(from.scalar()) &&
                          bitWidth(from.scalar()) > 8;
     from.shape.scalar = to.scalar();

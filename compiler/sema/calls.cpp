@@ -16,7 +16,7 @@ void passArguments(Checker& checker, const Callee& callee, Name name, std::span<
         const bool isValue = !argument->type->is(TypeKind::String) && !argument->is(ExprKind::FunctionName);
         if ((direction == Direction::In || direction == Direction::InOut) && isValue) useValue(checker, argument);
         if (direction == Direction::Out || direction == Direction::InOut) {
-            checkWritable(checker, *argument, loc, formatText("'{}'", name));
+            checkWritable(checker, *argument, loc, inQuotes(name.text()));
         } else if (direction == Direction::In && argument->type->isNumeric() &&
                    callee.shape(index).kind == TypeKind::Numeric) {
             argument = convertComponents(checker, argument, callee.shape(index).scalar);

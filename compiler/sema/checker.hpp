@@ -58,6 +58,7 @@ struct Checker {
     /// What `layout(...) uniform;` and its like have set, by storage.
     std::map<Storage, Qualifiers> defaults;
     uint32_t anonymousBlocks = 0;
+    uint64_t constantComponents = 0;  ///< Of the arrays and structures that have been operands of constants.
     SourceLoc firstDerivative;
     SourceLoc interlockBegin;
     SourceLoc interlockEnd;

@@ -1,5 +1,6 @@
 #include "compiler/sema/conversions.hpp"
 
+#include "compiler/base/input_limits.hpp"
 #include "compiler/sema/fold.hpp"
 
 namespace shaderkiln {
@@ -29,6 +30,17 @@ bool isSpecializable(const Expr& expr) {
                    });
         default: return false;
     }
+}
+
+/// Constants that are made of earlier ones can double with every line.
+void spendOnConstants(Checker& checker, const Expr& operation) {
+    for (const Expr* operand : operation.operands) {
+        if (!operand->type->isNumeric()) checker.constantComponents += componentCount(*operand->type);
+    }
+    if (checker.constantComponents <= input_limits::constantComponents) return;
+    checker.workspace.diagnostics.fatal(operation.loc, Diag::InputLimit,
+                                        "the constants come to more than {} components",
+                                        input_limits::constantComponents);
 }
 
 std::string_view whyReadOnly(const Checker& checker, const Variable& variable) {
@@ -158,6 +170,7 @@ bool checkWritable(Checker& checker, const Expr& expr, SourceLoc loc, std::strin
 }
 
 void requireArithmetic(Checker& checker, const Type& type, SourceLoc loc) {
+    if (type.isNumeric() && !isSmall(type.scalar())) return;
     const EnumSet<Scalar, uint16_t> scalars = scalarsIn(type);
     if (scalars.hasAny({Scalar::Int8, Scalar::Uint8})) checker.require(Feature::Int8Arithmetic, loc);
     if (scalars.hasAny({Scalar::Int16, Scalar::Uint16})) checker.require(Feature::Int16Arithmetic, loc);
@@ -169,6 +182,8 @@ Expr* finishOperation(Checker& checker, Expr* expr) {
     if (!expr->is(ExprKind::BuiltinCall)) expr->isNonUniform = expr->isNonUniform || anyOperand(&Expr::isNonUniform);
     expr->isSpecialized = anyOperand(&Expr::isSpecialized) &&
                           std::ranges::all_of(expr->operands, &Expr::isConstantOrSpecialized) && isSpecializable(*expr);
+    if (!expr->isAccess() && std::ranges::all_of(expr->operands, &Expr::isConstantOrSpecialized))
+        spendOnConstants(checker, *expr);
     return folded(expr, checker.arena);
 }
 

@@ -240,14 +240,23 @@ std::optional<Values> defaultValueOf(const Expr& expr, Arena& arena) {
         const Expr* value = expr.variable()->defaultValue;
         return value ? std::optional(value->values()) : std::nullopt;
     }
-    Expr known = expr;
-    known.operands = arena.copy(expr.operands);
-    for (Expr*& operand : known.operands) {
-        const std::optional<Values> values = defaultValueOf(*operand, arena);
-        if (!values) return std::nullopt;
-        operand = arena.make(Expr{.kind = ExprKind::Constant, .type = operand->type, .payload = *values});
+    if (expr.operands.empty()) return std::nullopt;
+
+    // Down the first operands in a loop, since that is the side on which chains grow.
+    std::vector<const Expr*> chain = {&expr};
+    while (!chain.back()->operand().operands.empty()) chain.push_back(&chain.back()->operand());
+    std::optional<Values> values = defaultValueOf(chain.back()->operand(), arena);
+    for (; values && !chain.empty(); chain.pop_back()) {
+        Expr known = *chain.back();
+        known.operands = arena.copy(known.operands);
+        for (Expr*& operand : known.operands) {
+            if (&operand != known.operands.data()) values = defaultValueOf(*operand, arena);
+            if (!values) return std::nullopt;
+            operand = arena.make(Expr{.kind = ExprKind::Constant, .type = operand->type, .payload = *values});
+        }
+        values = fold(known, arena);
     }
-    return known.operands.empty() ? std::nullopt : fold(known, arena);
+    return values;
 }
 
 }  // namespace shaderkiln

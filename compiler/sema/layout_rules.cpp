@@ -141,7 +141,7 @@ void checkLayout(Checker& checker, Variable& variable) {
     if (inner.isError()) return;
     if (qualifiers.layout != LayoutValues()) {
         allowOnlyKeys(checker, qualifiers, keysAllowedOn(checker, variable), loc,
-                      formatText("'{}'", variable.interfaceName()));
+                      inQuotes(variable.interfaceName().text()));
     }
     const bool isLaidOut =
         inner.is(TypeKind::Block) && (qualifiers.isResource() || qualifiers.storage == Storage::Shared);

@@ -77,7 +77,7 @@ const Type* binaryType(Checker& checker, Operator op, Expr*& left, Expr*& right,
 
     requireArithmetic(checker, *left->type, loc);
     requireArithmetic(checker, *right->type, loc);
-    if (isBitwise(op)) checker.require(Feature::Integers, loc, formatText("'{}'", spell(op)));
+    if (isBitwise(op)) checker.require(Feature::Integers, loc, inQuotes(spell(op)));
     if (!isShift(op) && !unifyComponents(checker, left, right)) return nullptr;
     const Type& a = *left->type;
     const Type& b = *right->type;
@@ -120,7 +120,7 @@ Expr* checkUnary(Checker& checker, Operator op, Expr* operand, SourceLoc loc) {
         return checker.invalid(loc, Diag::Operands, "'{}' does not apply to {}{}", spell(op), type,
                                op == Operator::LogicalNot && type.scalar() == Scalar::Bool ? "; use not()" : "");
     }
-    if (isIncrement(op)) checkWritable(checker, *operand, loc, formatText("'{}'", spell(op)));
+    if (isIncrement(op)) checkWritable(checker, *operand, loc, inQuotes(spell(op)));
     // A variable under unary plus is no longer assignable.
     if (op == Operator::Add && !rootVariable(*operand)) return operand;
 
@@ -154,7 +154,7 @@ Expr* checkBinary(Checker& checker, Operator op, Expr* left, Expr* right, Source
 
 Expr* checkAssignment(Checker& checker, Operator op, Expr* target, Expr* value, SourceLoc loc) {
     value = useValue(checker, value);
-    const std::string spelling = formatText("'{}='", op == Operator::None ? "" : spell(op));
+    const std::string spelling = op == Operator::None ? "'='" : inQuotes(std::string(spell(op)) + '=');
     if (!checkWritable(checker, *target, loc, spelling) || value->isError()) return checker.errorExpr(loc);
     const Type& type = *target->type;
 

@@ -40,6 +40,13 @@ Fit fitOf(const Checker& checker, const Callee& callee, Arguments arguments) {
     return worst;
 }
 
+/// A quick look at the first argument, which rules out all but a few of a name's many overloads.
+bool mayFitExactly(const lang::Overload& overload, Arguments arguments) {
+    if (overload.parameters.empty() || arguments.empty()) return true;
+    const Shape& first = *overload.parameters[0].shape;
+    return first == arguments[0]->type->innermost().shape || first.kind == TypeKind::Any;
+}
+
 bool isPromotion(Scalar from, Scalar to) {
     if (isFloating(from)) return to == (bitWidth(from) == 16 ? Scalar::Float : Scalar::Double);
     return bitWidth(from) < 32 && to == Scalar::Int;
@@ -200,12 +207,15 @@ Callee resolveCall(Checker& checker, Name name, SourceLoc loc, Arguments argumen
     }
     // Before GLSL 1.30, declaring a function hides every built-in one of that name.
     if (candidates.empty() || checker.dialect.atLeast(130, 100)) {
-        for (const lang::Overload& overload : builtinOverloads(name)) {
-            if (!checker.dialect.allows(*overload.gate)) continue;
-            candidates.push_back({.builtin = &overload});
-            if (fitOf(checker, candidates.back(), arguments) != Fit::Exact) continue;
+        const std::span<const lang::Overload> overloads = builtinOverloads(name);
+        for (const lang::Overload& overload : overloads) {
+            if (!mayFitExactly(overload, arguments) || !checker.dialect.allows(*overload.gate)) continue;
+            if (fitOf(checker, {.builtin = &overload}, arguments) != Fit::Exact) continue;
             checker.require(*overload.gate, loc, name);
-            return candidates.back();
+            return {.builtin = &overload};
+        }
+        for (const lang::Overload& overload : overloads) {
+            if (checker.dialect.allows(*overload.gate)) candidates.push_back({.builtin = &overload});
         }
     }
 

@@ -171,7 +171,7 @@ void checkStorage(Checker& checker, const Variable& variable) {
     }
     if (!qualifiers.flags.empty()) {
         allowOnlyFlags(checker, qualifiers, flagsAllowedOn(storage, type), loc,
-                       formatText("'{}'", variable.interfaceName()));
+                       inQuotes(variable.interfaceName().text()));
     }
     if (containsOpaque(type)) {
         checkOpaqueStorage(checker, variable);

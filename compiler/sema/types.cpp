@@ -81,6 +81,9 @@ std::span<Member> checkMembers(Checker& checker, std::span<const WrittenMember> 
 void completeRecord(Checker& checker, Record& record) {
     record.summarize();
     limitDepth(checker, record.depth + 1, record.loc);
+    if (record.memberCount <= input_limits::members) return;
+    checker.workspace.diagnostics.fatal(record.loc, Diag::InputLimit,
+                                        "there are more than {} members, with the nested ones", input_limits::members);
 }
 
 const Type* declareStruct(Checker& checker, Name name, SourceLoc loc, std::span<const WrittenMember> members) {

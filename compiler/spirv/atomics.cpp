@@ -71,11 +71,11 @@ Id callAtomic(Emitter& emitter, const Expr& call) {
         pointer, memoryScopeOf(emitter, call),
         uintConstant(emitter, always | bitsGivenAs(call, Role::Storage) | bitsGivenAs(call, Role::Semantics))};
     if (comparand != 0) {
-        operands.emplace_back(uintConstant(
+        operands.push_back(uintConstant(
             emitter, always | bitsGivenAs(call, Role::UnequalStorage) | bitsGivenAs(call, Role::UnequalSemantics)));
     }
     for (const Id operand : {value, comparand}) {
-        if (operand != 0) operands.emplace_back(operand);
+        if (operand != 0) operands.push_back(operand);
     }
     emitter.locate(call.loc);
     if (op == Op::AtomicStore) {
@@ -92,8 +92,8 @@ void emitBarrier(Emitter& emitter, const Expr& call) {
     const Hook hook = call.overload().lowering->hook;
     if (hook != Hook::Barrier) {
         Operands operands = hook == Hook::ControlBarrier ? Operands{valueOf(emitter, call.operand())} : Operands();
-        operands.emplace_back(memoryScopeOf(emitter, call));
-        operands.emplace_back(
+        operands.push_back(memoryScopeOf(emitter, call));
+        operands.push_back(
             uintConstant(emitter, bitsGivenAs(call, Role::Storage) | bitsGivenAs(call, Role::Semantics)));
         emitter.perform(static_cast<Op>(call.overload().opcode), operands);
         return;

@@ -42,8 +42,7 @@ Arguments evaluate(Emitter& emitter, const Expr& call) {
             arguments.outputs.push_back(placeOf(emitter, argument));
             arguments.outputTypes.push_back(argument.type);
         }
-        arguments.inputs.emplace_back(parameter.direction == Direction::Out ? 0
-                                                                            : inputFor(emitter, parameter, argument));
+        arguments.inputs.push_back(parameter.direction == Direction::Out ? 0 : inputFor(emitter, parameter, argument));
     }
     emitter.locate(call.loc);
     return arguments;
@@ -60,16 +59,16 @@ Operands fillTemplate(Emitter& emitter, const lang::Lowering& lowering, const Op
     Operands operands;
     for (const lang::OperandTemplate& operand : lowering.operands) {
         switch (operand.kind) {
-            case Kind::Literal: operands.emplace_back(operand.value); break;
+            case Kind::Literal: operands.push_back(operand.value); break;
             case Kind::Argument: operands.push_back(inputs[operand.value]); break;
             case Kind::AllArguments:
-                std::ranges::copy_if(inputs, std::back_inserter(operands),
-                                     [](Operand input) { return input.value != 0; });
+                for (const Operand input : inputs) {
+                    if (input.value != 0) operands.push_back(input);
+                }
                 break;
             case Kind::Constant: {
                 const bool isScope = lowering.hook == Hook::MemoryBarrier && operands.empty();
-                operands.emplace_back(
-                    uintConstant(emitter, isScope ? scopeFor(emitter, operand.value) : operand.value));
+                operands.push_back(uintConstant(emitter, isScope ? scopeFor(emitter, operand.value) : operand.value));
             }
         }
     }
@@ -102,7 +101,9 @@ Id apply(Emitter& emitter, const lang::Overload& overload, Id type, const Operan
 Id applyForPair(Emitter& emitter, const Expr& call, Arguments& arguments) {
     const lang::Overload& overload = call.overload();
     const auto parameterType = [&](size_t index) {
-        return typeWithShape(emitter.workspace.arena, *overload.parameters[index].shape);
+        const Shape& shape = *overload.parameters[index].shape;
+        // SPIR-V's exponents have 32 bits.
+        return numericType(shape.scalar == Scalar::Int16 ? Scalar::Int : shape.scalar, shape.rows);
     };
     const std::array<const Type*, 2> types = {parameterType(0), parameterType(overload.parameters.size() - 1)};
     const Id pair = apply(emitter, overload, pairOf(emitter, typeOf(emitter, *types[0]), typeOf(emitter, *types[1])),
@@ -157,7 +158,7 @@ std::optional<Id> prepare(Emitter& emitter, const Expr& call, Operands& inputs) 
         case Hook::Terminator:
             for (const Variable* variable : emitter.shader.globals) {
                 if (variable->qualifiers.storage == Storage::TaskPayload)
-                    inputs.emplace_back(bindingOf(emitter, *variable).id);
+                    inputs.push_back(bindingOf(emitter, *variable).id);
             }
             break;
         default: break;

@@ -19,7 +19,7 @@ Id takeConstant(Emitter& emitter, const Type& type, std::span<const Value>& rest
     }
     Operands parts;
     for (uint32_t index = 0; index < partCount(type); ++index)
-        parts.emplace_back(takeConstant(emitter, partType(type, index), rest));
+        parts.push_back(takeConstant(emitter, partType(type, index), rest));
     return emitter.module.share(Op::ConstantComposite, typeOf(emitter, type), parts);
 }
 

@@ -85,7 +85,7 @@ Id convertComponents(Emitter& emitter, Typed value, const Type& to) {
 /// Appends the scalars of a value, until there are `wanted`.
 void flatten(Emitter& emitter, Typed value, size_t wanted, Operands& scalars) {
     if (value.type->isScalar()) {
-        scalars.emplace_back(value.id);
+        scalars.push_back(value.id);
         return;
     }
     for (uint32_t index = 0; index < partCount(*value.type) && scalars.size() < wanted; ++index) {
@@ -103,18 +103,18 @@ Id matrixFromOne(Emitter& emitter, const Type& type, Typed source) {
         const Typed given = isGiven ? Typed{partOf(emitter, source, index), indexedType(*source.type)} : Typed();
         if (isGiven && given.type->rows() >= type.rows()) {
             const Swizzle first{{0, 1, 2, 3}, static_cast<uint8_t>(type.rows())};
-            columns.emplace_back(given.type->rows() == type.rows() ? given.id : swizzled(emitter, given, first));
+            columns.push_back(given.type->rows() == type.rows() ? given.id : swizzled(emitter, given, first));
             continue;
         }
         Operands rows;
         if (isGiven) flatten(emitter, given, type.rows(), rows);
         while (rows.size() < type.rows()) {
             const bool onDiagonal = rows.size() == index;
-            rows.emplace_back(onDiagonal && source.type->isScalar()
-                                  ? source.id
-                                  : uniformConstant(emitter, scalar, onDiagonal ? 1 : 0));
+            rows.push_back(onDiagonal && source.type->isScalar()
+                               ? source.id
+                               : uniformConstant(emitter, scalar, onDiagonal ? 1 : 0));
         }
-        columns.emplace_back(emitter.emit(Op::CompositeConstruct, typeOf(emitter, column), rows));
+        columns.push_back(emitter.emit(Op::CompositeConstruct, typeOf(emitter, column), rows));
     }
     return emitter.emit(Op::CompositeConstruct, typeOf(emitter, type), columns);
 }
@@ -152,7 +152,7 @@ Id constructNumeric(Emitter& emitter, const Type& type, std::span<const Typed> a
         given += componentCount(*argument.type);
         usesWholes = usesWholes && (type.isMatrix() ? sameType(*argument.type, *indexedType(type))
                                                     : !argument.type->isMatrix() && !emitter.specializing);
-        parts.emplace_back(argument.id);
+        parts.push_back(argument.id);
     }
     if (!usesWholes || given != componentCount(type)) {
         Operands scalars;
@@ -160,7 +160,7 @@ Id constructNumeric(Emitter& emitter, const Type& type, std::span<const Typed> a
         if (type.isScalar()) return scalars[0].value;
         parts = type.isMatrix() ? Operands() : scalars;
         for (auto next = scalars.begin(); parts.size() < type.columns(); next += type.rows()) {
-            parts.emplace_back(
+            parts.push_back(
                 emitter.emit(Op::CompositeConstruct, typeOf(emitter, *indexedType(type)), {next, next + type.rows()}));
         }
     }
@@ -194,7 +194,7 @@ Id convert(Emitter& emitter, Typed value, const Type& to) {
     if (!to.isMatrix()) return convertComponents(emitter, value, to);
     Operands columns;
     for (uint32_t index = 0; index < to.columns(); ++index) {
-        columns.emplace_back(convert(emitter, {partOf(emitter, value, index), indexedType(from)}, *indexedType(to)));
+        columns.push_back(convert(emitter, {partOf(emitter, value, index), indexedType(from)}, *indexedType(to)));
     }
     useArithmetic(emitter, to);
     return emitter.emit(Op::CompositeConstruct, typeOf(emitter, to), columns);

@@ -28,7 +28,7 @@ Operands tensorOperands(Emitter& emitter, const Expr& call, const Operands& valu
         mask |= bit;
     }
     Operands operands = concatenate({values[0]}, access.empty() ? Operands{spv::MemoryAccess::None} : access);
-    operands.emplace_back(mask);
+    operands.push_back(mask);
     return concatenate(std::move(operands), {values.begin() + 1, values.end()});
 }
 
@@ -45,7 +45,7 @@ void transfer(Emitter& emitter, const Expr& call, Op op, bool writes, bool isTen
 
     emitter.locate(call.loc);
     Operands operands = {pointerOf(emitter, memory)};
-    if (value != 0) operands.emplace_back(value);
+    if (value != 0) operands.push_back(value);
     const Operands access = memoryOperands(emitter, memory, writes);
     operands =
         concatenate(std::move(operands), (isTensor ? tensorOperands : stridedOperands)(emitter, call, values, access));
@@ -63,7 +63,7 @@ Id multiply(Emitter& emitter, const Expr& call) {
     if (isSigned(call.operand(1).type->scalar())) mask |= MatrixBSignedComponentsKHR;
     if (isSigned(call.type->scalar())) mask |= MatrixCSignedComponentsKHR | MatrixResultSignedComponentsKHR;
     Operands operands = valuesOf(emitter, call.operands.first(3));
-    if (mask != 0) operands.emplace_back(mask);
+    if (mask != 0) operands.push_back(mask);
     return emitter.emit(Op::CooperativeMatrixMulAddKHR, typeOf(emitter, *call.type), operands);
 }
 

@@ -103,7 +103,7 @@ void DebugInfo::beginFunction(const Function& function, Id id) {
     setLine(function.loc);
     if (!describesProgram()) return;
     Operands signature = {number(flagIsPublic), typeOf(*function.returnType)};
-    for (const Variable* parameter : function.parameters) signature.emplace_back(typeOf(*parameter->type));
+    for (const Variable* parameter : function.parameters) signature.push_back(typeOf(*parameter->type));
     const Id name = emitter_.module.string(function.name.text());
     const Operands place = placeOf(function.loc);
     const Operands operands = concatenate(concatenate({name, describe(DebugOp::DebugTypeFunction, signature)}, place),
@@ -136,8 +136,8 @@ void DebugInfo::describeLocal(const Variable& variable, uint32_t argument) {
     if (!describesProgram() || !variable.name) return;
     Operands operands =
         concatenate({emitter_.module.string(variable.name.text()), typeOf(*variable.type)}, placeOf(variable.loc));
-    operands.insert(operands.end(), {scopes_.back(), number(flagIsLocal)});
-    if (argument != 0) operands.emplace_back(number(argument));
+    operands.append(Operands{scopes_.back(), number(flagIsLocal)});
+    if (argument != 0) operands.push_back(number(argument));
     const Id described = describe(DebugOp::DebugLocalVariable, operands);
     const Binding binding =
         variable.value ? Binding{valueOf(emitter_, *variable.value), false} : bindingOf(emitter_, variable);

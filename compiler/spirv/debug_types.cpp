@@ -35,7 +35,7 @@ Id DebugInfo::recordOf(const Type& type) {
     for (const Member& member : record.members) {
         const Operands start =
             concatenate({emitter_.module.string(member.name.text()), typeOf(*member.type)}, placeOf(member.loc));
-        operands.emplace_back(
+        operands.push_back(
             describe(DebugOp::DebugTypeMember, concatenate(start, {number(0), number(0), number(flagIsPublic)})));
     }
     return records_[&record] = describe(DebugOp::DebugTypeComposite, operands);

@@ -18,15 +18,20 @@ Id Emitter::emit(Op op, Id type, const Operands& operands) {
         return module.share(Op::SpecConstantOp, type, concatenate({op}, operands));
     }
     const Id id = module.newId();
-    perform(op, concatenate({type, id}, operands));
+    prepareFor(op);
+    module.append(body.code, op, {type, id}, operands);
     return latestComputed = id;
 }
 
 void Emitter::perform(Op op, const Operands& operands) {
+    prepareFor(op);
+    module.append(body.code, op, operands);
+}
+
+void Emitter::prepareFor(Op op) {
     // Only a call that never returns leaves an expression unfinished.
     if (body.block == 0) openBlock(module.newId());
     if (debug && op != Op::Phi) debug->flushLine();
-    module.append(body.code, op, operands);
 }
 
 Id Emitter::emitExtended(spv::Std450 op, Id type, const Operands& operands) {

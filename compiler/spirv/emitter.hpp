@@ -53,6 +53,7 @@ struct FunctionState {
     Id block = 0;  ///< The open one; 0 where nothing can be reached.
     std::unordered_map<const Variable*, Binding> locals;
     std::unordered_map<Id, Id> constantCopies;  ///< Constants that a variable indexes, and so have to be in memory.
+    size_t openBranches = 0;  ///< The `if` statements around the open block, and those whose `else` it is in.
     JumpTarget* breakTarget = nullptr;
     JumpTarget* continueTarget = nullptr;
 };
@@ -81,6 +82,7 @@ struct Emitter {
     int openRecords = 0;
 
     std::unordered_map<const Variable*, Binding> globals;
+    size_t globalCount = 0;
     std::map<std::pair<const Value*, Id>, Id> compositeConstants;
     std::array<Id, 3> localSizes{};
     Id latestComputed = 0;
@@ -122,6 +124,16 @@ struct Emitter {
     [[noreturn]] void refuse(SourceLoc loc, Pattern<Args...> pattern, const Args&... arguments) {
         workspace.diagnostics.fatal<Args...>(loc ? loc : module.loc(), Diag::Unsupported, pattern, arguments...);
     }
+
+    /// For more of something than SPIR-V's universal limits allow.
+    void limit(SourceLoc loc, size_t count, size_t most, std::string_view what) {
+        if (count <= most) return;
+        workspace.diagnostics.fatal(loc ? loc : module.loc(), Diag::SpirvLimit, "SPIR-V allows at most {} {}", most,
+                                    what);
+    }
+
+private:
+    void prepareFor(Op op);
 };
 
 constexpr bool isRelaxed(Precision precision) {

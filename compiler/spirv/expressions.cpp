@@ -19,7 +19,7 @@ bool isSpeculable(const Expr& expr, int budget = 3) {
 
 /// One way out of a selection, as the operands that `OpPhi` wants for it.
 void leaveBranch(Emitter& emitter, Id value, Id merge, Operands& incoming) {
-    if (emitter.body.block != 0) incoming.insert(incoming.end(), {value, emitter.body.block});
+    if (emitter.body.block != 0) incoming.append(Operands{value, emitter.body.block});
     emitter.terminate(Op::Branch, {merge});
 }
 
@@ -140,13 +140,13 @@ Id annotate(Emitter& emitter, const Expr& expr, Id id, Id firstNew) {
 
 /// Down the left side in a loop, since that is where chains of operators grow.
 Id binaryChain(Emitter& emitter, const Expr& top) {
-    std::vector<const Expr*> chain = {&top};
+    SmallVector<const Expr*, 8> chain = {&top};
     while (chain.back()->operand().is(ExprKind::Binary) && chain.back()->operand().isSpecialized == top.isSpecialized) {
         chain.push_back(&chain.back()->operand());
     }
     Id left = valueOf(emitter, chain.back()->operand());
-    for (; !chain.empty(); chain.pop_back()) {
-        const Expr& expr = *chain.back();
+    for (size_t index = chain.size(); index-- > 0;) {
+        const Expr& expr = *chain[index];
         const Expr& right = expr.operand(1);
         const Id firstNew = emitter.module.nextId();
         if (expr.op == Operator::Comma) {
@@ -207,7 +207,7 @@ Id valueOf(Emitter& emitter, const Expr& expr) {
 
 Operands valuesOf(Emitter& emitter, std::span<Expr* const> exprs) {
     Operands values;
-    for (const Expr* expr : exprs) values.emplace_back(valueOf(emitter, *expr));
+    for (const Expr* expr : exprs) values.push_back(valueOf(emitter, *expr));
     return values;
 }
 
@@ -220,7 +220,7 @@ Id swizzled(Emitter& emitter, Typed vector, const Swizzle& swizzle) {
     if (swizzle.count == 1) return partOf(emitter, vector, swizzle.components[0]);
     useArithmetic(emitter, *vector.type);
     Operands operands = {vector.id, vector.id};
-    for (const uint32_t component : swizzle.view()) operands.emplace_back(component);
+    for (const uint32_t component : swizzle.view()) operands.push_back(component);
     return emitter.emit(Op::VectorShuffle, typeOf(emitter, vector.type->scalar(), swizzle.count), operands);
 }
 

@@ -54,9 +54,7 @@ void emitFunction(Emitter& emitter, const FunctionInstance& instance, Id id) {
     ModuleBuilder& module = emitter.module;
     emitter.body = {.function = &function};
     module.setLoc(function.loc);
-    constexpr size_t mostParameters = 255;
-    if (function.parameters.size() > mostParameters)
-        emitter.refuse(function.loc, "SPIR-V allows at most {} parameters", mostParameters);
+    emitter.limit(function.loc, function.parameters.size(), 255, "parameters");
 
     useArithmetic(emitter, *function.returnType);
     Operands signature = {typeOf(emitter, *function.returnType)};
@@ -65,7 +63,7 @@ void emitFunction(Emitter& emitter, const FunctionInstance& instance, Id id) {
         Binding& binding = passed.emplace_back(passingOf(*parameter, instance.formats[passed.size()]));
         const Id type = typeOf(emitter, *parameter->type, binding.representation);
         useArithmetic(emitter, *parameter->type);
-        signature.emplace_back(binding.isPointer ? pointerTo(emitter, binding.storage, type) : type);
+        signature.push_back(binding.isPointer ? pointerTo(emitter, binding.storage, type) : type);
         binding.id = module.newId();
         emitter.relax(binding.id, parameter->qualifiers.precision);
         decorateAliasing(emitter, binding.id, *parameter->type, parameter->qualifiers.flags, binding.isPointer);
@@ -146,16 +144,16 @@ Id call(Emitter& emitter, const Expr& expr) {
         } else if (instruction ? byReference : containsOpaque(*parameter.type)) {
             Place place = placeOf(emitter, argument);
             instance.formats[index] = place.representation.format;
-            arguments.emplace_back(pointerOf(emitter, place));
+            arguments.push_back(pointerOf(emitter, place));
         } else if (parameter.direction == Direction::In && !byReference) {
-            arguments.emplace_back(valueOf(emitter, argument));
+            arguments.push_back(valueOf(emitter, argument));
         } else {
             WriteBack& back =
                 writeBacks.emplace_back(WriteBack{placeOf(emitter, argument),
                                                   {.base = newLocal(emitter, *parameter.type), .type = parameter.type},
                                                   argument.type});
             if (parameter.direction != Direction::Out) store(emitter, back.copy, load(emitter, back.argument));
-            arguments.emplace_back(back.copy.base);
+            arguments.push_back(back.copy.base);
         }
     }
 

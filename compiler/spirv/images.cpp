@@ -56,11 +56,11 @@ void ImageCall::evaluateArguments() {
         const Role role = call_.overload().parameters[index].role;
         const Expr& given = call_.operand(index);
         if (role == Role::Texel) texel_ = placeOf(emitter_, given);
-        const Id value = values_.emplace_back(role == Role::Texel ? 0 : valueOf(emitter_, given)).value;
+        const Id value = values_.push_back(role == Role::Texel ? 0 : valueOf(emitter_, given)).value;
         switch (role) {
             case Role::Bias: operands_[bits::Bias] = {value}; break;
             case Role::Lod: operands_[bits::Lod] = {value}; break;
-            case Role::Gradient: operands_[bits::Grad].emplace_back(value); break;
+            case Role::Gradient: operands_[bits::Grad].push_back(value); break;
             case Role::Offset:
                 operands_[given.isConstantOrSpecialized() ? bits::ConstOffset : bits::Offset] = {value};
                 break;
@@ -112,7 +112,7 @@ Operands ImageCall::withOperands(Operands fixed) {
         operands_[isSigned(shape_.scalar) ? bits::SignExtend : bits::ZeroExtend] = {};
     if (operands_.empty()) return fixed;
     const size_t mask = fixed.size();
-    fixed.emplace_back(0U);
+    fixed.push_back(0U);
     for (const auto& [bit, values] : operands_) {
         emitter_.module.use(spv::OperandKind::ImageOperands, bit);
         fixed[mask].value |= bit;
@@ -150,13 +150,17 @@ Id ImageCall::sample(bool projective) {
             emitter_.refuse(call_.loc,
                             "a bias or a clamp on the level of detail needs derivatives, which this stage lacks");
         }
-        operands_[bits::Lod] = {uniformConstant(emitter_, *numericType(Scalar::Float), 0)};
+        // A rectangle has no levels to choose from.
+        const bool isRect = shape_.dim == Dim::Rect;
+        const uint32_t count = isRect ? 2 : 1;
+        operands_[isRect ? bits::Grad : bits::Lod] =
+            Operands(count, uniformConstant(emitter_, *numericType(Scalar::Float, count), 0));
     }
     // The eight instructions of each family differ by these three bits.
     const bool isExplicit = operands_.contains(bits::Lod) || operands_.contains(bits::Grad);
     const size_t variant = (isExplicit ? 1U : 0U) | (shape_.shadow ? 2U : 0U) | (projective ? 4U : 0U);
     Operands fixed = {sampledImage(), coordinate.id};
-    if (shape_.shadow) fixed.emplace_back(reference);
+    if (shape_.shadow) fixed.push_back(reference);
     return read(static_cast<Op>(indexOf(Op::ImageSampleImplicitLod) + variant),
                 static_cast<Op>(indexOf(Op::ImageSparseSampleImplicitLod) + variant), fixed);
 }

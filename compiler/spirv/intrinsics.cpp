@@ -17,12 +17,12 @@ Operands operandsOf(Emitter& emitter, const Intrinsic& intrinsic) {
     Operands operands;
     for (const auto& [value, type] : intrinsic.operands) {
         if (type) {
-            operands.emplace_back(typeOf(emitter, *type));
+            operands.push_back(typeOf(emitter, *type));
         } else if (!takesIds) {
             operands = concatenate(std::move(operands), literalOf(*value));
         } else {
-            operands.emplace_back(value->isConstantOrSpecialized() ? valueOf(emitter, *value)
-                                                                   : bindingOf(emitter, *value->variable()).id);
+            operands.push_back(value->isConstantOrSpecialized() ? valueOf(emitter, *value)
+                                                                : bindingOf(emitter, *value->variable()).id);
         }
     }
     return operands;

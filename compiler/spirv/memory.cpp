@@ -25,7 +25,7 @@ Id represent(Emitter& emitter, Id value, const Type& type, Representation from, 
         };
         const Type& part = partType(type, index);
         const Id extracted = emitter.emit(Op::CompositeExtract, typeOf(emitter, part, within(from)), {value, index});
-        parts.emplace_back(represent(emitter, extracted, part, within(from), within(to)));
+        parts.push_back(represent(emitter, extracted, part, within(from), within(to)));
     }
     return emitter.emit(Op::CompositeConstruct, wanted, parts);
 }
@@ -75,7 +75,7 @@ Operands memoryOperands(Emitter& emitter, const Place& place, bool writes) {
     Operands values;
     if (place.alignment != 0) {
         mask |= Aligned;
-        values.emplace_back(place.alignment);
+        values.push_back(place.alignment);
     }
     if (emitter.usesVulkanMemoryModel() && !place.type->isOpaque()) {
         if (place.flags.has(Flag::Volatile)) mask |= Volatile;
@@ -84,7 +84,7 @@ Operands memoryOperands(Emitter& emitter, const Place& place, bool writes) {
             mask |= NonPrivatePointer;
         if (scope != 0) {
             mask |= writes ? MakePointerAvailable : MakePointerVisible;
-            values.emplace_back(scope);
+            values.push_back(scope);
         }
     }
     return mask == None ? Operands() : concatenate({mask}, values);

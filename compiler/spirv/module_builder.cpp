@@ -1,6 +1,7 @@
 #include "compiler/spirv/module_builder.hpp"
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 namespace shaderkiln::spirv {
@@ -27,50 +28,56 @@ bool implies(Capability declared, Capability wanted) {
 
 Operands withString(Operands operands, std::string_view text) {
     for (size_t at = 0; at <= text.size(); ++at) {
-        if (at % 4 == 0) operands.emplace_back(0U);
+        if (at % 4 == 0) operands.push_back(0U);
         if (at < text.size()) operands.back().value |= uint32_t{static_cast<unsigned char>(text[at])} << (8 * (at % 4));
     }
     return operands;
 }
 
 Operands concatenate(Operands first, const Operands& second) {
-    first.insert(first.end(), second.begin(), second.end());
+    first.append(second);
     return first;
 }
 
-void ModuleBuilder::append(Words& words, Op op, const Operands& operands) {
+void ModuleBuilder::append(Words& words, Op op, std::initializer_list<Operand> first, std::span<const Operand> rest) {
     const auto opcode = static_cast<uint16_t>(op);
-    if (operands.size() >= mostWords) {
-        diagnostics_.fatal(loc_, Diag::SpirvLimit, "this needs an instruction of {} words, and SPIR-V allows {}",
-                           operands.size() + 1, mostWords);
+    const size_t count = 1 + first.size() + rest.size();
+    if (count > mostWords) {
+        diagnostics_.fatal(loc_, Diag::SpirvLimit, "this needs an instruction of {} words, and SPIR-V allows {}", count,
+                           mostWords);
     }
     if (nextId_ > mostIds) diagnostics_.fatal(loc_, Diag::SpirvLimit, "the module needs more than {} ids", mostIds);
     if (!usedOps_[opcode]) {
         usedOps_[opcode] = true;
         if (const lang::InstructionInfo* info = lang::findInstruction(op)) demand(info->requirement, info->name.view());
     }
-    words.push_back(static_cast<uint32_t>(operands.size() + 1) << 16U | opcode);
-    for (const Operand operand : operands) words.push_back(operand.value);
+    words.push_back(static_cast<uint32_t>(count) << 16U | opcode);
+    for (const Operand operand : first) words.push_back(operand.value);
+    for (const Operand operand : rest) words.push_back(operand.value);
 }
 
 Id ModuleBuilder::declare(Op op, Id type, const Operands& operands) {
     const Id id = newId();
-    append(Section::Globals, op, concatenate(type != 0 ? Operands{type, id} : Operands{id}, operands));
+    if (type != 0) {
+        append(section(Section::Globals), op, {type, id}, operands);
+    } else {
+        append(section(Section::Globals), op, {id}, operands);
+    }
     return id;
 }
 
 Id ModuleBuilder::share(Op op, Id type, const Operands& operands, uint32_t variant) {
-    std::u32string key = {static_cast<char32_t>(op), type, variant};
-    for (const Operand operand : operands) key += operand.value;
-    Id& id = shared_[std::move(key)];
+    shared_.begin();
+    for (const uint32_t word : {static_cast<uint32_t>(op), type, variant}) shared_.add(word);
+    for (const Operand operand : operands) shared_.add(operand.value);
+    Id& id = shared_.find();
     if (id == 0) id = declare(op, type, operands);
     return id;
 }
 
 Id ModuleBuilder::import(std::string_view instructionSet) {
-    Id& id = imports_[std::string(instructionSet)];
-    if (id != 0) return id;
-    id = newId();
+    if (const auto known = imports_.find(instructionSet); known != imports_.end()) return known->second;
+    const Id id = imports_[std::string(instructionSet)] = newId();
     append(Section::Imports, Op::ExtInstImport, withString({id}, instructionSet));
     if (instructionSet.starts_with("NonSemantic.") && !target_.hasSpirv(6))
         requireExtension("SPV_KHR_non_semantic_info");
@@ -150,6 +157,8 @@ Words ModuleBuilder::finish() {
     Words module = {magicNumber, 0x10000U | uint32_t{target_.spirv.minor} << 8U, generatorId, nextId_, 0};
     for (const Capability capability : capabilities_) append(module, Op::Capability, {capability});
     for (const std::string& extension : extensions_) append(module, Op::Extension, withString({}, extension));
+    module.reserve(
+        std::transform_reduce(sections_.begin(), sections_.end(), module.size(), std::plus(), std::ranges::size));
     for (const Words& words : sections_) module.insert(module.end(), words.begin(), words.end());
     return module;
 }

@@ -1,15 +1,18 @@
 #pragma once
 
 #include <array>
+#include <map>
 #include <set>
 #include <string>
 #include <type_traits>
 #include <unordered_map>
 #include <vector>
 
+#include "compiler/base/small_vector.hpp"
 #include "compiler/diag/diagnostics.hpp"
 #include "compiler/lang/spirv_grammar.hpp"
 #include "compiler/lang/target.hpp"
+#include "compiler/spirv/declaration_table.hpp"
 
 namespace shaderkiln::spirv {
 
@@ -21,14 +24,15 @@ using spv::StorageClass;
 
 /// An id, a literal or an enumerant.
 struct Operand {
+    Operand() = default;
     Operand(uint32_t word) : value(word) {}  // NOLINT(google-explicit-constructor): lists mix the three.
     template <typename Enum>
         requires std::is_enum_v<Enum>
     Operand(Enum enumerant) : value(static_cast<uint32_t>(enumerant)) {}  // NOLINT(google-explicit-constructor)
 
-    uint32_t value;
+    uint32_t value = 0;
 };
-using Operands = std::vector<Operand>;
+using Operands = SmallVector<Operand, 8>;
 using Words = std::vector<uint32_t>;
 
 /// `operands`, followed by a literal string.
@@ -60,7 +64,9 @@ public:
     void setLoc(SourceLoc loc) { loc_ = loc; }
     SourceLoc loc() const { return loc_; }
 
-    void append(Words& words, Op op, const Operands& operands);
+    /// An instruction with the operands of `first` and then those of `rest`.
+    void append(Words& words, Op op, std::initializer_list<Operand> first, std::span<const Operand> rest);
+    void append(Words& words, Op op, const Operands& operands) { append(words, op, {}, operands); }
     void append(Section section, Op op, const Operands& operands) { append(this->section(section), op, operands); }
     Words& section(Section which) { return sections_[static_cast<size_t>(which)]; }
 
@@ -99,8 +105,8 @@ private:
     SourceLoc loc_;
     Id nextId_ = 1;
     std::array<Words, static_cast<size_t>(Section::Functions) + 1> sections_;
-    std::unordered_map<std::u32string, Id> shared_;
-    std::unordered_map<std::string, Id> imports_;
+    DeclarationTable shared_;
+    std::map<std::string, Id, std::less<>> imports_;
     std::unordered_map<std::string, Id> strings_;
     std::set<std::pair<Id, Decoration>> plainDecorations_;
     std::vector<bool> usedOps_ = std::vector<bool>(size_t{1} << 16U);

@@ -57,7 +57,7 @@ Id compute(Emitter& emitter, const Expr& expr, Op op, const Type& type, const Op
 template <typename Column>
 Id byColumns(Emitter& emitter, const Type& matrix, Column column) {
     Operands columns;
-    for (uint32_t index = 0; index < matrix.columns(); ++index) columns.emplace_back(column(index));
+    for (uint32_t index = 0; index < matrix.columns(); ++index) columns.push_back(column(index));
     return emitter.emit(Op::CompositeConstruct, typeOf(emitter, matrix), columns);
 }
 

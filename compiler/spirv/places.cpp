@@ -67,7 +67,7 @@ void selectMember(Emitter& emitter, Place& place, const Expr& access) {
                                   place.storage == StorageClass::Output;
     }
     rules = rules.within(member);
-    place.indices.emplace_back(intConstant(emitter, index));
+    place.indices.push_back(intConstant(emitter, index));
     place.type = member.type;
     place.flags |= member.qualifiers.flags;
 }
@@ -137,7 +137,7 @@ void selectElement(Emitter& emitter, Place& place, Id index, std::optional<uint3
     }
     if (place.isFlippedPosition && !known) emitter.refuse({}, "inverting Y needs constant indices into gl_Position");
     place.isFlippedPosition = place.isFlippedPosition && known == 1;
-    place.indices.emplace_back(index);
+    place.indices.push_back(index);
     place.type = indexedType(type);
 }
 
@@ -183,6 +183,7 @@ Place placeOf(Emitter& emitter, const Expr& expr) {
 
 Id pointerOf(Emitter& emitter, Place& place) {
     if (place.indices.empty()) return place.base;
+    emitter.limit({}, place.indices.size(), 255, "indices in one access");
     const Id type = pointerTo(emitter, place.storage, typeOf(emitter, *place.type, place.representation));
     place.base = emitter.emit(Op::AccessChain, type, concatenate({place.base}, std::exchange(place.indices, {})));
     if (place.isNonUniform) emitter.markNonUniform(place.base);

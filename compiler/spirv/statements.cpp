@@ -1,3 +1,4 @@
+#include "compiler/base/input_limits.hpp"
 #include "compiler/spirv/debug_info.hpp"
 #include "compiler/spirv/expressions.hpp"
 #include "compiler/spirv/types.hpp"
@@ -44,7 +45,7 @@ Operands loopControl(const Emitter& emitter, Attributes attributes) {
     Operands operands = {None};
     for (const auto& [bit, value] : controls) {
         operands[0].value |= bit;
-        if (bit >= DependencyLength) operands.emplace_back(value);
+        if (bit >= DependencyLength) operands.push_back(value);
     }
     return operands;
 }
@@ -78,12 +79,12 @@ void emitIf(Emitter& emitter, const IfStmt& first) {
         jumpTo(emitter, merge);
         if (stmt.otherwise) emitter.openBlock(otherwise);
         next = stmt.otherwise;
-        constexpr size_t deepestNesting = 1023 - 256;
-        if (merges.size() > deepestNesting) {
-            emitter.refuse(stmt.loc, "SPIR-V cannot nest more than {} 'else if'; use a switch", deepestNesting);
-        }
+        // Each is a level of SPIR-V's 1023, and the other statements and expressions may need theirs.
+        emitter.limit(stmt.loc, ++emitter.body.openBranches, 1023 - input_limits::nesting,
+                      "nested 'else if'; use a switch");
     }
     emitStatement(emitter, next);
+    emitter.body.openBranches -= merges.size();
     for (; !merges.empty(); merges.pop_back()) {
         jumpTo(emitter, merges.back());
         continueAt(emitter, merges.back());
@@ -138,15 +139,13 @@ void emitSwitch(Emitter& emitter, const SwitchStmt& stmt) {
         if (stmt.statements[index]->kind != StmtKind::Case) continue;
         labels[index] = index > 0 && labels[index - 1] != 0 ? labels[index - 1] : emitter.module.newId();
         if (const Expr* label = stmt.statements[index]->as<CaseStmt>().label) {
-            operands.insert(operands.end(), {static_cast<uint32_t>(label->values()[0].bits()), labels[index]});
+            operands.append(Operands{static_cast<uint32_t>(label->values()[0].bits()), labels[index]});
         } else {
             operands[1] = labels[index];
             merge.reached = false;
         }
     }
-    constexpr size_t mostLabels = 16383;
-    if (operands.size() / 2 - 1 > mostLabels)
-        emitter.refuse(stmt.loc, "SPIR-V allows at most {} labels in a switch", mostLabels);
+    emitter.limit(stmt.loc, operands.size() / 2 - 1, 16383, "labels in a switch");
     emitter.perform(Op::SelectionMerge, {merge.label, selectionControl(stmt.attributes)});
     emitter.terminate(Op::Switch, operands);
 

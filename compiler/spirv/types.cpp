@@ -66,9 +66,9 @@ Id arrayTypeOf(Emitter& emitter, const Type& type, Representation representation
     const auto stride = static_cast<uint32_t>(hasStride ? emitter.layouts.arrayStride(type, representation.rules) : 0);
     Operands operands = {element};
     if (type.size->specialized) {
-        operands.emplace_back(valueOf(emitter, *type.size->specialized));
+        operands.push_back(valueOf(emitter, *type.size->specialized));
     } else if (!type.isUnsizedArray()) {
-        operands.emplace_back(uintConstant(emitter, type.length()));
+        operands.push_back(uintConstant(emitter, type.length()));
     }
     const Id firstNew = emitter.module.nextId();
     const Id id =
@@ -93,13 +93,12 @@ void completeReferences(Emitter& emitter);
 Id recordTypeOf(Emitter& emitter, const Record& record, LayoutRules rules) {
     if (const auto known = emitter.recordTypes.find({&record, rules}); known != emitter.recordTypes.end())
         return known->second;
-    constexpr size_t mostMembers = 16383;
-    if (record.members.size() > mostMembers)
-        emitter.refuse(record.loc, "SPIR-V allows at most {} members", mostMembers);
+    emitter.limit(record.loc, record.members.size(), 16383, "members");
+    emitter.limit(record.loc, static_cast<size_t>(record.depth) + 1, 255, "levels in a structure");
     ++emitter.openRecords;
     Operands members;
     for (const Member& member : record.members)
-        members.emplace_back(typeOf(emitter, *member.type, {rules.within(member)}));
+        members.push_back(typeOf(emitter, *member.type, {rules.within(member)}));
     const Id id = emitter.module.declare(Op::TypeStruct, 0, members);
     emitter.recordTypes[{&record, rules}] = id;
     emitter.name(id, record.name.text());
@@ -136,7 +135,7 @@ Id referenceTypeOf(Emitter& emitter, const Type& type) {
 }
 
 Id parameterizedTypeOf(Emitter& emitter, Op op, Operands operands, const Type& type) {
-    for (const Expr* parameter : type.parameters) operands.emplace_back(valueOf(emitter, *parameter));
+    for (const Expr* parameter : type.parameters) operands.push_back(valueOf(emitter, *parameter));
     return emitter.module.share(op, 0, operands);
 }
 
@@ -158,6 +157,8 @@ Id typeOf(Emitter& emitter, Scalar scalar, uint32_t rows) {
 Id imageTypeOf(Emitter& emitter, Shape shape, spv::ImageFormat format) {
     useImage(emitter.module, shape);
     emitter.module.use(spv::OperandKind::ImageFormat, format);
+    if (shape.dim == Dim::Rect && emitter.target().isVulkan())
+        emitter.refuse({}, "Vulkan has no rectangle textures; use a 2D one");
     const bool isSampled = shape.kind == TypeKind::CombinedSampler || shape.kind == TypeKind::Texture;
     const auto bit = [](bool value) { return value ? 1U : 0U; };
     return emitter.module.share(Op::TypeImage, 0,
@@ -211,6 +212,7 @@ Id pairOf(Emitter& emitter, Id first, Id second) {
 }
 
 void useArithmetic(Emitter& emitter, const Type& type) {
+    if (type.isNumeric() && bitWidth(type.scalar()) >= 32) return;
     const Scalars scalars = scalarsIn(type);
     if (scalars.hasAny(eightBits)) emitter.module.require(Capability::Int8);
     if (scalars.hasAny(sixteenBitIntegers)) emitter.module.require(Capability::Int16);

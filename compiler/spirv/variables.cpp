@@ -64,13 +64,14 @@ Binding declareGlobal(Emitter& emitter, const Variable& variable) {
 
     const Id pointee = typeOf(emitter, type, binding.representation);
     Operands operands = {binding.storage};
-    if (variable.defaultValue) operands.emplace_back(valueOf(emitter, *variable.defaultValue));
-    if (variable.zeroInitialized) operands.emplace_back(module.share(Op::ConstantNull, pointee, {}));
+    if (variable.defaultValue) operands.push_back(valueOf(emitter, *variable.defaultValue));
+    if (variable.zeroInitialized) operands.push_back(module.share(Op::ConstantNull, pointee, {}));
+    emitter.limit(variable.loc, ++emitter.globalCount, 65535, "global variables");
     binding.id = module.declare(Op::Variable, pointerTo(emitter, binding.storage, pointee), operands);
     emitter.name(binding.id, variable.name.text() == "gl_HitTEXT" ? "gl_RayTmaxEXT" : variable.name.text());
     decorateGlobal(emitter, binding.id, variable);
     if (emitter.hasSpirv(4) || binding.storage == StorageClass::Input || binding.storage == StorageClass::Output) {
-        emitter.interface.emplace_back(binding.id);
+        emitter.interface.push_back(binding.id);
     }
     if (emitter.debug) emitter.debug->describeGlobal(variable, binding.id);
     module.setLoc(user);
@@ -101,7 +102,7 @@ Id newLocal(Emitter& emitter, const Type& type, Id initializer, FlagSet flags) {
     const Id pointer = pointerTo(emitter, StorageClass::Function, typeOf(emitter, type));
     const Id id = emitter.module.newId();
     Operands operands = {pointer, id, StorageClass::Function};
-    if (initializer != 0) operands.emplace_back(initializer);
+    if (initializer != 0) operands.push_back(initializer);
     emitter.module.append(emitter.body.variables, Op::Variable, operands);
     decorateAliasing(emitter, id, type, flags, true);
     return id;

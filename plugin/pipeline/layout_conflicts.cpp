@@ -7,11 +7,6 @@
 namespace shaderkiln {
 namespace {
 
-SourceLoc locOf(const auto& declaration) {
-    if constexpr (requires { declaration.loc; }) return declaration.loc;
-    return {};
-}
-
 bool shareBinding(const ReflectedResource& a, const ReflectedResource& b) {
     return a.set == b.set && a.binding == b.binding;
 }
@@ -32,12 +27,12 @@ void compareBindings(const StageReflection& earlier, const StageReflection& late
         });
         if (first == earlier.resources.end()) continue;
         diagnostics
-            .error(locOf(second), Diag::StageMismatch,
+            .error(second.loc, Diag::StageMismatch,
                    "set {}, binding {} is the {} '{}' in the {} stage, but the {} '{}' in the {} stage; give one "
                    "another binding",
                    second.set, second.binding, second.descriptorType, second.name, describe(later.stage),
                    first->descriptorType, first->name, describe(earlier.stage))
-            .note(locOf(*first), "'{}' is declared here", first->name);
+            .note(first->loc, "'{}' is declared here", first->name);
     }
 }
 
@@ -56,12 +51,12 @@ void comparePushConstants(const StageReflection& earlier, const StageReflection&
             std::ranges::find_if(others, [&](const ReflectedMember& other) { return conflict(other, second); });
         if (first == others.end()) continue;
         diagnostics
-            .error(locOf(*later.pushConstants), Diag::StageMismatch,
+            .error(later.pushConstants->loc, Diag::StageMismatch,
                    "the push constant '{} {}' at offset {} overlaps the {} stage's '{} {}' at offset {}; declare them "
                    "alike, or move one with layout(offset = ...)",
                    second.type, second.name, second.offset, describe(earlier.stage), first->type, first->name,
                    first->offset)
-            .note(locOf(*earlier.pushConstants), "'{}' is declared in this block", first->name);
+            .note(earlier.pushConstants->loc, "'{}' is declared in this block", first->name);
         return;
     }
 }
@@ -71,11 +66,11 @@ void compareSpecializationIds(const StageReflection& earlier, const StageReflect
         for (const ReflectedSpecializationConstant& first : earlier.specializationConstants) {
             if (first.id != second.id || first.type == second.type) continue;
             diagnostics
-                .error(locOf(second), Diag::StageMismatch,
+                .error(second.loc, Diag::StageMismatch,
                        "constant_id {} is '{} {}' in the {} stage, but '{} {}' in the {} stage; give one another id",
                        second.id, second.type, second.name, describe(later.stage), first.type, first.name,
                        describe(earlier.stage))
-                .note(locOf(first), "'{}' is declared here", first.name);
+                .note(first.loc, "'{}' is declared here", first.name);
         }
     }
 }

@@ -66,6 +66,8 @@ Verdict validate(std::span<const uint32_t> module, Target target) {
     options.SetScalarBlockLayout(true);
     options.SetWorkgroupScalarBlockLayout(true);
     options.SetAllowLocalSizeId(true);
+    // Making equal names distinct takes quadratic time.
+    options.SetFriendlyNames(false);
 
     std::string log;
     spvtools::SpirvTools tools(environmentOf(target));

@@ -13,8 +13,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr const char* dropIn = BIN_FOLDER "/shaderkiln-glslc";
-
 /// The runs of one program.
 class Row {
 public:

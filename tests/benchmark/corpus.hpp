@@ -10,6 +10,8 @@ namespace shaderkiln::benchmark {
 
 inline constexpr const char* target = "--target-env=vulkan1.3";
 
+inline constexpr const char* dropIn = BIN_FOLDER "/shaderkiln-glslc";
+
 /// The shaders to measure with, and a temporary folder that also holds the cache.
 struct Corpus {
     /// Without a folder, the shaders are those of `generateProject`.

@@ -9,7 +9,11 @@ namespace shaderkiln::benchmark {
 void compileEach(const Corpus& corpus);
 void optimizeEach(const Corpus& corpus);
 void compileMany(const Corpus& corpus);
+void compileLargest(const Corpus& corpus);
 void compileNothing(const Corpus& corpus);
+
+// Shaderkiln alone.
+void growTenfold(const Corpus& corpus);
 
 // Whole builds.
 void cleanNinjaBuild(const Corpus& corpus);

@@ -14,7 +14,8 @@ protected:
     }
 
     void TearDown() override {
-        if (exists("pid")) EXPECT_THAT(run("kill $(cat pid)"), Succeeds()) << "it has ended by itself";
+        if (!exists("pid")) return;
+        EXPECT_THAT(run("kill $(cat pid)"), Succeeds()) << "it has ended by itself";
     }
 
     /// Returns what the first build printed.

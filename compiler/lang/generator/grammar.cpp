@@ -46,8 +46,10 @@ void Grammar::Kind::add(uint32_t value, Entry entry, const Strings& aliases) {
     for (const std::string& alias : aliases) values.try_emplace(alias, value);
     // Older grammars list an alias as an entry of its own, and only one of the two may name the extension.
     const Strings extensions = entry.extensions;
-    Strings& known = entries.try_emplace(value, std::move(entry)).first->second.extensions;
-    known.insert(known.end(), extensions.begin(), extensions.end());
+    const std::string name = entry.name;
+    Entry& known = entries.try_emplace(value, std::move(entry)).first->second;
+    known.extensions.insert(known.extensions.end(), extensions.begin(), extensions.end());
+    if (known.name.ends_with("NV") && (name.ends_with("KHR") || name.ends_with("EXT"))) known.name = name;
 }
 
 void Grammar::addCore(const std::string& json) {

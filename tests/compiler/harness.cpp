@@ -1,0 +1,84 @@
+#include "tests/compiler/harness.hpp"
+
+#include <cstdlib>
+#include <filesystem>
+
+#include "compiler/diag/render.hpp"
+#include "plugin/spirv/validation.hpp"
+#include "plugin/system/console.hpp"
+#include "plugin/system/files.hpp"
+#include "plugin/system/os.hpp"
+
+namespace shaderkiln::tests {
+namespace {
+
+class MemoryFiles final : public FileSystem {
+public:
+    explicit MemoryFiles(const Headers& headers) : headers_(headers) {}
+
+    FileContent read(const std::string& path) override {
+        const auto found = headers_.find(path);
+        return found == headers_.end() ? FileContent() : FileContent{FileContent::Status::Read, found->second, path};
+    }
+
+private:
+    const Headers& headers_;
+};
+
+bool passesExecutable(const std::string& validator, const Module& module, Target target) {
+    const std::string path = formatText("{}shaderkiln-{}.spv", testing::TempDir(), os::processId());
+    writeFile(path, {reinterpret_cast<const char*>(module.data()), module.size() * sizeof(uint32_t)});
+    const std::string environment = target.isVulkan() ? formatText("vulkan1.{}", target.vulkan.minor) : "opengl4.5";
+    const std::string command =
+        formatText(R"("{}" --scalar-block-layout --allow-offset-texture-operand --target-env {} "{}")", validator,
+                   environment, path);
+    const bool passes = std::system(command.c_str()) == 0;
+    std::filesystem::remove(path);
+    return passes;
+}
+
+/// A module that is too new for the linked validator goes to the one in `SPIRV_VAL`, if that is set.
+void expectValid(const Module& module, Target target) {
+    const Verdict verdict = validate(module, target);
+    EXPECT_NE(verdict.kind, Verdict::Kind::Invalid) << verdict.log;
+    const std::string newer = environmentVariable("SPIRV_VAL");
+    if (verdict.kind == Verdict::Kind::TooNew && !newer.empty()) {
+        EXPECT_TRUE(passesExecutable(newer, module, target));
+    }
+}
+
+}  // namespace
+
+Compiled compile(const std::vector<Source>& sources, const CompileOptions& options, const Headers& headers) {
+    MemoryFiles files(headers);
+    Compilation compilation(options, files);
+    Compiled result{.accepted = true};
+    for (const Source& source : sources) result.accepted = compilation.add(source) && result.accepted;
+    result.accepted = result.accepted && compilation.link(StageMatching::Program);
+    for (const Stage stage : result.accepted ? compilation.stages() : std::vector<Stage>()) {
+        if (!options.target.isSpirv()) {
+            result.trees += compilation.dumpStage(stage);
+        } else if (std::optional<Module> module = compilation.generateSpirv(stage)) {
+            expectValid(*module, options.target);
+            result.modules.push_back(std::move(*module));
+        } else {
+            result.accepted = false;
+        }
+    }
+    for (const Diagnostic& diagnostic : compilation.diagnostics()) {
+        const Position position = compilation.sources().position(diagnostic.loc);
+        const std::string_view kind = diagnostic.severity == Severity::Error ? "error" : "warning";
+        result.findings.push_back(
+            formatText("{}:{}: {}({})", position.file, position.line, kind, nameOf(diagnostic.id)));
+        result.messages += renderDiagnostic(diagnostic, compilation.sources());
+    }
+    return result;
+}
+
+Module moduleOf(const Source& source, const CompileOptions& options, const Headers& headers) {
+    Compiled result = compile({source}, options, headers);
+    EXPECT_TRUE(result.accepted) << result.messages;
+    return result.modules.empty() ? Module() : std::move(result.modules[0]);
+}
+
+}  // namespace shaderkiln::tests

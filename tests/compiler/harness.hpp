@@ -1,0 +1,32 @@
+#pragma once
+
+#include <gmock/gmock.h>
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "compiler/compilation.hpp"
+
+namespace shaderkiln::tests {
+
+using Headers = std::map<std::string, std::string>;
+using Module = std::vector<uint32_t>;
+
+struct Compiled {
+    /// Each as "file:line: error(name)" or "file:line: warning(name)".
+    std::vector<std::string> findings;
+    std::string messages;
+    bool accepted = false;
+    /// In pipeline order; none unless the target is SPIR-V.
+    std::vector<Module> modules;
+    std::string trees;
+};
+
+/// Compiles and links one program in memory. An invalid module fails the test.
+Compiled compile(const std::vector<Source>& sources, const CompileOptions& options = {}, const Headers& headers = {});
+
+/// The module of a source that must be accepted.
+Module moduleOf(const Source& source, const CompileOptions& options = {}, const Headers& headers = {});
+
+}  // namespace shaderkiln::tests
