@@ -89,6 +89,7 @@ struct Shader {
     /// Along an axis from 0 to 2.
     uint32_t localSize(size_t axis) const;
     const ModeSetting& localSizeId(size_t axis) const { return modes[indexOf(ModeGroup::LocalSizeIdX) + axis]; }
+    bool hasLocalSizeId() const { return localSizeId(0) || localSizeId(1) || localSizeId(2); }
 };
 
 /// A function's body, or the declaration.

@@ -30,7 +30,7 @@ void setDefaultMode(Workspace& workspace, Shader& shader, std::string_view name,
 
 void checkDerivativeGroups(Diagnostics& diagnostics, const Shader& shader) {
     const ModeSetting& mode = shader.mode(ModeGroup::Derivatives);
-    if (!mode || shader.localSizeId(0) || shader.localSizeId(1) || shader.localSizeId(2)) return;
+    if (!mode || shader.hasLocalSizeId()) return;
     if (mode.info->executionMode == spv::ExecutionMode::DerivativeGroupQuadsKHR) {
         if (shader.localSize(0) % 2 == 0 && shader.localSize(1) % 2 == 0) return;
         diagnostics.error(mode.loc, Diag::Layout, "'{}' needs an even local_size_x and local_size_y", mode.text());

@@ -163,7 +163,8 @@ Expr* checkAssignment(Checker& checker, Operator op, Expr* target, Expr* value, 
         if (value->isError()) return value;
         if (!checkWhole(checker, type, loc)) return checker.invalid(loc, Diag::Operands, "{} cannot be assigned", type);
     } else {
-        Expr* left = useValue(checker, target);
+        // glslc lets this read a write-only buffer, and shaders in use rely on that.
+        Expr* left = checker.target().isSpirv() ? target : useValue(checker, target);
         const Type& valueType = *value->type;
         const Type* result = binaryType(checker, op, left, value, loc);
         if (!result || left != target || !sameType(*result, type)) {

@@ -75,12 +75,11 @@ Id specializedValueOf(Emitter& emitter, const Variable& variable) {
     if (variable.isBuiltin()) return workgroupSizeOf(emitter);
     if (const auto known = emitter.globals.find(&variable); known != emitter.globals.end()) return known->second.id;
     const NestingGuard guard(emitter.specializationDepth, emitter.workspace.diagnostics, variable.loc);
-    const Id firstNew = emitter.module.nextId();
     const Id id = variable.value
-                      ? valueOf(emitter, *variable.value)
+                      ? constantValueOf(emitter, *variable.value)
                       : declareSpecializable(emitter, variable.type->scalar(), variable.defaultValue->values()[0],
                                              variable.qualifiers.layout[LayoutKey::ConstantId]);
-    if (id >= firstNew) emitter.name(id, variable.name.text());
+    emitter.name(id, variable.name.text());
     emitter.globals[&variable] = {.id = id, .isPointer = false};
     return id;
 }

@@ -197,10 +197,19 @@ Id compute(Emitter& emitter, const Expr& expr) {
 
 Id valueOf(Emitter& emitter, const Expr& expr) {
     if (const Id narrowed = expr.isConstant() ? narrowedConstant(emitter, expr) : 0) return narrowed;
-    const bool wasSpecializing = std::exchange(emitter.specializing, expr.isConstantOrSpecialized());
+    // Drivers are best at a cooperative matrix's length as an ordinary instruction.
+    const bool isConstant = expr.isConstantOrSpecialized() && (emitter.specializing || !expr.is(ExprKind::Length));
+    const bool wasSpecializing = std::exchange(emitter.specializing, isConstant);
     const Id firstNew = emitter.module.nextId();
     emitter.locate(expr.loc);
     const Id id = annotate(emitter, expr, compute(emitter, expr), firstNew);
+    emitter.specializing = wasSpecializing;
+    return id;
+}
+
+Id constantValueOf(Emitter& emitter, const Expr& expr) {
+    const bool wasSpecializing = std::exchange(emitter.specializing, true);
+    const Id id = valueOf(emitter, expr);
     emitter.specializing = wasSpecializing;
     return id;
 }

@@ -72,7 +72,7 @@ void Modes::addForFragments() {
 }
 
 void Modes::addLocalSize() {
-    const bool isSpecialized = shader_.localSizeId(0) || shader_.localSizeId(1) || shader_.localSizeId(2);
+    const bool isSpecialized = shader_.hasLocalSizeId();
     if (isSpecialized && emitter_.hasSpirv(6)) {
         add(ExecutionMode::LocalSizeId, {localSizeOf(emitter_, 0), localSizeOf(emitter_, 1), localSizeOf(emitter_, 2)},
             Op::ExecutionModeId);
@@ -150,6 +150,8 @@ Words generate(Workspace& workspace, const Shader& shader) {
         emitter.debug = std::make_unique<DebugInfo>(emitter);
 
     const Id entryPoint = functionId(emitter, {shader.entryPoint});
+    // A matrix of workgroup scope must be declared after the workgroup's size.
+    for (size_t axis = 0; shader.hasLocalSizeId() && axis < 3; ++axis) localSizeOf(emitter, axis);
     declareInterface(emitter);
     for (const Shader::Item& item : shader.items) {
         if (workspace.options.keepUncalledFunctions && std::holds_alternative<Function*>(item))

@@ -66,7 +66,7 @@ Id arrayTypeOf(Emitter& emitter, const Type& type, Representation representation
     const auto stride = static_cast<uint32_t>(hasStride ? emitter.layouts.arrayStride(type, representation.rules) : 0);
     Operands operands = {element};
     if (type.size->specialized) {
-        operands.push_back(valueOf(emitter, *type.size->specialized));
+        operands.push_back(constantValueOf(emitter, *type.size->specialized));
     } else if (!type.isUnsizedArray()) {
         operands.push_back(uintConstant(emitter, type.length()));
     }
@@ -135,7 +135,7 @@ Id referenceTypeOf(Emitter& emitter, const Type& type) {
 }
 
 Id parameterizedTypeOf(Emitter& emitter, Op op, Operands operands, const Type& type) {
-    for (const Expr* parameter : type.parameters) operands.push_back(valueOf(emitter, *parameter));
+    for (const Expr* parameter : type.parameters) operands.push_back(constantValueOf(emitter, *parameter));
     return emitter.module.share(op, 0, operands);
 }
 

@@ -30,6 +30,8 @@ public:
 
     std::string source() const { return std::string(input_.substr(0, split_)); }
 
+    bool mentions(std::string_view word) const { return input_.find(word) != std::string_view::npos; }
+
     FileContent read(const std::string& path) override {
         if (split_ == std::string_view::npos) return {};
         return {FileContent::Status::Read, std::string(input_.substr(split_ + 1)), path};
