@@ -63,6 +63,28 @@ std::vector<Varying> varyingsOf(const Variable& variable, Stage stage) {
     return varyings;
 }
 
+uint32_t componentsPerVector(const Type& inner) {
+    return inner.isNumeric() ? inner.rows() * (bitWidth(inner.scalar()) == 64 ? 2 : 1) : 4;
+}
+
+bool claimComponents(RangeSet& taken, const Varying& varying, Diagnostics& diagnostics) {
+    const uint32_t perVector = componentsPerVector(varying.type->innermost());
+    const uint32_t count = std::min(locationCount(*varying.type), mostLocations);
+    for (uint32_t index = 0; index < count; ++index) {
+        const uint32_t location = varying.location.value_or(0) + index;
+        const uint32_t components = perVector <= 4 ? perVector : index % 2 == 0 ? 4 : perVector - 4;
+        const uint64_t start = uint64_t{4} * location + varying.qualifiers->layout[LayoutKey::Component];
+        if (const RangeSet::Claim* other = taken.claim(start, components, varying.name, varying.loc)) {
+            diagnostics
+                .error(varying.loc, Diag::Overlap, "'{}' overlaps '{}' at location {}", varying.name, other->owner,
+                       location)
+                .note(other->loc, "declared here");
+            return false;
+        }
+    }
+    return true;
+}
+
 std::vector<Capture> capturesOf(const Shader& shader) {
     std::vector<Capture> captures;
     const auto add = [&](Name name, const Type& type, const LayoutValues& layout, uint32_t element) {

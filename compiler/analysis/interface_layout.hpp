@@ -7,6 +7,9 @@
 
 namespace shaderkiln {
 
+/// No device has nearly as many.
+inline constexpr uint32_t mostLocations = 4096;
+
 /// How many locations an input or output takes. In OpenGL, a vertex input's dvec3 or dvec4 takes only one.
 uint32_t locationCount(const Type& type, bool isOpenGlVertexInput = false);
 /// How many locations a uniform outside any block takes.
@@ -28,6 +31,9 @@ struct Varying {
 
 /// The variable itself, or each member of a block.
 std::vector<Varying> varyingsOf(const Variable& variable, Stage stage);
+
+/// How many of a location's four components each vector of a type takes; more than four spill into the next.
+uint32_t componentsPerVector(const Type& inner);
 
 /// An output, or a member of an output block, that transform feedback captures.
 struct Capture {
@@ -57,5 +63,9 @@ public:
 private:
     std::map<uint64_t, Claim> claims_;
 };
+
+/// Claims the components of a varying that has a location, four to a location. Reports an overlap, and returns whether
+/// there was none.
+bool claimComponents(RangeSet& taken, const Varying& varying, Diagnostics& diagnostics);
 
 }  // namespace shaderkiln

@@ -7,7 +7,7 @@
 namespace shaderkiln::input_limits {
 
 inline constexpr size_t sourceBytes = size_t{256} << 20;  ///< Of one compilation, with each inclusion counted.
-inline constexpr size_t tokens = size_t{1} << 23;         ///< Of one unit: read, or made by expanding macros.
+inline constexpr size_t tokens = size_t{1} << 22;         ///< Of one unit: read, or made by expanding macros.
 inline constexpr size_t tokenLength = 1024;               ///< GLSL ES fixes this for identifiers.
 inline constexpr size_t stringLength = 65535;
 inline constexpr size_t includeDepth = 200;

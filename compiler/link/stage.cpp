@@ -124,6 +124,22 @@ void completeFeedback(Workspace& workspace, Shader& shader) {
     }
 }
 
+/// Each unit has been checked alone, and before its arrays had their sizes.
+void checkLocationsTogether(Diagnostics& diagnostics, const Shader& shader) {
+    // Desktop OpenGL lets vertex inputs alias.
+    const bool inputsAlias =
+        shader.stage() == Stage::Vertex && !shader.dialect.isEs() && !shader.dialect.target().isVulkan();
+    std::map<std::pair<Storage, uint32_t>, RangeSet> taken;
+    for (const Variable* variable : shader.globals) {
+        const Qualifiers& qualifiers = variable->qualifiers;
+        if (!qualifiers.isInterface() || (inputsAlias && qualifiers.storage == Storage::In)) continue;
+        for (const Varying& varying : varyingsOf(*variable, shader.stage())) {
+            if (varying.location)
+                claimComponents(taken[{qualifiers.storage, qualifiers.layout[LayoutKey::Index]}], varying, diagnostics);
+        }
+    }
+}
+
 void checkGlobalsTogether(Workspace& workspace, const Shader& shader) {
     std::vector<const Variable*> outputs;
     std::vector<const Variable*> shared;
@@ -187,6 +203,7 @@ void completeSizes(Workspace& workspace, Shader& shader) {
         shareSizes(workspace.diagnostics, *variable->mergedInto, *variable);
     for (const Type* type : shader.unsizedArrays) completeSize(*type);
     checkClipping(workspace, shader);
+    checkLocationsTogether(workspace.diagnostics, shader);
     checkGlobalsTogether(workspace, shader);
     if (shader.capturesFeedback) completeFeedback(workspace, shader);
 }

@@ -95,6 +95,7 @@ Expr* Parser::conditional() {
 Expr* Parser::binary(int minimumPrecedence) {
     Expr* left = unary();
     while (precedenceOf(tokens_.peek().kind) >= minimumPrecedence) {
+        const NestingGuard guard = nest();
         const Token token = tokens_.take();
         const Operator op = operatorsByToken[indexOf(token.kind)].value_or(Operator::None);
         left = checkBinary(checker_, op, left, binary(precedenceOf(token.kind) + 1), token.loc);

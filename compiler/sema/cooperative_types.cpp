@@ -44,6 +44,13 @@ const Type* checkCoopMatrix(Checker& checker, const Type& component, std::vector
         checker.error(loc, Diag::InvalidType,
                       "a matrix's use must be gl_MatrixUseA, gl_MatrixUseB or gl_MatrixUseAccumulator");
     }
+    const uint64_t scope =
+        knownParameter(*type, indexOf(MatrixParameter::Scope)).value_or(indexOf(spv::Scope::Subgroup));
+    if (scope != indexOf(spv::Scope::Subgroup) &&
+        (scope != indexOf(spv::Scope::Workgroup) || !workgroupStages.has(checker.stage()))) {
+        checker.error(loc, Diag::InvalidType,
+                      "a matrix's scope must be gl_ScopeSubgroup, or gl_ScopeWorkgroup where the stage has one");
+    }
     checker.shader.needsVulkanMemoryModel = true;
     return type;
 }

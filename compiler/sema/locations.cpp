@@ -8,11 +8,6 @@ bool facesApplication(const Checker& checker, Storage storage) {
            (checker.stage() == Stage::Fragment && storage == Storage::Out);
 }
 
-/// How many of a location's four components each vector of a type takes; more than four spill into the next.
-uint32_t componentsPerVector(const Type& inner) {
-    return inner.isNumeric() ? inner.rows() * (bitWidth(inner.scalar()) == 64 ? 2 : 1) : 4;
-}
-
 bool checkComponent(Checker& checker, const Varying& varying) {
     const Type& inner = varying.type->innermost();
     const uint32_t first = varying.qualifiers->layout[LayoutKey::Component];
@@ -30,11 +25,6 @@ bool checkComponent(Checker& checker, const Varying& varying) {
     return problem.empty();
 }
 
-void reportOverlap(Checker& checker, const Varying& varying, uint64_t location, const RangeSet::Claim& other) {
-    checker.error(varying.loc, Diag::Overlap, "'{}' overlaps '{}' at location {}", varying.name, other.owner, location)
-        .note(other.loc, "declared here");
-}
-
 void claimVarying(Checker& checker, const Varying& varying, Storage storage, uint32_t first) {
     const Qualifiers& qualifiers = *varying.qualifiers;
     const Type& inner = varying.type->innermost();
@@ -42,17 +32,10 @@ void claimVarying(Checker& checker, const Varying& varying, Storage storage, uin
     // Desktop OpenGL lets vertex inputs alias.
     if (isVertexInput && !checker.isEs() && !checker.target().isVulkan()) return;
 
-    const uint32_t perVector = componentsPerVector(inner);
-    const uint32_t count = std::min(locationCount(*varying.type), 4096U);
     RangeSet& taken = checker.claims.components[{storage, qualifiers.layout[LayoutKey::Index]}];
-    for (uint32_t index = 0; index < count; ++index) {
-        const uint32_t location = first + index;
-        const uint32_t components = perVector <= 4 ? perVector : index % 2 == 0 ? 4 : perVector - 4;
-        const uint64_t start = uint64_t{4} * location + qualifiers.layout[LayoutKey::Component];
-        if (const RangeSet::Claim* other = taken.claim(start, components, varying.name, varying.loc)) {
-            reportOverlap(checker, varying, location, *other);
-            return;
-        }
+    if (!claimComponents(taken, varying, checker.workspace.diagnostics)) return;
+    const uint32_t end = first + std::min(locationCount(*varying.type), mostLocations);
+    for (uint32_t location = first; location < end; ++location) {
         const Claims::SharedLocation mine{
             inner.scalar(), qualifiers.flags & ((interpolationFlags | auxiliaryFlags) - FlagSet{Flag::Smooth})};
         const Claims::SharedLocation theirs =
@@ -98,7 +81,10 @@ void claimInterface(Checker& checker, const Variable& variable) {
 void claimWhole(Checker& checker, const Variable& variable, Storage space, uint32_t count) {
     const uint32_t location = variable.qualifiers.layout[LayoutKey::Location];
     if (const auto* other = checker.claims.components[{space, 0}].claim(location, count, variable.name, variable.loc)) {
-        reportOverlap(checker, {.name = variable.interfaceName(), .loc = variable.loc}, location, *other);
+        checker
+            .error(variable.loc, Diag::Overlap, "'{}' overlaps '{}' at location {}", variable.interfaceName(),
+                   other->owner, location)
+            .note(other->loc, "declared here");
     }
 }
 

@@ -39,6 +39,19 @@ std::string_view problemWith(Semantics semantics, const lang::Overload& function
     return isBarrier && (semantics.flags & Volatile) != 0 ? "a barrier cannot be volatile" : "";
 }
 
+std::optional<spv::Scope> scopeOf(const Expr& argument) {
+    return argument.isConstant() ? std::optional(static_cast<spv::Scope>(argument.values()[0].bits())) : std::nullopt;
+}
+
+std::string_view problemWithScopes(Stage stage, spv::Scope execution, spv::Scope memory, Semantics semantics) {
+    using enum spv::Scope;
+    const bool hasWorkgroups = workgroupStages.has(stage) || stage == Stage::TessControl;
+    if (execution != Subgroup && (execution != Workgroup || !hasWorkgroups))
+        return "a barrier can wait for a subgroup, or for a workgroup where the stage has one";
+    if (memory < Device || memory > ShaderCallKHR) return "the scope is none of the constants gl_Scope...";
+    return memory == Invocation && semantics.flags != 0 ? "within one invocation, the semantics must be relaxed" : "";
+}
+
 std::string_view problemWithFailure(Semantics equal, Semantics unequal) {
     if (unequal.releases()) return "a failed exchange cannot release";
     if (unequal.acquires() && !equal.acquires()) return "a failed exchange cannot be stronger than one that succeeds";
@@ -52,16 +65,19 @@ void checkMemorySemantics(Checker& checker, const Expr& call, SourceLoc loc) {
         semanticsOf(call.argument(Role::Storage), call.argument(Role::Semantics));
     const std::optional<Semantics> unequal =
         semanticsOf(call.argument(Role::UnequalStorage), call.argument(Role::UnequalSemantics));
-    if (!semantics || (call.argument(Role::UnequalStorage) && !unequal)) {
-        checker.error(loc, Diag::NotConstant, "memory semantics must be constants that are not specialized");
+    const std::optional<spv::Scope> scope = scopeOf(*call.argument(Role::Scope));
+    const std::optional<spv::Scope> execution =
+        call.overload().is(spv::Op::ControlBarrier) ? scopeOf(call.operand()) : spv::Scope::Subgroup;
+    if (!scope || !execution || !semantics || (call.argument(Role::UnequalStorage) && !unequal)) {
+        checker.error(loc, Diag::NotConstant, "scopes and memory semantics must be constants that are not specialized");
         return;
     }
-    const Expr& scope = *call.argument(Role::Scope);
     if ((semantics->flags & ~orders) != 0 || (semantics->storage & OutputMemory) != 0 ||
-        (scope.isConstant() && scope.values()[0].bits() == indexOf(spv::Scope::QueueFamily))) {
+        scope == spv::Scope::QueueFamily) {
         checker.shader.needsVulkanMemoryModel = true;
     }
     std::string_view problem = problemWith(*semantics, call.overload());
+    if (problem.empty()) problem = problemWithScopes(checker.stage(), *execution, *scope, *semantics);
     if (problem.empty() && unequal) problem = problemWith(*unequal, call.overload());
     if (problem.empty() && unequal) problem = problemWithFailure(*semantics, *unequal);
     if (!problem.empty()) checker.error(loc, Diag::Argument, "{}", problem);

@@ -95,7 +95,7 @@ const Type* binaryType(Checker& checker, Operator op, Expr*& left, Expr*& right,
 }
 
 Expr* checkComma(Checker& checker, Expr* left, Expr* right, SourceLoc loc) {
-    if (right->type->isOpaque() && checker.target().isSpirv()) {
+    if (kindsIn(*right->type).hasAny(opaqueKinds | EnumSet{TypeKind::Block}) && checker.target().isSpirv()) {
         return checker.invalid(loc, Diag::Operands, "',' cannot yield {}", *right->type);
     }
     Expr* expr = checker.make(ExprKind::Binary, loc, right->type, {left, right});

@@ -13,11 +13,8 @@ Id scopeConstant(Emitter& emitter, Scope scope) {
 
 Id memoryScopeOf(Emitter& emitter, const Expr& call) {
     const Expr* scope = call.argument(Role::Scope);
-    if (!scope) return scopeConstant(emitter, emitter.usesVulkanMemoryModel() ? Scope::QueueFamily : Scope::Device);
-    if (emitter.usesVulkanMemoryModel() && scope->isConstant() && scope->values()[0].bits() == indexOf(Scope::Device)) {
-        emitter.module.require(Capability::VulkanMemoryModelDeviceScope);
-    }
-    return valueOf(emitter, *scope);
+    const Scope usual = emitter.usesVulkanMemoryModel() ? Scope::QueueFamily : Scope::Device;
+    return memoryScope(emitter, scope ? static_cast<Scope>(scope->values()[0].bits()) : usual);
 }
 
 uint32_t bitsGivenAs(const Expr& call, Role role) {

@@ -166,8 +166,21 @@ std::optional<Id> prepare(Emitter& emitter, const Expr& call, Operands& inputs) 
     return std::nullopt;
 }
 
+/// Only here is the layout known, which another unit may give.
+void checkMeshCounts(Emitter& emitter, const Expr& call) {
+    for (const ModeGroup group : {ModeGroup::Vertices, ModeGroup::Primitives}) {
+        const Expr& count = call.operand(group == ModeGroup::Vertices ? 0 : 1);
+        const ModeSetting& most = emitter.shader.mode(group);
+        if (count.isConstant() && count.values()[0].bits() > most.value) {
+            emitter.workspace.diagnostics.error(count.loc, Diag::Argument, "this is more than '{}' allows",
+                                                most.text());
+        }
+    }
+}
+
 Id callByDefinition(Emitter& emitter, const Expr& call) {
     const lang::Overload& overload = call.overload();
+    if (overload.is(Op::SetMeshOutputsEXT)) checkMeshCounts(emitter, call);
     Arguments arguments = evaluate(emitter, call);
     if (const std::optional<Id> result = prepare(emitter, call, arguments.inputs)) return *result;
     switch (overload.lowering->hook) {

@@ -171,6 +171,7 @@ Id constructNumeric(Emitter& emitter, const Type& type, std::span<const Typed> a
 
 Id splat(Emitter& emitter, Typed value, uint32_t rows) {
     if (rows == 1) return value.id;
+    useArithmetic(emitter, *value.type);
     return emitter.emit(Op::CompositeConstruct, typeOf(emitter, value.type->scalar(), rows), Operands(rows, value.id));
 }
 

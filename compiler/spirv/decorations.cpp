@@ -86,6 +86,10 @@ void decorateOutput(Emitter& emitter, Decorated& subject, const Variable& variab
     subject.add(Decoration::XfbStride, {stride == emitter.shader.feedbackStrides.end() ? 0 : stride->second.bytes});
 }
 
+bool isColorOutput(const Variable& variable) {
+    return variable.qualifiers.storage == Storage::Out && !(variable.isBuiltin() && variable.builtin->hasBuiltIn);
+}
+
 bool isSharedBlock(const Variable* variable) {
     return variable->qualifiers.storage == Storage::Shared && variable->isBlock();
 }
@@ -165,7 +169,13 @@ void decorateGlobal(Emitter& emitter, Id id, const Variable& variable) {
             if (variable.builtin->builtIn != BuiltIn::HelperInvocation) subject.add(Decoration::Coherent);
         }
     } else if (variable.isBuiltin() && !variable.isBlock()) {
-        subject.add(Decoration::Location, {0U});  // gl_FragColor
+        // gl_FragColor or gl_FragData.
+        const auto isOther = [&](const Variable* other) { return other != &variable && isColorOutput(*other); };
+        if (std::ranges::any_of(emitter.shader.globals, isOther) ||
+            std::ranges::any_of(emitter.shader.builtins, isOther)) {
+            emitter.refuse(variable.loc, "in SPIR-V, '{}' must be the only colour output", variable.name);
+        }
+        subject.add(Decoration::Location, {0U});
     }
     // The members of a block have these already.
     if (variable.isBlock())
@@ -175,7 +185,8 @@ void decorateGlobal(Emitter& emitter, Id id, const Variable& variable) {
     subject.addCommon(qualifiers);
 
     const bool isRayData = qualifiers.storage >= Storage::RayPayload && qualifiers.storage <= Storage::CallableDataIn;
-    if (!isRayData) subject.addValue(qualifiers, LayoutKey::Location, Decoration::Location);
+    if (!isRayData && !(qualifiers.isResource() && emitter.target().isVulkan()))
+        subject.addValue(qualifiers, LayoutKey::Location, Decoration::Location);
     subject.addValue(qualifiers, LayoutKey::Index, Decoration::Index);
     subject.addValue(qualifiers, LayoutKey::InputAttachmentIndex, Decoration::InputAttachmentIndex);
     subject.addValue(qualifiers, LayoutKey::Offset, Decoration::Offset);
@@ -183,8 +194,8 @@ void decorateGlobal(Emitter& emitter, Id id, const Variable& variable) {
     if ((qualifiers.has(LayoutKey::Binding) || qualifiers.has(LayoutKey::Set)) && !inner.is(TypeKind::AtomicCounter)) {
         subject.add(Decoration::DescriptorSet, {qualifiers.layout[LayoutKey::Set]});
     }
-    if ((qualifiers.isResource() && variable.isBlock()) || inner.is(TypeKind::Image))
-        subject.addMemory(qualifiers.flags);
+    const bool isBound = qualifiers.isResource() && !qualifiers.flags.hasAny({Flag::PushConstant, Flag::ShaderRecord});
+    if ((isBound && variable.isBlock()) || inner.is(TypeKind::Image)) subject.addMemory(qualifiers.flags);
     if (qualifiers.storage == Storage::Out) decorateOutput(emitter, subject, variable);
     if (isSharedBlock(&variable) && std::ranges::count_if(emitter.shader.globals, isSharedBlock) > 1)
         subject.add(Decoration::Aliased);

@@ -91,6 +91,11 @@ Id variableValue(Emitter& emitter, const Expr& expr) {
 }
 
 Id access(Emitter& emitter, const Expr& expr) {
+    // Nothing can use a block, or several opaque values, as a whole. Only the indices matter.
+    if (expr.type->innermost().is(TypeKind::Block) || (containsOpaque(*expr.type) && !expr.type->isOpaque())) {
+        placeOf(emitter, expr);
+        return 0;
+    }
     const bool widensScalar = expr.is(ExprKind::Swizzle) && expr.operand().type->isScalar();
     const bool needsMemory =
         expr.is(ExprKind::Index) && !expr.operand(1).isConstant() && !expr.operand().type->isVector();
@@ -184,7 +189,8 @@ Id compute(Emitter& emitter, const Expr& expr) {
         case ExprKind::NonUniform: {
             // A copy, so that other uses of the same value stay uniform. An opaque value is fresh anyway.
             const Id value = valueOf(emitter, expr.operand());
-            return expr.type->isOpaque() ? value : emitter.emit(Op::CopyObject, typeOf(emitter, *expr.type), {value});
+            return isDescriptor(*expr.type) ? value
+                                            : emitter.emit(Op::CopyObject, typeOf(emitter, *expr.type), {value});
         }
         case ExprKind::FunctionName: return functionId(emitter, {&expr.function()->definition()});
         case ExprKind::Call: return call(emitter, expr);

@@ -25,6 +25,11 @@ struct Place {
     bool isFlippedPosition = false;  ///< gl_Position or its y, where the options invert that.
 };
 
+/// An opaque value or a block, or an array of them. None can be copied.
+inline bool isDescriptor(const Type& type) {
+    return type.innermost().isOpaque() || type.innermost().is(TypeKind::Block);
+}
+
 // variables.cpp
 Binding bindingOf(Emitter& emitter, const Variable& variable);
 Id newLocal(Emitter& emitter, const Type& type, Id initializer = 0, FlagSet flags = {});
@@ -44,6 +49,8 @@ Id load(Emitter& emitter, Place& place);
 void store(Emitter& emitter, Place& place, Id value);
 /// The memory operands of an instruction that reads or writes a place.
 Operands memoryOperands(Emitter& emitter, const Place& place, bool writes);
+/// As a constant, with the capability that it takes.
+Id memoryScope(Emitter& emitter, spv::Scope scope);
 /// The scope within which accesses with these flags are coherent, as a constant; 0 if they are not.
 Id coherenceScope(Emitter& emitter, FlagSet flags);
 

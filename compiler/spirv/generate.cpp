@@ -56,7 +56,7 @@ void Modes::add(ExecutionMode mode, const Operands& operands, Op op) {
 
 bool Modes::uses(spv::BuiltIn builtIn) const {
     return std::ranges::any_of(shader_.builtins, [&](const Variable* variable) {
-        return variable->builtin->hasBuiltIn && variable->builtin->builtIn == builtIn && variable->written &&
+        return variable->builtin->hasBuiltIn && variable->builtin->builtIn == builtIn && variable->used &&
                emitter_.globals.contains(variable);
     });
 }
@@ -67,6 +67,8 @@ void Modes::addForFragments() {
     if (emitter_.target().isVulkan() && shader_.mode(ModeGroup::PixelCenter)) {
         emitter_.refuse(shader_.mode(ModeGroup::PixelCenter).loc, "Vulkan has no 'pixel_center_integer'");
     }
+    if (emitter_.module.has(Op::BeginInvocationInterlockEXT) && !shader_.mode(ModeGroup::Interlock))
+        add(ExecutionMode::PixelInterlockOrderedEXT);
     if (uses(spv::BuiltIn::FragDepth)) add(ExecutionMode::DepthReplacing);
     if (uses(spv::BuiltIn::FragStencilRefEXT)) add(ExecutionMode::StencilRefReplacingEXT);
 }
@@ -146,6 +148,11 @@ Words generate(Workspace& workspace, const Shader& shader) {
     module.import("GLSL.std.450");
     if (shader.pragmas.variablePointers) module.require(Capability::VariablePointers);
     if (emitter.usesVulkanMemoryModel()) module.require(Capability::VulkanMemoryModel);
+    if (emitter.usesVulkanMemoryModel() && !emitter.hasSpirv(3)) {
+        workspace.diagnostics.fatal(
+            shader.start, Diag::Unavailable,
+            "the shader needs the Vulkan memory model, and so SPIR-V 1.3; choose a newer --target-env");
+    }
     if (workspace.options.debugInfo.lines || workspace.options.debugInfo.nonSemantic)
         emitter.debug = std::make_unique<DebugInfo>(emitter);
 

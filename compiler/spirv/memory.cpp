@@ -50,6 +50,17 @@ bool isSharedMemory(StorageClass storage) {
 
 }  // namespace
 
+Id memoryScope(Emitter& emitter, spv::Scope scope) {
+    const Stage stage = emitter.stage();
+    if ((scope == spv::Scope::Workgroup && !workgroupStages.has(stage) && stage != Stage::TessControl) ||
+        (scope == spv::Scope::ShaderCallKHR && !rayStages.has(stage))) {
+        emitter.refuse({}, "a {} shader does not have this memory scope", describe(stage));
+    }
+    if (scope == spv::Scope::Device && emitter.usesVulkanMemoryModel())
+        emitter.module.require(Capability::VulkanMemoryModelDeviceScope);
+    return uintConstant(emitter, static_cast<uint32_t>(scope));
+}
+
 Id coherenceScope(Emitter& emitter, FlagSet flags) {
     using spv::Scope;
     constexpr auto scopes = std::to_array<std::pair<Flag, Scope>>({
@@ -62,9 +73,7 @@ Id coherenceScope(Emitter& emitter, FlagSet flags) {
         {Flag::ShaderCallCoherent, Scope::ShaderCallKHR},
     });
     for (const auto& [flag, scope] : scopes) {
-        if (!flags.has(flag)) continue;
-        if (scope == Scope::Device) emitter.module.require(Capability::VulkanMemoryModelDeviceScope);
-        return uintConstant(emitter, static_cast<uint32_t>(scope));
+        if (flags.has(flag)) return memoryScope(emitter, scope);
     }
     return 0;
 }
@@ -93,6 +102,8 @@ Operands memoryOperands(Emitter& emitter, const Place& place, bool writes) {
 Id load(Emitter& emitter, Place& place) {
     const Type& type = *place.type;
     if (containsUnsizedArray(type)) emitter.refuse({}, "an array without a size cannot be read as a whole");
+    if (place.storage == StorageClass::Output && emitter.stage() == Stage::Mesh)
+        emitter.refuse({}, "a mesh shader cannot read its outputs");
     useWhole(emitter, type);
     const Id pointer = pointerOf(emitter, place);
     Id value = emitter.emit(Op::Load, typeOf(emitter, type, place.representation),

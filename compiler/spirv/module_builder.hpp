@@ -86,6 +86,7 @@ public:
     /// Declares what using an enumerant takes.
     void use(spv::OperandKind kind, Operand enumerant);
     bool has(Capability capability) const { return capabilities_.contains(capability); }
+    bool has(Op op) const { return usedOps_[static_cast<uint16_t>(op)]; }
 
     Words finish();
 

@@ -143,7 +143,7 @@ void selectElement(Emitter& emitter, Place& place, Id index, std::optional<uint3
 
 bool isInMemory(Emitter& emitter, const Expr& expr) {
     const Expr& root = rootOf(expr);
-    if (root.is(ExprKind::NonUniform)) return root.type->innermost().isOpaque() && isInMemory(emitter, root.operand());
+    if (root.is(ExprKind::NonUniform)) return isDescriptor(*root.type) && isInMemory(emitter, root.operand());
     if (!root.is(ExprKind::Variable)) return dereferences(root);
     const Variable& variable = *root.variable();
     if (variable.isSpecialized || !sameType(storedType(variable), *variable.type)) return false;

@@ -62,33 +62,77 @@ void emitDeclaration(Emitter& emitter, const DeclarationStmt& stmt) {
     }
 }
 
-// A chain of `else if` nests, but is emitted in a loop, since it may be very long.
-void emitIf(Emitter& emitter, const IfStmt& first) {
-    std::vector<JumpTarget> merges;
-    const Stmt* next = &first;
-    while (next && next->kind == StmtKind::If) {
-        const auto& stmt = next->as<IfStmt>();
-        const Id condition = valueOf(emitter, *stmt.condition);
-        const Id then = emitter.module.newId();
-        JumpTarget& merge = merges.emplace_back(JumpTarget{emitter.module.newId(), stmt.otherwise == nullptr});
-        const Id otherwise = stmt.otherwise ? emitter.module.newId() : merge.label;
-        emitter.perform(Op::SelectionMerge, {merge.label, selectionControl(stmt.attributes)});
-        emitter.terminate(Op::BranchConditional, {condition, then, otherwise});
-        emitter.openBlock(then);
-        emitStatement(emitter, stmt.then);
-        jumpTo(emitter, merge);
-        if (stmt.otherwise) emitter.openBlock(otherwise);
-        next = stmt.otherwise;
-        // Each is a level of SPIR-V's 1023, and the other statements and expressions may need theirs.
-        emitter.limit(stmt.loc, ++emitter.body.openBranches, 1023 - input_limits::nesting,
-                      "nested 'else if'; use a switch");
+/// A chain of `if` and `else if`, each of which nests within the one before.
+class IfChain {
+public:
+    explicit IfChain(Emitter& emitter) : emitter_(emitter) {}
+
+    void emit(const IfStmt& first);
+
+private:
+    Id open(Id condition, bool hasElse, uint32_t control);
+    void closeAll();
+    void setUndecided(bool value);
+
+    Emitter& emitter_;
+    std::vector<JumpTarget> merges_;
+    Id undecided_ = 0;  ///< Of a chain that is cut into pieces: a variable that is true while no branch has been taken.
+};
+
+/// SPIR-V limits nesting, and its validator takes cubic time in it.
+constexpr size_t longestPiece = 64;
+
+const IfStmt* elseIfOf(const IfStmt& stmt) {
+    return stmt.otherwise && stmt.otherwise->kind == StmtKind::If ? &stmt.otherwise->as<IfStmt>() : nullptr;
+}
+
+/// Opens the block for a true condition, and returns the label for a false one.
+Id IfChain::open(Id condition, bool hasElse, uint32_t control) {
+    // The other statements, and expressions, may need their share of SPIR-V's 1023 levels.
+    emitter_.limit({}, ++emitter_.body.openBranches, 1023 - input_limits::nesting, "branches within each other");
+    const Id then = emitter_.module.newId();
+    const Id merge = merges_.emplace_back(JumpTarget{emitter_.module.newId(), !hasElse}).label;
+    const Id otherwise = hasElse ? emitter_.module.newId() : merge;
+    emitter_.perform(Op::SelectionMerge, {merge, control});
+    emitter_.terminate(Op::BranchConditional, {condition, then, otherwise});
+    emitter_.openBlock(then);
+    return otherwise;
+}
+
+void IfChain::closeAll() {
+    emitter_.body.openBranches -= merges_.size();
+    for (; !merges_.empty(); merges_.pop_back()) {
+        jumpTo(emitter_, merges_.back());
+        continueAt(emitter_, merges_.back());
     }
-    emitStatement(emitter, next);
-    emitter.body.openBranches -= merges.size();
-    for (; !merges.empty(); merges.pop_back()) {
-        jumpTo(emitter, merges.back());
-        continueAt(emitter, merges.back());
+}
+
+void IfChain::setUndecided(bool value) {
+    if (undecided_ == 0) undecided_ = newLocal(emitter_, *numericType(Scalar::Bool));
+    emitter_.perform(Op::Store, {undecided_, constantOf(emitter_, Scalar::Bool, Value::ofBool(value))});
+}
+
+void IfChain::emit(const IfStmt& first) {
+    size_t length = 0;
+    for (const IfStmt* stmt = &first; stmt; stmt = elseIfOf(*stmt)) ++length;
+    if (length > longestPiece) setUndecided(false);
+
+    for (const IfStmt* stmt = &first; stmt; stmt = elseIfOf(*stmt)) {
+        if (merges_.size() == longestPiece) {
+            setUndecided(true);
+            closeAll();
+            open(emitter_.emit(Op::Load, typeOf(emitter_, Scalar::Bool), {undecided_}), false,
+                 spv::SelectionControl::None);
+            setUndecided(false);
+        }
+        const Id otherwise =
+            open(valueOf(emitter_, *stmt->condition), stmt->otherwise != nullptr, selectionControl(stmt->attributes));
+        emitStatement(emitter_, stmt->then);
+        jumpTo(emitter_, merges_.back());
+        if (stmt->otherwise) emitter_.openBlock(otherwise);
+        if (!elseIfOf(*stmt)) emitStatement(emitter_, stmt->otherwise);
     }
+    closeAll();
 }
 
 void emitLoop(Emitter& emitter, const LoopStmt& loop) {
@@ -200,7 +244,7 @@ void emitStatement(Emitter& emitter, const Stmt* stmt) {
             for (const Stmt* inner : stmt->as<BlockStmt>().statements) emitStatement(emitter, inner);
             break;
         }
-        case StmtKind::If: emitIf(emitter, stmt->as<IfStmt>()); break;
+        case StmtKind::If: IfChain(emitter).emit(stmt->as<IfStmt>()); break;
         case StmtKind::Loop: emitLoop(emitter, stmt->as<LoopStmt>()); break;
         case StmtKind::Switch: emitSwitch(emitter, stmt->as<SwitchStmt>()); break;
         case StmtKind::Jump: emitJump(emitter, stmt->as<JumpStmt>()); break;

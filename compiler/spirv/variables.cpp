@@ -48,7 +48,20 @@ const Binding* findTwin(const Emitter& emitter, const Variable& variable) {
     return nullptr;
 }
 
+void checkDescriptors(Emitter& emitter, const Variable& variable) {
+    if (!emitter.target().isVulkan() || !variable.qualifiers.isResource()) return;
+    const Type& element = variable.type->isArray() ? *variable.type->element : *variable.type;
+    if (variable.qualifiers.flags.hasAny({Flag::PushConstant, Flag::ShaderRecord}) &&
+        element.members().back().type->isUnsizedArray()) {
+        emitter.refuse(element.members().back().loc, "in this block, Vulkan needs the array's size");
+    }
+    if (element.isArray() || element.is(TypeKind::Struct)) {
+        emitter.refuse(variable.loc, "Vulkan binds a resource or a simple array of them, not {}", *variable.type);
+    }
+}
+
 Binding declareGlobal(Emitter& emitter, const Variable& variable) {
+    checkDescriptors(emitter, variable);
     ModuleBuilder& module = emitter.module;
     const SourceLoc user = module.loc();
     module.setLoc(variable.loc);

@@ -82,6 +82,8 @@ private:
     /// Validating is too quick to be worth a process.
     SpirvResult runJob(const SpirvJob& job) {
         if (job.optimization != Optimization::None) return kitchen_.optimizer.run({job});
+        if (isTooLargeToValidate(job.module))
+            return {.module = job.module, .warning = "not validated: the module is too large for SPIRV-Tools"};
         const Verdict verdict = validate(job.module, job.target);
         return verdict.kind == Verdict::Kind::Invalid ? refusal(verdict) : SpirvResult{job.module};
     }
@@ -114,7 +116,8 @@ private:
                 ++result_.counts.optimized;
             }
             if (!module.warning.empty() && !std::exchange(warned, true)) {
-                messages.push_back(Message::about(moduleSources_[at], Severity::Warning, "optimizer", module.warning));
+                const char* id = settings.optimization == Optimization::None ? "validation" : "optimizer";
+                messages.push_back(Message::about(moduleSources_[at], Severity::Warning, id, module.warning));
             }
             reproducible_ &= module.reproducible;
             built_.modules[at] = std::move(module.module);

@@ -16,6 +16,12 @@ constexpr auto signsOfAge = std::to_array<std::string_view>({
     " operand: ",                    // "Invalid capability operand: 6022", and so for every enumeration.
     "has invalid mask component",    // The same for flags.
     "StandaloneSpirv-Offset-04663",  // Lifted by VK_KHR_maintenance8.
+    // Rules that were too strict, and that later versions have dropped.
+    "DynamicIndexing is not allowed by Vulkan",
+    "DebugTypePointer: expected operand Base Type",
+    "default value must be at least 1",
+    "If OpTypeBool is stored in conjunction",
+    "StandaloneSpirv-Component-04924",
 });
 
 bool showsAge(std::string_view log) {
@@ -35,19 +41,26 @@ std::optional<spv_target_env> exactEnvironment(Target target) {
     return spvParseTargetEnv(environmentName(target).c_str(), &environment) ? std::optional(environment) : std::nullopt;
 }
 
+/// Calls `visit` with the opcode and the words of each instruction.
+template <typename Visit>
+void forEachInstruction(std::span<const uint32_t> module, Visit visit) {
+    constexpr size_t headerWords = 5;
+    for (size_t at = headerWords; at < module.size();) {
+        const size_t count = std::clamp<size_t>(module[at] >> 16, 1, module.size() - at);
+        visit(module[at] & 0xFFFFU, module.subspan(at, count));
+        at += count;
+    }
+}
+
 /// The validator mentions an extension that it does not know only once all else is in order, so it is shown an empty
 /// module that declares the same extensions.
 bool hasUnknownExtension(std::span<const uint32_t> module) {
-    constexpr size_t headerWords = 5;
     constexpr uint32_t opExtension = 10;
     // A header, and the capabilities Shader and Linkage.
     std::vector<uint32_t> probe = {0x07230203, 0x10600, 0, 1, 0, 0x20011, 1, 0x20011, 5};
-    for (size_t at = headerWords; at < module.size();) {
-        const size_t count = std::clamp<size_t>(module[at] >> 16, 1, module.size() - at);
-        const std::span<const uint32_t> instruction = module.subspan(at, count);
-        if ((module[at] & 0xFFFFU) == opExtension) probe.insert(probe.end(), instruction.begin(), instruction.end());
-        at += count;
-    }
+    forEachInstruction(module, [&](uint32_t opcode, std::span<const uint32_t> words) {
+        if (opcode == opExtension) probe.insert(probe.end(), words.begin(), words.end());
+    });
     probe.insert(probe.end(), {0x3000E, 0, 1});  // OpMemoryModel Logical GLSL450
 
     // Only the C interface passes warnings on.
@@ -75,6 +88,15 @@ Verdict validate(std::span<const uint32_t> module, Target target) {
     if (tools.Validate(module.data(), module.size(), options)) return {};
     const bool tooNew = showsAge(log) || !exactEnvironment(target) || hasUnknownExtension(module);
     return {tooNew ? Verdict::Kind::TooNew : Verdict::Kind::Invalid, std::move(log)};
+}
+
+bool isTooLargeToValidate(std::span<const uint32_t> module) {
+    constexpr size_t mostWords = 1'000'000;
+    constexpr size_t mostBlocks = 5'000;
+    constexpr uint32_t opLabel = 248;
+    size_t blocks = 0;
+    forEachInstruction(module, [&](uint32_t opcode, auto) { blocks += opcode == opLabel ? 1 : 0; });
+    return module.size() > mostWords || blocks > mostBlocks;
 }
 
 spv_target_env environmentOf(Target target) {

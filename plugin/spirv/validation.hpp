@@ -20,6 +20,9 @@ struct Verdict {
 
 Verdict validate(std::span<const uint32_t> module, Target target);
 
+/// Whether the validator would take more than seconds: its time is quadratic in the functions, and in their blocks.
+bool isTooLargeToValidate(std::span<const uint32_t> module);
+
 /// The newest that SPIRV-Tools knows stands in for a Vulkan that it does not.
 spv_target_env environmentOf(Target target);
 

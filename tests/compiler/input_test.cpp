@@ -100,6 +100,7 @@ TEST(BigInput, LongChainsCompile) {
     EXPECT_THAT(compileBig("", "o = x" + repeat(20000, " + x") + ";"), Compiles());
     EXPECT_THAT(compileBig("", "precise float p = x" + repeat(20000, " * x") + "; o = p;"), Compiles());
     EXPECT_THAT(compileBig("", repeat(500, "if (x < @.0) o = @.0; else ") + "o = 0.0;"), Compiles());
+    EXPECT_THAT(compileBig("", "for (;;) {" + repeat(1100, "if (x < @.0) break; else ") + "return; }"), Compiles());
     const std::string size = "[k" + repeat(200000, " | k") + "]";
     EXPECT_THAT(compileBig("layout(constant_id = 0) const int k = 1; float a" + size + ", b" + size +
                                ";\n"

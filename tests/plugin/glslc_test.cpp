@@ -123,6 +123,28 @@ TEST_F(Glslc, NamesTheCauseOfAMisspelledPath) {
     EXPECT_THAT(glslc("'src\\a.vert'"), FailsWith(1, "a backslash"));
     write("case.frag", fragmentShader("#include \"inc/K K.glsl\""));
     EXPECT_THAT(glslc("case.frag"), FailsWith(1, "the path is 'inc/k k.glsl'"));
+    write("folder.frag", fragmentShader("#include \"inc\""));
+    EXPECT_THAT(glslc("folder.frag"), testing::AllOf(FailsWith(1, "folder.frag:2:"), FailsWith(1, "is a folder")));
+}
+
+// The optimizer serves as an interpreter.
+TEST_F(Glslc, AChainThatIsCutIntoPiecesTakesOnlyItsFirstTrueBranch) {
+    std::string chain;
+    for (int bound = 1; bound <= 200; ++bound) chain += formatText("if (x < {0}) sum += {0}; else ", bound);
+    const std::string pick = "int pick(int x) { int sum = 0;" + chain + "sum += 7000; return sum; }";
+    write("chain.frag", fragmentShader(pick, "pick(3) + pick(63) + pick(64) + pick(150) + pick(900)"));
+    EXPECT_THAT(glslc("-O -S -o - chain.frag").out, HasSubstr("OpConstant %float 7284"));
+}
+
+TEST_F(Glslc, TheNestingLimitHoldsOnASmallStack) {
+    // Each level passes through seven precedences, a constructor and a call.
+    for (const int levels : {25, 100000}) {
+        std::string nested;
+        for (int level = 0; level < levels; ++level) nested += "b || b ^^ b && b == 0 < 1 << i + i * abs(int(";
+        write("deep.frag",
+              fragmentShader("bool b; int i;", "float(" + nested + "b" + std::string(2 * levels, ')') + ")"));
+        EXPECT_THAT(run("ulimit -s 1024 && shaderkiln-glslc deep.frag"), FailsWith(levels == 25 ? 0 : 1, ""));
+    }
 }
 
 TEST_F(Glslc, RefusesWhatItDoesNotSupport) {
