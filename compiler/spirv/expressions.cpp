@@ -203,8 +203,9 @@ Id compute(Emitter& emitter, const Expr& expr) {
 
 Id valueOf(Emitter& emitter, const Expr& expr) {
     if (const Id narrowed = expr.isConstant() ? narrowedConstant(emitter, expr) : 0) return narrowed;
-    // Drivers are best at a cooperative matrix's length as an ordinary instruction.
-    const bool isConstant = expr.isConstantOrSpecialized() && (emitter.specializing || !expr.is(ExprKind::Length));
+    // Unless a constant is needed, a cooperative matrix's length is an ordinary instruction, as from glslang.
+    const bool isLength = (expr.is(ExprKind::Convert) ? expr.operand() : expr).is(ExprKind::Length);
+    const bool isConstant = expr.isConstantOrSpecialized() && (emitter.specializing || !isLength);
     const bool wasSpecializing = std::exchange(emitter.specializing, isConstant);
     const Id firstNew = emitter.module.nextId();
     emitter.locate(expr.loc);
