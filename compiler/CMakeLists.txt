@@ -10,8 +10,13 @@ add_dependencies(shaderkiln_compiler shaderkiln_tables)
 target_include_directories(shaderkiln_compiler PUBLIC "$<BUILD_INTERFACE:${Shaderkiln_BINARY_DIR}>")
 # Header-only, because the executables are linked statically and Debian's fmt is a shared library.
 target_link_libraries(shaderkiln_compiler PUBLIC fmt::fmt-header-only)
-target_precompile_headers(shaderkiln_compiler PRIVATE
-  <algorithm> <deque> <fmt/format.h> <map> <memory_resource> <optional> <ranges> <span> <string> <unordered_map>
-  <variant> <vector>)
+# Small files spend most of their build in the headers, so each phase is compiled as one.
+set_target_properties(shaderkiln_compiler PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+foreach(phase "base|diag|lang|preprocess|parse" "ast|sema" "analysis|spirv" "link|reflect|dump")
+  set(files ${sources})
+  list(FILTER files INCLUDE REGEX "/(${phase})/[^/]+$")
+  string(MAKE_C_IDENTIFIER "${phase}" group)
+  set_source_files_properties(${files} PROPERTIES UNITY_GROUP ${group})
+endforeach()
 
 add_subdirectory(api)

@@ -3,7 +3,7 @@
 namespace shaderkiln {
 namespace {
 
-constexpr uint64_t saturation = uint64_t{1} << 32U;
+constexpr uint64_t sizeCeiling = uint64_t{1} << 32U;
 constexpr uint32_t vec4Bytes = 16;
 constexpr uint32_t referenceBytes = 8;
 
@@ -37,7 +37,7 @@ Extent BlockLayout::extentOf(const Type& type, LayoutRules rules) {
         const uint64_t count = std::max({type.length(), type.size->atRunTime ? 0 : type.size->impliedLength, 1U});
         // Scalar layout lets the next member use the last element's padding.
         const uint64_t last = rules.packing == Packing::Scalar ? element.size : padded.size;
-        return {std::min(padded.size * (count - 1) + last, saturation), padded.alignment};
+        return {std::min(padded.size * (count - 1) + last, sizeCeiling), padded.alignment};
     }
     if (type.isMatrix()) {
         const Extent vector = matrixVector(type, rules);
@@ -64,7 +64,7 @@ const RecordLayout& BlockLayout::layoutOf(const Record& record, LayoutRules rule
         const uint32_t alignment = std::max(extent.alignment, written[LayoutKey::Align]);
         const uint64_t offset = roundUp(written.has(LayoutKey::Offset) ? written[LayoutKey::Offset] : next, alignment);
         layout.offsets.push_back(offset);
-        next = std::min(offset + extent.size, saturation);
+        next = std::min(offset + extent.size, sizeCeiling);
         layout.end = std::max(layout.end, next);
         layout.extent.alignment = std::max(layout.extent.alignment, extent.alignment);
     }

@@ -42,7 +42,7 @@ public:
     void add(const Variable& variable);
 
 private:
-    std::vector<ReflectedMember> membersOf(const Record& record, LayoutRules rules);
+    std::vector<ReflectedMember> membersOf(const Record& record, LayoutRules outer);
     uint32_t sizeOf(const Record& block);
     void addVaryings(const Variable& variable);
     void addResource(const Variable& variable);

@@ -6,9 +6,9 @@
 namespace shaderkiln {
 namespace {
 
-using Arguments = std::vector<Expr*>;
+using ArgumentList = std::vector<Expr*>;
 
-Expr* construct(Checker& checker, const Type* type, const Arguments& arguments, SourceLoc loc) {
+Expr* construct(Checker& checker, const Type* type, const ArgumentList& arguments, SourceLoc loc) {
     Expr* expr = checker.make(ExprKind::Construct, loc, type, arguments);
     if (!type->innermost().isRecord()) unifyPrecision(*expr, arguments);
     return finishOperation(checker, expr);
@@ -54,7 +54,7 @@ Expr* reinterpret(Checker& checker, const Type* type, Expr* argument, SourceLoc 
     return expr;
 }
 
-bool checkComponentCount(Checker& checker, const Type& type, const Arguments& arguments, SourceLoc loc) {
+bool checkComponentCount(Checker& checker, const Type& type, const ArgumentList& arguments, SourceLoc loc) {
     const bool fromMatrix =
         std::ranges::any_of(arguments, [](const Expr* argument) { return argument->type->isMatrix(); });
     if (type.isMatrix() && fromMatrix) {
@@ -77,7 +77,7 @@ bool checkComponentCount(Checker& checker, const Type& type, const Arguments& ar
     return false;
 }
 
-Expr* constructNumeric(Checker& checker, const Type* type, Arguments& arguments, SourceLoc loc) {
+Expr* constructNumeric(Checker& checker, const Type* type, ArgumentList& arguments, SourceLoc loc) {
     if (arguments.size() == 1 && arguments[0]->type->is(TypeKind::Reference)) {
         return reinterpret(checker, type, arguments[0], loc);
     }
@@ -104,7 +104,7 @@ const Type* sizedLike(Checker& checker, const Type* pattern, const Type& model) 
                      pattern->isUnsizedArray() ? *model.size : *pattern->size);
 }
 
-Expr* constructArray(Checker& checker, const Type* type, Arguments& arguments, SourceLoc loc) {
+Expr* constructArray(Checker& checker, const Type* type, ArgumentList& arguments, SourceLoc loc) {
     checker.require(Feature::ArrayObjects, loc, "an array constructor");
     const auto count = static_cast<uint32_t>(arguments.size());
     if (type->size->specialized || (!type->isUnsizedArray() && type->length() != count)) {
@@ -118,7 +118,7 @@ Expr* constructArray(Checker& checker, const Type* type, Arguments& arguments, S
     return construct(checker, arrayType(checker.arena, element, {.length = count}), arguments, loc);
 }
 
-Expr* constructStruct(Checker& checker, const Type* type, Arguments& arguments, SourceLoc loc) {
+Expr* constructStruct(Checker& checker, const Type* type, ArgumentList& arguments, SourceLoc loc) {
     const std::span<const Member> members = type->members();
     if (members.size() != arguments.size()) {
         return checker.invalid(loc, Diag::Constructor, "{} has {} members, but has been given {} values", *type,
@@ -133,7 +133,7 @@ Expr* constructStruct(Checker& checker, const Type* type, Arguments& arguments, 
     return construct(checker, type, arguments, loc);
 }
 
-Expr* combineSampler(Checker& checker, const Type* type, const Arguments& arguments, SourceLoc loc) {
+Expr* combineSampler(Checker& checker, const Type* type, const ArgumentList& arguments, SourceLoc loc) {
     if (!checker.require(Feature::Vulkan, loc, "constructing a sampler")) return checker.errorExpr(loc);
     Shape texture = type->shape;
     texture.kind = TypeKind::Texture;
@@ -146,7 +146,7 @@ Expr* combineSampler(Checker& checker, const Type* type, const Arguments& argume
     return finishOperation(checker, expr);
 }
 
-Expr* constructCoopMatrix(Checker& checker, const Type* type, Arguments& arguments, SourceLoc loc) {
+Expr* constructCoopMatrix(Checker& checker, const Type* type, ArgumentList& arguments, SourceLoc loc) {
     const Type& from = *arguments[0]->type;
     if (arguments.size() == 1 && from.isScalar()) {
         arguments[0] = convertComponents(checker, arguments[0], type->scalar());
@@ -164,7 +164,7 @@ Expr* constructCoopMatrix(Checker& checker, const Type* type, Arguments& argumen
 
 }  // namespace
 
-Expr* checkConstructor(Checker& checker, const Type* type, Arguments arguments, SourceLoc loc) {
+Expr* checkConstructor(Checker& checker, const Type* type, ArgumentList arguments, SourceLoc loc) {
     for (Expr*& argument : arguments) argument = useValue(checker, argument);
     if (type->isError() || std::ranges::any_of(arguments, &Expr::isError)) return checker.errorExpr(loc);
     if (arguments.empty()) return checker.invalid(loc, Diag::Constructor, "constructing {} needs arguments", *type);
@@ -187,7 +187,7 @@ Expr* checkConstructor(Checker& checker, const Type* type, Arguments arguments, 
     }
 }
 
-Expr* checkNonUniform(Checker& checker, Arguments arguments, SourceLoc loc) {
+Expr* checkNonUniform(Checker& checker, ArgumentList arguments, SourceLoc loc) {
     if (arguments.size() != 1) return checker.invalid(loc, Diag::Constructor, "nonuniformEXT takes one argument");
     Expr* operand = useValue(checker, arguments[0]);
     if (operand->isError()) return operand;

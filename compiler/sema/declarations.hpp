@@ -32,7 +32,7 @@ ArraySize checkArraySize(Checker& checker, Expr* size);
 const Type* withDimensions(Checker& checker, const Type* type, std::span<const ArraySize> dimensions, SourceLoc loc);
 const Type* declareStruct(Checker& checker, Name name, SourceLoc loc, std::span<const WrittenMember> members);
 /// Checks what members of structures and blocks have in common. `Member::qualifiers` are as written.
-std::span<Member> checkMembers(Checker& checker, std::span<const WrittenMember> members, bool inBlock);
+std::span<Member> checkMembers(Checker& checker, std::span<const WrittenMember> written, bool inBlock);
 void completeRecord(Checker& checker, Record& record);
 
 // symbols.cpp

@@ -3,17 +3,17 @@
 namespace shaderkiln {
 namespace {
 
-using namespace spv::MemorySemantics;
+namespace bit = spv::MemorySemantics;
 
-constexpr uint32_t orders = Acquire | Release | AcquireRelease;
-constexpr uint32_t storageClasses = UniformMemory | WorkgroupMemory | ImageMemory | OutputMemory;
+constexpr uint32_t orders = bit::Acquire | bit::Release | bit::AcquireRelease;
+constexpr uint32_t storageClasses = bit::UniformMemory | bit::WorkgroupMemory | bit::ImageMemory | bit::OutputMemory;
 
 struct Semantics {
     uint32_t storage = 0;
     uint32_t flags = 0;
 
-    bool acquires() const { return (flags & (Acquire | AcquireRelease)) != 0; }
-    bool releases() const { return (flags & (Release | AcquireRelease)) != 0; }
+    bool acquires() const { return (flags & (bit::Acquire | bit::AcquireRelease)) != 0; }
+    bool releases() const { return (flags & (bit::Release | bit::AcquireRelease)) != 0; }
 };
 
 std::optional<Semantics> semanticsOf(const Expr* storage, const Expr* flags) {
@@ -25,7 +25,7 @@ std::optional<Semantics> semanticsOf(const Expr* storage, const Expr* flags) {
 std::string_view problemWith(Semantics semantics, const lang::Overload& function) {
     const bool isBarrier = function.is(spv::Op::MemoryBarrier) || function.is(spv::Op::ControlBarrier);
     const int orderCount = std::popcount(semantics.flags & orders);
-    if ((semantics.flags & ~(orders | MakeAvailable | MakeVisible | Volatile)) != 0)
+    if ((semantics.flags & ~(orders | bit::MakeAvailable | bit::MakeVisible | bit::Volatile)) != 0)
         return "the semantics have unknown bits";
     if ((semantics.storage & ~storageClasses) != 0) return "the storage semantics have unknown bits";
     if (orderCount > 1) return "only one of acquire, release and acquire-release may be given";
@@ -34,9 +34,9 @@ std::string_view problemWith(Semantics semantics, const lang::Overload& function
     if (function.is(spv::Op::MemoryBarrier) && orderCount == 0) return "a memory barrier must acquire or release";
     if (orderCount != 0 && semantics.storage == 0) return "acquiring or releasing needs storage semantics";
     if (orderCount == 0 && semantics.storage != 0) return "storage semantics need an acquire or a release";
-    if ((semantics.flags & MakeAvailable) != 0 && !semantics.releases()) return "making available needs a release";
-    if ((semantics.flags & MakeVisible) != 0 && !semantics.acquires()) return "making visible needs an acquire";
-    return isBarrier && (semantics.flags & Volatile) != 0 ? "a barrier cannot be volatile" : "";
+    if ((semantics.flags & bit::MakeAvailable) != 0 && !semantics.releases()) return "making available needs a release";
+    if ((semantics.flags & bit::MakeVisible) != 0 && !semantics.acquires()) return "making visible needs an acquire";
+    return isBarrier && (semantics.flags & bit::Volatile) != 0 ? "a barrier cannot be volatile" : "";
 }
 
 std::optional<spv::Scope> scopeOf(const Expr& argument) {
@@ -55,7 +55,8 @@ std::string_view problemWithScopes(Stage stage, spv::Scope execution, spv::Scope
 std::string_view problemWithFailure(Semantics equal, Semantics unequal) {
     if (unequal.releases()) return "a failed exchange cannot release";
     if (unequal.acquires() && !equal.acquires()) return "a failed exchange cannot be stronger than one that succeeds";
-    return ((equal.flags ^ unequal.flags) & Volatile) != 0 ? "both or neither of the semantics must be volatile" : "";
+    return ((equal.flags ^ unequal.flags) & bit::Volatile) != 0 ? "both or neither of the semantics must be volatile"
+                                                                : "";
 }
 
 }  // namespace
@@ -72,7 +73,7 @@ void checkMemorySemantics(Checker& checker, const Expr& call, SourceLoc loc) {
         checker.error(loc, Diag::NotConstant, "scopes and memory semantics must be constants that are not specialized");
         return;
     }
-    if ((semantics->flags & ~orders) != 0 || (semantics->storage & OutputMemory) != 0 ||
+    if ((semantics->flags & ~orders) != 0 || (semantics->storage & bit::OutputMemory) != 0 ||
         scope == spv::Scope::QueueFamily) {
         checker.shader.needsVulkanMemoryModel = true;
     }

@@ -10,7 +10,6 @@ namespace {
 using spv::DebugOp;
 
 constexpr std::string_view instructionSet = "NonSemantic.Shader.DebugInfo.100";
-constexpr uint32_t flagIsPublic = 3;
 constexpr uint32_t flagIsLocal = 4;
 constexpr uint32_t flagIsDefinition = 8;
 

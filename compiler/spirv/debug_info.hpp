@@ -25,6 +25,8 @@ public:
     void describeSources(const Operands& language);
 
 private:
+    static constexpr uint32_t flagIsPublic = 3;
+
     struct File {
         std::string path;
         std::string_view text;

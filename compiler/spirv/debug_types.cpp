@@ -9,7 +9,6 @@ using spv::DebugOp;
 
 enum Encoding : uint8_t { Boolean = 2, Floating = 3, Signed = 4, Unsigned = 6 };
 constexpr uint32_t structureTag = 1;
-constexpr uint32_t flagIsPublic = 3;
 
 Encoding encodingOf(Scalar scalar) {
     return isFloating(scalar) ? Floating : isSigned(scalar) ? Signed : isUnsigned(scalar) ? Unsigned : Boolean;

@@ -31,7 +31,7 @@ inline bool isDescriptor(const Type& type) {
 }
 
 // variables.cpp
-Binding bindingOf(Emitter& emitter, const Variable& variable);
+Binding bindingOf(Emitter& emitter, const Variable& written);
 Id newLocal(Emitter& emitter, const Type& type, Id initializer = 0, FlagSet flags = {});
 /// A few built-ins have another type in SPIR-V than in GLSL.
 const Type& storedType(const Variable& variable);

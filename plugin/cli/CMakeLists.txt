@@ -1,3 +1,6 @@
+# The two flag tables use the same private names.
+set_source_files_properties(dropin/glslang_command.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
 shaderkiln_add_library(shaderkiln_dropin
   SOURCES dropin/common.cpp dropin/flags.cpp dropin/glslang_command.cpp dropin/glslc_command.cpp
   PUBLIC shaderkiln_system)

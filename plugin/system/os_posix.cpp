@@ -20,7 +20,7 @@
 #include "plugin/system/console.hpp"
 #include "plugin/system/os.hpp"
 
-extern char** environ;  // Only glibc declares it.
+extern char** environ;  // NOLINT(readability-redundant-declaration): not every system declares it.
 
 namespace shaderkiln::os {
 namespace {

@@ -28,7 +28,8 @@ Command compiling(const std::string& folder, std::string_view globals, std::stri
 }
 
 Command building(const std::string& folder) {
-    return {BIN_FOLDER "/shaderkiln", "build", "--no-cache", "-j1", folder, "-o", folder + "-out"};
+    constexpr const char* tool = BIN_FOLDER "/shaderkiln";
+    return {tool, "build", "--no-cache", "-j1", folder, "-o", folder + "-out"};
 }
 
 Command statements(const std::string& folder, size_t count) {

@@ -12,7 +12,7 @@
 
 #include "plugin/support/failure.hpp"
 
-extern char** environ;  // Only glibc declares it.
+extern char** environ;  // NOLINT(readability-redundant-declaration): not every system declares it.
 
 namespace shaderkiln::benchmark {
 

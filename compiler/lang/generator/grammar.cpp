@@ -41,15 +41,16 @@ struct GrammarReader {
     }
 };
 
-void Grammar::Kind::add(uint32_t value, Entry entry, const Strings& aliases) {
+void Grammar::Kind::add(uint32_t value, const Entry& entry, const Strings& aliases) {
     values.try_emplace(entry.name, value);
     for (const std::string& alias : aliases) values.try_emplace(alias, value);
     // Older grammars list an alias as an entry of its own, and only one of the two may name the extension.
-    const Strings extensions = entry.extensions;
-    const std::string name = entry.name;
-    Entry& known = entries.try_emplace(value, std::move(entry)).first->second;
-    known.extensions.insert(known.extensions.end(), extensions.begin(), extensions.end());
-    if (known.name.ends_with("NV") && (name.ends_with("KHR") || name.ends_with("EXT"))) known.name = name;
+    const auto [found, isNew] = entries.try_emplace(value, entry);
+    if (isNew) return;
+    Entry& known = found->second;
+    known.extensions.insert(known.extensions.end(), entry.extensions.begin(), entry.extensions.end());
+    if (known.name.ends_with("NV") && (entry.name.ends_with("KHR") || entry.name.ends_with("EXT")))
+        known.name = entry.name;
 }
 
 void Grammar::addCore(const std::string& json) {

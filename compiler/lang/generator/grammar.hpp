@@ -37,7 +37,7 @@ private:
         std::map<std::string, uint32_t> values;
         std::map<uint32_t, Entry> entries;
 
-        void add(uint32_t value, Entry entry, const Strings& aliases);
+        void add(uint32_t value, const Entry& entry, const Strings& aliases);
     };
 
     friend struct GrammarReader;
