@@ -71,7 +71,8 @@ TEST_F(Package, TheArchiveWorksWhereverItIsUnpacked) {
     expectInstallationToWork("moved");
 
     EXPECT_THAT(run(R"-(export PKG_CONFIG_PATH=$(dirname "$(find "$PWD/moved" -name shaderkiln.pc)")
-        cc -std=c99 -Wall -Wextra -Wpedantic -Werror src/eight_threads.c -pthread $(pkg-config --cflags --libs shaderkiln) &&
+        ${CC:-cc} $CFLAGS -std=c99 -Wall -Wextra -Wpedantic -Werror src/eight_threads.c -pthread $LDFLAGS \
+            $(pkg-config --cflags --libs shaderkiln) &&
         LD_LIBRARY_PATH=$(pkg-config --variable=libdir shaderkiln) ./a.out)-"),
                 FailsWith(0, "288 of 288"));
 }
