@@ -79,7 +79,7 @@ TEST_F(Samples, TessellationLeavesNoCrack) {
 }
 
 TEST_F(Samples, TheCookerLoadsThePluginAndCooksFromMemory) {
-    buildSample("cooker", "-DCMAKE_C_FLAGS='-Wall -Wextra -Wpedantic -Werror'");
+    buildSample("cooker", R"(-DCMAKE_C_FLAGS="$CFLAGS -Wall -Wextra -Wpedantic -Werror")");
     const Ran ran = run("mkdir sprite && build/cooker sprite");
     EXPECT_THAT(ran, FailsWith(0, "cook again if sprites/fog.glsl appears"));
     EXPECT_EQ(ran.err, "");
