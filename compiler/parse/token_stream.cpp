@@ -33,9 +33,13 @@ const lang::Word* closestKeyword(const Dialect& dialect, std::span<const lang::W
 }  // namespace
 
 const lang::Word* TokenStream::classify(const Token& token) {
+    if (isNeverKeyword_.get(token.name) != 0) return nullptr;
     const Dialect& dialect = checker_.dialect;
     const std::span<const lang::Word> words = wordsOf(token.name);
-    if (words.empty()) return nullptr;
+    if (std::ranges::none_of(words, [](const lang::Word& word) { return word.kind <= lang::WordKind::Reserved; })) {
+        isNeverKeyword_[token.name] = 1;
+        return nullptr;
+    }
     const lang::Word* keyword = closestKeyword(dialect, words);
     const auto reserves = [&](const lang::Word& word) {
         return word.kind == lang::WordKind::Reserved && dialect.allows(*word.gate);
@@ -79,7 +83,7 @@ Token TokenStream::expectIdentifier() {
 }
 
 void TokenStream::adoptForeignKeyword() {
-    if (!atIdentifier() || checker_.scopes.find(peek().name)) return;
+    if (!atIdentifier() || isNeverKeyword_.get(peek().name) != 0 || checker_.scopes.find(peek().name)) return;
     const lang::Word* keyword = closestKeyword(checker_.dialect, wordsOf(peek().name));
     // `texture2D` is a type in Vulkan, and a function elsewhere.
     if (!keyword || (at(TokenKind::LeftParen, 1) && !builtinOverloads(peek().name).empty())) return;

@@ -62,6 +62,7 @@ private:
 
     Preprocessor& preprocessor_;
     Checker& checker_;
+    NameMap<uint8_t> isNeverKeyword_;  ///< Spares the shader's own names a search of the tables each time.
     std::array<Entry, 3> ahead_;
     size_t count_ = 0;
     int braceDepth_ = 0;

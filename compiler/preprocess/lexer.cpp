@@ -228,35 +228,37 @@ Name Lexer::spellingFrom(const char* first, SourceLoc loc) {
     return workspace_->names.intern(text);
 }
 
-Token Lexer::next() {
-    Token token;
-    token.spaceBefore = skipSpace();
-    token.loc = here();
-    if (atEnd()) return token;
-
+TokenKind Lexer::scan() {
     const char* first = cursor_;
+    if (isIdentifierStart(*first)) {
+        skipIdentifier();
+        return TokenKind::Identifier;
+    }
+    if (isDigit(first[0]) || (first[0] == '.' && isDigit(first[1]))) {
+        skipNumber();
+        return TokenKind::Number;
+    }
     if (isLineEnd(*first)) {
         cursor_ += first[0] == '\r' && first[1] == '\n' ? 2 : 1;
-        token.kind = TokenKind::Newline;
-        return token;
+        return TokenKind::Newline;
     }
-    if (isIdentifierStart(*first)) {
-        token.kind = TokenKind::Identifier;
-        skipIdentifier();
-    } else if (isDigit(first[0]) || (first[0] == '.' && isDigit(first[1]))) {
-        token.kind = TokenKind::Number;
-        skipNumber();
-    } else if (*first == '"') {
-        token.kind = skipString() ? TokenKind::String : TokenKind::Invalid;
-    } else {
-        token.kind = scanPunctuation();
-        if (!token.is(TokenKind::Invalid)) return token;
-        // All the bytes of one UTF-8 character make one token.
-        do ++cursor_;
-        while (!atEnd() && (static_cast<unsigned char>(*cursor_) & 0xC0U) == 0x80U);
-    }
-    token.name = spellingFrom(first, token.loc);
-    return token;
+    if (const TokenKind kind = scanPunctuation(); kind != TokenKind::Invalid) return kind;
+    if (*first == '"') return skipString() ? TokenKind::String : TokenKind::Invalid;
+    if (atEnd()) return TokenKind::End;
+    // All the bytes of one UTF-8 character make one token.
+    do ++cursor_;
+    while (!atEnd() && (static_cast<unsigned char>(*cursor_) & 0xC0U) == 0x80U);
+    return TokenKind::Invalid;
+}
+
+Token Lexer::next() {
+    const bool spaceBefore = skipSpace();
+    const SourceLoc loc = here();
+    const char* first = cursor_;
+    const TokenKind kind = scan();
+    const bool isSpelled = kind >= TokenKind::Identifier && kind <= TokenKind::Invalid;
+    return {
+        .kind = kind, .spaceBefore = spaceBefore, .loc = loc, .name = isSpelled ? spellingFrom(first, loc) : Name()};
 }
 
 std::optional<std::string> Lexer::headerName() {

@@ -39,6 +39,7 @@ private:
     void skipNumber();
     bool skipString();
     TokenKind scanPunctuation();
+    TokenKind scan();
     Name spellingFrom(const char* first, SourceLoc loc);
 
     const char* begin_;

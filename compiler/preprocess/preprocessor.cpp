@@ -124,17 +124,21 @@ Token Preprocessor::nextFromFiles() {
             ++linesRead_;
         } else if (token.is(TokenKind::Hash) && atLineStart) {
             if (const std::optional<Token> passed = directive(token.loc)) return *passed;
-        } else if (token.is(TokenKind::End)) {
-            for (; conditionals_.size() > files_.back().conditionalsOutside; conditionals_.pop_back()) {
-                diagnostics_.error(token.loc, Diag::Directive, "missing '#endif'")
-                    .note(conditionals_.back().loc, "for this conditional");
-            }
-            if (files_.size() == 1) return token;
-            files_.pop_back();
-        } else {
+        } else if (!token.is(TokenKind::End) || !leaveFile(token.loc)) {
             return token;
         }
     }
+}
+
+/// Returns false at the end of the unit itself.
+bool Preprocessor::leaveFile(SourceLoc end) {
+    for (; conditionals_.size() > files_.back().conditionalsOutside; conditionals_.pop_back()) {
+        diagnostics_.error(end, Diag::Directive, "missing '#endif'")
+            .note(conditionals_.back().loc, "for this conditional");
+    }
+    if (files_.size() == 1) return false;
+    files_.pop_back();
+    return true;
 }
 
 Token Preprocessor::next() {

@@ -81,6 +81,7 @@ private:
     }
     [[noreturn]] void refuseMoreTokens(SourceLoc loc);
     Token nextFromFiles();
+    bool leaveFile(SourceLoc end);
     Tokens restOfLine();
     void expectLineEnd(std::span<const Token> rest, std::string_view directive);
     void include(SourceLoc loc);

@@ -17,9 +17,16 @@ namespace {
 
 namespace fs = std::filesystem;
 
+/// Files are read and written whole, so a buffer would only add system calls.
+os::File openUnbuffered(const std::string& path, const char* mode) {
+    os::File file(std::fopen(path.c_str(), mode));
+    if (file) std::setvbuf(file.get(), nullptr, _IONBF, 0);
+    return file;
+}
+
 /// Returns `errno`, or 0.
 int writeInPlace(const std::string& path, std::string_view bytes) {
-    os::File file(std::fopen(path.c_str(), "wb"));
+    os::File file = openUnbuffered(path, "wb");
     // Network file systems report a full disk only when the file is closed.
     return file && writeAll(file.get(), bytes) && std::fclose(file.release()) == 0 ? 0 : errno;
 }
@@ -45,7 +52,7 @@ std::optional<fs::path> findIgnoringCase(const fs::path& folder, const fs::path&
 }  // namespace
 
 bool readAll(std::FILE* stream, std::string& bytes) {
-    std::array<char, 16384> buffer;
+    std::array<char, 32768> buffer;
     for (size_t count = buffer.size(); count == buffer.size();) {
         count = std::fread(buffer.data(), 1, buffer.size(), stream);
         bytes.append(buffer.data(), count);
@@ -59,7 +66,7 @@ bool writeAll(std::FILE* stream, std::string_view bytes) noexcept {
 }
 
 FileContent readFile(const std::string& path) {
-    const os::File file(std::fopen(path.c_str(), "rb"));
+    const os::File file = openUnbuffered(path, "rb");
     if (std::string bytes; file && readAll(file.get(), bytes)) {
         return {FileContent::Status::Read, std::move(bytes), os::fileIdentity(file.get())};
     }

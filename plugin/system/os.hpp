@@ -32,6 +32,10 @@ std::string userCacheFolder();
 /// Whether `stream` is a terminal that understands ANSI escape sequences.
 bool isTerminal(std::FILE* stream);
 
+/// Asks the allocator to keep freed memory, which the next compile would otherwise have to fault in again. For our own
+/// programs only, never for the plugin's host.
+void keepFreedMemory();
+
 /// Stops line ends from being translated.
 void useBinaryMode(std::FILE* stream);
 

@@ -20,6 +20,10 @@
 #include "plugin/system/console.hpp"
 #include "plugin/system/os.hpp"
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 extern char** environ;  // NOLINT(readability-redundant-declaration): not every system declares it.
 
 namespace shaderkiln::os {
@@ -46,6 +50,14 @@ std::string fileIdentity(std::FILE* file) {
     struct stat status {};
     fstat(fileno(file), &status);
     return formatText("{}:{}", status.st_dev, status.st_ino);
+}
+
+void keepFreedMemory() {
+#ifdef __GLIBC__
+    constexpr int kept = 16 << 20;
+    mallopt(M_TRIM_THRESHOLD, kept);
+    mallopt(M_MMAP_THRESHOLD, kept);
+#endif
 }
 
 std::string executablePath() {

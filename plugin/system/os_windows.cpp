@@ -52,6 +52,9 @@ std::string fileIdentity(std::FILE* file) {
                       information.nFileIndexLow);
 }
 
+// The process heap does so already.
+void keepFreedMemory() {}
+
 std::string executablePath() {
     return pathOf(nullptr);
 }

@@ -6,6 +6,7 @@
 #include "plugin/support/text.hpp"
 #include "plugin/system/console.hpp"
 #include "plugin/system/files.hpp"
+#include "plugin/system/os.hpp"
 
 namespace shaderkiln {
 
@@ -48,6 +49,7 @@ std::string includeHints(std::span<const Diagnostic> diagnostics, const Dependen
 }
 
 int runDropIn(std::string_view name, int (*run)(std::span<const std::string_view>), int argc, char** argv) noexcept {
+    os::keepFreedMemory();
     try {
         return run(std::vector<std::string_view>(argv + 1, argv + argc));
     } catch (const std::exception& error) {
