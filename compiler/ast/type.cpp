@@ -226,6 +226,7 @@ std::string nameOf(const Shape& shape) {
         case TypeKind::AtomicCounter: return "atomic_uint";
         case TypeKind::AccelerationStructure: return "accelerationStructureEXT";
         case TypeKind::RayQuery: return "rayQueryEXT";
+        case TypeKind::HitObject: return "hitObjectEXT";
         case TypeKind::String: return "string";
         case TypeKind::CoopMatrix: return formatText("coopmat<{}, ...>", nameOf(shape.scalar));
         case TypeKind::TensorLayout: return "tensorLayoutNV<...>";

@@ -78,7 +78,7 @@ struct Type {
     bool isArray() const { return is(TypeKind::Array); }
     bool isUnsizedArray() const { return isArray() && size->length == 0; }
     bool isRecord() const { return is(TypeKind::Struct) || is(TypeKind::Block); }
-    bool isOpaque() const { return shape.kind >= TypeKind::CombinedSampler && shape.kind <= TypeKind::RayQuery; }
+    bool isOpaque() const { return shape.kind >= TypeKind::CombinedSampler && shape.kind <= TypeKind::HitObject; }
 
     Scalar scalar() const { return shape.scalar; }
     uint32_t rows() const { return shape.rows; }
@@ -93,7 +93,11 @@ struct Type {
 inline constexpr EnumSet<TypeKind> opaqueKinds = {
     TypeKind::CombinedSampler, TypeKind::Texture,    TypeKind::Image,
     TypeKind::SubpassInput,    TypeKind::Attachment, TypeKind::Sampler,
-    TypeKind::AtomicCounter,   TypeKind::RayQuery,   TypeKind::AccelerationStructure};
+    TypeKind::AtomicCounter,   TypeKind::RayQuery,   TypeKind::AccelerationStructure,
+    TypeKind::HitObject};
+
+/// The opaque values that belong to one invocation, and that the application does not supply.
+inline constexpr EnumSet<TypeKind> traversalKinds = {TypeKind::RayQuery, TypeKind::HitObject};
 
 /// Values that the device holds in a form of its own, so that they cannot be in memory that others see.
 inline constexpr EnumSet<TypeKind> cooperativeKinds = {TypeKind::CoopMatrix, TypeKind::TensorLayout,

@@ -37,9 +37,9 @@ std::string layoutText(const Qualifiers& qualifiers) {
     word(qualifiers.format != spv::ImageFormat::Unknown, WordKind::Format, qualifiers.format);
     if (qualifiers.has(XfbOffset)) values({XfbBuffer, XfbOffset});
     values({XfbStride, InputAttachmentIndex});
-    for (const Flag flag : {Flag::PushConstant, Flag::BufferReference})
+    for (const Flag flag : {Flag::PushConstant, Flag::BufferReference, Flag::HitObjectRecord, Flag::DescriptorHeap})
         word(qualifiers.has(flag), WordKind::LayoutFlag, flag);
-    values({BufferReferenceAlign});
+    values({BufferReferenceAlign, DescriptorStride});
     if (qualifiers.has(Flag::ShaderRecord)) text += " shaderRecordNV";
     return text.empty() ? text : "layout(" + text + ")";
 }
@@ -117,6 +117,7 @@ std::string mangledType(const Type& type) {
         text += inner.is(TypeKind::AtomicCounter)           ? "au"
                 : inner.is(TypeKind::AccelerationStructure) ? "as"
                 : inner.is(TypeKind::RayQuery)              ? "rq"
+                : inner.is(TypeKind::HitObject)             ? "ho"
                                                             : mangledImage(inner.shape);
     }
     text += inner.isMatrix() ? formatText("{}{}", inner.columns(), inner.rows())

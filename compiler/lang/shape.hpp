@@ -73,6 +73,7 @@ enum class TypeKind : uint8_t {
     AtomicCounter,
     AccelerationStructure,
     RayQuery,
+    HitObject,
     // The rest.
     String,
     Array,

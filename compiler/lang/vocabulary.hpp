@@ -20,8 +20,8 @@ enum class Keyword : uint8_t {
 enum class Storage : uint8_t {
     None,  ///< A local variable, a plain global, or a temporary.
     Const, In, Out, InOut, Attribute, Varying, Uniform, Buffer, Shared,
-    RayPayload, RayPayloadIn, HitAttribute, CallableData, CallableDataIn, TaskPayload, TileImage,
-    SpirvStorageClass,
+    RayPayload, RayPayloadIn, HitAttribute, CallableData, CallableDataIn, HitObjectAttribute,
+    TaskPayload, TileImage, SpirvStorageClass,
 };
 
 enum class Precision : uint8_t { None, Low, Medium, High };
@@ -33,7 +33,7 @@ enum class Flag : uint8_t {
     Coherent, DeviceCoherent, QueueFamilyCoherent, WorkgroupCoherent, SubgroupCoherent, ShaderCallCoherent,
     NonPrivate, Volatile, Nontemporal, Restrict, ReadOnly, WriteOnly,
     NonUniform, SpirvByReference, SpirvLiteral,
-    PushConstant, BufferReference, ShaderRecord, Yuv,
+    PushConstant, BufferReference, ShaderRecord, HitObjectRecord, DescriptorHeap, Yuv,
 };
 using FlagSet = EnumSet<Flag, uint64_t>;
 
@@ -43,14 +43,17 @@ inline constexpr FlagSet coherenceFlags = {Flag::Coherent, Flag::DeviceCoherent,
                                            Flag::WorkgroupCoherent, Flag::SubgroupCoherent, Flag::ShaderCallCoherent};
 inline constexpr FlagSet memoryFlags = coherenceFlags | FlagSet{Flag::NonPrivate, Flag::Volatile, Flag::Nontemporal,
                                                                 Flag::Restrict, Flag::ReadOnly, Flag::WriteOnly};
-inline constexpr FlagSet layoutFlags = {Flag::PushConstant, Flag::BufferReference, Flag::ShaderRecord, Flag::Yuv};
+inline constexpr FlagSet layoutFlags = {Flag::PushConstant, Flag::BufferReference, Flag::ShaderRecord,
+                                        Flag::HitObjectRecord, Flag::DescriptorHeap, Flag::Yuv};
+/// Of the uniforms and buffers that have no set and binding.
+inline constexpr FlagSet unboundFlags = {Flag::PushConstant, Flag::ShaderRecord, Flag::DescriptorHeap};
 
 /// A layout qualifier that gives a declaration a number.
 enum class LayoutKey : uint8_t {
     Location, Component, Index, Set, Binding, Stream, Offset, Align, XfbBuffer, XfbOffset, XfbStride,
-    InputAttachmentIndex, ConstantId, BufferReferenceAlign,
+    InputAttachmentIndex, ConstantId, BufferReferenceAlign, DescriptorStride,
 };
-inline constexpr size_t layoutKeyCount = 14;
+inline constexpr size_t layoutKeyCount = 15;
 
 enum class Packing : uint8_t { None, Shared, Packed, Std140, Std430, Scalar };
 enum class MatrixOrder : uint8_t { None, ColumnMajor, RowMajor };
@@ -72,8 +75,15 @@ enum class Role : uint8_t {
     None,
     Compare, Bias, Lod, Gradient, Offset, Offsets, Sample, Component, LodClamp, Texel,
     Scope, Storage, Semantics, UnequalStorage, UnequalSemantics, Comparand, Value,
-    Committed, ClusterSize, Invocation, Interpolant, Payload, Callable, Stream,
+    Committed, ClusterSize, Invocation, Interpolant, Payload, Callable, HitAttributes, Stream,
 };
+
+/// Where an argument is the location of a variable: the storages that the variable may have. Otherwise none.
+constexpr EnumSet<Storage> storagesLocatedBy(Role role) {
+    if (role == Role::Payload) return {Storage::RayPayload, Storage::RayPayloadIn};
+    if (role == Role::Callable) return {Storage::CallableData, Storage::CallableDataIn};
+    return role == Role::HitAttributes ? EnumSet{Storage::HitObjectAttribute} : EnumSet<Storage>();
+}
 
 /// Code for the built-in functions that are more than one instruction over their arguments.
 enum class Hook : uint8_t {

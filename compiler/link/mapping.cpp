@@ -42,8 +42,7 @@ void mapLocations(Shader& shader, const Shader* previous, Storage storage) {
 
 std::optional<ResourceClass> classOf(const Variable& variable) {
     const Qualifiers& qualifiers = variable.qualifiers;
-    if (!qualifiers.isResource() || qualifiers.flags.hasAny({Flag::PushConstant, Flag::ShaderRecord}))
-        return std::nullopt;
+    if (!qualifiers.isResource() || qualifiers.flags.hasAny(unboundFlags)) return std::nullopt;
     const Type& inner = variable.type->innermost();
     if (inner.is(TypeKind::Block)) {
         return qualifiers.storage == Storage::Buffer ? ResourceClass::StorageBuffer : ResourceClass::UniformBuffer;

@@ -118,7 +118,7 @@ void Reflector::addResource(const Variable& variable) {
     }
     if (variable.qualifiers.has(Flag::PushConstant)) {
         result_.pushConstants = {std::move(resource.name), resource.size, std::move(resource.members), variable.loc};
-    } else if (!resource.descriptorType.empty() && !variable.qualifiers.has(Flag::ShaderRecord)) {
+    } else if (!resource.descriptorType.empty() && !variable.qualifiers.flags.hasAny(unboundFlags)) {
         result_.resources.push_back(std::move(resource));
     }
 }

@@ -61,7 +61,8 @@ void checkVariableIndex(Checker& checker, const Expr& base, const Expr& index, S
         const bool isSampleMask = isBuiltin(builtinOf(base), spv::BuiltIn::SampleMask);
         const bool sizedByLinker = isArrayedInterface(checker, base) && checker.stage() != Stage::Geometry;
         if (isDescriptor && checker.dialect.availability(Feature::EXT_nonuniform_qualifier) != Availability::Absent) {
-            checker.require(Feature::EXT_nonuniform_qualifier, loc, "indexing an unsized array with a variable");
+            if (!base.variable()->qualifiers.has(Flag::DescriptorHeap))
+                checker.require(Feature::EXT_nonuniform_qualifier, loc, "indexing an unsized array with a variable");
             type.size->atRunTime = true;
         } else if (!endsBuffer(checker, base) && !isSampleMask && !sizedByLinker) {
             checker.error(loc, Diag::Index, "an array must have a size before a variable can index it");

@@ -55,7 +55,9 @@ void checkMemberQualifiers(Checker& checker, const Qualifiers& block, const Writ
         checker.error(loc, Diag::Qualifier, "a member's storage must be that of its block");
     }
     const std::string_view what = "a member of this block";
-    allowOnlyFlags(checker, own, flagsAllowedOn(block.storage, *member.type) - FlagSet{Flag::NonUniform}, loc, what);
+    allowOnlyFlags(checker, own,
+                   flagsAllowedOn(block.storage, *member.type) - FlagSet{Flag::NonUniform, Flag::DescriptorHeap}, loc,
+                   what);
     EnumSet<LayoutKey> keys = isLaidOut(block) ? EnumSet{Offset, Align} : EnumSet<LayoutKey>();
     if (block.isInterface()) keys = {Location, Component};
     if (block.storage == Storage::Out) keys |= {Stream, XfbBuffer, XfbOffset, XfbStride};
@@ -188,7 +190,7 @@ void declareInstance(Checker& checker, Variable& variable) {
         checker.error(variable.loc, Diag::Block, "this block cannot be an array");
     }
     const bool sizedLater = !checker.isEs() || isArrayedInterface(qualifiers, checker.stage()) ||
-                            checker.has(Feature::EXT_nonuniform_qualifier);
+                            checker.has(Feature::EXT_nonuniform_qualifier) || qualifiers.has(Flag::DescriptorHeap);
     if (type.isArray() && containsUnsizedArray(sizedLater ? *type.element : type)) {
         checker.error(variable.loc, Diag::ArraySize, "'{}' needs a size", variable.name);
     } else if (type.isArray() && perVertexType(variable, checker.stage()).isArray() && type.element->isArray() &&
@@ -246,6 +248,8 @@ void declareBlock(Checker& checker, const WrittenQualifiers& written, Name name,
     inheritDefaults(checker, qualifiers);
 
     const bool isReference = qualifiers.has(Flag::BufferReference);
+    if (qualifiers.has(Flag::HitObjectRecord) && !isReference)
+        checker.error(loc, Diag::Layout, "a hit object's shader record must be a 'buffer_reference'");
     Record* record = isReference ? announceReference(checker, written, name, loc) : checker.arena.make(Record());
     if (!record->members.empty()) {
         checker.error(loc, Diag::Redefinition, "there is already a block '{}'", name)
@@ -262,7 +266,10 @@ void declareBlock(Checker& checker, const WrittenQualifiers& written, Name name,
     completeRecord(checker, *record);
     if (isLaidOut(qualifiers)) checkOffsets(checker, *record);
     if (isReference) checkReferenceAlignment(checker, *record);
-    if (isReference && !instance.name) return;
+    if (isReference && !instance.name) {
+        if (qualifiers.has(Flag::DescriptorHeap)) checker.error(loc, Diag::Layout, "'descriptor_heap' needs an array");
+        return;
+    }
     // The instance is an ordinary buffer, whose block is another type than the one that references point to.
     if (isReference) record = checker.arena.make(*record);
 

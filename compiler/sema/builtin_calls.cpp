@@ -73,10 +73,9 @@ void checkArgument(Checker& checker, const Expr& call, const lang::Parameter& pa
         case Role::Bias: requireDerivatives(checker, call, loc, "a bias"); break;
         case Role::Offset: checkTexelOffset(checker, call, argument, loc); break;
         case Role::Interpolant: checkInterpolant(checker, call, argument, loc); break;
-        case Role::Payload: checkRayData(checker, argument, {Storage::RayPayload, Storage::RayPayloadIn}, loc); break;
+        case Role::Payload:
         case Role::Callable:
-            checkRayData(checker, argument, {Storage::CallableData, Storage::CallableDataIn}, loc);
-            break;
+        case Role::HitAttributes: checkRayData(checker, argument, storagesLocatedBy(parameter.role), loc); break;
         case Role::Component:
             if (value < 0 || value > 3) checker.error(loc, Diag::Argument, "the component must be 0, 1, 2 or 3");
             break;

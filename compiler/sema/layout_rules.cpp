@@ -17,6 +17,8 @@ EnumSet<LayoutKey> keysAllowedOn(const Checker& checker, const Variable& variabl
         case Storage::Uniform:
         case Storage::Buffer:
             if (variable.qualifiers.flags.hasAny({Flag::PushConstant, Flag::ShaderRecord})) return {Align};
+            if (variable.qualifiers.has(Flag::DescriptorHeap))
+                return isBlock ? EnumSet{DescriptorStride, Align} : EnumSet{DescriptorStride};
             if (isBlock) return {Set, Binding, Align, BufferReferenceAlign};
             if (inner.is(TypeKind::AtomicCounter)) return {Binding, Offset};
             if (inner.is(TypeKind::SubpassInput)) return {Set, Binding, InputAttachmentIndex};
@@ -29,6 +31,7 @@ EnumSet<LayoutKey> keysAllowedOn(const Checker& checker, const Variable& variabl
         case Storage::RayPayloadIn:
         case Storage::CallableData:
         case Storage::CallableDataIn:
+        case Storage::HitObjectAttribute:
         case Storage::TileImage: return {Location};
         default: return {};
     }
@@ -39,9 +42,8 @@ void checkBinding(Checker& checker, const Variable& variable) {
     const Type& inner = variable.type->innermost();
     const SourceLoc loc = variable.loc;
     if (!qualifiers.has(Binding)) {
-        const bool isDescriptor =
-            (inner.isOpaque() || inner.is(TypeKind::Block)) &&
-            !qualifiers.flags.hasAny({Flag::PushConstant, Flag::ShaderRecord, Flag::BufferReference});
+        const bool isDescriptor = (inner.isOpaque() || inner.is(TypeKind::Block)) &&
+                                  !qualifiers.flags.hasAny(unboundFlags | FlagSet{Flag::BufferReference});
         const bool needed = checker.target().isSpirv() ? isDescriptor && !checker.workspace.options.autoMapBindings
                                                        : inner.is(TypeKind::AtomicCounter);
         if (needed) checker.error(loc, Diag::Layout, "'{}' needs 'layout(binding = ...)'", variable.interfaceName());
@@ -56,6 +58,19 @@ void checkBinding(Checker& checker, const Variable& variable) {
                binding + static_cast<int64_t>(elementCount(*variable.type)) >
                    checker.limit(Limit::MaxCombinedTextureImageUnits)) {
         checker.error(loc, Diag::ResourceLimit, "the binding is beyond gl_MaxCombinedTextureImageUnits");
+    }
+}
+
+void checkHeapArray(Checker& checker, const Variable& variable) {
+    using enum TypeKind;
+    constexpr EnumSet<TypeKind> inHeaps = {Block, Texture, Image, Sampler, AccelerationStructure};
+    const Type& type = *variable.type;
+    if (!type.isArray() || !inHeaps.has(type.element->shape.kind)) {
+        checker.error(
+            variable.loc, Diag::Layout,
+            "'descriptor_heap' needs an array of blocks, textures, images, samplers or acceleration structures");
+    } else if (type.isUnsizedArray()) {
+        type.size->atRunTime = true;
     }
 }
 
@@ -149,6 +164,7 @@ void checkLayout(Checker& checker, Variable& variable) {
         checker.error(loc, Diag::Layout, "a packing or a matrix order applies to uniform and buffer blocks only");
     }
     checkFormat(checker, variable);
+    if (qualifiers.has(Flag::DescriptorHeap)) checkHeapArray(checker, variable);
     if (qualifiers.isResource()) checkBinding(checker, variable);
     if (inner.is(TypeKind::AtomicCounter) && qualifiers.has(Binding)) placeCounter(checker, variable);
     if (inner.is(TypeKind::SubpassInput) && !qualifiers.has(InputAttachmentIndex)) {

@@ -109,6 +109,8 @@ void claimLocations(Checker& checker, const Variable& variable) {
         claimWhole(checker, variable, Storage::RayPayload, 1);
     } else if (storage == Storage::CallableData || storage == Storage::CallableDataIn) {
         claimWhole(checker, variable, Storage::CallableData, 1);
+    } else if (storage == Storage::HitObjectAttribute) {
+        claimWhole(checker, variable, storage, 1);
     } else if (storage == Storage::TileImage) {
         claimWhole(checker, variable, storage, static_cast<uint32_t>(elementCount(*variable.type)));
     }

@@ -30,7 +30,7 @@ bool computesWithPrecision(const Type& type) {
 
 bool takesPrecision(const Type& type) {
     const Type& inner = type.innermost();
-    if (inner.isOpaque()) return !inner.is(TypeKind::AccelerationStructure) && !inner.is(TypeKind::RayQuery);
+    if (inner.isOpaque()) return !inner.is(TypeKind::AccelerationStructure) && !traversalKinds.has(inner.shape.kind);
     return inner.isNumeric() && bitWidth(inner.scalar()) == 32 && inner.scalar() != Scalar::Bool;
 }
 

@@ -97,7 +97,8 @@ int64_t boundOf(const Checker& checker, LayoutKey key) {
 
 void setLayoutValue(Checker& checker, LayoutValues& layout, const lang::Word& word, int64_t value, SourceLoc loc) {
     const auto key = word.as<LayoutKey>();
-    const bool isAlignment = key == LayoutKey::Align || key == LayoutKey::BufferReferenceAlign;
+    const bool isAlignment =
+        EnumSet{LayoutKey::Align, LayoutKey::BufferReferenceAlign, LayoutKey::DescriptorStride}.has(key);
     if (value >= boundOf(checker, key)) {
         checker.error(loc, Diag::Layout, "'{}' can be at most {}", word.name.view(), boundOf(checker, key) - 1);
     } else if (isAlignment && !std::has_single_bit(static_cast<uint64_t>(value))) {

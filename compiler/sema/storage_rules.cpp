@@ -17,6 +17,7 @@ StageSet stagesWith(Storage storage) {
         case Storage::HitAttribute: return {Intersection, AnyHit, ClosestHit};
         case Storage::CallableData: return {RayGeneration, ClosestHit, Miss, Callable};
         case Storage::CallableDataIn: return {Callable};
+        case Storage::HitObjectAttribute: return {RayGeneration, ClosestHit, Miss};
         default: return allStages;
     }
 }
@@ -76,7 +77,7 @@ void checkInterfaceVariable(Checker& checker, const Variable& variable) {
 void checkOpaqueStorage(Checker& checker, const Variable& variable) {
     const EnumSet<TypeKind> kinds = kindsIn(*variable.type);
     const Storage wanted = kinds.has(TypeKind::Attachment) ? Storage::TileImage
-                           : kinds.has(TypeKind::RayQuery) ? Storage::None
+                           : kinds.hasAny(traversalKinds)  ? Storage::None
                                                            : Storage::Uniform;
     if (variable.qualifiers.storage == wanted || variable.isBlock()) return;
     checker.error(variable.loc, Diag::InvalidType, "a variable of type {} must be {}", *variable.type,
@@ -120,8 +121,9 @@ FlagSet flagsAllowedOn(Storage storage, const Type& type) {
     }
     if (inner.is(TypeKind::Block)) {
         if (storage == Storage::Uniform) allowed |= {Flag::PushConstant, Flag::ReadOnly, Flag::Restrict};
-        if (storage == Storage::Buffer) allowed |= {Flag::BufferReference, Flag::ShaderRecord};
+        if (storage == Storage::Buffer) allowed |= {Flag::BufferReference, Flag::ShaderRecord, Flag::HitObjectRecord};
     }
+    if (storage == Storage::Uniform || storage == Storage::Buffer) allowed.add(Flag::DescriptorHeap);
     return allowed;
 }
 

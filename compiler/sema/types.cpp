@@ -95,8 +95,9 @@ const Type* declareStruct(Checker& checker, Name name, SourceLoc loc, std::span<
         checker.arena.make(Record{.name = name, .loc = loc, .members = checkMembers(checker, members, false)});
     record->isLocal = !checker.scopes.atGlobalScope();
     completeRecord(checker, *record);
-    if (record->kindsWithin.hasAny({TypeKind::AtomicCounter, TypeKind::Attachment})) {
-        checker.error(loc, Diag::InvalidType, "a structure cannot contain an atomic counter or an attachment");
+    if (record->kindsWithin.hasAny({TypeKind::AtomicCounter, TypeKind::Attachment, TypeKind::HitObject})) {
+        checker.error(loc, Diag::InvalidType,
+                      "a structure cannot contain an atomic counter, an attachment or a hit object");
     }
     const Type* type = checker.arena.make(Type{.shape = {TypeKind::Struct}, .record = record});
     if (name) declareSymbol(checker, {.kind = Symbol::Kind::Type, .name = name, .loc = loc, .type = type});

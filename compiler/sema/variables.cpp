@@ -18,7 +18,7 @@ Qualifiers localQualifiers(Checker& checker, const WrittenQualifiers& written, c
     qualifiers.storage = written.isConst ? Storage::Const : Storage::None;
     forbidLayout(checker, written, "a local variable");
     allowOnlyFlags(checker, qualifiers, flagsAllowedOn(Storage::None, type), loc, "a local variable");
-    if (kindsIn(type).hasAny(opaqueKinds - EnumSet{TypeKind::RayQuery})) {
+    if (kindsIn(type).hasAny(opaqueKinds - traversalKinds)) {
         checker.error(loc, Diag::InvalidType, "a variable of type {} must be a uniform or a parameter", type);
     }
     requireArithmetic(checker, type, loc);
@@ -82,7 +82,8 @@ void checkSizes(Checker& checker, const Variable& variable) {
     const Type& type = *variable.type;
     if (!containsUnsizedArray(type)) return;
     const bool isDescriptors =
-        variable.qualifiers.storage == Storage::Uniform && checker.has(Feature::EXT_nonuniform_qualifier);
+        variable.qualifiers.has(Flag::DescriptorHeap) ||
+        (variable.qualifiers.storage == Storage::Uniform && checker.has(Feature::EXT_nonuniform_qualifier));
     const bool sizedLater =
         !checker.isEs() || isDescriptors || isArrayedInterface(variable.qualifiers, checker.stage());
     if (containsUnsizedArray(*type.element) || !sizedLater) {

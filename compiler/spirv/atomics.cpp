@@ -43,9 +43,13 @@ Id texelPointer(Emitter& emitter, const Expr& call, Place& image) {
     const Id pointer = pointerOf(emitter, image);
     const Id coordinate = valueOf(emitter, call.operand(1));
     const Expr* sample = call.argument(Role::Sample);
+    const Operands operands = {pointer, coordinate, sample ? valueOf(emitter, *sample) : uintConstant(emitter, 0)};
+    if (image.representation.isInHeap) {
+        return emitter.emit(Op::UntypedImageTexelPointerEXT, untypedPointer(emitter, StorageClass::Image),
+                            concatenate({typeOf(emitter, *image.type, image.representation)}, operands));
+    }
     const Id type = pointerTo(emitter, StorageClass::Image, typeOf(emitter, image.type->scalar()));
-    const Id texel = emitter.emit(Op::ImageTexelPointer, type,
-                                  {pointer, coordinate, sample ? valueOf(emitter, *sample) : uintConstant(emitter, 0)});
+    const Id texel = emitter.emit(Op::ImageTexelPointer, type, operands);
     if (image.isNonUniform) emitter.markNonUniform(texel);
     return texel;
 }

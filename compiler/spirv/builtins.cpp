@@ -24,8 +24,9 @@ Id rayDataAt(Emitter& emitter, const Expr& location, EnumSet<Storage> storages) 
 Id inputFor(Emitter& emitter, const lang::Parameter& parameter, const Expr& argument) {
     switch (parameter.role) {
         case Role::Committed: return intConstant(emitter, argument.values()[0].truth() ? 1 : 0);
-        case Role::Payload: return rayDataAt(emitter, argument, {Storage::RayPayload, Storage::RayPayloadIn});
-        case Role::Callable: return rayDataAt(emitter, argument, {Storage::CallableData, Storage::CallableDataIn});
+        case Role::Payload:
+        case Role::Callable:
+        case Role::HitAttributes: return rayDataAt(emitter, argument, storagesLocatedBy(parameter.role));
         default: break;
     }
     if (parameter.direction != Direction::Ref) return valueOf(emitter, argument);

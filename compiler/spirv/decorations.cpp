@@ -120,6 +120,10 @@ bool isVolatileBuiltin(const Emitter& emitter, const lang::VariableInfo* builtin
     return isOfSubgroup && rayStages.has(emitter.stage()) && emitter.stage() != Stage::AnyHit;
 }
 
+void decorateMemory(Emitter& emitter, Id id, std::optional<uint32_t> member, FlagSet flags) {
+    Decorated(emitter, id, member).addMemory(flags);
+}
+
 void decorateAliasing(Emitter& emitter, Id id, const Type& type, FlagSet flags, bool isPointer) {
     if (!type.innermost().is(TypeKind::Reference) || (!isPointer && type.isArray())) return;
     if (flags.has(Flag::Restrict)) {
@@ -132,6 +136,8 @@ void decorateAliasing(Emitter& emitter, Id id, const Type& type, FlagSet flags, 
 void decorateMembers(Emitter& emitter, Id id, const Record& record, LayoutRules rules) {
     const bool isBlock = record.qualifiers.storage != Storage::None;
     if (isBlock) emitter.module.decorate(id, blockDecoration(emitter, record.qualifiers));
+    if (record.qualifiers.has(Flag::HitObjectRecord))
+        emitter.module.decorate(id, Decoration::HitObjectShaderRecordBufferEXT);
     for (uint32_t index = 0; index < record.members.size(); ++index) {
         const Member& member = record.members[index];
         const Qualifiers& qualifiers = member.qualifiers;
@@ -184,7 +190,8 @@ void decorateGlobal(Emitter& emitter, Id id, const Variable& variable) {
     if (variable.isBlock() && variable.qualifiers.has(Flag::PerVertex)) qualifiers.flags.add(Flag::PerVertex);
     subject.addCommon(qualifiers);
 
-    const bool isRayData = qualifiers.storage >= Storage::RayPayload && qualifiers.storage <= Storage::CallableDataIn;
+    const bool isRayData =
+        qualifiers.storage >= Storage::RayPayload && qualifiers.storage <= Storage::HitObjectAttribute;
     if (!isRayData && !(qualifiers.isResource() && emitter.target().isVulkan()))
         subject.addValue(qualifiers, LayoutKey::Location, Decoration::Location);
     subject.addValue(qualifiers, LayoutKey::Index, Decoration::Index);
@@ -194,7 +201,7 @@ void decorateGlobal(Emitter& emitter, Id id, const Variable& variable) {
     if ((qualifiers.has(LayoutKey::Binding) || qualifiers.has(LayoutKey::Set)) && !inner.is(TypeKind::AtomicCounter)) {
         subject.add(Decoration::DescriptorSet, {qualifiers.layout[LayoutKey::Set]});
     }
-    const bool isBound = qualifiers.isResource() && !qualifiers.flags.hasAny({Flag::PushConstant, Flag::ShaderRecord});
+    const bool isBound = qualifiers.isResource() && !qualifiers.flags.hasAny(unboundFlags);
     if ((isBound && variable.isBlock()) || inner.is(TypeKind::Image)) subject.addMemory(qualifiers.flags);
     if (qualifiers.storage == Storage::Out) decorateOutput(emitter, subject, variable);
     if (isSharedBlock(&variable) && std::ranges::count_if(emitter.shader.globals, isSharedBlock) > 1)

@@ -62,7 +62,8 @@ void Emitter::relax(Id id, Precision precision) {
 }
 
 void Emitter::markNonUniform(Id id) {
-    module.decorate(id, Decoration::NonUniform);
+    // In a module that has a descriptor heap, Vulkan takes every access to be non-uniform.
+    if (heaps.empty()) module.decorate(id, Decoration::NonUniform);
 }
 
 void Emitter::locate(SourceLoc loc) {

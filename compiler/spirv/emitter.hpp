@@ -18,6 +18,7 @@ class DebugInfo;
 struct Representation {
     LayoutRules rules;
     spv::ImageFormat format = spv::ImageFormat::Unknown;
+    bool isInHeap = false;  ///< A pointer to it has no type.
 
     auto operator<=>(const Representation&) const = default;
 };
@@ -30,13 +31,13 @@ struct Binding {
     Representation representation;
 };
 
-/// An image's format is part of its SPIR-V type, so a function is emitted once for each set of formats it is given.
+/// An opaque argument cannot be copied, so a function is emitted once for each set of representations it is given.
 struct FunctionInstance {
     const Function* function = nullptr;
-    std::vector<spv::ImageFormat> formats;
+    std::vector<Representation> parameters;
 
     bool operator<(const FunctionInstance& other) const {
-        return std::tie(function, formats) < std::tie(other.function, other.formats);
+        return std::tie(function, parameters) < std::tie(other.function, other.parameters);
     }
 };
 
@@ -83,6 +84,8 @@ struct Emitter {
 
     std::unordered_map<const Variable*, Binding> globals;
     size_t globalCount = 0;
+    std::map<spv::BuiltIn, Id> heaps;
+    std::unordered_map<const Variable*, Id> heapViews;  ///< The type that each array gives to its heap.
     std::map<std::pair<const Value*, Id>, Id> compositeConstants;
     std::array<Id, 3> localSizes{};
     Id latestComputed = 0;

@@ -17,7 +17,8 @@ struct Place {
     StorageClass storage = StorageClass::Function;
     const Type* type = nullptr;  ///< Before `swizzle`.
     Representation representation;
-    Swizzle swizzle;  ///< Empty, or of several components: a single one is an index.
+    const Variable* heapArray = nullptr;  ///< Set while this is a whole array in a descriptor heap.
+    Swizzle swizzle;                      ///< Empty, or of several components: a single one is an index.
     FlagSet flags;
     Precision precision = Precision::None;
     uint32_t alignment = 0;  ///< Known for memory behind a reference only.
@@ -43,6 +44,12 @@ Place placeOf(Emitter& emitter, const Expr& expr);
 Place placeOf(const Binding& binding, const Variable& variable);
 void selectElement(Emitter& emitter, Place& place, Id index, std::optional<uint32_t> known);
 Id pointerOf(Emitter& emitter, Place& place);
+
+// heaps.cpp
+/// The descriptor heap that an array lies in.
+Binding heapOf(Emitter& emitter, const Variable& array);
+/// Goes from such an array to a descriptor, or to the contents of a buffer.
+void selectFromHeap(Emitter& emitter, Place& place, Id index);
 
 // memory.cpp
 Id load(Emitter& emitter, Place& place);

@@ -7,16 +7,16 @@ namespace {
 
 /// How a parameter is passed: an opaque one as a pointer to the argument itself, one that is written back as a pointer
 /// to a copy, any other by value.
-Binding passingOf(const Variable& parameter, spv::ImageFormat format) {
+Binding passingOf(const Variable& parameter, Representation representation) {
     const EnumSet<TypeKind> kinds = kindsIn(*parameter.type);
     if (!kinds.hasAny(opaqueKinds)) {
         return {.isPointer = parameter.direction != Direction::In || parameter.qualifiers.has(Flag::SpirvByReference)};
     }
-    const StorageClass storage = kinds.has(TypeKind::RayQuery)        ? StorageClass::Private
+    const StorageClass storage = kinds.hasAny(traversalKinds)         ? StorageClass::Private
                                  : kinds.has(TypeKind::AtomicCounter) ? StorageClass::AtomicCounter
                                  : kinds.has(TypeKind::Attachment)    ? StorageClass::TileImageEXT
                                                                       : StorageClass::UniformConstant;
-    return {.storage = storage, .representation = {.format = format}};
+    return {.storage = storage, .representation = representation};
 }
 
 /// A value that changes, or that a variable may index, has to be in memory.
@@ -60,10 +60,12 @@ void emitFunction(Emitter& emitter, const FunctionInstance& instance, Id id) {
     Operands signature = {typeOf(emitter, *function.returnType)};
     std::vector<Binding> passed;
     for (const Variable* parameter : function.parameters) {
-        Binding& binding = passed.emplace_back(passingOf(*parameter, instance.formats[passed.size()]));
+        Binding& binding = passed.emplace_back(passingOf(*parameter, instance.parameters[passed.size()]));
         const Id type = typeOf(emitter, *parameter->type, binding.representation);
         useArithmetic(emitter, *parameter->type);
-        signature.push_back(binding.isPointer ? pointerTo(emitter, binding.storage, type) : type);
+        signature.push_back(binding.representation.isInHeap ? untypedPointer(emitter, binding.storage)
+                            : binding.isPointer             ? pointerTo(emitter, binding.storage, type)
+                                                            : type);
         binding.id = module.newId();
         emitter.relax(binding.id, parameter->qualifiers.precision);
         decorateAliasing(emitter, binding.id, *parameter->type, parameter->qualifiers.flags, binding.isPointer);
@@ -103,6 +105,14 @@ Id emitInstruction(Emitter& emitter, const Intrinsic& instruction, const Type& r
     return 0;
 }
 
+void checkOpaqueArgument(Emitter& emitter, const Expr& argument, const Place& place) {
+    if (place.heapArray) emitter.refuse(argument.loc, "an array in a descriptor heap cannot be passed as a whole");
+    if (place.storage != StorageClass::UniformConstant && !place.indices.empty()) {
+        emitter.refuse(argument.loc, "SPIR-V can pass {} only as a whole variable; pass the array and an index",
+                       *argument.type);
+    }
+}
+
 /// An argument that is written back after the call.
 struct WriteBack {
     Place argument;
@@ -113,7 +123,7 @@ struct WriteBack {
 }  // namespace
 
 Id functionId(Emitter& emitter, FunctionInstance instance) {
-    instance.formats.resize(instance.function->parameters.size());
+    instance.parameters.resize(instance.function->parameters.size());
     Id& id = emitter.functions[instance];
     if (id == 0) {
         id = emitter.module.newId();
@@ -132,7 +142,7 @@ void emitPendingFunctions(Emitter& emitter) {
 Id call(Emitter& emitter, const Expr& expr) {
     const Function& function = expr.function()->definition();
     const Intrinsic* instruction = function.instruction();
-    FunctionInstance instance{&function, std::vector<spv::ImageFormat>(function.parameters.size())};
+    FunctionInstance instance{&function, std::vector<Representation>(function.parameters.size())};
     Operands arguments;
     std::vector<WriteBack> writeBacks;
     for (size_t index = 0; index < function.parameters.size(); ++index) {
@@ -143,7 +153,8 @@ Id call(Emitter& emitter, const Expr& expr) {
             arguments = concatenate(std::move(arguments), literalOf(argument));
         } else if (instruction ? byReference : containsOpaque(*parameter.type)) {
             Place place = placeOf(emitter, argument);
-            instance.formats[index] = place.representation.format;
+            if (!instruction) checkOpaqueArgument(emitter, argument, place);
+            instance.parameters[index] = place.representation;
             arguments.push_back(pointerOf(emitter, place));
         } else if (parameter.direction == Direction::In && !byReference) {
             arguments.push_back(valueOf(emitter, argument));

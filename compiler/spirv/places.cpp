@@ -127,6 +127,7 @@ Place copyToMemory(Emitter& emitter, const Expr& expr) {
 }  // namespace
 
 void selectElement(Emitter& emitter, Place& place, Id index, std::optional<uint32_t> known) {
+    if (place.heapArray) return selectFromHeap(emitter, place, index);
     const Type& type = *place.type;
     if (place.alignment != 0) {
         const LayoutRules rules = place.representation.rules;
@@ -157,6 +158,7 @@ Place placeOf(const Binding& binding, const Variable& variable) {
                 .representation = binding.representation,
                 .flags = variable.qualifiers.flags,
                 .precision = variable.qualifiers.precision};
+    if (variable.qualifiers.has(Flag::DescriptorHeap)) place.heapArray = &variable.canonical();
     if (variable.qualifiers.storage == Storage::Shared) place.flags.add(Flag::WorkgroupCoherent);
     return place;
 }

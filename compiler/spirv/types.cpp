@@ -65,11 +65,7 @@ Id arrayTypeOf(Emitter& emitter, const Type& type, Representation representation
     const bool hasStride = representation.rules.packing != Packing::None && !type.innermost().is(TypeKind::Block);
     const auto stride = static_cast<uint32_t>(hasStride ? emitter.layouts.arrayStride(type, representation.rules) : 0);
     Operands operands = {element};
-    if (type.size->specialized) {
-        operands.push_back(constantValueOf(emitter, *type.size->specialized));
-    } else if (!type.isUnsizedArray()) {
-        operands.push_back(uintConstant(emitter, type.length()));
-    }
+    if (!type.isUnsizedArray()) operands.push_back(lengthOf(emitter, type));
     const Id firstNew = emitter.module.nextId();
     const Id id =
         emitter.module.share(type.isUnsizedArray() ? Op::TypeRuntimeArray : Op::TypeArray, 0, operands, stride);
@@ -194,6 +190,7 @@ Id typeOf(Emitter& emitter, const Type& type, Representation representation) {
             if (!rayStages.has(emitter.stage())) module.require(Capability::RayQueryKHR);
             return module.share(Op::TypeAccelerationStructureKHR, 0, {});
         case TypeKind::RayQuery: return module.share(Op::TypeRayQueryKHR, 0, {});
+        case TypeKind::HitObject: return module.share(Op::TypeHitObjectEXT, 0, {});
         case TypeKind::CoopMatrix: return coopMatrixTypeOf(emitter, type);
         case TypeKind::TensorLayout: return parameterizedTypeOf(emitter, Op::TypeTensorLayoutNV, {}, type);
         case TypeKind::TensorView: return parameterizedTypeOf(emitter, Op::TypeTensorViewNV, {}, type);
@@ -203,8 +200,17 @@ Id typeOf(Emitter& emitter, const Type& type, Representation representation) {
     }
 }
 
+Id lengthOf(Emitter& emitter, const Type& array) {
+    const Expr* specialized = array.size->specialized;
+    return specialized ? constantValueOf(emitter, *specialized) : uintConstant(emitter, array.length());
+}
+
 Id pointerTo(Emitter& emitter, StorageClass storage, Id pointee) {
     return emitter.module.share(Op::TypePointer, 0, {storage, pointee});
+}
+
+Id untypedPointer(Emitter& emitter, StorageClass storage) {
+    return emitter.module.share(Op::TypeUntypedPointerKHR, 0, {storage});
 }
 
 Id pairOf(Emitter& emitter, Id first, Id second) {

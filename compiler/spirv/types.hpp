@@ -9,7 +9,10 @@ Id typeOf(Emitter& emitter, const Type& type, Representation representation = {}
 Id typeOf(Emitter& emitter, Scalar scalar, uint32_t rows = 1);
 /// The image within a combined sampler, or a type that is an image itself.
 Id imageTypeOf(Emitter& emitter, Shape shape, spv::ImageFormat format = spv::ImageFormat::Unknown);
+/// The constant that gives a sized array its length.
+Id lengthOf(Emitter& emitter, const Type& array);
 Id pointerTo(Emitter& emitter, StorageClass storage, Id pointee);
+Id untypedPointer(Emitter& emitter, StorageClass storage);
 /// The structure that some instructions return two values in.
 Id pairOf(Emitter& emitter, Id first, Id second);
 /// Declares that 8- and 16-bit components of this type are computed with, and not only stored.
@@ -34,6 +37,7 @@ Id workgroupSizeOf(Emitter& emitter);
 // decorations.cpp
 void decorateMembers(Emitter& emitter, Id id, const Record& record, LayoutRules rules);
 void decorateGlobal(Emitter& emitter, Id id, const Variable& variable);
+void decorateMemory(Emitter& emitter, Id id, std::optional<uint32_t> member, FlagSet flags);
 /// Declares what reading or writing a built-in takes.
 void useBuiltin(Emitter& emitter, const lang::VariableInfo& builtin);
 /// Whether a built-in's value can change between two reads by one invocation.

@@ -23,6 +23,7 @@ StorageClass storageClassOf(Emitter& emitter, const Variable& variable) {
         case Storage::HitAttribute: return StorageClass::HitAttributeKHR;
         case Storage::CallableData: return StorageClass::CallableDataKHR;
         case Storage::CallableDataIn: return StorageClass::IncomingCallableDataKHR;
+        case Storage::HitObjectAttribute: return StorageClass::HitObjectAttributeEXT;
         case Storage::TaskPayload: return StorageClass::TaskPayloadWorkgroupEXT;
         case Storage::TileImage: return StorageClass::TileImageEXT;
         case Storage::SpirvStorageClass: {
@@ -61,6 +62,7 @@ void checkDescriptors(Emitter& emitter, const Variable& variable) {
 }
 
 Binding declareGlobal(Emitter& emitter, const Variable& variable) {
+    if (variable.qualifiers.has(Flag::DescriptorHeap)) return heapOf(emitter, variable);
     checkDescriptors(emitter, variable);
     ModuleBuilder& module = emitter.module;
     const SourceLoc user = module.loc();
@@ -92,8 +94,8 @@ Binding declareGlobal(Emitter& emitter, const Variable& variable) {
 }
 
 Binding declareLocal(Emitter& emitter, const Variable& variable) {
-    // A function takes a query by pointer, and all such pointers must have one storage class.
-    if (kindsIn(*variable.type).has(TypeKind::RayQuery)) return declareGlobal(emitter, variable);
+    // A function takes a query or a hit object by pointer, and all such pointers must have one storage class.
+    if (kindsIn(*variable.type).hasAny(traversalKinds)) return declareGlobal(emitter, variable);
     const Id id = newLocal(emitter, *variable.type, 0, variable.qualifiers.flags);
     emitter.name(id, variable.name.text());
     emitter.relax(id, variable.qualifiers.precision);

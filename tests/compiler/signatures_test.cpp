@@ -124,6 +124,7 @@ private:
             case Role::Offsets: return "ivec2[](ivec2(0), ivec2(1), ivec2(2), ivec2(3))";
             case Role::Payload: globals_ += "layout(location = 1) rayPayloadEXT vec4 payload;"; return "1";
             case Role::Callable: globals_ += "layout(location = 1) callableDataEXT vec4 data;"; return "1";
+            case Role::HitAttributes: globals_ += "layout(location = 1) hitObjectAttributeEXT vec2 where;"; return "1";
             default:
                 if (overload_.is(spv::Op::ControlBarrier)) return "gl_ScopeSubgroup";
                 return formatText("{}({})", nameOf(*parameter.shape),
@@ -133,7 +134,7 @@ private:
 
     std::string storageOf(const Shape& shape) const {
         if (shape.kind == TypeKind::Attachment) return "layout(location = 0) tileImageEXT";
-        if (shape.kind == TypeKind::RayQuery) return "";
+        if (traversalKinds.has(shape.kind)) return "";
         if (shape.kind == TypeKind::Image)
             return formatText("layout(binding = 0, {}) uniform", formatFor(shape.scalar));
         if (shape.kind == TypeKind::SubpassInput) return "layout(binding = 0, input_attachment_index = 0) uniform";

@@ -47,6 +47,7 @@ constexpr auto fixedNames = std::to_array<std::pair<std::string_view, Shape>>({
     {"atomic_uint", {TypeKind::AtomicCounter}},
     {"accelerationStructureEXT", {TypeKind::AccelerationStructure}},
     {"rayQueryEXT", {TypeKind::RayQuery}},
+    {"hitObjectEXT", {TypeKind::HitObject}},
     {"coopmat", {TypeKind::CoopMatrix}},
     {"tensorLayoutNV", {TypeKind::TensorLayout}},
     {"tensorViewNV", {TypeKind::TensorView}},
