@@ -16,6 +16,7 @@ add_custom_command(OUTPUT version.cpp
     -DOUTPUT=version.cpp -P "${PROJECT_SOURCE_DIR}/cmake/WriteVersion.cmake"
   DEPENDS ${product_sources} "${source_list}" "${PROJECT_SOURCE_DIR}/cmake/WriteVersion.cmake"
   VERBATIM)
+add_custom_target(shaderkiln_version DEPENDS version.cpp)
 
 shaderkiln_add_library(shaderkiln_system
   SOURCES
@@ -24,6 +25,7 @@ shaderkiln_add_library(shaderkiln_system
     "${CMAKE_CURRENT_BINARY_DIR}/version.cpp"
   PUBLIC shaderkiln_depscan Threads::Threads
   PRIVATE ${CMAKE_DL_LIBS})
+add_dependencies(shaderkiln_system shaderkiln_version)
 
 shaderkiln_add_library(shaderkiln_cache
   SOURCES
