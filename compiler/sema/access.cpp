@@ -74,7 +74,8 @@ void checkVariableIndex(Checker& checker, const Expr& base, const Expr& index, S
     if (inner.is(TypeKind::Block) && storage == Storage::Buffer && !checker.dialect.atLeast(110, 320)) {
         checker.error(loc, Diag::Index, "an array of buffer blocks needs a constant index in {}",
                       checker.dialect.describe());
-    } else if ((inner.is(TypeKind::Block) && storage == Storage::Uniform && checker.isEs()) ||
+    } else if ((inner.is(TypeKind::Block) && storage == Storage::Uniform &&
+                (checker.isEs() || !checker.target().isSpirv())) ||
                (inner.isOpaque() && !inner.is(TypeKind::AtomicCounter) && checker.has(Feature::Modern) &&
                 (checker.isEs() || !checker.has(Feature::Images)))) {
         checker.require(Feature::OpaqueIndexing, loc);

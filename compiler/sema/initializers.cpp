@@ -49,11 +49,6 @@ Expr* checkInitializer(Checker& checker, const Type& type, const WrittenInitiali
     if (containsUnsizedArray(*value->type)) {
         return checker.invalid(initializer.loc, Diag::ArraySize, "an array without a size cannot be copied");
     }
-    // In the first versions a sequence of constants is a constant.
-    if (value->op == Operator::Comma && !checker.dialect.atLeast(120, 300) &&
-        std::ranges::all_of(value->operands, &Expr::isConstant)) {
-        value = value->operands.back();
-    }
     adoptSizes(type, *value->type);
     return convertOrReport(checker, value, type, initializer.loc, "the initializer");
 }

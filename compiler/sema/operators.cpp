@@ -98,6 +98,8 @@ Expr* checkComma(Checker& checker, Expr* left, Expr* right, SourceLoc loc) {
     if (kindsIn(*right->type).hasAny(opaqueKinds | EnumSet{TypeKind::Block}) && checker.target().isSpirv()) {
         return checker.invalid(loc, Diag::Operands, "',' cannot yield {}", *right->type);
     }
+    // In the first versions a sequence of constants is a constant.
+    if (left->isConstant() && right->isConstant() && !checker.dialect.atLeast(120, 300)) return right;
     Expr* expr = checker.make(ExprKind::Binary, loc, right->type, {left, right});
     expr->op = Operator::Comma;
     expr->precision = right->precision;

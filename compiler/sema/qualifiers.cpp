@@ -99,6 +99,9 @@ void setLayoutValue(Checker& checker, LayoutValues& layout, const lang::Word& wo
     const auto key = word.as<LayoutKey>();
     const bool isAlignment =
         EnumSet{LayoutKey::Align, LayoutKey::BufferReferenceAlign, LayoutKey::DescriptorStride}.has(key);
+    if (layout.has(key) && !checker.target().isSpirv() && !checker.has(Feature::EnhancedLayouts)) {
+        checker.require(Feature::AnyQualifierOrder, loc, formatText("a second '{}'", word.name.view()));
+    }
     if (value >= boundOf(checker, key)) {
         checker.error(loc, Diag::Layout, "'{}' can be at most {}", word.name.view(), boundOf(checker, key) - 1);
     } else if (isAlignment && !std::has_single_bit(static_cast<uint64_t>(value))) {

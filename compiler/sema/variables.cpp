@@ -91,17 +91,17 @@ void checkSizes(Checker& checker, const Variable& variable) {
     }
 }
 
-/// Desktop GLSL lets an unsized array be declared again with a size.
-bool redeclaresArray(Checker& checker, const Variable& declared) {
+/// Desktop GLSL lets an unsized array be declared again with a size. Returns that array, if this does so.
+Variable* redeclareArray(Checker& checker, const Variable& declared) {
     const Symbol* existing = checker.scopes.findInThisScope(declared.name);
-    if (!existing || existing->kind != Symbol::Kind::Variable || checker.isEs()) return false;
-    const Variable& variable = *existing->variable;
+    if (!existing || existing->kind != Symbol::Kind::Variable || checker.isEs()) return nullptr;
+    Variable& variable = *existing->variable;
     const bool sizedByStage = isArrayedInterface(variable.qualifiers, checker.stage()) && variable.type->isArray();
-    if (!declared.type->isArray() || (!variable.type->isUnsizedArray() && !sizedByStage)) return false;
-    if (variable.qualifiers.storage != declared.qualifiers.storage) return false;
+    if (!declared.type->isArray() || (!variable.type->isUnsizedArray() && !sizedByStage)) return nullptr;
+    if (variable.qualifiers.storage != declared.qualifiers.storage) return nullptr;
     resizeArray(checker, *variable.type, *declared.type, declared.name, declared.loc);
     sizeArrayedInterface(checker, variable, declared.loc);
-    return true;
+    return &variable;
 }
 
 }  // namespace
@@ -129,9 +129,12 @@ Declarator declareVariable(Checker& checker, const WrittenQualifiers& written, c
         redeclareBuiltin(checker, written, variable);
         return {};
     }
-    if (!initializer && redeclaresArray(checker, variable)) return {};
 
     Expr* code = initializer ? initialize(checker, variable, *initializer, equals) : nullptr;
+    if (Variable* earlier = redeclareArray(checker, variable)) {
+        if (initializer) earlier->defaultValue = variable.defaultValue;
+        return code ? Declarator{earlier, code, equals} : Declarator();
+    }
     if (!initializer && qualifiers.storage == Storage::Const) {
         checker.error(name.loc, Diag::Initializer, "the constant '{}' needs an initializer", name.name);
         variable.type = errorType();
