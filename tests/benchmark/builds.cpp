@@ -11,6 +11,8 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr const char* tool = BIN_FOLDER "/shaderkiln";
+/// Of the comparisons between near times, which a shared machine's other load would otherwise decide.
+constexpr int rounds = 21;
 
 /// CMake's bracket argument, in which nothing is special.
 std::string literal(std::string_view text) {
@@ -96,7 +98,7 @@ void cachedBuild(const Corpus& corpus) {
     std::vector<double> uncached;
     std::vector<double> cold;
     std::vector<double> warm;
-    for (int round = 0; round < 5; ++round) {
+    for (int round = 0; round < rounds; ++round) {
         fs::remove_all(corpus.scratch + "/cache");
         uncached.push_back(build("--no-cache"));
         cold.push_back(build("--quiet"));
@@ -112,19 +114,22 @@ void cachedBuild(const Corpus& corpus) {
 
 void configureManyPrograms(const Corpus& corpus) {
     const auto timeLoop = [&](std::string_view body) {
-        const std::string loop = formatText("foreach(n RANGE 1 2000)\n{}\nendforeach()\n", body);
-        return median({configureProject(corpus, loop), configureProject(corpus, loop), configureProject(corpus, loop)});
+        return configureProject(corpus, formatText("foreach(n RANGE 1 2000)\n{}\nendforeach()\n", body));
     };
-    // One command and one target a program, and absolute paths, which CMake resolves fastest.
-    const double bare = timeLoop(
-        "set(s ${CMAKE_SOURCE_DIR}/p${n}.vert)\nset(o ${CMAKE_BINARY_DIR}/p${n}.spv)\n"
-        "add_custom_command(OUTPUT ${o} DEPENDS ${s} DEPFILE ${o}.d COMMAND glslc -MD ${s} -o ${o} VERBATIM)\n"
-        "add_custom_target(p${n} ALL DEPENDS ${o})");
-    const double ours = timeLoop("add_shader_program(p${n} SOURCES p${n}.vert p${n}.frag)");
+    std::vector<double> bare;
+    std::vector<double> ours;
+    for (int round = 0; round < rounds; ++round) {
+        // One command and one target a program, and absolute paths, which CMake resolves fastest.
+        bare.push_back(timeLoop(
+            "set(s ${CMAKE_SOURCE_DIR}/p${n}.vert)\nset(o ${CMAKE_BINARY_DIR}/p${n}.spv)\n"
+            "add_custom_command(OUTPUT ${o} DEPENDS ${s} DEPFILE ${o}.d COMMAND glslc -MD ${s} -o ${o} VERBATIM)\n"
+            "add_custom_target(p${n} ALL DEPENDS ${o})"));
+        ours.push_back(timeLoop("add_shader_program(p${n} SOURCES p${n}.vert p${n}.frag)"));
+    }
     printOutput(
         formatText("Configuring 2,000 programs\n  bare custom commands  {:8.0f} ms\n"
                    "  add_shader_program()  {:8.0f} ms\n  {:.2f} times as long\n",
-                   bare, ours, ours / bare));
+                   median(bare), median(ours), median(ours) / median(bare)));
 }
 
 }  // namespace shaderkiln::benchmark
