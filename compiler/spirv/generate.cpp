@@ -147,6 +147,8 @@ Words generate(Workspace& workspace, const Shader& shader) {
     module.require(stage.capability);
     module.import("GLSL.std.450");
     if (shader.pragmas.variablePointers) module.require(Capability::VariablePointers);
+    // Used or not, as with glslang: modules that share a header then agree on the addressing model, and can be linked.
+    if (shader.hasReferences) module.require(Capability::PhysicalStorageBufferAddresses);
     if (emitter.usesVulkanMemoryModel()) module.require(Capability::VulkanMemoryModel);
     if (emitter.usesVulkanMemoryModel() && !emitter.hasSpirv(3)) {
         workspace.diagnostics.fatal(

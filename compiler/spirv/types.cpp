@@ -122,7 +122,6 @@ void completeReferences(Emitter& emitter) {
 Id referenceTypeOf(Emitter& emitter, const Type& type) {
     Id& id = emitter.referenceTypes[type.record->name.id()];
     if (id != 0) return id;
-    emitter.module.require(Capability::PhysicalStorageBufferAddresses);
     id = emitter.module.newId();
     emitter.module.append(Section::Globals, Op::TypeForwardPointer, {id, StorageClass::PhysicalStorageBuffer});
     emitter.pendingReferences.push_back(&type);
