@@ -59,7 +59,7 @@ public:
     double milliseconds() const { return (often_ - once_) / furtherCopies; }
 
 private:
-    static constexpr size_t furtherCopies = 30;
+    static constexpr size_t furtherCopies = 100;
     double once_ = std::numeric_limits<double>::max();
     double often_ = std::numeric_limits<double>::max();
 };
