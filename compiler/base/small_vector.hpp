@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <initializer_list>
@@ -18,7 +19,13 @@ public:
 
     SmallVector() = default;
     SmallVector(std::initializer_list<T> items) : SmallVector(items.begin(), items.end()) {}
-    SmallVector(const T* first, const T* last) { append({first, last}); }
+    SmallVector(const T* first, const T* last) : size_(static_cast<size_t>(last - first)) {
+        if (size_ <= inlineCount) {
+            std::copy(first, last, few_.begin());
+        } else {
+            many_.assign(first, last);
+        }
+    }
     SmallVector(size_t count, T item) {
         while (size_ < count) push_back(item);
     }

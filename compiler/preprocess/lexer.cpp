@@ -1,5 +1,6 @@
 #include "compiler/preprocess/lexer.hpp"
 
+#include <cstring>
 #include <utility>
 
 #include "compiler/base/input_limits.hpp"
@@ -22,13 +23,15 @@ constexpr CharacterSet charactersThat(Predicate holds) {
 }
 
 constexpr CharacterSet identifierParts = charactersThat(isIdentifierPart);
-/// Those that can neither end a line nor hide its end.
-constexpr CharacterSet plainText =
-    charactersThat([](char c) { return c != '\n' && c != '\r' && c != '\\' && c != '/' && c != '"' && c != '\0'; });
 
 const char* skipAll(const char* text, const CharacterSet& set) {
     while (set[static_cast<unsigned char>(*text)]) ++text;
     return text;
+}
+
+/// Passes the characters that can neither end a line nor hide its end.
+const char* skipPlainText(const char* text) {
+    return text + std::strcspn(text, "\n\r\\/\"");
 }
 
 /// For each punctuation token, or none, and each ASCII character: the longer token that they make.
@@ -44,6 +47,14 @@ constexpr auto punctuationSteps = [] {
             static_cast<TokenKind>(index + indexOf(TokenKind::LeftParen));
     }
     return steps;
+}();
+
+/// For each character that is a token whatever follows it, its kind. Nearly half of all tokens are such.
+constexpr auto separators = [] {
+    std::array<TokenKind, 256> kinds{};
+    for (const unsigned char character : std::string_view("()[]{},;"))
+        kinds[character] = punctuationSteps[0][character];
+    return kinds;
 }();
 
 }  // namespace
@@ -80,8 +91,7 @@ bool Lexer::accept(char character) {
 }
 
 void Lexer::skipLineComment() {
-    for (cursor_ = skipAll(cursor_, plainText); !atEnd() && !isLineEnd(*cursor_);
-         cursor_ = skipAll(cursor_, plainText)) {
+    for (cursor_ = skipPlainText(cursor_); !atEnd() && !isLineEnd(*cursor_); cursor_ = skipPlainText(cursor_)) {
         const size_t length = continuationLength();
         const bool continues = length != 0 && dialect_->has(Feature::LineContinuation);
         if (continues && !skipping_) {
@@ -146,8 +156,7 @@ bool Lexer::skipRareSpace() {
 }
 
 void Lexer::skipRestOfLine() {
-    for (cursor_ = skipAll(cursor_, plainText); !atEnd() && !isLineEnd(*cursor_);
-         cursor_ = skipAll(cursor_, plainText)) {
+    for (cursor_ = skipPlainText(cursor_); !atEnd() && !isLineEnd(*cursor_); cursor_ = skipPlainText(cursor_)) {
         const char* before = cursor_;
         if (*cursor_ == '"') {
             skipString();
@@ -255,6 +264,10 @@ Token Lexer::next() {
     const bool spaceBefore = skipSpace();
     const SourceLoc loc = here();
     const char* first = cursor_;
+    if (const TokenKind kind = separators[static_cast<unsigned char>(*first)]; kind != TokenKind::End) {
+        ++cursor_;
+        return {.kind = kind, .spaceBefore = spaceBefore, .loc = loc};
+    }
     const TokenKind kind = scan();
     const bool isSpelled = kind >= TokenKind::Identifier && kind <= TokenKind::Invalid;
     return {

@@ -71,7 +71,8 @@ NumberLiteral parseReal(std::string_view spelling) {
 
 NumberLiteral parseNumber(std::string_view spelling) {
     const bool hexadecimal = spelling.starts_with("0x") || spelling.starts_with("0X");
-    if (!hexadecimal && spelling.find_first_of(".eE") != std::string_view::npos) return parseReal(spelling);
+    const auto marksReal = [](char character) { return character == '.' || toLower(character) == 'e'; };
+    if (!hexadecimal && std::ranges::any_of(spelling, marksReal)) return parseReal(spelling);
 
     NumberLiteral literal;
     const int base = hexadecimal ? 16 : spelling.starts_with('0') ? 8 : 10;

@@ -101,10 +101,13 @@ struct Checker {
     Expr* errorExpr(SourceLoc loc) { return make(ExprKind::Error, loc, errorType()); }
 
     Expr* make(ExprKind kind, SourceLoc loc, const Type* type, std::span<Expr* const> operands = {}) {
-        return arena.make(Expr{.kind = kind,
-                               .loc = loc,
-                               .type = type,
-                               .operands = operands.empty() ? std::span<Expr*>() : arena.copy(operands)});
+        // Filled in place: copying fields that were just written one by one stalls the processor.
+        Expr* expr = arena.array<Expr>(1).data();
+        expr->kind = kind;
+        expr->loc = loc;
+        expr->type = type;
+        if (!operands.empty()) expr->operands = arena.copy(operands);
+        return expr;
     }
 
     Expr* make(ExprKind kind, SourceLoc loc, const Type* type, std::initializer_list<Expr*> operands) {

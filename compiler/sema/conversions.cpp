@@ -105,9 +105,13 @@ bool convertsImplicitly(const Checker& checker, const Type& from, const Type& to
 
 Expr* convertComponents(Checker& checker, Expr* expr, Scalar to) {
     if (expr->type->scalar() == to) return expr;
-    Expr* converted = checker.make(ExprKind::Convert, expr->loc, withScalar(*expr->type, to), {expr});
+    // Tables have thousands of these, so they are spared the general folder.
+    const bool isLiteral = expr->isConstant() && expr->type->isScalar();
+    Expr* converted = isLiteral
+                          ? checker.constant(expr->loc, to, convertValue(expr->values()[0], expr->type->scalar(), to))
+                          : checker.make(ExprKind::Convert, expr->loc, withScalar(*expr->type, to), {expr});
     if (to == Scalar::Float || to == Scalar::Int || to == Scalar::Uint) converted->precision = expr->precision;
-    return finishOperation(checker, converted);
+    return isLiteral ? converted : finishOperation(checker, converted);
 }
 
 Expr* tryConvert(Checker& checker, Expr* expr, const Type& to) {
