@@ -10,7 +10,8 @@ if(NOT UNIX)
 endif()
 
 find_package(PNG REQUIRED)
-find_program(NGINX_EXECUTABLE nginx HINTS "${PROJECT_BINARY_DIR}/nginx/usr/sbin" PATHS /usr/sbin)
+# bootstrap.sh unpacks one there, which serves any build folder.
+find_program(NGINX_EXECUTABLE nginx HINTS "${PROJECT_SOURCE_DIR}/build/nginx/usr/sbin" PATHS /usr/sbin)
 get_property(executables GLOBAL PROPERTY SHADERKILN_EXECUTABLES)
 set(places
   "SOURCE_FOLDER=\"${PROJECT_SOURCE_DIR}\""

@@ -117,7 +117,8 @@ TEST_F(Package, AsASubdirectoryItBuildsTheCompilerFirstAndLeavesTheParentAlone) 
 
 TEST_F(Package, AsASubdirectoryItAddsNoFlagToTheParentsTargets) {
     declareFullUser(asSubdirectory);
-    configure("-DCMAKE_EXPORT_COMPILE_COMMANDS=ON");
+    // Without the flags of the environment, which are the parent's own.
+    configure("-DCMAKE_EXPORT_COMPILE_COMMANDS=ON -DCMAKE_C_FLAGS= -DCMAKE_CXX_FLAGS=");
     std::string commands;
     for (const Json& entry : readJson("build/compile_commands.json")) {
         if (entry["file"].get<std::string>().starts_with(path("src"))) commands += entry["command"].get<std::string>();
