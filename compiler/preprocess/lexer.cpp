@@ -13,19 +13,14 @@ bool isLineEnd(char character) {
     return character == '\n' || character == '\r';
 }
 
-using CharacterSet = std::array<bool, 256>;
+constexpr auto identifierParts = [] {
+    std::array<bool, 256> parts{};
+    for (size_t code = 0; code < parts.size(); ++code) parts[code] = isIdentifierPart(static_cast<char>(code));
+    return parts;
+}();
 
-template <typename Predicate>
-constexpr CharacterSet charactersThat(Predicate holds) {
-    CharacterSet set{};
-    for (size_t code = 0; code < set.size(); ++code) set[code] = holds(static_cast<char>(code));
-    return set;
-}
-
-constexpr CharacterSet identifierParts = charactersThat(isIdentifierPart);
-
-const char* skipAll(const char* text, const CharacterSet& set) {
-    while (set[static_cast<unsigned char>(*text)]) ++text;
+const char* skipIdentifierParts(const char* text) {
+    while (identifierParts[static_cast<unsigned char>(*text)]) ++text;
     return text;
 }
 
@@ -176,7 +171,7 @@ void Lexer::skipToDirective() {
 
 void Lexer::skipIdentifier() {
     while (isIdentifierPart(*cursor_)) {
-        cursor_ = skipAll(cursor_, identifierParts);
+        cursor_ = skipIdentifierParts(cursor_);
         if (*cursor_ == '\\') skipContinuations();
     }
 }
