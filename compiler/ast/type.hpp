@@ -55,6 +55,12 @@ struct Record {
     std::optional<uint32_t> find(Name member) const;
 };
 
+inline constexpr EnumSet<TypeKind> opaqueKinds = {
+    TypeKind::CombinedSampler, TypeKind::Texture,    TypeKind::Image,
+    TypeKind::SubpassInput,    TypeKind::Attachment, TypeKind::Sampler,
+    TypeKind::AtomicCounter,   TypeKind::RayQuery,   TypeKind::AccelerationStructure,
+    TypeKind::HitObject};
+
 struct Type {
     Shape shape;
     const Type* element = nullptr;  ///< Of an array.
@@ -78,7 +84,7 @@ struct Type {
     bool isArray() const { return is(TypeKind::Array); }
     bool isUnsizedArray() const { return isArray() && size->length == 0; }
     bool isRecord() const { return is(TypeKind::Struct) || is(TypeKind::Block); }
-    bool isOpaque() const { return shape.kind >= TypeKind::CombinedSampler && shape.kind <= TypeKind::HitObject; }
+    bool isOpaque() const { return opaqueKinds.has(shape.kind); }
 
     Scalar scalar() const { return shape.scalar; }
     uint32_t rows() const { return shape.rows; }
@@ -89,12 +95,6 @@ struct Type {
     /// What is left without any array dimensions.
     const Type& innermost() const { return isArray() ? element->innermost() : *this; }
 };
-
-inline constexpr EnumSet<TypeKind> opaqueKinds = {
-    TypeKind::CombinedSampler, TypeKind::Texture,    TypeKind::Image,
-    TypeKind::SubpassInput,    TypeKind::Attachment, TypeKind::Sampler,
-    TypeKind::AtomicCounter,   TypeKind::RayQuery,   TypeKind::AccelerationStructure,
-    TypeKind::HitObject};
 
 /// The opaque values that belong to one invocation, and that the application does not supply.
 inline constexpr EnumSet<TypeKind> traversalKinds = {TypeKind::RayQuery, TypeKind::HitObject};
