@@ -16,7 +16,8 @@ endfunction()
 
 # A misspelled keyword becomes one more value of the keyword before it.
 function(_shaderkiln_check_keywords name)
-  set(capitals ${arg_SOURCES} ${arg_PERMUTATIONS} ${arg_DEBUG_INFO} ${arg_WARNINGS_AS_ERRORS})
+  set(capitals ${arg_SOURCES} ${arg_PERMUTATIONS} ${arg_DEBUG_INFO} ${arg_WARNINGS_AS_ERRORS}
+    ${arg_REQUIRE_VALIDATION})
   list(FILTER capitals INCLUDE REGEX "^[A-Z_]+$")
   list(REMOVE_ITEM capitals ON OFF TRUE FALSE YES NO)
   set(strays ${arg_UNPARSED_ARGUMENTS} ${capitals})
@@ -30,7 +31,7 @@ function(_shaderkiln_check_keywords name)
   foreach(stray IN LISTS strays)
     _shaderkiln_refuse(${name} "unknown keyword \"${stray}\". The keywords are SOURCES, INCLUDE_DIRECTORIES, DEFINES, "
       "PERMUTATIONS, LIBRARIES, DEPENDS, TARGET_ENV, OPTIMIZE, DEBUG_INFO, WARNINGS_AS_ERRORS, OUTPUT_DIRECTORY, "
-      "NO_VALIDATE and EMBED.")
+      "NO_VALIDATE, REQUIRE_VALIDATION, SPIRV_VAL and EMBED.")
   endforeach()
 endfunction()
 
@@ -52,17 +53,17 @@ endfunction()
 
 # A project may call this thousands of times, and each command that runs shows in its configure time.
 function(add_shader_program name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "EMBED;NO_VALIDATE" "TARGET_ENV;OPTIMIZE;OUTPUT_DIRECTORY"
-    "SOURCES;INCLUDE_DIRECTORIES;DEFINES;PERMUTATIONS;LIBRARIES;DEPENDS;DEBUG_INFO;WARNINGS_AS_ERRORS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "EMBED;NO_VALIDATE" "TARGET_ENV;OPTIMIZE;OUTPUT_DIRECTORY;SPIRV_VAL"
+    "SOURCES;INCLUDE_DIRECTORIES;DEFINES;PERMUTATIONS;LIBRARIES;DEPENDS;DEBUG_INFO;WARNINGS_AS_ERRORS;REQUIRE_VALIDATION")
   # As everywhere in CMake, a quoted list is still a list.
   foreach(list IN ITEMS SOURCES INCLUDE_DIRECTORIES DEFINES PERMUTATIONS LIBRARIES DEPENDS)
     string(REPLACE "\\;" ";" arg_${list} "${arg_${list}}")
   endforeach()
   _shaderkiln_check_keywords(${name})
   foreach(keyword IN LISTS arg_KEYWORDS_MISSING_VALUES)
-    if(keyword MATCHES "^(DEBUG_INFO|WARNINGS_AS_ERRORS)$")
+    if(keyword MATCHES "^(DEBUG_INFO|WARNINGS_AS_ERRORS|REQUIRE_VALIDATION)$")
       set(arg_${keyword} ON)
-    elseif(keyword MATCHES "^(TARGET_ENV|OPTIMIZE|OUTPUT_DIRECTORY)$")
+    elseif(keyword MATCHES "^(TARGET_ENV|OPTIMIZE|OUTPUT_DIRECTORY|SPIRV_VAL)$")
       _shaderkiln_refuse(${name} "${keyword} needs a value.")
     endif()
   endforeach()
@@ -132,6 +133,14 @@ function(add_shader_program name)
   endif()
   if(arg_NO_VALIDATE)
     list(APPEND flags --no-validate)
+  endif()
+  if(DEFINED arg_REQUIRE_VALIDATION)
+    list(APPEND flags "--require-validation=$<IF:$<BOOL:${arg_REQUIRE_VALIDATION}>,true,false>")
+  endif()
+  if(DEFINED arg_SPIRV_VAL)
+    list(APPEND flags "--spirv-val=${arg_SPIRV_VAL}")
+  elseif(SHADERKILN_SPIRV_VAL)
+    list(APPEND flags "--spirv-val=${SHADERKILN_SPIRV_VAL}")
   endif()
 
   set(builder ${name})

@@ -21,7 +21,7 @@ add_custom_target(shaderkiln_version DEPENDS version.cpp)
 shaderkiln_add_library(shaderkiln_system
   SOURCES
     spirv/spirv_helper.cpp support/option_values.cpp support/workers.cpp system/console.cpp system/files.cpp
-    system/helper.cpp system/os_$<IF:$<PLATFORM_ID:Windows>,windows,posix>.cpp
+    system/helper.cpp system/os_$<IF:$<PLATFORM_ID:Windows>,windows,posix>.cpp system/process.cpp
     "${CMAKE_CURRENT_BINARY_DIR}/version.cpp"
   PUBLIC shaderkiln_depscan Threads::Threads
   PRIVATE ${CMAKE_DL_LIBS})
@@ -35,17 +35,19 @@ shaderkiln_add_library(shaderkiln_cache
 target_include_directories(shaderkiln_cache SYSTEM PRIVATE "${XXHASH_INCLUDE_DIR}")
 
 shaderkiln_add_library(shaderkiln_spirv
-  SOURCES spirv/cached_tools.cpp spirv/tools.cpp spirv/validation.cpp
+  SOURCES
+    spirv/cached_tools.cpp spirv/external_validator.cpp spirv/linked_validator.cpp spirv/tools.cpp spirv/validation.cpp
   PUBLIC shaderkiln_cache SPIRV-Tools-opt)
 
 shaderkiln_add_library(shaderkiln_pipeline
   SOURCES
     embed/block_struct.cpp embed/cpp_text.cpp embed/embed_header.cpp embed/embed_source.cpp
     pipeline/assemble.cpp pipeline/build_system.cpp pipeline/compile.cpp pipeline/cook.cpp pipeline/cooked_program.cpp
-    pipeline/fingerprint.cpp pipeline/layout_conflicts.cpp pipeline/message.cpp pipeline/option_set.cpp
-    pipeline/output_folder.cpp pipeline/project_file.cpp pipeline/recipe.cpp pipeline/recorded_files.cpp
+    pipeline/fingerprint.cpp pipeline/finish.cpp pipeline/layout_conflicts.cpp pipeline/message.cpp
+    pipeline/option_set.cpp pipeline/output_folder.cpp pipeline/project_file.cpp pipeline/recipe.cpp pipeline/recorded_files.cpp
     pipeline/snapshot.cpp
     reflect/numeric_type.cpp reflect/program_reflection.cpp reflect/reflection_json.cpp
+    support/json.cpp
   PUBLIC shaderkiln_spirv nlohmann_json::nlohmann_json)
 
 add_subdirectory(cli)

@@ -41,6 +41,7 @@ add_executable(shaderkiln_pipeline_tests
   plugin/scan_test.cpp
   plugin/shared_cache_test.cpp
   plugin/support_test.cpp
+  plugin/validation_test.cpp
   plugin/watch_test.cpp
   support/random_project.cpp
   support/workspace.cpp)

@@ -93,6 +93,8 @@ struct StageReflection {
     std::vector<ReflectedSpecializationConstant> specializationConstants;
     std::optional<ReflectedWorkgroup> workgroup;
     std::vector<ReflectedCapture> captures;
+    /// The source enables GL_EXT_scalar_block_layout, which its module need not show.
+    bool asksForScalarLayout = false;
 };
 
 }  // namespace shaderkiln

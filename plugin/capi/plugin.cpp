@@ -30,14 +30,21 @@ void closeSession(ShaderkilnSession* session) {
     delete session;
 }
 
-const ShaderkilnResult* cookRecipe(ShaderkilnSession* session, const ShaderkilnRecipe* recipe,
-                                   const ShaderkilnFiles* files) {
+const ShaderkilnResult* cookEntry(ShaderkilnSession* session, const ShaderkilnRecipe* recipe, const char* entry,
+                                  const ShaderkilnFiles* files) {
     return guarded([&] {
-        if (session != nullptr && recipe != nullptr) return session->cook(*recipe, files).release();
+        if (session != nullptr && (recipe != nullptr || entry != nullptr)) {
+            return session->cook(recipe != nullptr ? *recipe : ShaderkilnRecipe(), entry, files).release();
+        }
         auto refusal = std::make_unique<Result>();
         refusal->addDiagnostic(Message::about("", Severity::Error, "call", "cooking needs a session and a recipe"));
         return refusal.release();
     });
+}
+
+const ShaderkilnResult* cookRecipe(ShaderkilnSession* session, const ShaderkilnRecipe* recipe,
+                                   const ShaderkilnFiles* files) {
+    return cookEntry(session, recipe, nullptr, files);
 }
 
 void release(const ShaderkilnResult* result) {
@@ -59,7 +66,8 @@ public:
                                      .open_session = openSession,
                                      .close_session = closeSession,
                                      .cook = cookRecipe,
-                                     .release = shaderkiln::release});
+                                     .release = shaderkiln::release,
+                                     .cook_entry = cookEntry});
     }
 
 private:
@@ -73,7 +81,7 @@ private:
 }  // namespace shaderkiln
 
 const ShaderkilnPlugin* shaderkiln_get_plugin(uint32_t interface_version) {
-    if (interface_version != SHADERKILN_INTERFACE_VERSION) return nullptr;
+    if (interface_version == 0 || interface_version > SHADERKILN_INTERFACE_VERSION) return nullptr;
     return shaderkiln::guarded([] {
         static const shaderkiln::Plugin plugin;
         return &plugin;

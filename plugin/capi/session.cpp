@@ -4,7 +4,7 @@
 
 #include "depscan/paths.hpp"
 #include "plugin/capi/host_files.hpp"
-#include "plugin/pipeline/option_set.hpp"
+#include "plugin/pipeline/project_file.hpp"
 
 using namespace shaderkiln;
 
@@ -25,14 +25,18 @@ std::vector<std::string> listOf(ShaderkilnStrings strings, std::string_view memb
     return list;
 }
 
-Recipe recipeOf(const ShaderkilnRecipe& given) {
-    constexpr uint32_t knownFlags = SHADERKILN_DEBUG_INFO | SHADERKILN_WARNINGS_AS_ERRORS | SHADERKILN_NO_VALIDATE;
+Recipe recipeOf(const ShaderkilnRecipe& given, const char* entryText) {
+    constexpr uint32_t knownFlags =
+        SHADERKILN_DEBUG_INFO | SHADERKILN_WARNINGS_AS_ERRORS | SHADERKILN_NO_VALIDATE | SHADERKILN_REQUIRE_VALIDATION;
     if (const uint32_t unknown = given.flags & ~knownFlags) fail("the recipe has the unknown flags {:#x}", unknown);
 
+    const SourceGroup entry = textOf(entryText) ? parseEntry(entryText, "the entry") : SourceGroup();
     std::vector<ProgramSource> sources;
     for (const std::string& path : listOf(given.sources, "sources")) sources.push_back(sourceAt(path));
+    for (const std::string& path : entry.paths) sources.push_back(sourceAt(path));
     if (sources.empty()) fail("the recipe has no sources");
     std::string name = textOf(given.name).value_or(parseShaderName(sources.front().path)->stem);
+    if (!entry.name.empty()) name = entry.name;
 
     Recipe recipe{makeProgram(std::move(name), std::move(sources))};
     const OptionSet options{.includeDirectories = listOf(given.include_directories, "include_directories"),
@@ -42,8 +46,10 @@ Recipe recipeOf(const ShaderkilnRecipe& given) {
                             .optimize = textOf(given.optimize),
                             .debugInfo = (given.flags & SHADERKILN_DEBUG_INFO) != 0,
                             .warningsAsErrors = (given.flags & SHADERKILN_WARNINGS_AS_ERRORS) != 0,
-                            .validate = (given.flags & SHADERKILN_NO_VALIDATE) == 0};
+                            .validate = (given.flags & SHADERKILN_NO_VALIDATE) == 0,
+                            .requireValidation = (given.flags & SHADERKILN_REQUIRE_VALIDATION) != 0};
     options.applyTo(recipe.settings);
+    entry.options.applyTo(recipe.settings);
     checkRecipe(recipe);
     requireSpirv(recipe);
     return recipe;
@@ -76,7 +82,8 @@ ShaderkilnSession::ShaderkilnSession(const ShaderkilnSessionOptions& options) {
     }
 }
 
-std::unique_ptr<Result> ShaderkilnSession::cook(const ShaderkilnRecipe& recipe, const ShaderkilnFiles* files) {
+std::unique_ptr<Result> ShaderkilnSession::cook(const ShaderkilnRecipe& recipe, const char* entry,
+                                                const ShaderkilnFiles* files) {
     auto result = std::make_unique<Result>();
     DiskFiles disk;
     HostFiles host(files != nullptr ? *files : ShaderkilnFiles());
@@ -85,7 +92,7 @@ std::unique_ptr<Result> ShaderkilnSession::cook(const ShaderkilnRecipe& recipe, 
         result->addDiagnostic(Message::about("", Severity::Error, "call", reason));
     };
     try {
-        cookInto(*result, recipeOf(recipe), recorded);
+        cookInto(*result, recipeOf(recipe, entry), recorded);
     } catch (const std::exception& error) {
         refuse(error.what());
     } catch (...) {
@@ -108,5 +115,6 @@ void ShaderkilnSession::cookInto(Result& result, const Recipe& recipe, SourceFil
         }
     }
     if (program.succeeded) result.setOutputs(recipe, std::move(program.files));
+    result.not_validated_count = program.notValidated;
     result.status = program.succeeded ? SHADERKILN_DONE : SHADERKILN_WRONG_SHADER;
 }

@@ -15,7 +15,9 @@ struct ShaderkilnSession {
 public:
     explicit ShaderkilnSession(const ShaderkilnSessionOptions& options);
 
-    std::unique_ptr<shaderkiln::Result> cook(const ShaderkilnRecipe& recipe, const ShaderkilnFiles* files);
+    /// `entry` and `files` may be null.
+    std::unique_ptr<shaderkiln::Result> cook(const ShaderkilnRecipe& recipe, const char* entry,
+                                             const ShaderkilnFiles* files);
 
 private:
     void cookInto(shaderkiln::Result& result, const shaderkiln::Recipe& recipe, shaderkiln::SourceFiles& files);

@@ -9,8 +9,7 @@
 #include "plugin/pipeline/assemble.hpp"
 #include "plugin/pipeline/compile.hpp"
 #include "plugin/pipeline/fingerprint.hpp"
-#include "plugin/spirv/cached_tools.hpp"
-#include "plugin/spirv/validation.hpp"
+#include "plugin/pipeline/finish.hpp"
 
 namespace shaderkiln {
 namespace {
@@ -32,7 +31,10 @@ public:
         CookedProgram& program = result_.program;
         if (recipe_.settings.target.isSpirv()) {
             for (size_t at = 0; at < variants.size(); ++at) addVariant(variants[at], compiled[at]);
-            if (!finishModules()) return;
+            FinishedModules finished = finishModules(std::move(rawModules_), recipe_.settings, kitchen_, result_);
+            if (!finished.succeeded) return;
+            reproducible_ = finished.reproducible;
+            built_.modules = std::move(finished.modules);
             program.files = assembleFiles(recipe_, built_);
         }
         if (recipe_.settings.embed) {
@@ -65,64 +67,20 @@ private:
     }
 
     void addVariant(const Variant& defines, CompiledVariant& compiled) {
+        const Settings& settings = recipe_.settings;
         BuiltVariant& variant = built_.variants.emplace_back(BuiltVariant{defines});
         for (size_t source = 0; source < compiled.modules.size(); ++source) {
             CompiledModule& module = compiled.modules[source];
-            const auto [known, isNew] =
-                moduleIndices_.emplace(Digest::of(bytesOf(module.words)).hex(), built_.modules.size());
-            if (isNew) {
-                built_.modules.push_back(std::move(module.words));
-                moduleSources_.push_back(recipe_.program.sources[source].path);
-            }
+            SpirvJob job{.module = std::move(module.words),
+                         .target = settings.target,
+                         .validate = settings.validate,
+                         .optimization = settings.optimization,
+                         .scalarLayout = module.reflection.asksForScalarLayout};
+            const auto [known, isNew] = moduleIndices_.emplace(Digest::of(encode(job)).hex(), rawModules_.size());
+            if (isNew) rawModules_.push_back({std::move(job), recipe_.program.sources[source].path});
             variant.modules.push_back(known->second);
             variant.reflection.add(module.reflection);
         }
-    }
-
-    /// Validating is too quick to be worth a process.
-    SpirvResult runJob(const SpirvJob& job) {
-        if (job.optimization != Optimization::None) return kitchen_.optimizer.run({job});
-        if (isTooLargeToValidate(job.module))
-            return {.module = job.module, .warning = "not validated: the module is too large for SPIRV-Tools"};
-        const Verdict verdict = validate(job.module, job.target);
-        return verdict.kind == Verdict::Kind::Invalid ? refusal(verdict) : SpirvResult{job.module};
-    }
-
-    /// Validates and optimizes each distinct module.
-    bool finishModules() {
-        const Settings& settings = recipe_.settings;
-        const SpirvJob prototype{
-            .target = settings.target, .validate = settings.validate, .optimization = settings.optimization};
-        if (!prototype.hasWork()) return true;
-
-        std::vector<CachedSpirvResult> finished(built_.modules.size());
-        kitchen_.workers.forEach(finished.size(), [&](size_t at) {
-            SpirvJob job = prototype;
-            job.module = std::move(built_.modules[at]);
-            finished[at] = throughCache(job, kitchen_.cache, [this](const SpirvJob& missed) { return runJob(missed); });
-        });
-
-        std::vector<Message>& messages = result_.program.messages;
-        bool valid = true;
-        bool warned = false;
-        for (size_t at = 0; at < finished.size(); ++at) {
-            SpirvResult& module = finished[at].result;
-            if (!module.error.empty()) {
-                valid = false;
-                messages.push_back(Message::about(moduleSources_[at], Severity::Error, "validation", module.error));
-            } else if (finished[at].fromCache) {
-                ++result_.counts.cacheHits;
-            } else if (settings.optimization != Optimization::None && module.warning.empty()) {
-                ++result_.counts.optimized;
-            }
-            if (!module.warning.empty() && !std::exchange(warned, true)) {
-                const char* id = settings.optimization == Optimization::None ? "validation" : "optimizer";
-                messages.push_back(Message::about(moduleSources_[at], Severity::Warning, id, module.warning));
-            }
-            reproducible_ &= module.reproducible;
-            built_.modules[at] = std::move(module.module);
-        }
-        return valid;
     }
 
     Snapshot& snapshot_;
@@ -131,8 +89,8 @@ private:
     CookResult& result_;
 
     BuiltProgram built_;
-    std::map<std::string, size_t> moduleIndices_;  ///< By the hash before SPIRV-Tools.
-    std::vector<std::string> moduleSources_;
+    std::map<std::string, size_t> moduleIndices_;  ///< By the hash of the job.
+    std::vector<RawModule> rawModules_;
     bool reproducible_ = true;
 };
 
@@ -158,7 +116,7 @@ void cookThroughCache(Snapshot& snapshot, Kitchen& kitchen, CookResult& result) 
 
     // The preprocessor finds the exact inputs, so the key needs no memory of an earlier build.
     kitchen.workers.forEach(variants.size(), [&](size_t at) { scanVariant(snapshot, variants[at]); });
-    const Fingerprint fingerprint(snapshot);
+    const Fingerprint fingerprint(snapshot, validatorFor(snapshot.recipe().settings, kitchen));
     std::optional<CookedProgram> cached = cache.load<CookedProgram>(fingerprint.key());
     if (cached && isPlausible(*cached, snapshot.recipe())) {
         result.program = std::move(*cached);
@@ -213,6 +171,7 @@ CookResult cook(Snapshot& snapshot, Kitchen& kitchen) {
     } else {
         cookThroughCache(snapshot, kitchen, result);
     }
+    result.counts.notValidated = result.program.notValidated;
     for (Message& message : messages) snapshot.localize(message);
     explainFailedIncludes(snapshot, messages);
     return result;

@@ -6,6 +6,7 @@
 #include "plugin/pipeline/cooked_program.hpp"
 #include "plugin/pipeline/snapshot.hpp"
 #include "plugin/spirv/spirv_helper.hpp"
+#include "plugin/spirv/validation.hpp"
 #include "plugin/support/workers.hpp"
 
 namespace shaderkiln {
@@ -15,11 +16,13 @@ struct WorkCounts {
     size_t compiled = 0;   ///< Through the parser.
     size_t optimized = 0;  ///< Through the optimizer.
     size_t cacheHits = 0;  ///< From either level of the cache.
+    size_t notValidated = 0;
 
     WorkCounts& operator+=(const WorkCounts& other) {
         compiled += other.compiled;
         optimized += other.optimized;
         cacheHits += other.cacheHits;
+        notValidated += other.notValidated;
         return *this;
     }
 };
@@ -39,6 +42,7 @@ struct Kitchen {
     Cache cache;
     Workers workers;
     SpirvHelper optimizer;
+    Validators validators;
 };
 
 /// Turns a program into its outputs, through the cache. Writes nothing else. The messages name files by their paths.

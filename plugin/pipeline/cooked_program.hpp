@@ -25,10 +25,12 @@ struct CookedProgram {
     std::string embedHeader;
     std::string embedSource;
     std::vector<Message> messages;
+    /// The distinct modules on which the validator gave no verdict.
+    uint64_t notValidated = 0;
 
     static auto fields(auto& self) {
-        auto& [outcome, folder, header, source, said] = self;
-        return std::tie(outcome, folder, header, source, said);
+        auto& [outcome, folder, header, source, said, unjudged] = self;
+        return std::tie(outcome, folder, header, source, said, unjudged);
     }
 };
 

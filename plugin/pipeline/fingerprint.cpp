@@ -16,15 +16,21 @@ Digest historyKey(const Snapshot& snapshot) {
     return Digest::of(encode(std::string("history"), program.name, source.parent_path().lexically_normal().string()));
 }
 
+/// What counts is which validator it is, and not where.
+Digest settingsDigest(Settings settings, const Validator& validator) {
+    settings.validator = validator.identity();
+    return Digest::of(encode(settings));
+}
+
 }  // namespace
 
 Digest toolsDigest() {
     return Digest::of(encode(std::string(buildId), spirvToolsVersion()));
 }
 
-Fingerprint::Fingerprint(const Snapshot& snapshot)
+Fingerprint::Fingerprint(const Snapshot& snapshot, const Validator& validator)
     : tools_(toolsDigest()),
-      settings_(Digest::of(encode(snapshot.recipe().settings))),
+      settings_(settingsDigest(snapshot.recipe().settings, validator)),
       program_(Digest::of(encode(snapshot.recipe().program))) {
     std::map<std::string, uint64_t> firstLookups;
     for (const auto& [name, content] : snapshot.lookups()) {

@@ -6,6 +6,7 @@
 
 #include "plugin/cache/cache.hpp"
 #include "plugin/pipeline/snapshot.hpp"
+#include "plugin/spirv/validator.hpp"
 
 namespace shaderkiln {
 
@@ -17,7 +18,7 @@ class Fingerprint {
 public:
     Fingerprint() = default;
     /// Every variant must have been scanned.
-    explicit Fingerprint(const Snapshot& snapshot);
+    Fingerprint(const Snapshot& snapshot, const Validator& validator);
 
     Digest key() const;
 

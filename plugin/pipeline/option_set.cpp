@@ -47,6 +47,9 @@ void OptionSet::applyTo(Settings& settings) const {
     settings.debugInfo = debugInfo.value_or(settings.debugInfo);
     settings.warningsAsErrors = warningsAsErrors.value_or(settings.warningsAsErrors);
     settings.validate = validate.value_or(settings.validate);
+    settings.requireValidation = requireValidation.value_or(settings.requireValidation);
+    // A bare name is looked for on the path.
+    if (validator) settings.validator = folderOf(*validator).empty() ? *validator : joinPath(folder, *validator);
     settings.embed = embed.value_or(settings.embed);
 }
 

@@ -23,6 +23,8 @@ struct OptionSet {
     std::optional<bool> debugInfo;
     std::optional<bool> warningsAsErrors;
     std::optional<bool> validate;
+    std::optional<bool> requireValidation;
+    std::optional<std::string> validator;
     std::optional<bool> embed;
 
     /// Throws `Failure` for a wrong value.

@@ -46,6 +46,12 @@ public:
     }
 
     /// A project is shared between systems, so either slash separates folders on all of them.
+    std::optional<std::string> path(const char* key) {
+        std::optional<std::string> value = text(key);
+        if (value) std::ranges::replace(*value, '\\', '/');
+        return value;
+    }
+
     std::vector<std::string> paths(const char* key) {
         std::vector<std::string> list = texts(key);
         for (std::string& path : list) std::ranges::replace(path, '\\', '/');
@@ -81,10 +87,24 @@ OptionSet readOptions(ObjectReader& reader, std::string_view folder) {
             .debugInfo = reader.flag("debug_info"),
             .warningsAsErrors = reader.flag("warnings_as_errors"),
             .validate = reader.flag("validate"),
+            .requireValidation = reader.flag("require_validation"),
+            .validator = reader.path("spirv_val"),
             .embed = reader.flag("embed")};
 }
 
+SourceGroup readEntry(ObjectReader& reader, std::string_view folder) {
+    SourceGroup group{reader.text("name").value_or(""), reader.paths("sources"), readOptions(reader, folder)};
+    reader.finish();
+    return group;
+}
+
 }  // namespace
+
+SourceGroup parseEntry(std::string_view text, const std::string& origin) {
+    const Json json = parseJson(text, origin);
+    ObjectReader reader(json, origin);
+    return readEntry(reader, "");
+}
 
 Project parseProject(std::string_view text, const std::string& path) {
     const Json json = parseVersionedJson(text, projectFormat, path);
@@ -93,10 +113,8 @@ Project parseProject(std::string_view text, const std::string& path) {
     top.find("format");
 
     Project project;
-    if (std::optional<std::string> output = top.text("output_directory")) {
-        std::ranges::replace(*output, '\\', '/');
+    if (const std::optional<std::string> output = top.path("output_directory"))
         project.output = joinPath(folder, *output);
-    }
     project.defaults = readOptions(top, folder);
     const Json* programs = top.find("programs");
     top.finish();
@@ -104,8 +122,7 @@ Project parseProject(std::string_view text, const std::string& path) {
 
     for (const Json& program : *programs) {
         ObjectReader reader(program, formatText("{}: program {}", path, project.groups.size() + 1));
-        SourceGroup group{reader.text("name").value_or(""), reader.paths("sources"), readOptions(reader, folder)};
-        reader.finish();
+        SourceGroup group = readEntry(reader, folder);
         if (group.paths.empty()) reader.refuse("sources", "a list of files or folders");
         project.groups.push_back(std::move(group));
     }

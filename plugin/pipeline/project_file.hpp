@@ -26,4 +26,7 @@ struct Project {
 /// `text` is the content of the file at `path`. Throws `Failure` if it is not a project.
 Project parseProject(std::string_view text, const std::string& path);
 
+/// One object of a project's "programs", which may lack sources. `origin` names it in a `Failure`.
+SourceGroup parseEntry(std::string_view text, const std::string& origin);
+
 }  // namespace shaderkiln

@@ -23,11 +23,17 @@ struct Settings {
     bool debugInfo = false;
     bool warningsAsErrors = false;
     bool validate = true;
+    /// A module that could not be validated is an error.
+    bool requireValidation = false;
+    /// A `spirv-val`; empty for the linked validator.
+    std::string validator;
     bool embed = false;
 
     static auto fields(auto& self) {
-        auto& [folders, macros, axes, environment, language, level, debug, strict, validated, embedded] = self;
-        return std::tie(folders, macros, axes, environment, language, level, debug, strict, validated, embedded);
+        auto& [folders, macros, axes, environment, language, level, debug, strict, validated, required, judge,
+               embedded] = self;
+        return std::tie(folders, macros, axes, environment, language, level, debug, strict, validated, required, judge,
+                        embedded);
     }
 };
 

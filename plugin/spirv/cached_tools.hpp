@@ -14,7 +14,7 @@ struct CachedSpirvResult {
 
 /// The cache's second level, which maps a module to its optimized form. Calls `run` on a miss, and for a job that does
 /// not optimize, which is not worth an entry.
-CachedSpirvResult throughCache(const SpirvJob& job, Cache& cache,
+CachedSpirvResult throughCache(const SpirvJob& job, const std::string& validatorIdentity, Cache& cache,
                                const std::function<SpirvResult(const SpirvJob&)>& run);
 
 }  // namespace shaderkiln

@@ -13,6 +13,9 @@ namespace shaderkiln {
 
 enum class Optimization : uint8_t { None, Performance, Size };
 
+/// Names a `spirv-val` for all the command lines.
+inline constexpr const char* validatorVariable = "SHADERKILN_SPIRV_VAL";
+
 /// What SPIRV-Tools is to do with a module.
 struct SpirvJob {
     std::vector<uint32_t> module;
@@ -23,12 +26,16 @@ struct SpirvJob {
     /// The optimizer keeps resources that no code uses.
     bool preserveBindings = false;
     bool disassemble = false;
+    /// The source asks for scalar block layout, so the validator allows it.
+    bool scalarLayout = false;
+    /// A `spirv-val` to use in place of the linked validator.
+    std::string validator;
 
     bool hasWork() const { return validate || disassemble || optimization != Optimization::None; }
 
     static auto fields(auto& self) {
-        auto& [words, environment, validated, level, preserved, listed] = self;
-        return std::tie(words, environment, validated, level, preserved, listed);
+        auto& [words, environment, validated, level, preserved, listed, scalar, program] = self;
+        return std::tie(words, environment, validated, level, preserved, listed, scalar, program);
     }
 };
 
@@ -37,13 +44,15 @@ struct SpirvResult {
     std::string assembly;
     /// Why the module is not optimized although that was asked for.
     std::string warning;
+    /// Why the module is not known to be valid although that was asked for.
+    std::string notValidated;
     /// Why there is no result.
     std::string error;
     /// False after a crash, whose cause may have been the machine and not the module. No cache may keep such a result.
     bool reproducible = true;
 
     static auto fields(auto& self) {
-        return std::tie(self.module, self.assembly, self.warning, self.error, self.reproducible);
+        return std::tie(self.module, self.assembly, self.warning, self.notValidated, self.error, self.reproducible);
     }
 };
 

@@ -44,7 +44,7 @@ SpirvResult withAssembly(SpirvResult result, Target target) {
 
 SpirvResult runSpirvTools(const SpirvJob& job) {
     const bool optimizing = job.optimization != Optimization::None;
-    const Verdict verdict = job.validate || optimizing ? validate(job.module, job.target) : Verdict();
+    const Verdict verdict = optimizing ? validate(job.module, job.target) : Verdict();
     if (verdict.kind == Verdict::Kind::Invalid) return refusal(verdict);
 
     SpirvResult result{.module = job.module};
@@ -53,6 +53,13 @@ SpirvResult runSpirvTools(const SpirvJob& job) {
             formatText("not optimized: the module uses features newer than SPIRV-Tools {}", spvSoftwareVersionString());
     } else if (optimizing) {
         result = optimize(job);
+    }
+    if (job.validate) {
+        SpirvJob finished = job;
+        finished.module = result.module;
+        SpirvResult judged = validateJob(finished, Validators().named(job.validator));
+        if (!judged.error.empty()) return judged;
+        result.notValidated = std::move(judged.notValidated);
     }
     return job.disassemble ? withAssembly(std::move(result), job.target) : result;
 }

@@ -1,9 +1,12 @@
 #pragma once
 
+#include <map>
+#include <mutex>
 #include <spirv-tools/libspirv.hpp>
 #include <string>
 
 #include "plugin/spirv/job.hpp"
+#include "plugin/spirv/validator.hpp"
 
 namespace shaderkiln {
 
@@ -11,17 +14,32 @@ struct Verdict {
     enum class Kind : uint8_t {
         Valid,
         Invalid,
-        TooNew,  ///< The linked SPIRV-Tools is older than something in the module, and cannot judge it.
+        TooNew,             ///< The validator is older than something in the module, and cannot judge it.
+        NeedsScalarLayout,  ///< Valid only with a device feature that the source does not ask for.
     };
 
     Kind kind = Kind::Valid;
     std::string log;
 };
 
+/// Validates for the nearest environment that the validator knows. `scalarLayout` says that the source asks for it.
+Verdict validate(std::span<const uint32_t> module, Target target, bool scalarLayout, const Validator& validator);
+/// With the linked validator, for a module whose source is not known.
 Verdict validate(std::span<const uint32_t> module, Target target);
 
-/// Whether the validator would take more than seconds: its time is quadratic in the functions, and in their blocks.
-bool isTooLargeToValidate(std::span<const uint32_t> module);
+/// Validates the job's module as a build does. The result has that module, or else an error.
+SpirvResult validateJob(const SpirvJob& job, const Validator& validator);
+
+/// Sets up each validator once. Safe from any thread.
+class Validators {
+public:
+    /// The linked one if `program` is empty. Throws `Failure` if it does not work.
+    const Validator& named(const std::string& program);
+
+private:
+    std::mutex mutex_;
+    std::map<std::string, std::unique_ptr<Validator>> known_;
+};
 
 /// The newest that SPIRV-Tools knows stands in for a Vulkan that it does not.
 spv_target_env environmentOf(Target target);

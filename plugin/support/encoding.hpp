@@ -41,7 +41,11 @@ public:
     template <typename T>
     void add(const std::vector<T>& items) {
         add(uint64_t{items.size()});
-        for (const T& item : items) add(item);
+        if constexpr (std::is_same_v<T, uint32_t>) {
+            bytes_.append(reinterpret_cast<const char*>(items.data()), items.size() * sizeof(T));
+        } else {
+            for (const T& item : items) add(item);
+        }
     }
 
     std::string take() { return std::move(bytes_); }

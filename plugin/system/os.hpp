@@ -5,6 +5,7 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <vector>
 
 /// What the standard library cannot do. `os_posix.cpp` and `os_windows.cpp` hold the only operating-system calls.
 namespace shaderkiln::os {
@@ -39,22 +40,26 @@ void keepFreedMemory();
 /// Stops line ends from being translated.
 void useBinaryMode(std::FILE* stream);
 
-enum class ErrorStream : bool { Inherit, Discard };
+enum class ErrorStream : uint8_t { Inherit, Discard, JoinOutput };
 
 /// A running program whose standard input and output lead to this one. It changes nothing about this process, which
 /// may be the plugin's host.
 class ChildProcess {
 public:
-    /// Throws `Failure` if the program cannot be started.
-    ChildProcess(const std::string& program, ErrorStream errors);
+    /// A bare name is looked for on the path. Throws `Failure` if the program cannot be started.
+    ChildProcess(const std::string& program, ErrorStream errors, const std::vector<std::string>& arguments = {});
     ChildProcess(const ChildProcess&) = delete;
     ChildProcess& operator=(const ChildProcess&) = delete;
-    /// Ends its input, and waits for the program to end.
-    ~ChildProcess();
+    ~ChildProcess() {
+        if (output_) wait();
+    }
 
     /// False if the program has ended.
     bool send(std::string_view bytes);
+    void endInput();
     std::FILE* output() const { return output_.get(); }
+    /// Closes both streams, waits for the program to end, and returns its exit status, which is negative after a crash.
+    int wait();
 
 private:
     File input_;

@@ -97,7 +97,7 @@ bool isTerminal(std::FILE* stream) {
 
 void useBinaryMode(std::FILE* /*stream*/) {}
 
-ChildProcess::ChildProcess(const std::string& program, ErrorStream errors) {
+ChildProcess::ChildProcess(const std::string& program, ErrorStream errors, const std::vector<std::string>& arguments) {
     // A child of another thread must not inherit these channels: it would keep them open.
     static std::mutex starting;
     const std::scoped_lock lock(starting);
@@ -110,10 +110,14 @@ ChildProcess::ChildProcess(const std::string& program, ErrorStream errors) {
     posix_spawn_file_actions_adddup2(&actions, fileno(fromChild.writer.get()), STDOUT_FILENO);
     if (errors == ErrorStream::Discard)
         posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
-    std::string name = program;
-    const std::array<char*, 2> arguments = {name.data(), nullptr};
+    if (errors == ErrorStream::JoinOutput) posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
+    std::vector<std::string> words = arguments;
+    words.insert(words.begin(), program);
+    std::vector<char*> pointers;
+    for (std::string& word : words) pointers.push_back(word.data());
+    pointers.push_back(nullptr);
     pid_t child = 0;
-    const int error = posix_spawn(&child, program.c_str(), &actions, nullptr, arguments.data(), environ);
+    const int error = posix_spawnp(&child, program.c_str(), &actions, nullptr, pointers.data(), environ);
     posix_spawn_file_actions_destroy(&actions);
     if (error != 0) fail("cannot start '{}': {}", program, std::strerror(error));
 
@@ -131,11 +135,20 @@ bool ChildProcess::send(std::string_view bytes) {
     return true;
 }
 
-ChildProcess::~ChildProcess() {
+void ChildProcess::endInput() {
     // Closing would not do if a host has forked, since its child then holds the socket too.
     shutdown(fileno(input_.get()), SHUT_WR);
+}
+
+int ChildProcess::wait() {
+    endInput();
     output_.reset();
-    waitpid(static_cast<pid_t>(handle_), nullptr, 0);
+    int status = 0;
+    pid_t ended = 0;
+    do {
+        ended = waitpid(static_cast<pid_t>(handle_), &status, 0);
+    } while (ended < 0 && errno == EINTR);
+    return ended > 0 && WIFEXITED(status) ? WEXITSTATUS(status) : -1;
 }
 
 }  // namespace shaderkiln::os

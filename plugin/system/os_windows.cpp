@@ -35,6 +35,18 @@ HANDLE inheritable(std::FILE* file) {
     return handleOf(file);
 }
 
+/// Quoted as the C runtime reads it: backslashes pair up before a quote, and stand for themselves elsewhere.
+std::string commandLineWord(std::string_view text) {
+    std::string word = "\"";
+    size_t backslashes = 0;
+    for (const char character : text) {
+        if (character == '"') word.append(backslashes + 1, '\\');
+        backslashes = character == '\\' ? backslashes + 1 : 0;
+        word += character;
+    }
+    return word.append(backslashes, '\\') + '"';
+}
+
 std::string pathOf(HMODULE module) {
     std::string path(1 << 15, '\0');
     path.resize(GetModuleFileNameA(module, path.data(), static_cast<DWORD>(path.size())));
@@ -84,7 +96,7 @@ void useBinaryMode(std::FILE* stream) {
     _setmode(_fileno(stream), _O_BINARY);
 }
 
-ChildProcess::ChildProcess(const std::string& program, ErrorStream errors) {
+ChildProcess::ChildProcess(const std::string& program, ErrorStream errors, const std::vector<std::string>& arguments) {
     // A child of another thread must not inherit these pipes: it would keep them open.
     static std::mutex starting;
     const std::scoped_lock lock(starting);
@@ -97,8 +109,11 @@ ChildProcess::ChildProcess(const std::string& program, ErrorStream errors) {
     startup.hStdInput = inheritable(toChild.reader.get());
     startup.hStdOutput = inheritable(fromChild.writer.get());
     startup.hStdError = errors == ErrorStream::Inherit ? handleOf(stderr) : INVALID_HANDLE_VALUE;
+    if (errors == ErrorStream::JoinOutput) startup.hStdError = startup.hStdOutput;
+    std::string commandLine = commandLineWord(program);
+    for (const std::string& argument : arguments) commandLine += ' ' + commandLineWord(argument);
     PROCESS_INFORMATION child{};
-    if (!CreateProcessA(program.c_str(), nullptr, nullptr, nullptr, TRUE, 0, nullptr, nullptr, &startup, &child)) {
+    if (!CreateProcessA(nullptr, commandLine.data(), nullptr, nullptr, TRUE, 0, nullptr, nullptr, &startup, &child)) {
         fail("cannot start '{}': {}", program, std::system_category().message(static_cast<int>(GetLastError())));
     }
     CloseHandle(child.hThread);
@@ -112,11 +127,20 @@ bool ChildProcess::send(std::string_view bytes) {
     return writeAll(input_.get(), bytes);
 }
 
-ChildProcess::~ChildProcess() {
+void ChildProcess::endInput() {
     input_.reset();
+}
+
+int ChildProcess::wait() {
+    endInput();
     output_.reset();
-    WaitForSingleObject(reinterpret_cast<HANDLE>(handle_), INFINITE);
-    CloseHandle(reinterpret_cast<HANDLE>(handle_));
+    const auto process = reinterpret_cast<HANDLE>(handle_);
+    WaitForSingleObject(process, INFINITE);
+    DWORD status = 0;
+    GetExitCodeProcess(process, &status);
+    CloseHandle(process);
+    // The code of an exception has its top bit set.
+    return static_cast<int>(status);
 }
 
 }  // namespace shaderkiln::os

@@ -54,6 +54,19 @@ TEST_F(CMakeFunction, WarningsCanBeErrors) {
     EXPECT_THAT(tryToBuild(), FailsWith(1, "GL_none_such"));
 }
 
+TEST_F(CMakeFunction, ValidationCanBeRequiredOfAnyValidator) {
+    write("src/p.frag", fragmentShader(futureCapability));
+    declare("add_shader_program(p SOURCES p.frag)");
+    configure();
+    EXPECT_THAT(tryToBuild(), FailsWith(0, "warning: not validated"));
+    declare("add_shader_program(p SOURCES p.frag REQUIRE_VALIDATION)");
+    EXPECT_THAT(tryToBuild(), FailsWith(1, "error: not validated"));
+    configure("-DSHADERKILN_SPIRV_VAL=first-choice");
+    EXPECT_THAT(tryToBuild(), FailsWith(1, "cannot start 'first-choice'"));
+    declare("add_shader_program(p SOURCES p.frag SPIRV_VAL sdk/spirv-val)");
+    EXPECT_THAT(tryToBuild(), FailsWith(1, "src/sdk/spirv-val'"));
+}
+
 TEST_F(CMakeFunction, HeaderLibrariesAreTransitive) {
     write("src/base/gain.glsl", "#define GAIN (BASE + 1.0)\n");
     write("src/sub/p.frag", fragmentShader("#include <gain.glsl>", "GAIN"));

@@ -129,13 +129,6 @@ TEST_F(Build, FollowsParentFoldersThroughSymbolicLinks) {
     EXPECT_THAT(read("stamp.d"), HasSubstr("library/value.glsl"));
 }
 
-TEST_F(Build, SaysWhenAModuleIsTooLargeToValidate) {
-    std::string branches;
-    for (int count = 0; count < 3000; ++count) branches += "if (x > 0.0) x = -x;";
-    write("big.frag", fragmentShader("float f(float x) {" + branches + "return x; }", "f(1.0)"));
-    EXPECT_THAT(run("shaderkiln build big.frag"), FailsWith(0, "not validated"));
-}
-
 TEST_F(Build, RefusesAWrongCall) {
     const auto refusal = [&](const std::string& arguments) { return run("shaderkiln build " + arguments); };
     EXPECT_THAT(refusal("absent.vert"), FailsWith(2, "cannot read 'absent.vert'"));

@@ -75,9 +75,10 @@ TEST_F(LocalCache, TellsALinkFromACopy) {
 }
 
 TEST_F(LocalCache, EveryOptionChangesTheKey) {
-    for (const std::string option : {"", "-DX", "-DX=2", "--permute X=2", "--permute X=2,3", "-Ia",
-                                     "--target-env=vulkan1.3", "--target-env=vulkan1.4", "--target-env=opengl", "-O",
-                                     "-Os", "-g", "--warnings-as-errors", "--no-validate", "--embed", "--name other"}) {
+    for (const std::string option :
+         {"", "-DX", "-DX=2", "--permute X=2", "--permute X=2,3", "-Ia", "--target-env=vulkan1.3",
+          "--target-env=vulkan1.4", "--target-env=opengl", "-O", "-Os", "-g", "--warnings-as-errors", "--no-validate",
+          "--require-validation", "--embed", "--name other"}) {
         EXPECT_NE(buildLit(option)["compiled"], 0) << option;
         EXPECT_EQ(buildLit(option + " -j3 -o elsewhere")["compiled"], 0) << option;
     }

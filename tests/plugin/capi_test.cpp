@@ -29,7 +29,9 @@ protected:
         ShaderkilnSession* session = plugin_.open_session(&options_);
         recipe_.sources = strings(sources_);
         recipe_.include_directories = strings(folders_);
-        Cooked result(plugin_.cook(session, &recipe_, files), plugin_.release);
+        Cooked result(entry_ == nullptr ? plugin_.cook(session, &recipe_, files)
+                                        : plugin_.cook_entry(session, &recipe_, entry_, files),
+                      plugin_.release);
         plugin_.close_session(session);
         return result;
     }
@@ -66,6 +68,7 @@ protected:
     const ShaderkilnPlugin& plugin_ = *shaderkiln_get_plugin(SHADERKILN_INTERFACE_VERSION);
     ShaderkilnSessionOptions options_{};
     ShaderkilnRecipe recipe_{};
+    const char* entry_ = nullptr;
     std::vector<const char*> sources_ = {"s/lit.frag", "s/lit.vert"};
     std::vector<const char*> folders_ = {"inc"};
     FileBytes memory_ = {{"s/lit.vert", vertexShader()},
@@ -75,6 +78,7 @@ protected:
 
 TEST_F(Plugin, SaysWhatItIsAndWhatItImports) {
     EXPECT_EQ(shaderkiln_get_plugin(SHADERKILN_INTERFACE_VERSION + 1), nullptr);
+    EXPECT_EQ(shaderkiln_get_plugin(1), &plugin_);
     EXPECT_THAT(run("shaderkiln --version").out, HasSubstr(plugin_.version));
     EXPECT_TRUE(isDigestText(plugin_.stamp));
     EXPECT_EQ(plugin_.suffixes.count, 28U);
@@ -182,6 +186,19 @@ TEST_F(Plugin, WarningsCanBeErrors) {
     EXPECT_EQ(warned->status, SHADERKILN_DONE);
     recipe_.flags = SHADERKILN_WARNINGS_AS_ERRORS;
     EXPECT_EQ(cook()->status, SHADERKILN_WRONG_SHADER);
+}
+
+TEST_F(Plugin, SaysWhatItCouldNotValidate) {
+    memory_["s/lit.vert"] = vertexShader(futureCapability);
+    const Cooked warned = cook();
+    EXPECT_EQ(warned->status, SHADERKILN_DONE);
+    EXPECT_EQ(warned->not_validated_count, 1U);
+    recipe_.flags = SHADERKILN_REQUIRE_VALIDATION;
+    EXPECT_EQ(cook()->status, SHADERKILN_WRONG_SHADER);
+    entry_ = R"({"require_validation": false})";
+    EXPECT_EQ(cook()->status, SHADERKILN_DONE);
+    entry_ = R"({"spirv_val": "no/spirv-val"})";
+    EXPECT_THAT(refusal(cook()), HasSubstr("cannot start 'no/spirv-val'"));
 }
 
 TEST_F(Plugin, RefusesAWrongCall) {

@@ -30,6 +30,9 @@ TEST_F(Ci, AWrongProjectFileIsExplained) {
         return run("shaderkiln build");
     };
     EXPECT_THAT(refusal("{\n,"), FailsWith(2, "line 2"));
+    EXPECT_THAT(refusal("{\"format\": 1,\n\"programs\": [{}, // One, two.\n]}"),
+                FailsWith(2, "shaderkiln.json: line 2, column 16: JSON allows no comma before ']'; remove it"));
+    EXPECT_THAT(refusal("{\"format\" 1}").err, Not(HasSubstr("json.exception")));
     EXPECT_THAT(refusal("\xFF\xFE{"), FailsWith(2, "UTF-16"));
     EXPECT_THAT(refusal(R"({"programs": []})"), FailsWith(2, "\"format\": 1 is missing"));
     EXPECT_THAT(refusal(R"({"format": 2})"), FailsWith(2, "the format is 2"));

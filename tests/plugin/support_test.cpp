@@ -106,11 +106,13 @@ TEST(SpirvTools, DoesNotJudgeACapabilityThatANewExtensionHasTakenOver) {
     EXPECT_THAT(runSpirvTools(job).error, HasSubstr("ComputeDerivativeGroupQuads"));
     job.module.insert(job.module.end() - 3, {0x3000A, 0x5F565053, 0x57454E});  // OpExtension "SPV_NEW"
     EXPECT_EQ(runSpirvTools(job).error, "");
+    EXPECT_THAT(runSpirvTools(job).notValidated, HasSubstr("ComputeDerivativeGroupQuads"));
 }
 
 TEST(SpirvTools, PassesOnAModuleFromTheFuture) {
     SpirvJob job = jobWithCapability(65000);
     EXPECT_EQ(runSpirvTools(job).error + runSpirvTools(job).warning, "");
+    EXPECT_THAT(runSpirvTools(job).notValidated, HasSubstr("Invalid capability operand: 65000"));
     job.optimization = Optimization::Performance;
     const SpirvResult result = runSpirvTools(job);
     EXPECT_EQ(result.module, job.module);

@@ -77,6 +77,10 @@ std::string vertexShader(std::string_view declarations = "", std::string_view va
 std::string fragmentShader(std::string_view declarations = "", std::string_view value = "1.0");
 std::string computeShader(std::string_view declarations = "", std::string_view body = "");
 
+/// Gives the module a capability that no validator knows.
+inline constexpr std::string_view futureCapability =
+    "#extension GL_EXT_spirv_intrinsics : require\nspirv_execution_mode(capabilities = [65000], 4459, 32);";
+
 /// Draws one warning.
 inline constexpr std::string_view unknownExtension = "#extension GL_none_such : warn";
 

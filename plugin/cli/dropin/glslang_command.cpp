@@ -89,6 +89,8 @@ constexpr auto flags = std::to_array<Flag<Command>>({
     {"-H", "Print the SPIR-V; implies -V.", set<&Command::printListing>},
     {"--spirv-dis", "Print the SPIR-V as standard assembly.", set<&Command::printAssembly>},
     {"--spirv-val", "Validate the SPIR-V.", set<&Command::validate>},
+    {"--require-validation", "Validate the SPIR-V, and fail if that cannot be done.",
+     [](Command& c, Arguments&) { c.validate = c.requireValidation = true; }},
 
     {"-o <file>", "Write the module there.", [](Command& c, Arguments& a) { c.output = a.value(); }},
     {"-x", "Write the module as hexadecimal words.", set<&Command::hexadecimal>},

@@ -23,6 +23,7 @@ struct GlslangCommand {
     bool link = false;
     Optimization optimization = Optimization::None;
     bool validate = false;
+    bool requireValidation = false;
 
     bool printTree = false;
     bool printListing = false;

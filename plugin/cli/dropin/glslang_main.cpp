@@ -158,7 +158,15 @@ private:
                      .validate = command_.validate,
                      .optimization = command_.optimization,
                      .disassemble = command_.printAssembly};
+        if (job.validate) {
+            job.scalarLayout = compilation.reflect(stage).asksForScalarLayout;
+            job.validator = environmentVariable(validatorVariable);
+        }
         SpirvResult result = tools_.run({.job = std::move(job), .useCache = true});
+        if (!result.notValidated.empty()) {
+            appendItem(command_.requireValidation ? result.error : result.warning,
+                       "not validated: " + result.notValidated, "; ");
+        }
         if (!result.error.empty()) {
             log(formatText("ERROR: {} stage: {}\n", describe(stage), result.error));
             return std::nullopt;

@@ -1,6 +1,7 @@
 #include "plugin/spirv/cached_tools.hpp"
 #include "plugin/spirv/spirv_helper.hpp"
 #include "plugin/spirv/tools.hpp"
+#include "plugin/spirv/validation.hpp"
 
 int main() {
     using namespace shaderkiln;
@@ -9,6 +10,11 @@ int main() {
         // Its troubles could not be reported: some builds take any message from glslc for an error.
         settings.shared.reset();
         Cache cache(settings);
-        return throughCache(request.job, cache, runSpirvTools).result;
+        try {
+            const std::string validator = Validators().named(request.job.validator).identity();
+            return throughCache(request.job, validator, cache, runSpirvTools).result;
+        } catch (const Failure& failure) {
+            return SpirvResult{.error = failure.what()};
+        }
     });
 }

@@ -88,6 +88,9 @@ void addCompileOptions(CLI::App& app, BuildCommand& command) {
     addSwitch(app, "--warnings-as-errors", options.warningsAsErrors, "Fail on a warning");
     addSwitch(app, "--validate,!--no-validate", options.validate,
               "Validate the modules with SPIRV-Tools (the default)");
+    addSwitch(app, "--require-validation", options.requireValidation, "Fail if a module cannot be validated");
+    addText(app, "--spirv-val", "PROGRAM", "Validate with this spirv-val, such as a recent Vulkan SDK's",
+            [&options](const std::string& text) { options.validator = text; });
     app.add_option("-j,--jobs", command.jobs, "Threads to use; by default one per core")->type_name("N");
     addChoice(app, "--diagnostics", command.presentation.format, "How to print errors and warnings",
               {{"text", MessageFormat::Text},

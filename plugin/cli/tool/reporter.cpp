@@ -28,6 +28,7 @@ std::string summary(std::span<const Outcome> outcomes, double milliseconds) {
     text += formatText(": {} compiled", counted(counts.compiled, "module"));
     mention(counts.optimized, "optimized");
     mention(counts.cacheHits, "from the cache");
+    mention(counts.notValidated, "not validated");
     return text + formatText(" in {:.0f} ms", milliseconds);
 }
 

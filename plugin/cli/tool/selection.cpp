@@ -7,6 +7,7 @@
 #include "plugin/support/encoding.hpp"
 #include "plugin/support/failure.hpp"
 #include "plugin/support/text.hpp"
+#include "plugin/system/console.hpp"
 #include "plugin/system/files.hpp"
 
 namespace shaderkiln {
@@ -115,7 +116,7 @@ Plan makePlan(const Selection& selection) {
     if (plan.output.empty()) plan.output = project.output.empty() ? defaultOutput : project.output;
 
     for (const SourceGroup& group : project.groups) {
-        Settings settings;
+        Settings settings{.validator = environmentVariable(validatorVariable)};
         for (const OptionSet* options : {&project.defaults, &group.options, &selection.arguments.options}) {
             options->applyTo(settings);
         }

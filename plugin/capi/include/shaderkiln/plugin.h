@@ -21,8 +21,9 @@
 extern "C" {
 #endif
 
-/* Changes with the layout of any structure below. */
-#define SHADERKILN_INTERFACE_VERSION 1
+/* A later version only adds flags, and members at the end of ShaderkilnResult and ShaderkilnPlugin. So the library also
+ * serves hosts that were built for an earlier one. */
+#define SHADERKILN_INTERFACE_VERSION 2
 #define SHADERKILN_ENTRY_POINT "shaderkiln_get_plugin"
 
 typedef struct ShaderkilnStrings {
@@ -32,7 +33,12 @@ typedef struct ShaderkilnStrings {
 
 /* What to cook */
 
-enum { SHADERKILN_DEBUG_INFO = 1, SHADERKILN_WARNINGS_AS_ERRORS = 2, SHADERKILN_NO_VALIDATE = 4 };
+enum {
+    SHADERKILN_DEBUG_INFO = 1,
+    SHADERKILN_WARNINGS_AS_ERRORS = 2,
+    SHADERKILN_NO_VALIDATE = 4,
+    SHADERKILN_REQUIRE_VALIDATION = 8 /* Since version 2. */
+};
 
 /* One program, with its options as the command line spells them. */
 typedef struct ShaderkilnRecipe {
@@ -43,7 +49,7 @@ typedef struct ShaderkilnRecipe {
     ShaderkilnStrings permutations;        /* "SHADOWS=0,1" */
     const char* target_env;                /* "vulkan1.0" (the default) to "vulkan1.4", or "opengl" */
     const char* optimize;                  /* "none" (the default), "performance" or "size" */
-    uint32_t flags;                        /* Of the three above. */
+    uint32_t flags;                        /* Of those above. */
 } ShaderkilnRecipe;
 
 typedef enum ShaderkilnFileStatus {
@@ -137,6 +143,9 @@ typedef struct ShaderkilnResult {
     size_t dependency_count;
     const ShaderkilnDiagnostic* diagnostics;
     size_t diagnostic_count;
+
+    /* Since version 2. */
+    size_t not_validated_count; /* Distinct modules on which the validator gave no verdict. */
 } ShaderkilnResult;
 
 /* The plugin */
@@ -172,6 +181,11 @@ typedef struct ShaderkilnPlugin {
                                     const ShaderkilnFiles* files);
     /* Frees the result and all that it points to. Like close_session, it ignores NULL. */
     void (*release)(const ShaderkilnResult* result);
+
+    /* Since version 2. Like cook, with all that a project file can say: `entry` is the JSON text of one object of its
+     * "programs". It applies after `recipe`, so lists add up and other values replace. Either may be NULL. */
+    const ShaderkilnResult* (*cook_entry)(ShaderkilnSession* session, const ShaderkilnRecipe* recipe, const char* entry,
+                                          const ShaderkilnFiles* files);
 } ShaderkilnPlugin;
 
 /* Pass SHADERKILN_INTERFACE_VERSION. Returns NULL if the library does not have that version of the interface. */

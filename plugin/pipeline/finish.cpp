@@ -1,0 +1,84 @@
+#include "plugin/pipeline/finish.hpp"
+
+#include "plugin/spirv/cached_tools.hpp"
+#include "plugin/support/text.hpp"
+
+namespace shaderkiln {
+namespace {
+
+/// SPIRV-Tools' optimizer crashes on some valid modules, so it runs in the helper. Validating needs no process.
+SpirvResult runJob(SpirvJob job, const Validator& validator, Kitchen& kitchen) {
+    const bool validates = std::exchange(job.validate, false);
+    job.validator.clear();
+    SpirvResult result = kitchen.optimizer.run({job});
+    if (!validates || !result.error.empty()) return result;
+
+    job.module = std::move(result.module);
+    SpirvResult judged = validateJob(job, validator);
+    judged.warning = std::move(result.warning);
+    judged.reproducible = result.reproducible;
+    return judged;
+}
+
+/// One message for the program, since its variants mostly share the cause.
+Message notValidatedMessage(const RawModule& first, const std::string& reason, size_t count, const Settings& settings) {
+    Message message = Message::about(first.source, settings.requireValidation ? Severity::Error : Severity::Warning,
+                                     "validation", "not validated: " + reason);
+    if (count > 1) message.addNote(formatText("nor {} of the program", counted(count - 1, "more module")));
+    if (settings.validator.empty()) {
+        message.addNote(formatText("to use the spirv-val of a recent Vulkan SDK, name it with --spirv-val or {}",
+                                   validatorVariable));
+    }
+    return message;
+}
+
+}  // namespace
+
+const Validator& validatorFor(const Settings& settings, Kitchen& kitchen) {
+    return kitchen.validators.named(settings.validate ? settings.validator : "");
+}
+
+FinishedModules finishModules(std::vector<RawModule> modules, const Settings& settings, Kitchen& kitchen,
+                              CookResult& result) {
+    const Validator& validator = validatorFor(settings, kitchen);
+    std::vector<CachedSpirvResult> outcomes(modules.size());
+    kitchen.workers.forEach(modules.size(), [&](size_t at) {
+        outcomes[at] = throughCache(modules[at].job, validator.identity(), kitchen.cache,
+                                    [&](const SpirvJob& job) { return runJob(job, validator, kitchen); });
+        modules[at].job.module = {};
+    });
+
+    FinishedModules finished;
+    std::vector<Message>& messages = result.program.messages;
+    std::vector<size_t> unjudged;
+    bool warned = false;
+    for (size_t at = 0; at < modules.size(); ++at) {
+        SpirvResult& module = outcomes[at].result;
+        const std::string& source = modules[at].source;
+        if (!module.error.empty()) {
+            finished.succeeded = false;
+            messages.push_back(Message::about(source, Severity::Error, "validation", module.error));
+        } else if (outcomes[at].fromCache) {
+            ++result.counts.cacheHits;
+        } else if (modules[at].job.optimization != Optimization::None && module.warning.empty()) {
+            ++result.counts.optimized;
+        }
+        if (!module.warning.empty() && !std::exchange(warned, true)) {
+            messages.push_back(Message::about(source, Severity::Warning, "optimizer", module.warning));
+        }
+        if (!module.notValidated.empty()) unjudged.push_back(at);
+        finished.reproducible &= module.reproducible;
+        finished.modules.push_back(std::move(module.module));
+    }
+
+    result.program.notValidated = unjudged.size();
+    if (!unjudged.empty()) {
+        const size_t first = unjudged.front();
+        messages.push_back(
+            notValidatedMessage(modules[first], outcomes[first].result.notValidated, unjudged.size(), settings));
+        finished.succeeded &= !settings.requireValidation;
+    }
+    return finished;
+}
+
+}  // namespace shaderkiln
