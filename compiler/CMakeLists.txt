@@ -12,7 +12,7 @@ target_include_directories(shaderkiln_compiler PUBLIC "$<BUILD_INTERFACE:${Shade
 target_link_libraries(shaderkiln_compiler PUBLIC fmt::fmt-header-only)
 # Small files spend most of their build in the headers, so each phase is compiled as one.
 set_target_properties(shaderkiln_compiler PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-foreach(phase "base|diag|lang|preprocess|parse" "ast|sema" "analysis|spirv" "link|reflect|dump")
+foreach(phase "base|diag|lang|preprocess|parse" "fold|ast|sema" "analysis|spirv" "link|reflect|dump")
   set(files ${sources})
   list(FILTER files INCLUDE REGEX "/(${phase})/[^/]+$")
   string(MAKE_C_IDENTIFIER "${phase}" group)

@@ -1,37 +1,6 @@
 #include "compiler/ast/expr.hpp"
 
-#include "compiler/base/small_floats.hpp"
-
 namespace shaderkiln {
-
-namespace {
-
-const SmallFloat* smallFormatOf(Scalar scalar) {
-    switch (scalar) {
-        case Scalar::FloatE5M2: return &floatE5M2;
-        case Scalar::FloatE4M3: return &floatE4M3;
-        case Scalar::BFloat16: return &brainFloat;
-        case Scalar::Float16: return &halfFloat;
-        default: return nullptr;
-    }
-}
-
-}  // namespace
-
-uint64_t bitsOf(Value value, Scalar scalar) {
-    if (const SmallFloat* format = smallFormatOf(scalar)) return format->encode(value.real());
-    return scalar == Scalar::Float ? std::bit_cast<uint32_t>(narrowToFloat(value.real())) : value.bits();
-}
-
-Value valueOfBits(uint64_t bits, Scalar scalar) {
-    if (const SmallFloat* format = smallFormatOf(scalar))
-        return Value::ofReal(format->decode(static_cast<uint16_t>(bits)));
-    switch (scalar) {
-        case Scalar::Double: return Value::ofReal(std::bit_cast<double>(bits));
-        case Scalar::Float: return Value::ofReal(std::bit_cast<float>(static_cast<uint32_t>(bits)));
-        default: return Value::ofInteger(bits, scalar);
-    }
-}
 
 std::string_view spell(Operator op) {
     static constexpr auto spellings = std::to_array<std::array<char, 3>>(

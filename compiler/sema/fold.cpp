@@ -1,80 +1,14 @@
 #include "compiler/sema/fold.hpp"
 
-#include <cmath>
-#include <limits>
-
 #include "compiler/base/input_limits.hpp"
-#include "compiler/base/small_floats.hpp"
+#include "compiler/base/small_vector.hpp"
+#include "compiler/fold/instructions.hpp"
+#include "compiler/fold/operators.hpp"
 
 namespace shaderkiln {
 namespace {
 
 using Values = std::span<const Value>;
-
-Value realToInteger(double real, Scalar to) {
-    constexpr double twoTo63 = 0x1p63;
-    if (std::isnan(real) || real < -twoTo63 || real >= 2 * twoTo63) return {};
-    return Value::ofInteger(real < 0 ? static_cast<uint64_t>(static_cast<int64_t>(real)) : static_cast<uint64_t>(real),
-                            to);
-}
-
-template <typename Number>
-Value compare(Operator op, Number left, Number right) {
-    switch (op) {
-        case Operator::Less: return Value::ofBool(left < right);
-        case Operator::Greater: return Value::ofBool(left > right);
-        case Operator::LessEqual: return Value::ofBool(left <= right);
-        case Operator::GreaterEqual: return Value::ofBool(left >= right);
-        case Operator::Equal: return Value::ofBool(left == right);
-        default: return Value::ofBool(left != right);
-    }
-}
-
-double applyToReals(Operator op, double left, double right) {
-    switch (op) {
-        case Operator::Add: return left + right;
-        case Operator::Subtract: return left - right;
-        case Operator::Multiply: return left * right;
-        default: return left / right;
-    }
-}
-
-uint64_t divide(Operator op, Value left, Value right, Scalar scalar) {
-    const bool remainder = op == Operator::Modulo;
-    if (right.bits() == 0) {
-        const uint64_t largest = UINT64_MAX >> (64 - bitWidth(scalar) + (isSigned(scalar) ? 1 : 0));
-        return remainder ? left.bits() : isSigned(scalar) && left.integer() < 0 ? ~largest : largest;
-    }
-    if (!isSigned(scalar)) return remainder ? left.bits() % right.bits() : left.bits() / right.bits();
-    if (right.integer() == -1) return remainder ? 0 : 0 - left.bits();
-    return static_cast<uint64_t>(remainder ? left.integer() % right.integer() : left.integer() / right.integer());
-}
-
-uint64_t applyToIntegers(Operator op, Value left, Value right, Scalar scalar) {
-    const uint64_t shift = right.bits() & (std::max(bitWidth(scalar), 32U) - 1);
-    switch (op) {
-        case Operator::Add: return left.bits() + right.bits();
-        case Operator::Subtract: return left.bits() - right.bits();
-        case Operator::Multiply: return left.bits() * right.bits();
-        case Operator::ShiftLeft: return left.bits() << shift;
-        case Operator::ShiftRight:
-            return isSigned(scalar) ? static_cast<uint64_t>(left.integer() >> shift) : left.bits() >> shift;
-        case Operator::BitAnd:
-        case Operator::LogicalAnd: return left.bits() & right.bits();
-        case Operator::BitOr:
-        case Operator::LogicalOr: return left.bits() | right.bits();
-        case Operator::BitXor:
-        case Operator::LogicalXor: return left.bits() ^ right.bits();
-        default: return divide(op, left, right, scalar);
-    }
-}
-
-Value applyUnary(Operator op, Value value, Scalar scalar) {
-    if (op == Operator::Add) return value;
-    if (op == Operator::LogicalNot) return Value::ofBool(!value.truth());
-    if (isFloating(scalar)) return Value::ofReal(-value.real());
-    return Value::ofInteger(op == Operator::BitNot ? ~value.bits() : 0 - value.bits(), scalar);
-}
 
 /// Consumes one value of the type from each side.
 bool equalValues(const Type& type, Values& left, Values& right) {
@@ -95,19 +29,6 @@ bool equalValues(const Type& type, Values& left, Values& right) {
     return equal;
 }
 
-/// A vector counts as a row on the left and as a column on the right.
-void multiplyMatrices(const Expr& left, const Expr& right, std::span<Value> result) {
-    const size_t rows = left.type->isMatrix() ? left.type->rows() : 1;
-    const size_t inner = right.type->rows();
-    for (size_t index = 0; index < result.size(); ++index) {
-        double sum = 0;
-        for (size_t k = 0; k < inner; ++k) {
-            sum += left.values()[k * rows + index % rows].real() * right.values()[index / rows * inner + k].real();
-        }
-        result[index] = Value::ofReal(sum);
-    }
-}
-
 void foldBinary(const Expr& expr, std::span<Value> result) {
     const Expr& left = expr.operand(0);
     const Expr& right = expr.operand(1);
@@ -117,7 +38,7 @@ void foldBinary(const Expr& expr, std::span<Value> result) {
         result[0] = Value::ofBool(equalValues(*left.type, a, b) == (expr.op == Operator::Equal));
     } else if (expr.op == Operator::Multiply && a.size() > 1 && b.size() > 1 &&
                (left.type->isMatrix() || right.type->isMatrix())) {
-        multiplyMatrices(left, right, result);
+        multiplyMatrices({left.type->shape, a}, {right.type->shape, b}, result);
     } else {
         for (size_t index = 0; index < result.size(); ++index) {
             result[index] = applyToScalars(expr.op, a[index % a.size()], b[index % b.size()], left.type->scalar());
@@ -164,32 +85,20 @@ std::optional<Values> selectPart(const Expr& expr) {
     return first + count <= whole.size() ? std::optional(whole.subspan(first, count)) : std::nullopt;
 }
 
+/// By the instruction that the function stands for, so the definition files need not say how.
+std::optional<Values> foldBuiltinCall(const Expr& call, Arena& arena) {
+    const lang::Overload& function = call.overload();
+    SmallVector<Numbers, 4> arguments;
+    for (const Expr* operand : call.operands) arguments.push_back({operand->type->shape, operand->values()});
+    // `mix` has its selector last, and SPIR-V first.
+    if (function.is(spv::Op::Select)) std::swap(arguments[0], arguments[2]);
+    const std::span<Value> result = arena.array<Value>(componentCount(*call.type));
+    const bool hasValue =
+        foldInstruction({function.opcode, function.lowering->extended}, arguments, call.type->shape, result);
+    return hasValue ? std::optional<Values>(result) : std::nullopt;
+}
+
 }  // namespace
-
-double roundTo(double value, Scalar scalar) {
-    return valueOfBits(bitsOf(Value::ofReal(value), scalar), scalar).real();
-}
-
-Value convertValue(Value value, Scalar from, Scalar to) {
-    if (from == to) return value;
-    if (to == Scalar::Bool) return Value::ofBool(isFloating(from) ? value.real() != 0 : value.truth());
-    if (isFloating(from)) {
-        // Folding keeps more digits than the type has. They must not show through a conversion.
-        const double real = roundTo(value.real(), from);
-        return isFloating(to) ? Value::ofReal(real) : realToInteger(real, to);
-    }
-    if (isInteger(to)) return Value::ofInteger(value.bits(), to);
-    return Value::ofReal(isSigned(from) ? static_cast<double>(value.integer()) : static_cast<double>(value.bits()));
-}
-
-Value applyToScalars(Operator op, Value left, Value right, Scalar scalar) {
-    if (isComparison(op)) {
-        if (isFloating(scalar)) return compare(op, roundTo(left.real(), scalar), roundTo(right.real(), scalar));
-        return isSigned(scalar) ? compare(op, left.integer(), right.integer()) : compare(op, left.bits(), right.bits());
-    }
-    if (isFloating(scalar)) return Value::ofReal(applyToReals(op, left.real(), right.real()));
-    return Value::ofInteger(applyToIntegers(op, left, right, scalar), scalar);
-}
 
 std::optional<Values> fold(const Expr& expr, Arena& arena) {
     const size_t count = componentCount(*expr.type);

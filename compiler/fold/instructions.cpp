@@ -1,10 +1,11 @@
-// Folds a built-in function by the SPIR-V instruction that it stands for, so the definition files need not say how.
+#include "compiler/fold/instructions.hpp"
 
+#include <algorithm>
+#include <array>
 #include <cmath>
 #include <numbers>
-
-#include "compiler/base/small_floats.hpp"
-#include "compiler/sema/fold.hpp"
+#include <optional>
+#include <vector>
 
 namespace shaderkiln {
 namespace {
@@ -89,7 +90,7 @@ std::optional<Value> extendedFunction(Std450 op, const Components& in) {
     }
 }
 
-std::optional<Operator> comparisonOf(Op op) {
+std::optional<Operator> binaryOperatorOf(Op op) {
     // clang-format off
     switch (op) {
         case Op::FOrdLessThan: case Op::SLessThan: case Op::ULessThan: return Operator::Less;
@@ -99,6 +100,16 @@ std::optional<Operator> comparisonOf(Op op) {
             return Operator::GreaterEqual;
         case Op::FOrdEqual: case Op::IEqual: case Op::LogicalEqual: return Operator::Equal;
         case Op::FUnordNotEqual: case Op::INotEqual: case Op::LogicalNotEqual: return Operator::NotEqual;
+        case Op::FAdd: case Op::IAdd: return Operator::Add;
+        case Op::FSub: case Op::ISub: return Operator::Subtract;
+        case Op::FMul: case Op::IMul: case Op::VectorTimesScalar: case Op::MatrixTimesScalar: return Operator::Multiply;
+        case Op::FDiv: case Op::SDiv: case Op::UDiv: return Operator::Divide;
+        case Op::SRem: case Op::UMod: return Operator::Modulo;
+        case Op::ShiftLeftLogical: return Operator::ShiftLeft;
+        case Op::ShiftRightArithmetic: case Op::ShiftRightLogical: return Operator::ShiftRight;
+        case Op::BitwiseAnd: case Op::LogicalAnd: return Operator::BitAnd;
+        case Op::BitwiseOr: case Op::LogicalOr: return Operator::BitOr;
+        case Op::BitwiseXor: return Operator::BitXor;
         default: return std::nullopt;
     }
     // clang-format on
@@ -106,15 +117,23 @@ std::optional<Operator> comparisonOf(Op op) {
 
 std::optional<Value> coreFunction(Op op, const Components& in) {
     const auto [x, y, z, w] = in.values;
-    if (const std::optional<Operator> comparison = comparisonOf(op))
-        return applyToScalars(*comparison, x, y, in.scalar);
+    if (const std::optional<Operator> binary = binaryOperatorOf(op)) return applyToScalars(*binary, x, y, in.scalar);
     const auto mask = [](Value count) { return (uint64_t{1} << (count.bits() & 63U)) - 1; };
     switch (op) {
         case Op::FMod: return Value::ofReal(x.real() - y.real() * std::floor(x.real() / y.real()));
-        case Op::FMul: return Value::ofReal(x.real() * y.real());
+        case Op::FNegate:
+        case Op::SNegate: return applyUnary(Operator::Negate, x, in.scalar);
+        case Op::Not: return applyUnary(Operator::BitNot, x, in.scalar);
+        case Op::ConvertFToS:
+        case Op::ConvertFToU:
+        case Op::ConvertSToF:
+        case Op::ConvertUToF:
+        case Op::FConvert:
+        case Op::SConvert:
+        case Op::UConvert: return convertValue(x, in.scalar, in.result);
         case Op::IsNan: return Value::ofBool(std::isnan(x.real()));
         case Op::IsInf: return Value::ofBool(std::isinf(roundTo(x.real(), in.scalar)));
-        case Op::Select: return z.truth() ? y : x;
+        case Op::Select: return x.truth() ? y : z;
         case Op::LogicalNot: return Value::ofBool(!x.truth());
         case Op::BitCount:
             return Value::ofInteger(static_cast<uint64_t>(std::popcount(static_cast<uint32_t>(x.bits()))), in.result);
@@ -169,18 +188,16 @@ double determinant(const Reals& matrix, size_t size) {
     return sum;
 }
 
-std::optional<Reals> linearAlgebra(const Expr& call) {
+std::optional<Reals> linearAlgebra(Opcode function, std::span<const Numbers> given, Shape type, size_t count) {
     std::array<Reals, 3> arguments;
-    for (size_t index = 0; index < std::min(call.operands.size(), arguments.size()); ++index) {
-        std::ranges::transform(call.operand(index).values(), std::back_inserter(arguments[index]), &Value::real);
+    for (size_t index = 0; index < std::min(given.size(), arguments.size()); ++index) {
+        std::ranges::transform(given[index].values, std::back_inserter(arguments[index]), &Value::real);
     }
     const auto& [x, y, z] = arguments;
-    const lang::Overload& function = call.overload();
-    const size_t rows = call.type->rows();
+    const size_t rows = type.rows;
     const auto tabulate = [&](auto element) {
         Reals matrix;
-        for (size_t index = 0; index < componentCount(*call.type); ++index)
-            matrix.push_back(element(index / rows, index % rows));
+        for (size_t index = 0; index < count; ++index) matrix.push_back(element(index / rows, index % rows));
         return matrix;
     };
 
@@ -197,13 +214,13 @@ std::optional<Reals> linearAlgebra(const Expr& call) {
         const double k = 1 - z[0] * z[0] * (1 - dot(y, x) * dot(y, x));
         return k < 0 ? Reals(x.size()) : combine(z[0], x, -(z[0] * dot(y, x) + std::sqrt(k)), y);
     }
-    if (function.is(Std450::Determinant)) return Reals{determinant(x, call.operand().type->rows())};
+    if (function.is(Std450::Determinant)) return Reals{determinant(x, given[0].shape.rows)};
     const Reals& first = x;
     const Reals& second = y;
     if (function.is(Op::OuterProduct))
         return tabulate([&](size_t column, size_t row) { return first[row] * second[column]; });
     if (function.is(Op::Transpose)) {
-        return tabulate([&](size_t column, size_t row) { return first[row * call.type->columns() + column]; });
+        return tabulate([&](size_t column, size_t row) { return first[row * type.columns + column]; });
     }
     if (function.is(Std450::MatrixInverse)) {
         return tabulate(
@@ -235,7 +252,7 @@ struct Encoding {
 };
 
 /// For a function that only moves bits: the encoding of its floating-point side.
-std::optional<Encoding> packingOf(const lang::Overload& function, Scalar plain) {
+std::optional<Encoding> packingOf(Opcode function, Scalar plain) {
     const auto either = [&](Std450 pack, Std450 unpack) { return function.is(pack) || function.is(unpack); };
     if (function.is(Op::Bitcast) || either(Std450::PackDouble2x32, Std450::UnpackDouble2x32)) return Encoding{plain};
     if (either(Std450::PackHalf2x16, Std450::UnpackHalf2x16)) return Encoding{Scalar::Float16};
@@ -246,14 +263,14 @@ std::optional<Encoding> packingOf(const lang::Overload& function, Scalar plain) 
     return std::nullopt;
 }
 
-void repack(const Expr& call, std::span<Value> result) {
+void repack(Opcode function, const Numbers& given, Scalar wanted, std::span<Value> result) {
     const auto encodingOf = [&](Scalar scalar) {
-        return isFloating(scalar) ? packingOf(call.overload(), scalar).value_or(Encoding()) : Encoding{scalar};
+        return isFloating(scalar) ? packingOf(function, scalar).value_or(Encoding()) : Encoding{scalar};
     };
-    const Encoding from = encodingOf(call.operand().type->scalar());
-    const Encoding to = encodingOf(call.type->scalar());
+    const Encoding from = encodingOf(given.shape.scalar);
+    const Encoding to = encodingOf(wanted);
     std::vector<uint8_t> bytes;
-    for (const Value value : call.operand().values()) {
+    for (const Value value : given.values) {
         for (uint32_t bit = 0; bit < from.width(); bit += 8)
             bytes.push_back(static_cast<uint8_t>(from.encode(value) >> bit));
     }
@@ -265,35 +282,41 @@ void repack(const Expr& call, std::span<Value> result) {
     }
 }
 
+bool foldComponents(Opcode opcode, std::span<const Numbers> arguments, Scalar wanted, std::span<Value> result) {
+    Components components{.scalar = arguments[0].shape.scalar, .result = wanted};
+    if (arguments.size() > components.values.size()) return false;
+    for (size_t index = 0; index < result.size(); ++index) {
+        std::ranges::transform(arguments, components.values.begin(), [&](const Numbers& argument) {
+            return argument.values[index % argument.values.size()];
+        });
+        const std::optional<Value> value = opcode.extended
+                                               ? extendedFunction(static_cast<Std450>(opcode.number), components)
+                                               : coreFunction(static_cast<Op>(opcode.number), components);
+        if (!value) return false;
+        result[index] = *value;
+    }
+    return true;
+}
+
 }  // namespace
 
-std::optional<std::span<const Value>> foldBuiltinCall(const Expr& call, Arena& arena) {
-    const lang::Overload& function = call.overload();
-    const std::span<Value> result = arena.array<Value>(componentCount(*call.type));
-    const Scalar scalar = call.operand().type->scalar();
-    if (packingOf(function, scalar)) {
-        repack(call, result);
-    } else if (function.is(Op::Any) || function.is(Op::All)) {
-        const std::span<const Value> truths = call.operand().values();
-        result[0] = Value::ofBool(function.is(Op::Any) ? std::ranges::any_of(truths, &Value::truth)
-                                                       : std::ranges::all_of(truths, &Value::truth));
-    } else if (const std::optional<Reals> reals = isFloating(scalar) ? linearAlgebra(call) : std::nullopt) {
+bool foldInstruction(Opcode opcode, std::span<const Numbers> arguments, Shape type, std::span<Value> result) {
+    const Numbers& first = arguments[0];
+    if (packingOf(opcode, first.shape.scalar)) {
+        repack(opcode, first, type.scalar, result);
+    } else if (opcode.is(Op::Any) || opcode.is(Op::All)) {
+        result[0] = Value::ofBool(opcode.is(Op::Any) ? std::ranges::any_of(first.values, &Value::truth)
+                                                     : std::ranges::all_of(first.values, &Value::truth));
+    } else if (opcode.is(Op::MatrixTimesMatrix) || opcode.is(Op::MatrixTimesVector) ||
+               opcode.is(Op::VectorTimesMatrix)) {
+        multiplyMatrices(first, arguments[1], result);
+    } else if (!foldComponents(opcode, arguments, type.scalar, result)) {
+        if (!isFloating(first.shape.scalar)) return false;
+        const std::optional<Reals> reals = linearAlgebra(opcode, arguments, type, result.size());
+        if (!reals) return false;
         std::ranges::transform(*reals, result.begin(), Value::ofReal);
-    } else {
-        Components components{.scalar = scalar, .result = call.type->scalar()};
-        if (call.operands.size() > components.values.size()) return std::nullopt;
-        for (size_t index = 0; index < result.size(); ++index) {
-            std::ranges::transform(call.operands, components.values.begin(), [&](const Expr* argument) {
-                return argument->values()[index % argument->values().size()];
-            });
-            const std::optional<Value> value = function.lowering->extended
-                                                   ? extendedFunction(static_cast<Std450>(function.opcode), components)
-                                                   : coreFunction(static_cast<Op>(function.opcode), components);
-            if (!value) return std::nullopt;
-            result[index] = *value;
-        }
     }
-    return result;
+    return true;
 }
 
 }  // namespace shaderkiln

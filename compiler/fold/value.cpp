@@ -1,0 +1,60 @@
+#include "compiler/fold/value.hpp"
+
+#include <cmath>
+
+#include "compiler/base/small_floats.hpp"
+
+namespace shaderkiln {
+namespace {
+
+const SmallFloat* smallFormatOf(Scalar scalar) {
+    switch (scalar) {
+        case Scalar::FloatE5M2: return &floatE5M2;
+        case Scalar::FloatE4M3: return &floatE4M3;
+        case Scalar::BFloat16: return &brainFloat;
+        case Scalar::Float16: return &halfFloat;
+        default: return nullptr;
+    }
+}
+
+Value realToInteger(double real, Scalar to) {
+    constexpr double twoTo63 = 0x1p63;
+    if (std::isnan(real) || real < -twoTo63 || real >= 2 * twoTo63) return {};
+    return Value::ofInteger(real < 0 ? static_cast<uint64_t>(static_cast<int64_t>(real)) : static_cast<uint64_t>(real),
+                            to);
+}
+
+}  // namespace
+
+uint64_t bitsOf(Value value, Scalar scalar) {
+    if (const SmallFloat* format = smallFormatOf(scalar)) return format->encode(value.real());
+    return scalar == Scalar::Float ? std::bit_cast<uint32_t>(narrowToFloat(value.real())) : value.bits();
+}
+
+Value valueOfBits(uint64_t bits, Scalar scalar) {
+    if (const SmallFloat* format = smallFormatOf(scalar))
+        return Value::ofReal(format->decode(static_cast<uint16_t>(bits)));
+    switch (scalar) {
+        case Scalar::Double: return Value::ofReal(std::bit_cast<double>(bits));
+        case Scalar::Float: return Value::ofReal(std::bit_cast<float>(static_cast<uint32_t>(bits)));
+        default: return Value::ofInteger(bits, scalar);
+    }
+}
+
+double roundTo(double value, Scalar scalar) {
+    return valueOfBits(bitsOf(Value::ofReal(value), scalar), scalar).real();
+}
+
+Value convertValue(Value value, Scalar from, Scalar to) {
+    if (from == to) return value;
+    if (to == Scalar::Bool) return Value::ofBool(isFloating(from) ? value.real() != 0 : value.truth());
+    if (isFloating(from)) {
+        // Folding keeps more digits than the type has. They must not show through a conversion.
+        const double real = roundTo(value.real(), from);
+        return isFloating(to) ? Value::ofReal(real) : realToInteger(real, to);
+    }
+    if (isInteger(to)) return Value::ofInteger(value.bits(), to);
+    return Value::ofReal(isSigned(from) ? static_cast<double>(value.integer()) : static_cast<double>(value.bits()));
+}
+
+}  // namespace shaderkiln
