@@ -24,6 +24,7 @@ struct Case {
     std::vector<std::string> findings;
     std::vector<std::string> present;
     std::vector<std::string> absent;
+    std::vector<std::string> ordered;
 };
 
 void applyOption(CompileOptions& options, const std::string& word) {
@@ -35,6 +36,10 @@ void applyOption(CompileOptions& options, const std::string& word) {
         options.debugInfo = {.lines = true, .nonSemantic = true, .nonSemanticSource = true};
     } else if (word == "auto-map") {
         options.autoMapBindings = options.autoMapLocations = true;
+    } else if (word == "pedantic" || word == "drop-in") {
+        options.lapses = word == "pedantic" ? LapsePolicy::Refuse : LapsePolicy::Ignore;
+    } else if (word == "-Werror") {
+        options.warnings = WarningPolicy::AsErrors;
     } else if (word == "invert-y") {
         options.invertY = true;
     } else if (word == "nan-clamp") {
@@ -59,6 +64,7 @@ std::pair<std::string, std::string*> openFile(Case& current, const std::string& 
 void readExpectations(Case& current, const std::string& line, const std::string& place) {
     if (line.starts_with("// has: ")) current.present.push_back(line.substr(8));
     if (line.starts_with("// lacks: ")) current.absent.push_back(line.substr(10));
+    if (line.starts_with("// in order: ")) current.ordered.push_back(line.substr(13));
     std::istringstream comment(line.substr(std::min(line.rfind("//"), line.size())));
     for (std::string word; comment >> word;) {
         if (word.starts_with("error(") || word.starts_with("warning(")) current.findings.push_back(place + word);
@@ -106,6 +112,11 @@ void check(const Case& current) {
     const std::vector<std::string> lines = linesOf(output);
     for (const std::string& pattern : current.present) EXPECT_THAT(lines, Contains(ContainsRegex(pattern))) << output;
     for (const std::string& pattern : current.absent) EXPECT_THAT(lines, Not(Contains(ContainsRegex(pattern))));
+    auto next = lines.begin();
+    for (const std::string& pattern : current.ordered) {
+        next = std::find_if(next, lines.end(), testing::Matches(ContainsRegex(pattern)));
+        ASSERT_NE(next, lines.end()) << "no later line matches " << pattern << '\n' << output;
+    }
 }
 
 std::vector<std::string> topics() {
