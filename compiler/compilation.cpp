@@ -2,6 +2,7 @@
 
 #include "compiler/dump/tree.hpp"
 #include "compiler/link/link.hpp"
+#include "compiler/opt/optimizer.hpp"
 #include "compiler/parse/parser.hpp"
 #include "compiler/preprocess/printer.hpp"
 #include "compiler/reflect/reflect.hpp"
@@ -130,10 +131,17 @@ std::optional<Stage> Compilation::latestStage() const {
 }
 
 std::optional<std::vector<uint32_t>> Compilation::generateSpirv(Stage stage) {
+    Workspace& workspace = state_->workspace;
+    const Shader& shader = state_->linked.at(stage);
     std::vector<uint32_t> module;
-    const bool succeeded =
-        state_->attempt([&] { module = generateModule(state_->workspace, state_->linked.at(stage)); });
-    return succeeded ? std::optional(std::move(module)) : std::nullopt;
+    if (!state_->attempt([&] { module = generateModule(workspace, shader); })) return std::nullopt;
+    if (workspace.options.optimizer.level == Optimization::None) return module;
+    std::optional<std::vector<uint32_t>> optimized = optimize(module, workspace.options.optimizer);
+    if (!optimized) {
+        workspace.diagnostics.error(shader.start, Diag::Unsupported,
+                                    "the module is not valid SPIR-V; check what GL_EXT_spirv_intrinsics spells out");
+    }
+    return optimized;
 }
 
 StageReflection Compilation::reflect(Stage stage) const {

@@ -55,7 +55,7 @@ public:
     /// The stage of the latest unit, once `add` has found it.
     std::optional<Stage> latestStage() const;
 
-    /// A linked stage's module. The target must be a SPIR-V one.
+    /// A linked stage's module, optimized if the options say so. The target must be a SPIR-V one.
     std::optional<std::vector<uint32_t>> generateSpirv(Stage stage);
     /// A linked stage's interface.
     StageReflection reflect(Stage stage) const;

@@ -10,6 +10,7 @@
 #include "compiler/lang/resource_limits.hpp"
 #include "compiler/lang/stage.hpp"
 #include "compiler/lang/target.hpp"
+#include "compiler/opt/options.hpp"
 
 namespace shaderkiln {
 
@@ -50,8 +51,6 @@ struct CompileOptions {
     bool searchBesideAllIncluders = false;
 
     WarningPolicy warnings = WarningPolicy::Report;
-    /// For a SPIR-V target. Checking without one keeps to the specification.
-    LapsePolicy lapses = LapsePolicy::Warn;
     ResourceLimits limits;
 
     /// The name of the entry point in the module. The source's is always `main`.
@@ -65,6 +64,7 @@ struct CompileOptions {
     /// `min`, `max` and `clamp` return the operand that is not a NaN.
     bool nanClamp = false;
     DebugInfo debugInfo;
+    OptimizerOptions optimizer;
 };
 
 }  // namespace shaderkiln

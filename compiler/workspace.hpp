@@ -13,8 +13,7 @@ namespace shaderkiln {
 /// What all phases and all units of one compilation share.
 struct Workspace {
     explicit Workspace(CompileOptions compileOptions)
-        : options(std::move(compileOptions)),
-          diagnostics(options.warnings, options.target.isSpirv() ? options.lapses : LapsePolicy::Refuse) {}
+        : options(std::move(compileOptions)), diagnostics(options.warnings) {}
 
     CompileOptions options;
     Arena arena;

@@ -12,4 +12,14 @@ constexpr uint32_t hashName(std::string_view text) {
     return hash;
 }
 
+/// Fibonacci hashing. The high half is taken, since floats often differ in their high bits only.
+class WordHash {
+public:
+    void add(uint32_t word) { state_ = ((state_ >> 32U ^ state_) + word) * 0x9E3779B97F4A7C15U; }
+    uint32_t value() const { return static_cast<uint32_t>(state_ >> 32U); }
+
+private:
+    uint64_t state_ = 0;
+};
+
 }  // namespace shaderkiln

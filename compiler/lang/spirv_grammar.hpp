@@ -15,11 +15,20 @@ struct Requirement {
     uint8_t coreSince = 0;              ///< The minor version from which the extension is not needed.
 };
 
+/// The grammar's classes, as far as the optimizer can rely on them.
+enum class InstructionFamily : uint8_t {
+    Other,
+    Computation,  ///< Arithmetic, logic, conversions and composites.
+    Image,
+    Collective,  ///< Derivatives, and operations on a group of invocations.
+};
+
 struct InstructionInfo {
     spv::Op op{};
     Text name;
     Run<spv::OperandKind> operands;
     bool lastRepeats = false;
+    InstructionFamily family = InstructionFamily::Other;
     Requirement requirement;
 };
 

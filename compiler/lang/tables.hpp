@@ -35,7 +35,6 @@ struct ExtensionInfo {
 struct FeatureInfo {
     Text description;
     Versions core;
-    Versions tolerated;  ///< Where glslang lets a shader use it regardless.
     Run<Extension> extensions;
 };
 

@@ -13,8 +13,7 @@ std::string_view nameOfCall(const Expr& call) {
 void requireDerivatives(Checker& checker, const Expr& call, SourceLoc loc, std::string_view what) {
     if (checker.stage() == Stage::Fragment) return;
     if (workgroupStages.has(checker.stage())) {
-        // The call may never be reached. If it is, there is no module.
-        checker.require(Feature::ComputeDerivatives, loc, what, Breach::Lapse);
+        checker.require(Feature::ComputeDerivatives, loc, what);
     } else {
         checker.error(loc, Diag::Stage, "{} needs derivatives, which a {} shader calling '{}' lacks", what,
                       describe(checker.stage()), nameOfCall(call));
@@ -86,7 +85,6 @@ void checkArgument(Checker& checker, const Expr& call, const lang::Parameter& pa
             }
             break;
         case Role::Stream:
-            checker.shader.usesStreams = true;
             if (value < 0) checker.error(loc, Diag::Argument, "a stream cannot be negative");
             break;
         case Role::Committed:

@@ -57,16 +57,11 @@ const Function* CooperativeCall::callback(size_t argument) {
 void CooperativeCall::memory(bool writes, bool anyElement) {
     const Type& array = typeOf(1);
     const Storage storage = storageOf(call_.operand(1));
-    const Intrinsic* spelledOut = typeOf(0).intrinsic;
-    const bool isSpelledOut = spelledOut != nullptr && spelledOut->number == indexOf(Op::TypeCooperativeMatrixKHR);
-    expect(typeOf(0).is(TypeKind::CoopMatrix) || isSpelledOut, "a cooperative matrix");
-    checker_.shader.needsVulkanMemoryModel = true;
+    expect(typeOf(0).is(TypeKind::CoopMatrix), "a cooperative matrix");
     if (expect(array.isArray() && (storage == Storage::Buffer || storage == Storage::Shared),
                "a buffer or shared array")) {
         expect(anyElement || array.element->isScalarOrVector(), "an array of scalars or vectors");
-        if (writes && flagsAlong(call_.operand(1)).has(Flag::ReadOnly)) {
-            checker_.lapse(loc_, Diag::NotAssignable, "a matrix cannot be stored to a read-only array");
-        }
+        if (writes) checkWritable(checker_, call_.operand(1), loc_, "storing a matrix");
     }
 }
 

@@ -3,14 +3,15 @@
 #include <algorithm>
 #include <utility>
 
+#include "compiler/base/hash.hpp"
+
 namespace shaderkiln::spirv {
 namespace {
 
-/// Fibonacci hashing. The high half is taken, since floats often differ in their high bits only.
 uint32_t hashOf(std::span<const uint32_t> words) {
-    uint64_t hash = 0;
-    for (const uint32_t word : words) hash = ((hash >> 32U ^ hash) + word) * 0x9E3779B97F4A7C15U;
-    return static_cast<uint32_t>(hash >> 32U);
+    WordHash hash;
+    for (const uint32_t word : words) hash.add(word);
+    return hash.value();
 }
 
 }  // namespace

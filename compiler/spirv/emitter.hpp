@@ -18,14 +18,7 @@ class DebugInfo;
 struct Representation {
     LayoutRules rules;
     spv::ImageFormat format = spv::ImageFormat::Unknown;
-    bool isInHeap = false;     ///< A pointer to it has no type.
-    bool holdsDepth = false;   ///< Of a texture. Translators to other shading languages need to know.
-    bool isInvariant = false;  ///< Of a structure, whose members then say so too.
-
-    /// That of one of a structure's members.
-    Representation within(const Member& member) const {
-        return {.rules = rules.within(member), .isInvariant = isInvariant};
-    }
+    bool isInHeap = false;  ///< A pointer to it has no type.
 
     auto operator<=>(const Representation&) const = default;
 };
@@ -82,7 +75,7 @@ struct Emitter {
     std::unique_ptr<DebugInfo> debug;  ///< Null without debug information.
 
     std::array<Id, size_t{scalarCount} * 16> numericTypes{};
-    std::map<std::pair<const Record*, Representation>, Id> recordTypes;
+    std::map<std::pair<const Record*, LayoutRules>, Id> recordTypes;
     std::multimap<uint32_t, const Type*> recordsByName;
     std::map<uint32_t, Id> referenceTypes;  ///< By name.
     std::deque<const Type*> pendingReferences;
@@ -108,8 +101,6 @@ struct Emitter {
     bool hasSpirv(uint8_t minor) const { return target().hasSpirv(minor); }
     bool usesVulkanMemoryModel() const { return shader.pragmas.vulkanMemoryModel || shader.needsVulkanMemoryModel; }
 
-    bool hasDerivatives() const { return stage() == Stage::Fragment || shader.mode(ModeGroup::Derivatives); }
-
     bool usesStorageBufferClass() const {
         return hasSpirv(3) || shader.pragmas.storageBufferClass || shader.hasReferences;
     }
@@ -121,6 +112,9 @@ struct Emitter {
     /// An instruction without one.
     void perform(Op op, const Operands& operands = {});
     Id emitExtended(spv::Std450 op, Id type, const Operands& operands);
+
+    /// Writes what has to come before an instruction. `emit` and `perform` do so themselves.
+    void prepareFor(Op op);
 
     /// Ends the open block, if there is one.
     void terminate(Op op, const Operands& operands = {});
@@ -143,9 +137,6 @@ struct Emitter {
         workspace.diagnostics.fatal(loc ? loc : module.loc(), Diag::SpirvLimit, "SPIR-V allows at most {} {}", most,
                                     what);
     }
-
-private:
-    void prepareFor(Op op);
 };
 
 constexpr bool isRelaxed(Precision precision) {

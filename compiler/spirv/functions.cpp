@@ -92,19 +92,6 @@ void emitFunction(Emitter& emitter, const FunctionInstance& instance, Id id) {
     module.append(words, Op::FunctionEnd, {});
 }
 
-Id emitInstruction(Emitter& emitter, const Intrinsic& instruction, const Type& result, const Operands& operands) {
-    useIntrinsic(emitter, instruction);
-    if (!instruction.instructionSet.empty()) {
-        return emitter.emit(
-            Op::ExtInst, typeOf(emitter, result),
-            concatenate({emitter.module.import(instruction.instructionSet), instruction.number}, operands));
-    }
-    const auto op = static_cast<Op>(instruction.number);
-    if (!result.isVoid()) return emitter.emit(op, typeOf(emitter, result), operands);
-    emitter.perform(op, operands);
-    return 0;
-}
-
 void checkOpaqueArgument(Emitter& emitter, const Expr& argument, const Place& place) {
     if (place.heapArray) emitter.refuse(argument.loc, "an array in a descriptor heap cannot be passed as a whole");
     if (place.storage != StorageClass::UniformConstant && !place.indices.empty()) {
@@ -144,12 +131,14 @@ Id call(Emitter& emitter, const Expr& expr) {
     const Intrinsic* instruction = function.instruction();
     FunctionInstance instance{&function, std::vector<Representation>(function.parameters.size())};
     Operands arguments;
+    Operands areIds;
     std::vector<WriteBack> writeBacks;
     for (size_t index = 0; index < function.parameters.size(); ++index) {
         const Variable& parameter = *function.parameters[index];
         const Expr& argument = expr.operand(index);
         const bool byReference = parameter.qualifiers.has(Flag::SpirvByReference);
-        if (parameter.qualifiers.has(Flag::SpirvLiteral) && instruction) {
+        const bool isLiteral = parameter.qualifiers.has(Flag::SpirvLiteral) && instruction;
+        if (isLiteral) {
             arguments = concatenate(std::move(arguments), literalOf(argument));
         } else if (instruction ? byReference : containsOpaque(*parameter.type)) {
             Place place = placeOf(emitter, argument);
@@ -166,10 +155,11 @@ Id call(Emitter& emitter, const Expr& expr) {
             if (parameter.direction != Direction::Out) store(emitter, back.copy, load(emitter, back.argument));
             arguments.push_back(back.copy.base);
         }
+        while (instruction && areIds.size() < arguments.size()) areIds.push_back(isLiteral ? 0U : 1U);
     }
 
     emitter.locate(expr.loc);
-    const Id result = instruction ? emitInstruction(emitter, *instruction, *expr.type, arguments)
+    const Id result = instruction ? spellOutInstruction(emitter, *instruction, *expr.type, arguments, areIds)
                                   : emitter.emit(Op::FunctionCall, typeOf(emitter, *expr.type),
                                                  concatenate({functionId(emitter, std::move(instance))}, arguments));
     for (WriteBack& back : writeBacks) {

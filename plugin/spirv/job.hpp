@@ -8,10 +8,9 @@
 #include <vector>
 
 #include "compiler/lang/target.hpp"
+#include "compiler/opt/options.hpp"
 
 namespace shaderkiln {
-
-enum class Optimization : uint8_t { None, Performance, Size };
 
 /// Names a `spirv-val` for all the command lines.
 inline constexpr const char* validatorVariable = "SHADERKILN_SPIRV_VAL";

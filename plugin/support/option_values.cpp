@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "compiler/base/text.hpp"
+#include "compiler/opt/optimizer.hpp"
 #include "plugin/support/failure.hpp"
 #include "plugin/support/text.hpp"
 
@@ -57,6 +59,19 @@ bool isIdentifier(std::string_view text) {
         return isDigit(c) || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_';
     };
     return !text.empty() && !isDigit(text.front()) && std::ranges::all_of(text, isWordCharacter);
+}
+
+Pass parsePass(std::string_view name) {
+    const std::optional<Pass> pass = passNamed(toLower(name));
+    if (!pass) fail("'{}' is no pass of the optimizer; choose from {}", name, passNames());
+    return *pass;
+}
+
+bool namesSpirvTools(std::string_view name) {
+    const std::string lower = toLower(name);
+    if (lower != "shaderkiln" && lower != "spirv-tools")
+        fail("'{}' is no optimizer; choose shaderkiln or spirv-tools", name);
+    return lower == "spirv-tools";
 }
 
 }  // namespace shaderkiln

@@ -22,4 +22,9 @@ MacroOption parseDefinition(std::string_view text, std::string_view defaultValue
 
 bool isIdentifier(std::string_view text);
 
+/// These two throw `Failure` with the choices.
+Pass parsePass(std::string_view name);
+/// For the name of an optimizer: ours, or SPIRV-Tools'.
+bool namesSpirvTools(std::string_view name);
+
 }  // namespace shaderkiln

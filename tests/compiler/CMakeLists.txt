@@ -1,4 +1,6 @@
-add_executable(shaderkiln_compiler_tests cases_test.cpp harness.cpp input_test.cpp signatures_test.cpp tables_test.cpp)
+add_executable(shaderkiln_compiler_tests
+  cases_test.cpp harness.cpp input_test.cpp interpreter.cpp optimizer_test.cpp random_shader.cpp signatures_test.cpp
+  tables_test.cpp)
 shaderkiln_configure_target(shaderkiln_compiler_tests)
 target_link_libraries(shaderkiln_compiler_tests PRIVATE
   shaderkiln_spirv GTest::gmock_main nlohmann_json::nlohmann_json)

@@ -4,6 +4,7 @@
 #include <sstream>
 
 #include "compiler/dump/spirv_listing.hpp"
+#include "compiler/opt/optimizer.hpp"
 #include "plugin/system/files.hpp"
 #include "tests/compiler/harness.hpp"
 
@@ -24,7 +25,9 @@ struct Case {
     std::vector<std::string> findings;
     std::vector<std::string> present;
     std::vector<std::string> absent;
-    std::vector<std::string> ordered;
+    std::vector<std::pair<int, std::string>> counted;
+    /// Without each of these, the expectations must fail.
+    std::vector<Pass> passes;
 };
 
 void applyOption(CompileOptions& options, const std::string& word) {
@@ -34,12 +37,12 @@ void applyOption(CompileOptions& options, const std::string& word) {
         options.target = {word == "glsl" ? Api::Glsl : Api::OpenGl};
     } else if (word == "-g") {
         options.debugInfo = {.lines = true, .nonSemantic = true, .nonSemanticSource = true};
+    } else if (word == "-O" || word == "-Os") {
+        options.optimizer.level = word == "-O" ? Optimization::Performance : Optimization::Size;
+    } else if (word == "preserve-bindings") {
+        options.optimizer.preserveBindings = true;
     } else if (word == "auto-map") {
         options.autoMapBindings = options.autoMapLocations = true;
-    } else if (word == "pedantic" || word == "drop-in") {
-        options.lapses = word == "pedantic" ? LapsePolicy::Refuse : LapsePolicy::Ignore;
-    } else if (word == "-Werror") {
-        options.warnings = WarningPolicy::AsErrors;
     } else if (word == "invert-y") {
         options.invertY = true;
     } else if (word == "nan-clamp") {
@@ -64,7 +67,9 @@ std::pair<std::string, std::string*> openFile(Case& current, const std::string& 
 void readExpectations(Case& current, const std::string& line, const std::string& place) {
     if (line.starts_with("// has: ")) current.present.push_back(line.substr(8));
     if (line.starts_with("// lacks: ")) current.absent.push_back(line.substr(10));
-    if (line.starts_with("// in order: ")) current.ordered.push_back(line.substr(13));
+    if (line.starts_with("// count: "))
+        current.counted.emplace_back(std::stoi(line.substr(10)), line.substr(line.find(' ', 10) + 1));
+    if (line.starts_with("// needs: ")) current.passes.push_back(passNamed(line.substr(10)).value());
     std::istringstream comment(line.substr(std::min(line.rfind("//"), line.size())));
     for (std::string word; comment >> word;) {
         if (word.starts_with("error(") || word.starts_with("warning(")) current.findings.push_back(place + word);
@@ -102,20 +107,33 @@ std::vector<std::string> linesOf(const std::string& text) {
     return squeezed;
 }
 
+std::string outputOf(const Compiled& result) {
+    std::string output = result.messages + result.trees;
+    for (const Module& module : result.modules) output += listSpirv(module);
+    return output;
+}
+
+testing::Matcher<const std::vector<std::string>&> patternsOf(const Case& current) {
+    std::vector<testing::Matcher<const std::vector<std::string>&>> all;
+    for (const std::string& pattern : current.present) all.emplace_back(Contains(ContainsRegex(pattern)));
+    for (const std::string& pattern : current.absent) all.emplace_back(Not(Contains(ContainsRegex(pattern))));
+    for (const auto& [count, pattern] : current.counted)
+        all.emplace_back(Contains(ContainsRegex(pattern)).Times(count));
+    return testing::AllOfArray(all);
+}
+
 void check(const Case& current) {
     SCOPED_TRACE(current.title);
     const Compiled result = compile(current.sources, current.options, current.headers);
     EXPECT_THAT(result.findings, testing::UnorderedElementsAreArray(current.findings)) << result.messages;
+    const std::string output = outputOf(result);
+    EXPECT_THAT(linesOf(output), patternsOf(current)) << output;
 
-    std::string output = result.messages + result.trees;
-    for (const Module& module : result.modules) output += listSpirv(module);
-    const std::vector<std::string> lines = linesOf(output);
-    for (const std::string& pattern : current.present) EXPECT_THAT(lines, Contains(ContainsRegex(pattern))) << output;
-    for (const std::string& pattern : current.absent) EXPECT_THAT(lines, Not(Contains(ContainsRegex(pattern))));
-    auto next = lines.begin();
-    for (const std::string& pattern : current.ordered) {
-        next = std::find_if(next, lines.end(), testing::Matches(ContainsRegex(pattern)));
-        ASSERT_NE(next, lines.end()) << "no later line matches " << pattern << '\n' << output;
+    for (const Pass pass : current.passes) {
+        CompileOptions without = current.options;
+        without.optimizer.disabledPasses.add(pass);
+        EXPECT_THAT(linesOf(outputOf(compile(current.sources, without, current.headers))), Not(patternsOf(current)))
+            << "without the pass " << nameOf(pass);
     }
 }
 

@@ -47,9 +47,8 @@ void expectValid(const Module& module, Target target) {
     }
 }
 
-}  // namespace
-
-Compiled compile(const std::vector<Source>& sources, const CompileOptions& options, const Headers& headers) {
+Compiled compileOnce(const std::vector<Source>& sources, CompileOptions options, const Headers& headers) {
+    options.optimizer.checksInvariants = true;
     MemoryFiles files(headers);
     Compilation compilation(options, files);
     Compiled result{.accepted = true};
@@ -75,10 +74,29 @@ Compiled compile(const std::vector<Source>& sources, const CompileOptions& optio
     return result;
 }
 
-Module moduleOf(const Source& source, const CompileOptions& options, const Headers& headers) {
-    Compiled result = compile({source}, options, headers);
+Module onlyModuleOf(Compiled result) {
     EXPECT_TRUE(result.accepted) << result.messages;
     return result.modules.empty() ? Module() : std::move(result.modules[0]);
+}
+
+}  // namespace
+
+Compiled compile(const std::vector<Source>& sources, const CompileOptions& options, const Headers& headers) {
+    Compiled result = compileOnce(sources, options, headers);
+    if (result.modules.empty() || options.optimizer.level != Optimization::None) return result;
+    SCOPED_TRACE("under -O");
+    CompileOptions optimizing = options;
+    optimizing.optimizer.level = Optimization::Performance;
+    EXPECT_EQ(compileOnce(sources, optimizing, headers).messages, result.messages);
+    return result;
+}
+
+Module moduleOf(const Source& source, const CompileOptions& options, const Headers& headers) {
+    return onlyModuleOf(compile({source}, options, headers));
+}
+
+Module unoptimizedModuleOf(const Source& source, const CompileOptions& options) {
+    return onlyModuleOf(compileOnce({source}, options, {}));
 }
 
 }  // namespace shaderkiln::tests

@@ -23,10 +23,13 @@ struct Compiled {
     std::string trees;
 };
 
-/// Compiles and links one program in memory. An invalid module fails the test.
+/// Compiles and links one program in memory. An invalid module fails the test, and so does one that is invalid once it
+/// is optimized.
 Compiled compile(const std::vector<Source>& sources, const CompileOptions& options = {}, const Headers& headers = {});
 
 /// The module of a source that must be accepted.
 Module moduleOf(const Source& source, const CompileOptions& options = {}, const Headers& headers = {});
+/// The same, without also trying the optimizer on it.
+Module unoptimizedModuleOf(const Source& source, const CompileOptions& options = {});
 
 }  // namespace shaderkiln::tests

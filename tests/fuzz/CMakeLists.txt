@@ -16,5 +16,6 @@ endfunction()
 
 add_fuzzer(preprocess SOURCES preprocess.cpp LIBRARIES shaderkiln_compiler)
 add_fuzzer(compile SOURCES compile.cpp LIBRARIES shaderkiln_pipeline)
+add_fuzzer(optimize SOURCES optimize.cpp LIBRARIES shaderkiln_spirv)
 add_fuzzer(project SOURCES project.cpp LIBRARIES shaderkiln_pipeline)
 add_fuzzer(cache-entry SOURCES cache_entry.cpp LIBRARIES shaderkiln_pipeline)

@@ -17,6 +17,7 @@ TEST_F(FuzzTargets, PassOnTheirSeeds) {
     build("-O -o out --project " + project);
     EXPECT_THAT(replay("fuzz-preprocess", samples_ + "/*/shaders/*"), FailsWith(0, "Executed"));
     EXPECT_THAT(replay("fuzz-compile", samples_ + "/*/shaders/*"), FailsWith(0, "Executed"));
+    EXPECT_THAT(replay("fuzz-optimize", samples_ + "/*/shaders/*"), FailsWith(0, "Executed"));
     EXPECT_THAT(replay("fuzz-project", project), FailsWith(0, "Executed"));
     EXPECT_THAT(replay("fuzz-cache-entry", "cache/*/*"), FailsWith(0, "Executed"));
 }

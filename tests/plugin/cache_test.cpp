@@ -49,8 +49,8 @@ TEST_F(LocalCache, AnEditReoptimizesOnlyItsModule) {
 }
 
 TEST_F(LocalCache, TheDropInsFillTheSecondLevel) {
-    ASSERT_THAT(run("shaderkiln-glslc -O a/s/lit.vert -o first && shaderkiln-glslc -O a/s/lit.vert -o second"),
-                Succeeds());
+    const std::string command = "shaderkiln-glslc -O --optimizer=spirv-tools a/s/lit.vert -o ";
+    ASSERT_THAT(run(command + "first && " + command + "second"), Succeeds());
     EXPECT_EQ(times("cache").size(), 1U);
     EXPECT_EQ(read("first"), read("second"));
 }

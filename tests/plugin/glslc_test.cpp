@@ -53,12 +53,15 @@ TEST_F(Glslc, SelectsTheTarget) {
 TEST_F(Glslc, OptimizesAndStrips) {
     write("f.frag", fragmentShader("layout(binding = 0) uniform sampler2D unused;\nfloat f() { return 3.0; }", "f()"));
     EXPECT_THAT(glslc("-S -o - -O -O0 f.frag").out, HasSubstr("OpFunctionCall"));
-    for (const std::string level : {"-O", "-Os", "-O --target-env=vulkan1.4"}) {
+    for (const std::string level : {"-O", "-Os", "-O --target-env=vulkan1.4", "-O --optimizer=spirv-tools"}) {
         const Ran ran = glslc("-S -o - f.frag " + level);
         EXPECT_THAT(ran.out, HasSubstr("OpEntryPoint"));
         EXPECT_THAT(ran.out + ran.err, Not(testing::ContainsRegex("OpFunctionCall|OpName|Binding|warning"))) << level;
     }
     EXPECT_THAT(glslc("-S -o - -O -fpreserve-bindings f.frag").out, HasSubstr("Binding 0"));
+    EXPECT_THAT(glslc("-S -o - -O --disable-pass=inline f.frag").out, HasSubstr("OpFunctionCall"));
+    EXPECT_THAT(glslc("-O --disable-pass=inlining f.frag"), FailsWith(1, "choose from inline, split"));
+    EXPECT_THAT(glslc("-O --optimizer=best f.frag"), FailsWith(1, "choose shaderkiln or spirv-tools"));
 }
 
 TEST_F(Glslc, AssignsAndShiftsBindings) {
@@ -161,7 +164,8 @@ TEST_F(Glslc, RefusesWhatItDoesNotSupport) {
 TEST_F(Glslc, NeedsItsHelperOnlyForSpirvTools) {
     ASSERT_THAT(run("cp \"$(command -v shaderkiln-glslc)\" alone"), Succeeds());
     EXPECT_THAT(run("./alone b.frag"), Succeeds());
-    EXPECT_THAT(run("./alone -O b.frag"), FailsWith(1, "shaderkiln-spirv"));
+    EXPECT_THAT(run("./alone -O b.frag"), Succeeds());
+    EXPECT_THAT(run("./alone -O --optimizer=spirv-tools b.frag"), FailsWith(1, "shaderkiln-spirv"));
 }
 
 }  // namespace

@@ -24,6 +24,13 @@ std::string withoutOp(const std::string& name) {
     return name.starts_with("Op") ? name.substr(2) : name;
 }
 
+std::string familyOf(const std::string& grammarClass) {
+    const auto isAmong = [&](const Strings& classes) { return std::ranges::count(classes, grammarClass) != 0; };
+    if (isAmong({"Arithmetic", "Bit", "Composite", "Conversion", "Relational_and_Logical"})) return "Computation";
+    if (isAmong({"Derivative", "Non-Uniform"})) return "Collective";
+    return grammarClass == "Image" ? "Image" : "Other";
+}
+
 }  // namespace
 
 struct GrammarReader {
@@ -37,6 +44,8 @@ struct GrammarReader {
         }
         const std::string version = json.value("version", entry.extensions.empty() ? "1.0" : "None");
         entry.coreSince = version == "None" ? neverCore : std::stoi(version.substr(2));
+        // An extension's instructions change class from one release of the headers to the next, and no module may.
+        if (entry.coreSince != neverCore) entry.family = familyOf(json.value("class", ""));
         return entry;
     }
 };
@@ -128,8 +137,9 @@ void Grammar::emit(Tables& tables) const {
             const std::string operandRun = tables.run("spv::OperandKind", operands);
             const std::string needs = requirement(entry, tables);
             if (kindName == "Op") {
-                tables.append("InstructionInfo", formatText("{{spv::Op({}), {}, {}, {}, {}}}", value, name, operandRun,
-                                                            entry.lastRepeats, needs));
+                tables.append("InstructionInfo",
+                              formatText("{{spv::Op({}), {}, {}, {}, InstructionFamily::{}, {}}}", value, name,
+                                         operandRun, entry.lastRepeats, entry.family, needs));
             } else {
                 tables.append("EnumerantInfo", formatText("{{spv::OperandKind::{}, {}, {}U, {}, {}, {}}}", kindName,
                                                           kind.isBits, value, name, operandRun, needs));

@@ -30,6 +30,7 @@ private:
         Strings capabilities;
         Strings extensions;
         int coreSince = 0;
+        std::string family = "Other";
     };
 
     struct Kind {

@@ -48,7 +48,6 @@ private:
         std::string name;
         std::string description;
         std::string versions;
-        std::string tolerated = "{}";
     };
 
     struct RecordEntry {

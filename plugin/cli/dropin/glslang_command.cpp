@@ -30,7 +30,7 @@ void selectApi(Command& command, Arguments& /*arguments*/) {
 
 template <Optimization level>
 void optimize(Command& command, Arguments& /*arguments*/) {
-    command.optimization = level;
+    command.options.optimizer.level = level;
 }
 
 template <ResourceClass resources>
@@ -126,6 +126,10 @@ constexpr auto flags = std::to_array<Flag<Command>>({
     {"-O", "Optimize for performance.", optimize<Optimization::Performance>},
     {"-Os", "Optimize for size.", optimize<Optimization::Size>},
     {"-Od", "Do not optimize.", optimize<Optimization::None>},
+    {"--disable-pass=<name>", "Optimize without this pass.",
+     [](Command& c, Arguments& a) { c.options.optimizer.disabledPasses.add(parsePass(a.value())); }},
+    {"--optimizer=<name>", "shaderkiln (the default) or spirv-tools.",
+     [](Command& c, Arguments& a) { c.optimizesWithTools = namesSpirvTools(a.value()); }},
 
     {"--aml, --auto-map-locations", "Assign missing locations.", enable<&CompileOptions::autoMapLocations>},
     {"--amb, --auto-map-binding, --auto-map-bindings", "Assign missing bindings.",
@@ -205,6 +209,7 @@ GlslangCommand parseGlslangCommand(std::span<const std::string_view> words) {
     command.link |= target.isSpirv();
     checkCombination(command);
     if (!command.inputs.empty()) hideCheckoutFolder(command.options, command.inputs.front());
+    if (command.optimizesWithTools) command.toolsOptimization = std::exchange(command.options.optimizer.level, {});
     return command;
 }
 

@@ -16,15 +16,14 @@ struct GlslangCommand {
     std::vector<std::string> inputs;
     bool readStandardInput = false;
     std::optional<Stage> forcedStage;
-    CompileOptions options{.target = {Api::Glsl},
-                           .includeWithoutExtension = false,
-                           .searchBesideAllIncluders = true,
-                           .lapses = LapsePolicy::Ignore};
+    CompileOptions options{.target = {Api::Glsl}, .includeWithoutExtension = false, .searchBesideAllIncluders = true};
     std::optional<MinorVersion> forcedSpirv;
 
     bool preprocessOnly = false;
     bool link = false;
-    Optimization optimization = Optimization::None;
+    bool optimizesWithTools = false;
+    /// What `options.optimizer` would have, if SPIRV-Tools optimizes in its place.
+    Optimization toolsOptimization = Optimization::None;
     bool validate = false;
     bool requireValidation = false;
 

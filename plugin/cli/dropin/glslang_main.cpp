@@ -156,7 +156,7 @@ private:
         SpirvJob job{.module = std::move(*module),
                      .target = command_.options.target,
                      .validate = command_.validate,
-                     .optimization = command_.optimization,
+                     .optimization = command_.toolsOptimization,
                      .disassemble = command_.printAssembly};
         if (job.validate) {
             job.scalarLayout = compilation.reflect(stage).asksForScalarLayout;

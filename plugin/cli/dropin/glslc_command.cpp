@@ -22,7 +22,7 @@ void produce(Command& command, Arguments& /*arguments*/) {
 
 template <Optimization level>
 void optimize(Command& command, Arguments& /*arguments*/) {
-    command.optimization = level;
+    command.options.optimizer.level = level;
 }
 
 template <bool CompileOptions::*option>
@@ -84,8 +84,12 @@ constexpr auto flags = std::to_array<Flag<Command>>({
     {"-O", "Optimize for performance.", optimize<Optimization::Performance>},
     {"-Os", "Optimize for size.", optimize<Optimization::Size>},
     {"-O0", "Do not optimize.", optimize<Optimization::None>},
+    {"--disable-pass=<name>", "Optimize without this pass.",
+     [](Command& c, Arguments& a) { c.options.optimizer.disabledPasses.add(parsePass(a.value())); }},
+    {"--optimizer=<name>", "shaderkiln (the default) or spirv-tools.",
+     [](Command& c, Arguments& a) { c.optimizesWithTools = namesSpirvTools(a.value()); }},
     {"-fpreserve-bindings", "Keep unused resources when optimizing.",
-     [](Command& c, Arguments&) { c.preserveBindings = true; }},
+     [](Command& c, Arguments&) { c.options.optimizer.preserveBindings = true; }},
     {"-g", "Add source-level debug information.", [](Command& c, Arguments&) { c.options.debugInfo.lines = true; }},
     {"-w", "Suppress warnings.", [](Command& c, Arguments&) { c.options.warnings = WarningPolicy::Suppress; }},
     {"-Werror", "Treat warnings as errors.",
@@ -169,7 +173,8 @@ GlslcCommand parseGlslcCommand(std::span<const std::string_view> words) {
     CompileOptions& options = command.options;
     if (command.forcedSpirv) options.target.spirv = *command.forcedSpirv;
     if (command.product == Product::Dependencies) options.warnings = WarningPolicy::Suppress;
-    options.debugInfo.stripNames = command.optimization != Optimization::None && !options.debugInfo.lines;
+    options.debugInfo.stripNames = options.optimizer.level != Optimization::None && !options.debugInfo.lines;
+    if (command.optimizesWithTools) command.toolsOptimization = std::exchange(command.options.optimizer.level, {});
     return command;
 }
 

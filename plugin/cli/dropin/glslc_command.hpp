@@ -23,11 +23,12 @@ struct GlslcCommand {
     };
 
     std::vector<Input> inputs;
-    CompileOptions options{.defaultVersion = {110, Profile::None}, .lapses = LapsePolicy::Ignore};
+    CompileOptions options{.defaultVersion = {110, Profile::None}};
     Product product = Product::LinkedModule;
     std::optional<Format> format;
-    Optimization optimization = Optimization::None;
-    bool preserveBindings = false;
+    bool optimizesWithTools = false;
+    /// What `options.optimizer` would have, if SPIRV-Tools optimizes in its place.
+    Optimization toolsOptimization = Optimization::None;
     std::string output;
 
     bool writeDepfile = false;

@@ -146,8 +146,8 @@ private:
         const bool assembly = command_.product == Product::Assembly;
         SpirvJob job{.module = std::move(module),
                      .target = command_.options.target,
-                     .optimization = command_.optimization,
-                     .preserveBindings = command_.preserveBindings,
+                     .optimization = command_.toolsOptimization,
+                     .preserveBindings = command_.options.optimizer.preserveBindings,
                      .disassemble = assembly};
         const SpirvResult result = tools_.run({.job = std::move(job), .useCache = true});
         if (!result.error.empty()) {

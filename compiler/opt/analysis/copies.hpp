@@ -1,0 +1,17 @@
+#pragma once
+
+#include <optional>
+
+#include "compiler/opt/ir/module.hpp"
+
+namespace shaderkiln::opt {
+
+struct LoadedPart {
+    Id load = 0;
+    Operands path;  ///< Literal indices.
+};
+
+/// The load, or the part of one, that a value equals in all but its layout.
+std::optional<LoadedPart> findLoadedPart(const Module& module, Id value);
+
+}  // namespace shaderkiln::opt

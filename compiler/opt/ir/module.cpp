@@ -1,0 +1,129 @@
+#include "compiler/opt/ir/module.hpp"
+
+#include <algorithm>
+
+namespace shaderkiln::opt {
+namespace {
+
+std::array<uint32_t, 3> keyOfType(const Instruction& type) {
+    return {static_cast<uint32_t>(type.op), type.count > 0 ? type[0] : 0, type.count > 1 ? type[1] : 0};
+}
+
+}  // namespace
+
+Module::Module(Id bound) {
+    while (size_ < bound) reserve();
+}
+
+Id Module::reserve() {
+    if (size_ % pageSize == 0) pages_.push_back(arena_.array<Instruction>(pageSize).data());
+    return size_++;
+}
+
+Id Module::add(const Instruction& instruction) {
+    const Id id = reserve();
+    define(id, instruction);
+    return id;
+}
+
+void Module::define(Id id, const Instruction& instruction) {
+    constexpr size_t operandsAtOnce = 2048;
+    if (spareOperands_.size() < instruction.count)
+        spareOperands_ = arena_.array<Operand>(std::max<size_t>(instruction.count, operandsAtOnce));
+    std::ranges::copy(instruction.operands(), spareOperands_.begin());
+    Instruction& stored = (*this)[id] = instruction;
+    stored.first = spareOperands_.data();
+    spareOperands_ = spareOperands_.subspan(instruction.count);
+}
+
+BlockId Module::addBlocks(uint32_t arms) {
+    const BlockId merge = blockCount();
+    for (uint32_t index = 0; index <= arms; ++index) blocks_.emplace_back();
+    block(merge).arms = arms;
+    return merge;
+}
+
+Id Module::addConstruct(Instruction construct, BlockId merge) {
+    construct.detail = merge;
+    const Id id = add(construct);
+    for (uint32_t index = 0; index <= block(merge).arms; ++index) block(merge + index).construct = id;
+    return id;
+}
+
+const Instruction* Module::soleJumpOf(BlockId arm) const {
+    const Id first = *std::ranges::find_if(block(arm).code, [&](Id id) { return (*this)[id].effect != Effect::Note; });
+    return (*this)[first].op == jumpOp ? &(*this)[first] : nullptr;
+}
+
+Id Module::partType(Id composite, uint32_t index) const {
+    const Type& whole = type(composite);
+    return whole.is(Type::Kind::Struct) ? (*this)[composite][index] : whole.element;
+}
+
+Id Module::partType(Id composite, std::span<const Operand> path) const {
+    for (const Operand index : path) composite = partType(composite, index.word);
+    return composite;
+}
+
+void Module::addType(Id id, Type description) {
+    Instruction& declaration = (*this)[id];
+    describeType(*this, declaration, description);
+    const bool isSimple = description.isScalarOrVector() || description.is(Type::Kind::Pointer);
+    if (isSimple && !declaration.has(Flag::Decorated)) simpleTypes_.try_emplace(keyOfType(declaration), id);
+    if (declaration.op == Op::TypeVoid) voidType = id;
+    declaration.detail = static_cast<uint32_t>(types_.size());
+    types_.push_back(std::move(description));
+}
+
+Id Module::shareType(Op op, const Operands& operands) {
+    const Instruction declaration = draft(op, 0, operands, {Flag::Untyped});
+    if (const auto known = simpleTypes_.find(keyOfType(declaration)); known != simpleTypes_.end()) return known->second;
+    const Id id = addGlobal(declaration);
+    addType(id, {});
+    return id;
+}
+
+Id Module::pointerType(StorageClass storage, Id pointee) {
+    return shareType(Op::TypePointer, {literal(storage), pointee});
+}
+
+Id Module::scalarType(Scalar scalar) {
+    assert(scalar == Scalar::Bool || isInteger(scalar));
+    if (scalar == Scalar::Bool) return shareType(Op::TypeBool, {});
+    return shareType(Op::TypeInt, {literal(bitWidth(scalar)), literal(isSigned(scalar))});
+}
+
+Id Module::vectorType(Id component, uint32_t count) {
+    return shareType(Op::TypeVector, {component, literal(count)});
+}
+
+Id Module::addGlobal(Instruction global) {
+    global.flags.add(Flag::Global);
+    return globals.emplace_back(add(global));
+}
+
+Id Module::share(const Instruction& global) {
+    Instruction wanted = global;
+    wanted.flags.add(Flag::Global);
+    Id& id = sharedGlobals_.find(*this, wanted);
+    if (id == 0) id = addGlobal(wanted);
+    return id;
+}
+
+Id Module::offer(Id id) {
+    Id& known = sharedGlobals_.find(*this, (*this)[id]);
+    if (known == 0) known = id;
+    return known;
+}
+
+void Module::setFunctions(std::vector<Function> all) {
+    functions = std::move(all);
+    for (uint32_t index = 0; index < functions.size(); ++index) (*this)[functions[index].id].detail = index;
+}
+
+std::span<const std::pair<Id, Id>> Module::annotationsOf(Id origin) const {
+    if (origin == 0) return {};
+    return std::ranges::equal_range(annotations, origin, {}, &std::pair<Id, Id>::first);
+}
+
+}  // namespace shaderkiln::opt

@@ -1,0 +1,134 @@
+#pragma once
+
+#include <array>
+#include <deque>
+#include <map>
+#include <vector>
+
+#include "compiler/base/arena.hpp"
+#include "compiler/opt/ir/control.hpp"
+#include "compiler/opt/ir/types.hpp"
+#include "compiler/opt/ir/value_table.hpp"
+
+namespace shaderkiln::opt {
+
+/// Where in the source an instruction comes from. An id is 0 for what the module does not say.
+struct Location {
+    struct Line {
+        Id file = 0;
+        uint32_t line = 0;
+        uint32_t column = 0;
+        bool operator==(const Line&) const = default;
+    };
+    struct Scope {
+        Id scope = 0;
+        Id inlinedAt = 0;
+        bool operator==(const Scope&) const = default;
+    };
+
+    Line line;                      ///< The operands of `OpLine`,
+    std::array<Id, 5> debugLine{};  ///< of `DebugLine`,
+    Scope scope;                    ///< and of `DebugScope`.
+};
+
+/// How far floating-point arithmetic may be rewritten. `precise` lowers it for single instructions.
+enum class FloatFreedom : uint8_t {
+    None,   ///< A float control is set, so even `x * 1` may round or flush.
+    Exact,  ///< Results stay the same to the bit, as `invariant` needs.
+    Loose,  ///< Vulkan's default: NaN, infinities and the sign of zero need not be kept.
+};
+
+/// A module in flat arrays. Instructions and blocks never move, and are never freed: what a round has replaced is
+/// merely no longer listed anywhere.
+class Module {
+public:
+    explicit Module(Id bound);
+
+    Instruction& operator[](Id id) {
+        assert(id < size_);
+        return pages_[id / pageSize][id % pageSize];
+    }
+    const Instruction& operator[](Id id) const { return const_cast<Module&>(*this)[id]; }
+    Id size() const { return size_; }
+    /// The value itself, unless it is a replaced phi.
+    Id resolved(Id value) const {
+        while ((*this)[value].has(Flag::Replaced)) value = (*this)[value].detail;
+        return value;
+    }
+
+    /// Copies an instruction with its operands.
+    Id add(const Instruction& instruction);
+    void define(Id id, const Instruction& instruction);
+
+    Block& block(BlockId id) { return blocks_[id]; }
+    const Block& block(BlockId id) const { return blocks_[id]; }
+    BlockId blockCount() const { return static_cast<BlockId>(blocks_.size()); }
+    /// A merge and its arms. Returns the merge.
+    BlockId addBlocks(uint32_t arms);
+    /// Copies a construct, and makes it the owner of its blocks.
+    Id addConstruct(Instruction construct, BlockId merge);
+    /// The jump of an arm that does nothing else. Debug information must not change the code, so it does not count.
+    const Instruction* soleJumpOf(BlockId arm) const;
+
+    const Type& type(Id id) const { return types_[(*this)[id].has(Flag::Untyped) ? (*this)[id].detail : 0]; }
+    const Type& typeOf(Id value) const { return type((*this)[value].type); }
+    Id partType(Id composite, uint32_t index) const;
+    /// Along literal indices.
+    Id partType(Id composite, std::span<const Operand> path) const;
+    void addType(Id id, Type description);
+    Id pointerType(StorageClass storage, Id pointee);
+    Id scalarType(Scalar scalar);
+    Id vectorType(Id component, uint32_t count);
+
+    /// The global that equals this one, which is added if it is new.
+    Id share(const Instruction& global);
+    /// Lets `share` find a global of the input. Returns an equal one that it finds already, or else `id`.
+    Id offer(Id id);
+    Id addGlobal(Instruction global);
+
+    bool isDebugOp(const Instruction& instruction, spv::DebugOp op) const {
+        return instruction.op == Op::ExtInst && instruction[0] == debugSet && instruction[1] == indexOf(op);
+    }
+
+    uint32_t version = 0;
+    uint32_t generator = 0;
+    bool hasSpirv(uint32_t minor) const { return (version >> 8U & 0xFFU) >= minor; }
+
+    /// From the capabilities to the source text.
+    std::vector<Id> preamble;
+    /// Names and decorations that no flag stands for, sorted by the id that they apply to.
+    std::vector<std::pair<Id, Id>> annotations;
+    std::span<const std::pair<Id, Id>> annotationsOf(Id origin) const;
+    /// Each comes after those that it uses, forward pointers aside.
+    std::vector<Id> globals;
+    /// Once inlining is planned, each comes after those that it uses. An `OpFunction`'s `detail` is its index.
+    std::vector<Function> functions;
+    void setFunctions(std::vector<Function> all);
+    const Function& function(Id id) const { return functions[(*this)[id].detail]; }
+    Id entryPoint = 0;
+
+    Id standardSet = 0;  ///< GLSL.std.450.
+    Id debugSet = 0;
+    Id voidType = 0;
+    /// The first is nowhere.
+    std::vector<Location> locations = std::vector<Location>(1);
+    FloatFreedom floatFreedom = FloatFreedom::Loose;
+    EnumSet<Scalar> storageOnlyScalars = {Scalar::Int8, Scalar::Uint8, Scalar::Int16, Scalar::Uint16, Scalar::Float16};
+
+private:
+    static constexpr Id pageSize = 512;
+
+    Id reserve();
+    Id shareType(Op op, const Operands& operands);
+
+    Arena arena_;
+    std::vector<Instruction*> pages_;
+    Id size_ = 0;
+    std::span<Operand> spareOperands_;
+    std::deque<Block> blocks_ = std::deque<Block>(1);
+    std::deque<Type> types_ = std::deque<Type>(1);
+    ValueTable sharedGlobals_;
+    std::map<std::array<uint32_t, 3>, Id> simpleTypes_;  ///< By their opcode and operands.
+};
+
+}  // namespace shaderkiln::opt

@@ -1,0 +1,68 @@
+#include "compiler/opt/ir/writer.hpp"
+
+#include "compiler/opt/ir/function_writer.hpp"
+
+namespace shaderkiln::opt {
+namespace {
+
+constexpr uint32_t magicNumber = 0x07230203;
+
+bool staysUnused(const Instruction& global, const OptimizerOptions& options) {
+    if (global.has(Flag::External) || options.disabledPasses.has(Pass::DeadCode)) return global.hasResult();
+    if (global.op != Op::Variable || !options.preserveBindings) return false;
+    return global[0] != indexOf(StorageClass::Private) && global[0] != indexOf(StorageClass::Workgroup);
+}
+
+/// Its interface lists only the variables that are left.
+void writeEntryPoint(Encoder& encoder, Words& words, const Instruction& entryPoint) {
+    const size_t first = encoder.start(words, Op::EntryPoint);
+    for (const Operand& operand : entryPoint.operands()) {
+        if (!operand.isId || encoder.isUsed(operand.word)) encoder.append(words, {&operand, 1});
+    }
+    encoder.finish(words, first);
+}
+
+void useRoots(const Module& module, const OptimizerOptions& options, Encoder& encoder) {
+    for (const Id id : module.globals) {
+        if (staysUnused(module[id], options)) encoder.numberOf(id);
+    }
+    for (const Id id : module.preamble) {
+        if (module[id].op == Op::EntryPoint) continue;
+        for (const Operand operand : module[id].operands()) {
+            if (operand.isId) encoder.numberOf(operand.word);
+        }
+    }
+    encoder.closeOverGlobals();
+}
+
+}  // namespace
+
+std::optional<std::vector<uint32_t>> writeModule(const Module& module, const OptimizerOptions& options) {
+    Encoder encoder(module);
+    Words code;
+    FunctionWriter functions(module, encoder, code, !options.disabledPasses.has(Pass::MergeBlocks));
+    for (const Function& function : module.functions) functions.write(function);
+    useRoots(module, options, encoder);
+
+    Words words = {magicNumber, module.version, module.generator, encoder.bound(), 0};
+    for (const Id id : module.preamble) {
+        if (module[id].op == Op::EntryPoint) {
+            writeEntryPoint(encoder, words, module[id]);
+        } else if (!module[id].hasResult() || encoder.isUsed(id)) {
+            encoder.write(words, id);
+        }
+    }
+    Words globals;
+    for (const Id id : module.globals) {
+        const Id declared = module[id].op == Op::TypeForwardPointer ? module[id][0] : id;
+        if (encoder.isUsed(declared)) encoder.write(globals, id);
+    }
+    if (encoder.exceedsLimits()) return std::nullopt;
+
+    words.reserve(words.size() + encoder.names.size() + encoder.decorations.size() + globals.size() + code.size());
+    for (const Words* part : {&encoder.names, &encoder.decorations, &globals, &code})
+        words.insert(words.end(), part->begin(), part->end());
+    return words;
+}
+
+}  // namespace shaderkiln::opt

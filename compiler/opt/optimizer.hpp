@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "compiler/opt/options.hpp"
+
+namespace shaderkiln {
+
+/// The pass that users know by this name.
+std::optional<Pass> passNamed(std::string_view name);
+std::string_view nameOf(Pass pass);
+/// "inline, split, ...", for a message.
+std::string passNames();
+
+/// Optimizes a module of this compiler's making. The result depends on nothing but the arguments. There is none for
+/// words that do not even have the form of a module, which only GL_EXT_spirv_intrinsics can bring about.
+std::optional<std::vector<uint32_t>> optimize(std::span<const uint32_t> module, const OptimizerOptions& options);
+
+}  // namespace shaderkiln

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "compiler/opt/ir/module.hpp"
+#include "compiler/opt/options.hpp"
+
+namespace shaderkiln::opt {
+
+/// What the rounds have done so far.
+struct Progress {
+    uint64_t unrolledSize = 0;
+    /// The latest round has found something that only another can make use of.
+    bool invitesAnotherRound = false;
+};
+
+/// One round: copies each function that is needed, in the order of its code, and does every transformation on the way.
+/// The copies have dead code, and refer to replaced phis, until they are swept.
+void rebuild(Module& module, Passes disabled, Progress& progress);
+
+}  // namespace shaderkiln::opt

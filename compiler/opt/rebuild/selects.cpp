@@ -1,0 +1,93 @@
+// If-conversion: both arms of a small `if` are computed, and `OpSelect` chooses.
+
+#include <algorithm>
+
+#include "compiler/opt/ir/constants.hpp"
+#include "compiler/opt/ir/pointers.hpp"
+#include "compiler/opt/rebuild/rebuilder.hpp"
+
+namespace shaderkiln::opt {
+namespace {
+
+/// In simple operations: about what a branch costs on a GPU, and what `[[flatten]]` allows.
+constexpr int branchCost = 8;
+constexpr int flattenedCost = 128;
+constexpr int unaffordable = flattenedCost + 1;
+
+/// Inputs and push constants are always there, which a descriptor need not be.
+bool isSafeToLoad(const Module& module, const Instruction& load) {
+    const Instruction& pointer = module[load[0]];
+    const StorageClass storage = module.type(pointer.type).storage;
+    const auto isKnown = [&](Operand index) { return isConstant(module[index.word]); };
+    return load.effect == Effect::Reads && (storage == StorageClass::Input || storage == StorageClass::PushConstant) &&
+           std::ranges::all_of(indicesOf(pointer), isKnown);
+}
+
+int costOf(const Module& module, const Instruction& instruction) {
+    if (instruction.effect == Effect::Note) return 0;
+    if (instruction.op == Op::Load) return isSafeToLoad(module, instruction) ? 1 : unaffordable;
+    const Type& type = module.type(instruction.type);
+    if (instruction.effect != Effect::None || instruction.type == 0 || type.is(Type::Kind::Whole)) return unaffordable;
+    switch (instruction.op) {
+        case Op::FDiv:
+        case Op::FMod:
+        case Op::ExtInst: return 4;
+        case Op::MatrixTimesVector:
+        case Op::VectorTimesMatrix: return 16;
+        default: return type.is(Type::Kind::Matrix) ? 16 : 1;
+    }
+}
+
+/// Takes from `budget`, and stops as soon as that is spent.
+bool isAffordable(const Module& module, const Instruction& branch, int& budget) {
+    if ((branch[1] & spv::SelectionControl::DontFlatten) != 0) return false;
+    for (const Id phi : module.block(mergeOf(branch)).phis) {
+        if (!module.typeOf(phi).isScalarOrVector() || !module.typeOf(phi).hasArithmetic()) return false;
+    }
+    // A branch needs its phis as well, so only the nesting has to be paid for.
+    if (--budget < 0) return false;
+    for (const bool side : {true, false}) {
+        const std::span<const Id> code = module.block(armFor(branch, side)).code;
+        if (const Instruction& last = module[code.back()]; last.op != jumpOp || last.detail != mergeOf(branch))
+            return false;
+        for (const Id id : code.first(code.size() - 1)) {
+            const Instruction& instruction = module[id];
+            const bool fits = instruction.op == ifOp ? isAffordable(module, instruction, budget)
+                                                     : (budget -= costOf(module, instruction)) >= 0;
+            if (!fits) return false;
+        }
+    }
+    return true;
+}
+
+}  // namespace
+
+bool Rebuilder::becomesSelects(const Instruction& source) const {
+    int budget = (source[1] & spv::SelectionControl::Flatten) != 0 ? flattenedCost : branchCost;
+    return builder_.runs(Pass::Select) && isAffordable(module_, source, budget);
+}
+
+void Rebuilder::copyAsSelects(const Instruction& source) {
+    std::array<uint32_t, 2> edges{};
+    for (uint32_t arm = 0; arm < edges.size(); ++arm) {
+        for (const Id id : module_.block(armOf(source, arm)).code) {
+            const Instruction& instruction = module_[id];
+            locate(instruction);
+            if (instruction.op == jumpOp) {
+                edges[arm] = instruction[0];
+            } else if (instruction.op == ifOp) {
+                copyAsSelects(instruction);
+            } else if (instruction.effect != Effect::Note) {
+                copyInstruction(id);
+            }
+        }
+    }
+    locate(source);
+    for (const Id id : module_.block(mergeOf(source)).phis) {
+        const Instruction& phi = module_[id];
+        round_.values[id] =
+            builder_.select(valueOf(source[0]), valueOf(phi[edges[0]]), valueOf(phi[edges[1]]), phi.flags);
+    }
+}
+
+}  // namespace shaderkiln::opt

@@ -1,0 +1,55 @@
+// Whatever compiles to a valid module must optimize to one, with any choice of passes.
+
+#include "compiler/base/hash.hpp"
+#include "compiler/compilation.hpp"
+#include "plugin/spirv/validation.hpp"
+#include "tests/fuzz/target.hpp"
+
+namespace shaderkiln::fuzz {
+namespace {
+
+std::optional<std::vector<uint32_t>> moduleOf(Stage stage, const CompileOptions& options, SourceAndHeader& files) {
+    Compilation compilation(options, files);
+    if (!compilation.add({"fuzz.glsl", files.source(), stage}) || !compilation.link(StageMatching::Program))
+        return std::nullopt;
+    return compilation.generateSpirv(compilation.stages().front());
+}
+
+OptimizerOptions optimizerFor(uint32_t choice) {
+    const bool usesAllPasses = choice % 2 == 0;
+    const uint32_t sparseBits = (choice >> 4U & choice >> 17U) % (1U << passCount);
+    return {.level = choice % 8 == 6 ? Optimization::Size : Optimization::Performance,
+            .disabledPasses = Passes::fromBits(usesAllPasses ? 0 : sparseBits),
+            .checksInvariants = true};
+}
+
+/// Returns whether the source is accepted.
+bool optimizeAs(Stage stage, CompileOptions options, SourceAndHeader& files) {
+    const std::optional<std::vector<uint32_t>> plain = moduleOf(stage, options, files);
+    if (!plain) return false;
+    options.optimizer = optimizerFor(hashName(files.source()));
+    const std::optional<std::vector<uint32_t>> optimized = moduleOf(stage, options, files);
+    // The validator is the slow part, so the plain module is only looked at to find the culprit.
+    const Verdict verdict =
+        optimized ? validate(*optimized, options.target) : Verdict{Verdict::Kind::Invalid, "no module"};
+    if (verdict.kind == Verdict::Kind::Invalid)
+        require(validate(*plain, options.target).kind != Verdict::Kind::Valid, verdict.log);
+    return true;
+}
+
+}  // namespace
+}  // namespace shaderkiln::fuzz
+
+// The seeds and the choice of stage are those of fuzz-compile.
+int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
+    using namespace shaderkiln;
+    fuzz::SourceAndHeader files(fuzz::textOf(data, size));
+    CompileOptions options{.target = Target::forVulkan(static_cast<uint8_t>(size % 4))};
+    options.autoMapBindings = options.autoMapLocations = true;
+    options.debugInfo.lines = size % 3 == 0;
+    options.debugInfo.nonSemantic = size % 5 == 0;
+    for (const Stage stage : {Stage::Fragment, Stage::Vertex, Stage::Compute}) {
+        if (fuzz::optimizeAs(stage, options, files) || files.mentions("shader_stage")) break;
+    }
+    return 0;
+}
