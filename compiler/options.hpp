@@ -51,6 +51,8 @@ struct CompileOptions {
     bool searchBesideAllIncluders = false;
 
     WarningPolicy warnings = WarningPolicy::Report;
+    /// For a SPIR-V target. Checking without one keeps to the specification.
+    LapsePolicy lapses = LapsePolicy::Warn;
     ResourceLimits limits;
 
     /// The name of the entry point in the module. The source's is always `main`.

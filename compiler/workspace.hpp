@@ -13,7 +13,8 @@ namespace shaderkiln {
 /// What all phases and all units of one compilation share.
 struct Workspace {
     explicit Workspace(CompileOptions compileOptions)
-        : options(std::move(compileOptions)), diagnostics(options.warnings) {}
+        : options(std::move(compileOptions)),
+          diagnostics(options.warnings, options.target.isSpirv() ? options.lapses : LapsePolicy::Refuse) {}
 
     CompileOptions options;
     Arena arena;

@@ -30,6 +30,7 @@ struct Variable {
     bool used = false;
     bool written = false;
     bool feedsPrecise = false;
+    bool holdsDepth = false;         ///< A texture that is combined with a `samplerShadow`.
     bool redeclared = false;         ///< A built-in that the shader has declared again.
     uint32_t anonymousIndex = 0;     ///< Among the unit's blocks without an instance name.
     Variable* mergedInto = nullptr;  ///< The same global in an earlier unit of the stage.

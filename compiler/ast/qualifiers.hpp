@@ -38,6 +38,7 @@ struct Intrinsic {
     struct Operand {
         const Expr* value = nullptr;  ///< Null for a type.
         const struct Type* type = nullptr;
+        bool isId = false;  ///< The value is passed by the id of a constant, and not as a literal.
     };
 
     Keyword kind = Keyword::None;

@@ -77,6 +77,7 @@ struct Shader {
     bool mentionsPrecise = false;
     bool needsVulkanMemoryModel = false;  ///< For something that SPIR-V allows under that model only.
     bool hasReferences = false;
+    bool usesStreams = false;  ///< It names a vertex stream other than 0, or emits to one by its number.
     std::vector<Function::Call> callsOutsideFunctions;
     std::array<ModeSetting, modeGroupCount> modes;
     std::vector<const Intrinsic*> executionModes;

@@ -69,7 +69,7 @@ struct LoopStmt : Stmt {
 
 struct SwitchStmt : Stmt {
     Expr* selector = nullptr;
-    std::span<Stmt* const> statements;  ///< The first is a label, and labels are at this level only.
+    std::span<Stmt* const> statements;  ///< Labels are at this level only, and no code precedes the first.
     Attributes attributes;
 };
 

@@ -24,6 +24,15 @@ constexpr auto numericTypes = [] {
     return types;
 }();
 
+/// `const int b = a;` is only another name for `a`.
+const Expr& withoutAliases(const Expr& expr) {
+    const Expr* named = &expr;
+    while (named->is(ExprKind::Variable) && named->variable()->value &&
+           named->variable()->value->is(ExprKind::Variable))
+        named = named->variable()->value;
+    return *named;
+}
+
 /// Two specialization constants are the same only if they are spelled alike: their values are not known yet.
 bool sameConstant(const Expr& left, const Expr& right) {
     const auto sameNode = [](const Expr* a, const Expr* b) {
@@ -31,7 +40,7 @@ bool sameConstant(const Expr& left, const Expr& right) {
         switch (a->kind) {
             case ExprKind::Constant: return std::ranges::equal(a->values(), b->values());
             case ExprKind::String: return a->text() == b->text();
-            case ExprKind::Variable: return a->variable()->name == b->variable()->name;
+            case ExprKind::Variable: return withoutAliases(*a).variable()->name == withoutAliases(*b).variable()->name;
             case ExprKind::Member: return a->memberIndex() == b->memberIndex();
             case ExprKind::Swizzle: return a->swizzle() == b->swizzle();
             default: return true;

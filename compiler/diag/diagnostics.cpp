@@ -16,9 +16,8 @@ std::string_view nameOf(Diag id) {
 
 Diagnostic& Diagnostics::report(Severity severity, SourceLoc loc, Diag id, fmt::string_view pattern,
                                 fmt::format_args arguments) {
-    if (policy_ == WarningPolicy::AsErrors) severity = Severity::Error;
     const bool isWarning = severity == Severity::Warning;
-    if (isWarning && (policy_ == WarningPolicy::Suppress || reported_.size() >= input_limits::errors)) {
+    if (isWarning && (warnings_ == WarningPolicy::Suppress || reported_.size() >= input_limits::errors)) {
         return discarded_ = {};
     }
     if (!isWarning && errorCount_ >= input_limits::errors) {
@@ -35,6 +34,15 @@ Diagnostic& Diagnostics::report(Severity severity, SourceLoc loc, Diag id, fmt::
     }
     errorCount_ += isWarning ? 0 : 1;
     return reported_.emplace_back(Diagnostic{severity, id, loc, std::move(message), {}, activity_});
+}
+
+Diagnostic& Diagnostics::reportBreach(Breach kind, SourceLoc loc, Diag id, fmt::string_view pattern,
+                                      fmt::format_args arguments) {
+    if (kind == Breach::Error || lapses_ == LapsePolicy::Refuse)
+        return report(Severity::Error, loc, id, pattern, arguments);
+    if (lapses_ == LapsePolicy::Ignore) return discarded_ = {};
+    const std::string message = formatArguments(pattern, arguments);
+    return report(Severity::Warning, loc, id, "{} (accepted, as by glslang)", fmt::make_format_args(message));
 }
 
 NestingGuard::NestingGuard(int& depth, Diagnostics& diagnostics, SourceLoc loc) : depth_(depth) {

@@ -14,6 +14,21 @@ namespace shaderkiln {
 enum class Severity : uint8_t { Warning, Error };
 enum class WarningPolicy : uint8_t { Report, Suppress, AsErrors };
 
+/// How a shader breaks a rule of the specification.
+enum class Breach : uint8_t {
+    Error,
+    /// glslang makes a valid module all the same, and shaders are written against glslang. The code that reports a
+    /// lapse goes on to give the construct glslang's meaning.
+    Lapse,
+};
+
+constexpr Breach lapseIf(bool glslangAccepts) {
+    return glslangAccepts ? Breach::Lapse : Breach::Error;
+}
+
+/// What becomes of a lapse. `WarningPolicy::AsErrors` has no say in it.
+enum class LapsePolicy : uint8_t { Ignore, Warn, Refuse };
+
 struct Diagnostic {
     struct Note {
         SourceLoc loc;
@@ -40,7 +55,8 @@ struct Abandoned : std::exception {};
 
 class Diagnostics {
 public:
-    explicit Diagnostics(WarningPolicy policy = WarningPolicy::Report) : policy_(policy) {}
+    explicit Diagnostics(WarningPolicy warnings = WarningPolicy::Report, LapsePolicy lapses = LapsePolicy::Refuse)
+        : warnings_(warnings), lapses_(lapses) {}
 
     /// The result takes notes, and is valid until the next report.
     template <typename... Args>
@@ -50,7 +66,25 @@ public:
 
     template <typename... Args>
     Diagnostic& warning(SourceLoc loc, Diag id, Pattern<Args...> pattern, const Args&... arguments) {
-        return report(Severity::Warning, loc, id, pattern, fmt::make_format_args(arguments...));
+        const Severity severity = warnings_ == WarningPolicy::AsErrors ? Severity::Error : Severity::Warning;
+        return report(severity, loc, id, pattern, fmt::make_format_args(arguments...));
+    }
+
+    /// A warning that glslang does not give. It is shown where lapses are, and is never an error.
+    template <typename... Args>
+    void remark(SourceLoc loc, Diag id, Pattern<Args...> pattern, const Args&... arguments) {
+        if (lapses_ != LapsePolicy::Ignore)
+            report(Severity::Warning, loc, id, pattern, fmt::make_format_args(arguments...));
+    }
+
+    template <typename... Args>
+    Diagnostic& breach(Breach kind, SourceLoc loc, Diag id, Pattern<Args...> pattern, const Args&... arguments) {
+        return reportBreach(kind, loc, id, pattern, fmt::make_format_args(arguments...));
+    }
+
+    template <typename... Args>
+    Diagnostic& lapse(SourceLoc loc, Diag id, Pattern<Args...> pattern, const Args&... arguments) {
+        return breach<Args...>(Breach::Lapse, loc, id, pattern, arguments...);
     }
 
     template <typename... Args>
@@ -66,8 +100,10 @@ public:
 
 private:
     Diagnostic& report(Severity severity, SourceLoc loc, Diag id, fmt::string_view pattern, fmt::format_args arguments);
+    Diagnostic& reportBreach(Breach kind, SourceLoc loc, Diag id, fmt::string_view pattern, fmt::format_args arguments);
 
-    WarningPolicy policy_;
+    WarningPolicy warnings_;
+    LapsePolicy lapses_;
     std::vector<Diagnostic> reported_;
     Diagnostic discarded_;
     std::string activity_;

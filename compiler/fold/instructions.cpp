@@ -118,6 +118,7 @@ std::optional<Operator> binaryOperatorOf(Op op) {
 std::optional<Value> coreFunction(Op op, const Components& in) {
     const auto [x, y, z, w] = in.values;
     if (const std::optional<Operator> binary = binaryOperatorOf(op)) return applyToScalars(*binary, x, y, in.scalar);
+    const uint32_t width = bitWidth(in.scalar);
     const auto mask = [](Value count) { return (uint64_t{1} << (count.bits() & 63U)) - 1; };
     switch (op) {
         case Op::FMod: return Value::ofReal(x.real() - y.real() * std::floor(x.real() / y.real()));
@@ -136,10 +137,12 @@ std::optional<Value> coreFunction(Op op, const Components& in) {
         case Op::Select: return x.truth() ? y : z;
         case Op::LogicalNot: return Value::ofBool(!x.truth());
         case Op::BitCount:
-            return Value::ofInteger(static_cast<uint64_t>(std::popcount(static_cast<uint32_t>(x.bits()))), in.result);
+            return Value::ofInteger(
+                static_cast<uint64_t>(std::popcount(Value::ofInteger(x.bits(), integerScalar(width, false)).bits())),
+                in.result);
         case Op::BitReverse: {
             uint64_t reversed = 0;
-            for (uint32_t bit = 0; bit < 32; ++bit) reversed |= (x.bits() >> bit & 1U) << (31 - bit);
+            for (uint32_t bit = 0; bit < width; ++bit) reversed |= (x.bits() >> bit & 1U) << (width - 1 - bit);
             return Value::ofInteger(reversed, in.result);
         }
         case Op::BitFieldUExtract:

@@ -67,7 +67,7 @@ Value applyUnary(Operator op, Value value, Scalar scalar) {
 
 Value applyToScalars(Operator op, Value left, Value right, Scalar scalar) {
     if (isComparison(op)) {
-        if (isFloating(scalar)) return compare(op, roundTo(left.real(), scalar), roundTo(right.real(), scalar));
+        if (isFloating(scalar)) return compare(op, visibleValue(left, scalar), visibleValue(right, scalar));
         return isSigned(scalar) ? compare(op, left.integer(), right.integer()) : compare(op, left.bits(), right.bits());
     }
     if (isFloating(scalar)) return Value::ofReal(applyToReals(op, left.real(), right.real()));

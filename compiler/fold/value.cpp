@@ -49,8 +49,7 @@ Value convertValue(Value value, Scalar from, Scalar to) {
     if (from == to) return value;
     if (to == Scalar::Bool) return Value::ofBool(isFloating(from) ? value.real() != 0 : value.truth());
     if (isFloating(from)) {
-        // Folding keeps more digits than the type has. They must not show through a conversion.
-        const double real = roundTo(value.real(), from);
+        const double real = visibleValue(value, from);
         return isFloating(to) ? Value::ofReal(real) : realToInteger(real, to);
     }
     if (isInteger(to)) return Value::ofInteger(value.bits(), to);

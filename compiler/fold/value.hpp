@@ -38,6 +38,11 @@ Value valueOfBits(uint64_t bits, Scalar scalar);
 
 /// To what a variable of that type can hold.
 double roundTo(double value, Scalar scalar);
+/// What a conversion or a comparison sees. The digits beyond a float's show, as with glslang: `double d = 0.1;` has
+/// them all. A shader that narrows to fewer bits on purpose gets what it asks for.
+inline double visibleValue(Value value, Scalar scalar) {
+    return bitWidth(scalar) < 32 ? roundTo(value.real(), scalar) : value.real();
+}
 Value convertValue(Value value, Scalar from, Scalar to);
 
 }  // namespace shaderkiln

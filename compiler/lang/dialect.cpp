@@ -14,7 +14,13 @@ bool Dialect::includes(const lang::Versions& versions) const {
 }
 
 bool Dialect::supports(Extension extension) const {
-    return includes(lang::infoOf(extension).versions);
+    return includes(lang::infoOf(extension).versions) || predates(extension);
+}
+
+bool Dialect::predates(Extension extension) const {
+    const lang::Versions& versions = lang::infoOf(extension).versions;
+    return target_.isSpirv() && versions.apis.has(target_.api) &&
+           version_.number < (isEs() ? versions.esSince : versions.desktopSince);
 }
 
 void Dialect::setBehavior(Extension extension, ExtensionBehavior behavior) {
@@ -82,7 +88,8 @@ std::string Dialect::waysToGet(const lang::FeatureInfo& feature) const {
     return ways;
 }
 
-bool Dialect::require(Feature feature, SourceLoc loc, Diagnostics& diagnostics, std::string_view subject) const {
+bool Dialect::require(Feature feature, SourceLoc loc, Diagnostics& diagnostics, std::string_view subject,
+                      Breach breach) const {
     const lang::FeatureInfo& info = lang::infoOf(feature);
     if (includes(info.core)) return true;
     if (subject.empty()) subject = info.description.view();
@@ -98,20 +105,22 @@ bool Dialect::require(Feature feature, SourceLoc loc, Diagnostics& diagnostics, 
         return true;
     }
 
+    if (includes(info.tolerated)) breach = Breach::Lapse;
     if (const std::string ways = waysToGet(info); !ways.empty()) {
-        diagnostics.error(loc, Diag::Unavailable, "{} needs {}", subject, ways);
+        diagnostics.breach(breach, loc, Diag::Unavailable, "{} needs {}", subject, ways);
     } else if (!info.core.apis.has(target_.api) && atLeast(info.core.desktopSince, info.core.esSince)) {
         const std::string_view api = target_.isVulkan() ? "Vulkan" : target_.isSpirv() ? "OpenGL SPIR-V" : "OpenGL";
-        diagnostics.error(loc, Diag::Unavailable, "{} is not available when compiling for {}", subject, api);
+        diagnostics.breach(breach, loc, Diag::Unavailable, "{} is not available when compiling for {}", subject, api);
     } else {
         const bool removed = atLeast(info.core.coreUntil, info.core.esUntil);
-        diagnostics.error(loc, Diag::Unavailable, "{} is {} available in {}{}", subject, removed ? "no longer" : "not",
-                          describe(), removed && !isEs() ? " core" : "");
+        diagnostics.breach(breach, loc, Diag::Unavailable, "{} is {} available in {}{}", subject,
+                           removed ? "no longer" : "not", describe(), removed && !isEs() ? " core" : "");
     }
     return false;
 }
 
-bool Dialect::require(const lang::Gate& gate, SourceLoc loc, Diagnostics& diagnostics, Name subject) const {
+bool Dialect::require(const lang::Gate& gate, SourceLoc loc, Diagnostics& diagnostics, Name subject,
+                      Breach breach) const {
     if (allows(gate) && warned_.none()) return true;
     if (!gate.stages.has(stage_)) {
         diagnostics.error(loc, Diag::Stage, "'{}' is not available in a {} shader", subject,
@@ -119,8 +128,14 @@ bool Dialect::require(const lang::Gate& gate, SourceLoc loc, Diagnostics& diagno
         return false;
     }
     const std::string quoted = formatText("'{}'", subject);
-    return std::ranges::all_of(gate.features,
-                               [&](Feature feature) { return require(feature, loc, diagnostics, quoted); });
+    // One error is enough, but a lapse must not hide an error that follows it.
+    const size_t errorsBefore = diagnostics.errorCount();
+    bool hasAll = true;
+    for (const Feature feature : gate.features) {
+        hasAll = require(feature, loc, diagnostics, quoted, breach) && hasAll;
+        if (!hasAll && diagnostics.errorCount() != errorsBefore) break;
+    }
+    return hasAll;
 }
 
 }  // namespace shaderkiln

@@ -37,6 +37,8 @@ public:
 
     /// Whether `#extension` can turn it on here.
     bool supports(Extension extension) const;
+    /// Whether that is so only because glslang does not hold an extension to the version that it needs.
+    bool predates(Extension extension) const;
     void setBehavior(Extension extension, ExtensionBehavior behavior);
     void setBehaviorOfAll(ExtensionBehavior behavior);
     bool isEnabled(Extension extension) const { return enabled_[indexOf(extension)]; }
@@ -53,9 +55,12 @@ public:
     bool everHad(Feature feature) const;
     bool allows(const lang::Gate& gate) const { return availability(gate) == Availability::Available; }
 
-    /// Reports what `subject` lacks here, and how to get it. The caller carries on either way.
-    bool require(Feature feature, SourceLoc loc, Diagnostics& diagnostics, std::string_view subject = {}) const;
-    bool require(const lang::Gate& gate, SourceLoc loc, Diagnostics& diagnostics, Name subject) const;
+    /// Reports what `subject` lacks here, and how to get it. The caller carries on either way. Where the definition
+    /// files say that a feature is tolerated, lacking it is only a lapse.
+    bool require(Feature feature, SourceLoc loc, Diagnostics& diagnostics, std::string_view subject = {},
+                 Breach breach = Breach::Error) const;
+    bool require(const lang::Gate& gate, SourceLoc loc, Diagnostics& diagnostics, Name subject,
+                 Breach breach = Breach::Error) const;
 
 private:
     bool includes(const lang::Versions& versions) const;

@@ -35,6 +35,7 @@ struct ExtensionInfo {
 struct FeatureInfo {
     Text description;
     Versions core;
+    Versions tolerated;  ///< Where glslang lets a shader use it regardless.
     Run<Extension> extensions;
 };
 

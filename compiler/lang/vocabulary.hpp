@@ -97,6 +97,8 @@ enum class Hook : uint8_t {
     PairToOutputs,   ///< The instruction returns two values; they go to the `out` arguments in reverse.
     MixByBool, MatrixCompMult, Dot, IntegerDot, Noise, FixedTransform, Terminator, Interlock, Printf,
     BallotMask, ResultToOutput,
+    Derivative,
+    SizedBits,  ///< A function on the bits of an integer that is not 32 bits wide.
     SaturatedConvert,
     CoopMatLoad, CoopMatStore, CoopMatMulAdd, CoopMatReduce, CoopMatTranspose,
     CoopMatPerElement, TensorCreate, TensorUpdate, TensorLoad, TensorStore,

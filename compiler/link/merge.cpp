@@ -58,6 +58,7 @@ void mergeVariable(Diagnostics& diagnostics, Variable& first, Variable& second) 
     second.mergedInto = &first;
     first.used = first.used || second.used;
     first.written = first.written || second.written;
+    first.holdsDepth = first.holdsDepth || second.holdsDepth;
     first.qualifiers.flags |= second.qualifiers.flags;
     if (!first.defaultValue) first.defaultValue = second.defaultValue;
     for (const LayoutKey key : {LayoutKey::Location, LayoutKey::Binding})
@@ -133,6 +134,7 @@ void mergeSettings(Diagnostics& diagnostics, Shader& merged, const Shader& unit)
     }
     merged.needsVulkanMemoryModel = merged.needsVulkanMemoryModel || unit.needsVulkanMemoryModel;
     merged.hasReferences = merged.hasReferences || unit.hasReferences;
+    merged.usesStreams = merged.usesStreams || unit.usesStreams;
     merged.dialect.mergeRequests(unit.dialect);
 }
 

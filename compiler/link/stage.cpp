@@ -89,7 +89,7 @@ void checkClipping(Workspace& workspace, const Shader& shader) {
     }
     if (clips && culls &&
         int64_t{clip->length()} + cull->length() > workspace.options.limits[Limit::MaxCombinedClipAndCullDistances]) {
-        workspace.diagnostics.error(shader.start, Diag::ResourceLimit,
+        workspace.diagnostics.lapse(shader.start, Diag::ResourceLimit,
                                     "there are more than gl_MaxCombinedClipAndCullDistances distances");
     }
 }

@@ -13,8 +13,7 @@ void Parser::parseUnit() {
     while (!tokens_.at(End)) {
         try {
             if (tokens_.at(Semicolon)) {
-                const SourceLoc loc = tokens_.take().loc;
-                if (!checker_.target().isSpirv()) checker_.require(Feature::EmptyDeclarations, loc);
+                checker_.require(Feature::EmptyDeclarations, tokens_.take().loc);
                 continue;
             }
             leadingAttributes_ = attributes();
@@ -61,6 +60,8 @@ DeclarationStmt* Parser::declaration() {
     } else if (tokens_.atIdentifier() && tokens_.at(LeftParen, 1)) {
         function(written, type, tokens_.take());
     } else {
+        // GLSL 4.60 §9: the first declarator of a list may be empty.
+        tokens_.accept(Comma);
         return declarators(written, type, loc);
     }
     return nullptr;
@@ -189,6 +190,10 @@ std::span<Variable*> Parser::parameters() {
         const WrittenQualifiers written = qualifiers();
         WrittenName name{.loc = tokens_.loc()};
         const Type* type = typeSpecifier();
+        if (type->isVoid() && list.empty() && tokens_.at(RightParen)) {
+            checker_.lapse(written.loc, Diag::InvalidType, "'void' for no parameters takes no qualifier");
+            break;
+        }
         if (tokens_.atIdentifier()) {
             const Token token = tokens_.take();
             name = {token.name, token.loc, dimensions()};

@@ -75,7 +75,7 @@ void Parser::layout(WrittenQualifiers& written) {
         const Expr* value = nullptr;
         if (tokens_.accept(Equal)) {
             const bool isLiteral = tokens_.at(Number) && (tokens_.at(Comma, 1) || tokens_.at(RightParen, 1));
-            if (!isLiteral && !checker_.target().isSpirv()) checker_.require(Feature::LayoutExpressions, name.loc);
+            if (!isLiteral) checker_.require(Feature::LayoutExpressions, name.loc);
             value = conditional();
         }
         addLayout(checker_, written, name.name, value, name.loc);
@@ -84,7 +84,7 @@ void Parser::layout(WrittenQualifiers& written) {
 }
 
 // intrinsic: KEYWORD '(' argument (',' argument)* ')'
-// argument: (NAME '=')? (conditional | '[' conditional (',' conditional)* ']') | type
+// argument: (NAME '=' | 'spirv_id')? (conditional | '[' conditional (',' conditional)* ']') | type
 Intrinsic* Parser::intrinsic() {
     const Keyword kind = tokens_.keyword();
     const SourceLoc loc = tokens_.take().loc;
@@ -98,9 +98,13 @@ Intrinsic* Parser::intrinsic() {
             tokens_.take();
         }
         if (!argument.name && kind == Keyword::SpirvType && atType()) {
-            argument.type = typeSpecifier();
-            continue;
+            const Type* type = typeSpecifier();
+            (tokens_.at(LeftParen) ? pendingConstructor_ : argument.type) = type;
+            if (argument.type) continue;
         }
+        argument.isId = kind == Keyword::SpirvType && tokens_.peek().isWord("spirv_id");
+        if (argument.isId) tokens_.take();
+        argument.isLiteral = !tokens_.atIdentifier() && (tokens_.at(Comma, 1) || tokens_.at(RightParen, 1));
         const bool isList = argument.name && tokens_.accept(LeftBracket);
         do argument.values.push_back(conditional());
         while (isList && tokens_.accept(Comma));
@@ -163,7 +167,7 @@ const Type* Parser::structSpecifier() {
     if (recordNesting_ > 0 && checker_.dialect.atLeast(120, 100)) {
         checker_.error(name.loc, Diag::InvalidType, "a structure cannot be defined within another, or within a block");
     } else if (inParameters_ && checker_.dialect.atLeast(460, 300)) {
-        checker_.error(name.loc, Diag::InvalidType, "a structure cannot be defined in a parameter");
+        checker_.lapse(name.loc, Diag::InvalidType, "a structure cannot be defined in a parameter");
     }
     if (!tokens_.at(LeftBrace)) name = tokens_.expectIdentifier();
     const std::vector<WrittenMember> list = members();

@@ -132,6 +132,10 @@ void Preprocessor::extension(SourceLoc loc, const Tokens& line) {
     if (!words.empty() && words[0].kind == lang::WordKind::Extension) {
         const auto known = words[0].as<Extension>();
         dialect_.setBehavior(known, *behavior);
+        if (purpose_ == Purpose::Compile && behavior != ExtensionBehavior::Disable && dialect_.predates(known)) {
+            diagnostics_.remark(name.loc, Diag::Extension, "{} is specified for later versions than {}", name.name,
+                                dialect_.describe());
+        }
         const uint8_t minimum = lang::infoOf(known).minimumSpirv;
         const Target& target = dialect_.target();
         if (purpose_ == Purpose::Compile && behavior != ExtensionBehavior::Disable && !target.hasSpirv(minimum)) {

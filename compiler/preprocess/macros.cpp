@@ -25,7 +25,7 @@ std::optional<int> oneIf(bool defined) {
 std::optional<int> Preprocessor::predefinedValue(const Token& token) const {
     const std::string_view name = token.name.text();
     const LanguageVersion version = dialect_.version();
-    if (name == "VULKAN") return dialect_.target().isVulkan() ? std::optional(100) : std::nullopt;
+    if (name == "VULKAN") return dialect_.target().isVulkan() && !undefinedVulkan_ ? std::optional(100) : std::nullopt;
     if (name.starts_with("__")) {
         if (name == "__VERSION__") return version.number;
         if (name == "__LINE__") return workspace_.sources.position(token.loc).line;
@@ -56,7 +56,8 @@ bool Preprocessor::checkMacroName(SourceLoc loc, const Tokens& line) {
     const Token& token = line[0];
     const std::string_view name = token.name.text();
     if (name == "defined" || isDynamicMacro(name)) {
-        diagnostics_.error(token.loc, Diag::Macro, "'{}' cannot be defined or undefined", name);
+        diagnostics_.breach(lapseIf(name != "defined"), token.loc, Diag::Macro, "'{}' cannot be defined or undefined",
+                            name);
         return false;
     }
     // GL_EXT_spirv_intrinsics exists so that a header can supply an extension, macro included.
@@ -118,6 +119,7 @@ void Preprocessor::undefine(SourceLoc loc, const Tokens& line) {
     if (!checkMacroName(loc, line)) return;
     expectLineEnd(std::span(line).subspan(1), "undef");
     macros_[line[0].name] = nullptr;
+    undefinedVulkan_ = undefinedVulkan_ || line[0].isWord("VULKAN");
 }
 
 }  // namespace shaderkiln

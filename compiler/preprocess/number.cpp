@@ -32,13 +32,14 @@ void applySuffix(NumberLiteral& literal, std::string_view written) {
     const auto* suffix = std::ranges::find_if(suffixes, [&](const Suffix& candidate) {
         return lower == candidate.spelling.data() && isFloating(candidate.scalar) == isFloating(literal.scalar);
     });
-    if (suffix == suffixes.end() || written == "lF" || written == "Lf") {
+    if (suffix == suffixes.end()) {
         literal.problem = lower == "f" ? "a floating-point literal needs a decimal point or an exponent"
                                        : "the number has a digit or a suffix that it may not have";
         return;
     }
     literal.scalar = suffix->scalar;
     literal.hasSuffix = true;
+    literal.mixesCase = written == "lF" || written == "Lf";
 }
 
 /// Whether a literal that no double can hold is too large, rather than too small.

@@ -10,7 +10,8 @@ namespace shaderkiln {
 struct NumberLiteral {
     Scalar scalar = Scalar::Int;
     bool hasSuffix = false;
-    uint64_t integer = 0;  ///< The bits as written, not yet sign-extended.
+    bool mixesCase = false;  ///< In the suffix of a double, which GLSL has as `lf` and `LF` only.
+    uint64_t integer = 0;    ///< The bits as written, not yet sign-extended.
     double real = 0;
     std::string_view problem;  ///< Empty for a well-formed literal.
 };

@@ -77,8 +77,8 @@ void Preprocessor::start(std::string path, std::string text, std::optional<Stage
         files_.back().lexer.setSkipping(false);
         const Tokens line = restOfLine();
         version(first.loc, line);
-        if (!onFirstLine && dialect_.atLeast(0, 300) && !options.target.isSpirv()) {
-            diagnostics_.error(first.loc, Diag::Version, "in GLSL ES, '#version' must be on the first line");
+        if (!onFirstLine && dialect_.atLeast(0, 300)) {
+            diagnostics_.lapse(first.loc, Diag::Version, "in GLSL ES, '#version' must be on the first line");
         }
         if (const std::optional<Token> token = passOn(first.loc, "version", line)) expansions_.push_back({{*token}});
     } else {

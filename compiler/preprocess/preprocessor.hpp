@@ -143,6 +143,7 @@ private:
     size_t inclusions_ = 0;
     int nesting_ = 0;
     bool seenCode_ = false;
+    bool undefinedVulkan_ = false;  ///< The one predefined macro whose name is not reserved.
 };
 
 /// Spellings with a space wherever the source had some.

@@ -74,10 +74,10 @@ void checkVariableIndex(Checker& checker, const Expr& base, const Expr& index, S
     if (inner.is(TypeKind::Block) && storage == Storage::Buffer && !checker.dialect.atLeast(110, 320)) {
         checker.error(loc, Diag::Index, "an array of buffer blocks needs a constant index in {}",
                       checker.dialect.describe());
-    } else if ((inner.is(TypeKind::Block) && storage == Storage::Uniform &&
-                (checker.isEs() || !checker.target().isSpirv())) ||
-               (inner.isOpaque() && !inner.is(TypeKind::AtomicCounter) && checker.has(Feature::Modern) &&
-                (checker.isEs() || !checker.has(Feature::Images)))) {
+    } else if (inner.is(TypeKind::Block) && storage == Storage::Uniform) {
+        checker.require(Feature::OpaqueIndexing, loc, {}, lapseIf(!checker.isEs()));
+    } else if (inner.isOpaque() && !inner.is(TypeKind::AtomicCounter) && checker.has(Feature::Modern) &&
+               (checker.isEs() || !checker.has(Feature::Images))) {
         checker.require(Feature::OpaqueIndexing, loc);
     } else if (checker.stage() == Stage::Fragment && storage == Storage::Out && checker.dialect.atLeast(0, 300) &&
                !isBuiltin(builtinOf(base), spv::BuiltIn::SampleMask)) {
@@ -88,11 +88,19 @@ void checkVariableIndex(Checker& checker, const Expr& base, const Expr& index, S
 Expr* checkSwizzle(Checker& checker, Expr* base, Name field, SourceLoc loc) {
     const Type& type = *base->type;
     if (type.isScalar()) checker.require(Feature::ScalarSwizzle, loc);
-    const std::string_view letters = field.text();
-    if (letters.size() > 4) {
+    constexpr std::string_view alphabets = "xyzwrgbastpq";
+    const std::string_view written = field.text();
+    if (written.size() > 4) {
         return checker.invalid(loc, Diag::Member, "'{}' is not a swizzle: it has more than four letters", field);
     }
-    constexpr std::string_view alphabets = "xyzwrgbastpq";
+    // glslang stops at letters that name no component, and takes `x` if that leaves none.
+    std::string_view letters = written.substr(0, written.find_last_of(alphabets) + 1);
+    if (letters != written && letters.find_first_not_of(alphabets) == std::string_view::npos) {
+        const char unknown = written[letters.size()];
+        if (letters.empty()) letters = "x";
+        checker.lapse(loc, Diag::Member, "{} has no component '{}', so '{}' is read as '{}'", type, unknown, field,
+                      letters);
+    }
     Swizzle swizzle;
     for (const char letter : letters) {
         const size_t place = alphabets.find(letter);
@@ -164,7 +172,8 @@ Expr* checkField(Checker& checker, Expr* base, Name field, SourceLoc loc) {
     if (member.type->isError()) return checker.errorExpr(loc);
     if (member.builtin) checker.require(*member.builtin->gate, loc, field);
     // Without the Vulkan memory model, only a declaration can be coherent, and not one access.
-    if (type.is(TypeKind::Reference) && flagsAlong(*base).hasAny(coherenceFlags | FlagSet{Flag::Volatile})) {
+    if (type.is(TypeKind::Reference) && base->is(ExprKind::Variable) &&
+        flagsAlong(*base).hasAny(coherenceFlags | FlagSet{Flag::NonPrivate})) {
         checker.shader.needsVulkanMemoryModel = true;
     }
     Expr* expr = checker.make(ExprKind::Member, loc, member.type, {base});

@@ -1,6 +1,10 @@
+#include <utility>
+
+#include "compiler/base/text.hpp"
 #include "compiler/sema/arrayed_interfaces.hpp"
 #include "compiler/sema/declarations.hpp"
 #include "compiler/sema/layout_rules.hpp"
+#include "compiler/sema/placement.hpp"
 
 namespace shaderkiln {
 namespace {
@@ -34,8 +38,29 @@ void checkBlockStorage(Checker& checker, const Qualifiers& qualifiers, SourceLoc
     } else if (storage == Storage::None || storage == Storage::Const || storage >= Storage::TaskPayload) {
         checker.error(loc, Diag::Block, "a block must be 'uniform', 'buffer', 'in' or 'out'");
     }
-    if (qualifiers.precision != Precision::None) checker.error(loc, Diag::Precision, "a block cannot have a precision");
     checkPacking(checker, qualifiers, loc);
+}
+
+Qualifiers blockQualifiers(Checker& checker, const WrittenQualifiers& written, Name name, SourceLoc loc) {
+    if (written.qualifiers.storage == Storage::Attribute || written.qualifiers.storage == Storage::Varying) {
+        checker.error(loc, Diag::Block, "a block is 'in' or 'out', not 'attribute' or 'varying'");
+    }
+    forbidModes(checker, written);
+    Qualifiers qualifiers = globalQualifiers(checker, written);
+    if (qualifiers.storage == Storage::Buffer && isBuiltinBlockName(name)) {
+        checker.lapse(loc, Diag::Redeclaration, "'{}' is not a buffer, and is taken to be 'out'", name);
+        qualifiers.storage = Storage::Out;
+    }
+    checkBlockStorage(checker, qualifiers, loc);
+    if (std::exchange(qualifiers.precision, Precision::None) != Precision::None)
+        checker.lapse(loc, Diag::Precision, "a block cannot have a precision");
+    if (!qualifiers.flags.empty()) {
+        const bool isReference = qualifiers.has(Flag::BufferReference) && qualifiers.storage == Storage::Buffer;
+        const Site site = isBuiltinBlockName(name) ? Site::Builtin : isReference ? Site::ReferenceBlock : Site::Block;
+        allowOnlyFlags(checker, qualifiers, flagsAllowedOn(qualifiers.storage, {.shape = {TypeKind::Block}}),
+                       {site, loc, inQuotes(name.text())});
+    }
+    return qualifiers;
 }
 
 void inheritDefaults(Checker& checker, Qualifiers& block) {
@@ -47,25 +72,22 @@ void inheritDefaults(Checker& checker, Qualifiers& block) {
 }
 
 void checkMemberQualifiers(Checker& checker, const Qualifiers& block, const WrittenQualifiers& written,
-                           const Member& member) {
-    const Qualifiers& own = member.qualifiers;
+                           Member& member) {
+    Qualifiers& own = member.qualifiers;
     const SourceLoc loc = member.loc;
     forbidModes(checker, written);
     if (written.isConst || (own.storage != Storage::None && own.storage != block.storage)) {
         checker.error(loc, Diag::Qualifier, "a member's storage must be that of its block");
     }
-    const std::string_view what = "a member of this block";
+    const Placement placement{Site::BlockMember, loc, "a member of this block"};
     allowOnlyFlags(checker, own,
-                   flagsAllowedOn(block.storage, *member.type) - FlagSet{Flag::NonUniform, Flag::DescriptorHeap}, loc,
-                   what);
+                   flagsAllowedOn(block.storage, *member.type) - FlagSet{Flag::NonUniform, Flag::DescriptorHeap},
+                   placement);
     EnumSet<LayoutKey> keys = isLaidOut(block) ? EnumSet{Offset, Align} : EnumSet<LayoutKey>();
     if (block.isInterface()) keys = {Location, Component};
     if (block.storage == Storage::Out) keys |= {Stream, XfbBuffer, XfbOffset, XfbStride};
-    allowOnlyKeys(checker, own, keys, loc, what);
-    if (own.packing != Packing::None || own.format != spv::ImageFormat::Unknown ||
-        (own.order != MatrixOrder::None && !isLaidOut(block))) {
-        checker.error(loc, Diag::Layout, "this layout does not apply to {}", what);
-    }
+    allowOnlyKeys(checker, own, keys, placement);
+    allowOnlyWords(checker, own, isLaidOut(block) ? EnumSet{LayoutWord::Order} : EnumSet<LayoutWord>(), placement);
     if (own.has(Location)) checker.require(Feature::BlockLocations, loc);
     if (own.has(Offset) && !checker.target().isSpirv()) checker.require(Feature::MemberOffsets, loc);
     for (const LayoutKey key : {Stream, XfbBuffer}) {
@@ -92,7 +114,7 @@ void checkMemberType(Checker& checker, const Record& block, const Member& member
     if (containsOpaque(type) || kindsIn(type).hasAny(cooperativeKinds)) {
         checker.error(member.loc, Diag::InvalidType, "a block cannot contain {}", type);
     } else if (block.qualifiers.isInterface() && !block.name.text().starts_with("gl_")) {
-        checkInterfaceType(checker, member.qualifiers, type, member.loc);
+        checkInterfaceType(checker, member.qualifiers, type, member.loc, true);
     }
     if (!type.isUnsizedArray() || block.name.text().starts_with("gl_")) return;
     const bool isLast = &member == &block.members.back();
@@ -127,7 +149,8 @@ void spreadLocations(Checker& checker, Variable& variable) {
     }
 }
 
-void checkOffsets(Checker& checker, const Record& block) {
+/// glslang checks an offset only if the block states its packing, and otherwise rounds it up.
+void checkOffsets(Checker& checker, const Record& block, bool statesPacking) {
     const LayoutRules rules = LayoutRules::of(block);
     if (rules.packing == Packing::Shared || rules.packing == Packing::Packed) {
         for (const Member& member : block.members) {
@@ -143,25 +166,33 @@ void checkOffsets(Checker& checker, const Record& block) {
         const Extent extent = checker.layouts.extentOf(*member.type, rules.within(member));
         const uint64_t offset = layout.offsets[index];
         if (member.qualifiers.layout[Offset] % extent.alignment != 0) {
-            checker.error(member.loc, Diag::Layout, "the offset of '{}' must be a multiple of {}", member.name,
-                          extent.alignment);
-        } else if (offset + extent.size > UINT32_MAX) {
-            checker.error(member.loc, Diag::ResourceLimit, "'{}' ends more than 4 GB into its block", member.name);
+            checker.breach(lapseIf(!statesPacking), member.loc, Diag::Layout,
+                           "the offset of '{}' must be a multiple of {}", member.name, extent.alignment);
+        }
+        if (offset < taken.end() && !checker.target().isVulkan()) {
+            checker.breach(lapseIf(!statesPacking), member.loc, Diag::Overlap,
+                           "the offset of '{}' lies before the end of an earlier member", member.name);
+        }
+        if (offset + extent.size > UINT32_MAX) {
+            // A huge last array stands in for one without a size.
+            const bool isOpenEnd =
+                index + 1 == block.members.size() && member.type->isArray() &&
+                offset + checker.layouts.arrayStride(*member.type, rules.within(member)) <= UINT32_MAX;
+            checker.breach(lapseIf(isOpenEnd), member.loc, Diag::ResourceLimit,
+                           "'{}' ends more than 4 GB into its block", member.name);
             return;
-        } else if (offset < taken.end() && !checker.target().isVulkan()) {
-            checker.error(member.loc, Diag::Overlap, "the offset of '{}' lies before the end of an earlier member",
-                          member.name);
         } else if (const auto* other = taken.claim(offset, extent.size, member.name, member.loc)) {
             checker.error(member.loc, Diag::Overlap, "'{}' overlaps '{}'", member.name, other->owner);
         }
     }
 }
 
+/// Only an access to such a scalar makes the module invalid, and is refused when it is emitted.
 void checkReferenceAlignment(Checker& checker, const Record& block) {
     uint32_t widest = 1;
     for (const Member& member : block.members) widest = std::max(widest, widestScalar(*member.type));
     if (referenceAlignment(block) < widest) {
-        checker.error(block.loc, Diag::Layout,
+        checker.lapse(block.loc, Diag::Layout,
                       "buffer_reference_align must be at least {}, the size of the block's widest scalar", widest);
     }
 }
@@ -181,6 +212,14 @@ void claimBlockName(Checker& checker, const Record& block) {
             .note(other->loc, "declared here");
         return;
     }
+}
+
+bool redeclaresBuiltinBlock(const Checker& checker, const Record& block) {
+    if (!block.name.text().starts_with("gl_")) return false;
+    if (!checker.has(Feature::EXT_spirv_intrinsics)) return true;
+    // A header may supply a built-in block of its own, by decorating its members.
+    const auto isDecorated = [](const Member& member) { return member.qualifiers.intrinsics != nullptr; };
+    return isBuiltinBlockName(block.name) && std::ranges::none_of(block.members, isDecorated);
 }
 
 void declareInstance(Checker& checker, Variable& variable) {
@@ -239,12 +278,9 @@ void declareBlock(Checker& checker, const WrittenQualifiers& written, Name name,
         checker.error(loc, Diag::Block, "a block can be declared at global scope only");
         return;
     }
-    if (written.qualifiers.storage == Storage::Attribute || written.qualifiers.storage == Storage::Varying) {
-        checker.error(loc, Diag::Block, "a block is 'in' or 'out', not 'attribute' or 'varying'");
-    }
-    forbidModes(checker, written);
-    Qualifiers qualifiers = globalQualifiers(checker, written);
-    checkBlockStorage(checker, qualifiers, loc);
+    Qualifiers qualifiers = blockQualifiers(checker, written, name, loc);
+    const bool statesPacking =
+        qualifiers.packing != Packing::None || qualifiers.flags.hasAny({Flag::PushConstant, Flag::ShaderRecord});
     inheritDefaults(checker, qualifiers);
 
     const bool isReference = qualifiers.has(Flag::BufferReference);
@@ -264,7 +300,7 @@ void declareBlock(Checker& checker, const WrittenQualifiers& written, Name name,
         checkMemberType(checker, *record, member);
     }
     completeRecord(checker, *record);
-    if (isLaidOut(qualifiers)) checkOffsets(checker, *record);
+    if (isLaidOut(qualifiers)) checkOffsets(checker, *record, statesPacking);
     if (isReference) checkReferenceAlignment(checker, *record);
     if (isReference && !instance.name) {
         if (qualifiers.has(Flag::DescriptorHeap)) checker.error(loc, Diag::Layout, "'descriptor_heap' needs an array");
@@ -279,7 +315,7 @@ void declareBlock(Checker& checker, const WrittenQualifiers& written, Name name,
                                     .loc = loc,
                                     .type = withDimensions(checker, type, instance.dimensions, instance.loc),
                                     .qualifiers = qualifiers});
-    if (name.text().starts_with("gl_") && !checker.has(Feature::EXT_spirv_intrinsics)) {
+    if (redeclaresBuiltinBlock(checker, *record)) {
         redeclareBuiltinBlock(checker, *variable);
         return;
     }

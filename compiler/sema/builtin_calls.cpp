@@ -13,7 +13,8 @@ std::string_view nameOfCall(const Expr& call) {
 void requireDerivatives(Checker& checker, const Expr& call, SourceLoc loc, std::string_view what) {
     if (checker.stage() == Stage::Fragment) return;
     if (workgroupStages.has(checker.stage())) {
-        checker.require(Feature::ComputeDerivatives, loc, what);
+        // The call may never be reached. If it is, there is no module.
+        checker.require(Feature::ComputeDerivatives, loc, what, Breach::Lapse);
     } else {
         checker.error(loc, Diag::Stage, "{} needs derivatives, which a {} shader calling '{}' lacks", what,
                       describe(checker.stage()), nameOfCall(call));
@@ -85,6 +86,7 @@ void checkArgument(Checker& checker, const Expr& call, const lang::Parameter& pa
             }
             break;
         case Role::Stream:
+            checker.shader.usesStreams = true;
             if (value < 0) checker.error(loc, Diag::Argument, "a stream cannot be negative");
             break;
         case Role::Committed:

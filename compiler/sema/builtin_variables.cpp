@@ -81,6 +81,11 @@ Variable* instantiate(Checker& checker, const VariableInfo& info, Name name, Sou
     return variable;
 }
 
+/// glslang knows the limits and the extensions' constants in nearly every version, whatever has been enabled.
+bool isPlainConstant(const VariableInfo& info) {
+    return info.storage == Storage::Const && !info.hasBuiltIn;
+}
+
 /// The conditions that a word's variable, or the member that it names, is under; the most promising first.
 const lang::Gate* bestMemberGate(const Checker& checker, const lang::Word& word) {
     const lang::Gate* best = nullptr;
@@ -118,7 +123,8 @@ Symbol* findBuiltinVariable(Checker& checker, Name name, SourceLoc loc) {
         // Redeclaring a block may have dropped the member.
         if (known->kind == Symbol::Kind::BlockMember)
             return known->variable->type->record->find(name) ? known : nullptr;
-        checker.require(*known->variable->builtin->gate, loc, name);
+        checker.require(*known->variable->builtin->gate, loc, name,
+                        lapseIf(isPlainConstant(*known->variable->builtin)));
         return known;
     }
 
@@ -128,13 +134,16 @@ Symbol* findBuiltinVariable(Checker& checker, Name name, SourceLoc loc) {
         const bool isVariable = word.kind == WordKind::Variable || word.kind == WordKind::BlockMember;
         const Availability own = isVariable ? checker.dialect.availability(*word.gate) : Availability::Absent;
         // The compatibility profile keeps the loose outputs of old versions in its blocks.
-        if (own > availability || (own == Availability::Available && word.kind == WordKind::BlockMember)) {
+        const bool isLastResort = !best && word.kind == WordKind::Variable &&
+                                  isPlainConstant(word.row<VariableInfo>()) && word.gate->stages.has(checker.stage());
+        if (own > availability || isLastResort ||
+            (own == Availability::Available && word.kind == WordKind::BlockMember)) {
             best = &word;
             availability = own;
         }
     }
     if (!best) return nullptr;
-    checker.require(*best->gate, loc, name);
+    checker.require(*best->gate, loc, name, lapseIf(isPlainConstant(best->row<VariableInfo>())));
     Symbol* symbol = best->kind == WordKind::BlockMember
                          ? findBlockMember(checker, *best, name, loc)
                          : checker.arena.make(Symbol{
@@ -171,7 +180,9 @@ bool explainMissingBuiltin(Checker& checker, Name name, SourceLoc loc) {
             closest = &gate;
         }
     }
-    return closest != nullptr && !checker.require(*closest, loc, name);
+    const size_t errorsBefore = checker.workspace.diagnostics.errorCount();
+    if (closest) checker.require(*closest, loc, name);
+    return checker.workspace.diagnostics.errorCount() != errorsBefore;
 }
 
 Expr* workgroupSize(Checker& checker, Variable& variable, SourceLoc loc) {

@@ -73,12 +73,12 @@ struct Checker {
         (body.function ? body.calls : shader.callsOutsideFunctions).push_back({&callee, loc});
     }
 
-    bool require(Feature feature, SourceLoc loc, std::string_view subject = {}) {
-        return dialect.require(feature, loc, workspace.diagnostics, subject);
+    bool require(Feature feature, SourceLoc loc, std::string_view subject = {}, Breach breach = Breach::Error) {
+        return dialect.require(feature, loc, workspace.diagnostics, subject, breach);
     }
 
-    bool require(const lang::Gate& gate, SourceLoc loc, Name subject) {
-        return dialect.require(gate, loc, workspace.diagnostics, subject);
+    bool require(const lang::Gate& gate, SourceLoc loc, Name subject, Breach breach = Breach::Error) {
+        return dialect.require(gate, loc, workspace.diagnostics, subject, breach);
     }
 
     template <typename... Args>
@@ -89,6 +89,16 @@ struct Checker {
     template <typename... Args>
     Diagnostic& warning(SourceLoc loc, Diag id, Pattern<Args...> pattern, const Args&... arguments) {
         return workspace.diagnostics.warning<Args...>(loc, id, pattern, arguments...);
+    }
+
+    template <typename... Args>
+    Diagnostic& lapse(SourceLoc loc, Diag id, Pattern<Args...> pattern, const Args&... arguments) {
+        return workspace.diagnostics.lapse<Args...>(loc, id, pattern, arguments...);
+    }
+
+    template <typename... Args>
+    Diagnostic& breach(Breach kind, SourceLoc loc, Diag id, Pattern<Args...> pattern, const Args&... arguments) {
+        return workspace.diagnostics.breach<Args...>(kind, loc, id, pattern, arguments...);
     }
 
     /// Reports, and returns what stands in for the faulty expression.

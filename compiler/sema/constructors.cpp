@@ -91,7 +91,7 @@ Expr* constructNumeric(Checker& checker, const Type* type, ArgumentList& argumen
 
     const Expr* first = arguments[0];
     const bool onlyConverts = arguments.size() == 1 && sameType(*withScalar(*first->type, type->scalar()), *type);
-    if (!onlyConverts) requireArithmetic(checker, *type, loc);
+    if (!onlyConverts) requireArithmetic(checker, *type, loc, lapseIf(arguments.size() == 1));
     for (Expr*& argument : arguments) argument = convertComponents(checker, argument, type->scalar());
     if (onlyConverts && arguments[0] != first && !first->isConstant()) return arguments[0];
     return construct(checker, type, arguments, loc);
@@ -141,6 +141,8 @@ Expr* combineSampler(Checker& checker, const Type* type, const ArgumentList& arg
     if (arguments.size() != 2 || arguments[0]->type->shape != texture || !arguments[1]->type->is(TypeKind::Sampler)) {
         return checker.invalid(loc, Diag::Constructor, "{} is made from a {} and a sampler", *type, nameOf(texture));
     }
+    if (arguments[1]->type->shape.shadow && arguments[0]->is(ExprKind::Variable))
+        arguments[0]->variable()->holdsDepth = true;
     Expr* expr = checker.make(ExprKind::Construct, loc, type, arguments);
     expr->precision = arguments[0]->precision;
     return finishOperation(checker, expr);
@@ -165,7 +167,7 @@ Expr* constructCoopMatrix(Checker& checker, const Type* type, ArgumentList& argu
 }  // namespace
 
 Expr* checkConstructor(Checker& checker, const Type* type, ArgumentList arguments, SourceLoc loc) {
-    for (Expr*& argument : arguments) argument = useValue(checker, argument);
+    for (Expr*& argument : arguments) argument = useOperand(checker, argument);
     if (type->isError() || std::ranges::any_of(arguments, &Expr::isError)) return checker.errorExpr(loc);
     if (arguments.empty()) return checker.invalid(loc, Diag::Constructor, "constructing {} needs arguments", *type);
     if (type->isArray() || type->isRecord()) {

@@ -43,6 +43,20 @@ void spendOnConstants(Checker& checker, const Expr& operation) {
                                         input_limits::constantComponents);
 }
 
+/// Without a SPIR-V target, the digits that folding keeps beyond a float's must not show through a conversion or a
+/// comparison.
+Expr* asSpecified(Checker& checker, Expr* operand) {
+    const Type& type = *operand->type;
+    if (checker.target().isSpirv() || !operand->isConstant() || type.innermost().scalar() != Scalar::Float)
+        return operand;
+    const std::span<Value> values = checker.arena.array<Value>(operand->values().size());
+    std::ranges::transform(operand->values(), values.begin(),
+                           [](Value value) { return Value::ofReal(roundTo(value.real(), Scalar::Float)); });
+    Expr* rounded = checker.arena.make(*operand);
+    rounded->payload = std::span<const Value>(values);
+    return rounded;
+}
+
 std::string_view whyReadOnly(const Checker& checker, const Variable& variable) {
     switch (variable.qualifiers.storage) {
         case Storage::Const: return "a constant";
@@ -84,6 +98,21 @@ Name writtenName(const Expr& expr) {
     return step->is(ExprKind::Variable) && step->variable()->name ? step->variable()->name : name;
 }
 
+Expr* checkReadable(Checker& checker, Expr* expr, Breach ifWriteOnly) {
+    if (expr->type->isVoid()) return checker.invalid(expr->loc, Diag::TypeMismatch, "the expression has no value");
+    if (expr->type->is(TypeKind::String)) {
+        return checker.invalid(expr->loc, Diag::TypeMismatch, "a string is not a value");
+    }
+    if (expr->is(ExprKind::FunctionName)) {
+        return checker.invalid(expr->loc, Diag::TypeMismatch, "'{}' is a function, not a value",
+                               expr->function()->name);
+    }
+    if (flagsAlong(*expr).has(Flag::WriteOnly) && !expr->type->innermost().isOpaque()) {
+        checker.breach(ifWriteOnly, expr->loc, Diag::NotReadable, "'{}' is write-only", writtenName(*expr));
+    }
+    return expr;
+}
+
 }  // namespace
 
 bool convertsImplicitly(const Checker& checker, Scalar from, Scalar to) {
@@ -105,6 +134,7 @@ bool convertsImplicitly(const Checker& checker, const Type& from, const Type& to
 
 Expr* convertComponents(Checker& checker, Expr* expr, Scalar to) {
     if (expr->type->scalar() == to) return expr;
+    expr = asSpecified(checker, expr);
     // Tables have thousands of these, so they are spared the general folder.
     const bool isLiteral = expr->isConstant() && expr->type->isScalar();
     Expr* converted = isLiteral
@@ -131,27 +161,20 @@ Expr* convertOrReport(Checker& checker, Expr* expr, const Type& to, SourceLoc lo
 }
 
 Expr* useValue(Checker& checker, Expr* expr) {
-    if (expr->type->isVoid()) return checker.invalid(expr->loc, Diag::TypeMismatch, "the expression has no value");
-    if (expr->type->is(TypeKind::String)) {
-        return checker.invalid(expr->loc, Diag::TypeMismatch, "a string is not a value");
-    }
-    if (expr->is(ExprKind::FunctionName)) {
-        return checker.invalid(expr->loc, Diag::TypeMismatch, "'{}' is a function, not a value",
-                               expr->function()->name);
-    }
-    if (flagsAlong(*expr).has(Flag::WriteOnly) && !expr->type->innermost().isOpaque()) {
-        checker.error(expr->loc, Diag::NotReadable, "'{}' is write-only", writtenName(*expr));
-    }
-    return expr;
+    return checkReadable(checker, expr, Breach::Lapse);
+}
+
+Expr* useOperand(Checker& checker, Expr* expr) {
+    return checkReadable(checker, expr, Breach::Error);
 }
 
 bool checkWritable(Checker& checker, const Expr& expr, SourceLoc loc, std::string_view what) {
     if (expr.isError()) return false;
-    const auto refuse = [&](std::string_view reason) {
+    const auto refuse = [&](std::string_view reason, Breach breach = Breach::Error) {
         const Name name = writtenName(expr);
-        checker.error(loc, Diag::NotAssignable, "{} cannot write to {}: it is {}", what,
-                      name ? formatText("'{}'", name) : "this", reason);
-        return false;
+        checker.breach(breach, loc, Diag::NotAssignable, "{} cannot write to {}: it is {}", what,
+                       name ? formatText("'{}'", name) : "this", reason);
+        return breach == Breach::Lapse;
     };
     for (const Expr* step = &expr; step->isAccess() && !dereferences(*step); step = &step->operand()) {
         if (step->is(ExprKind::Swizzle) && hasRepeats(step->swizzle()))
@@ -170,15 +193,18 @@ bool checkWritable(Checker& checker, const Expr& expr, SourceLoc loc, std::strin
         }
     }
     if (containsOpaque(*expr.type)) return refuse("opaque");
-    return !flagsAlong(expr).has(Flag::ReadOnly) || refuse("read-only");
+    if (!flagsAlong(expr).has(Flag::ReadOnly)) return true;
+    // glslang minds `readonly` on a bound buffer only, and not on a reference or what that points to.
+    const bool isBound = root.is(ExprKind::Variable) && storageOf(root) == Storage::Buffer;
+    return refuse("read-only", lapseIf(!isBound));
 }
 
-void requireArithmetic(Checker& checker, const Type& type, SourceLoc loc) {
+void requireArithmetic(Checker& checker, const Type& type, SourceLoc loc, Breach breach) {
     if (type.isNumeric() && !isSmall(type.scalar())) return;
     const EnumSet<Scalar, uint16_t> scalars = scalarsIn(type);
-    if (scalars.hasAny({Scalar::Int8, Scalar::Uint8})) checker.require(Feature::Int8Arithmetic, loc);
-    if (scalars.hasAny({Scalar::Int16, Scalar::Uint16})) checker.require(Feature::Int16Arithmetic, loc);
-    if (scalars.has(Scalar::Float16)) checker.require(Feature::Float16Arithmetic, loc);
+    if (scalars.hasAny({Scalar::Int8, Scalar::Uint8})) checker.require(Feature::Int8Arithmetic, loc, {}, breach);
+    if (scalars.hasAny({Scalar::Int16, Scalar::Uint16})) checker.require(Feature::Int16Arithmetic, loc, {}, breach);
+    if (scalars.has(Scalar::Float16)) checker.require(Feature::Float16Arithmetic, loc, {}, breach);
 }
 
 Expr* finishOperation(Checker& checker, Expr* expr) {
@@ -186,8 +212,12 @@ Expr* finishOperation(Checker& checker, Expr* expr) {
     if (!expr->is(ExprKind::BuiltinCall)) expr->isNonUniform = expr->isNonUniform || anyOperand(&Expr::isNonUniform);
     expr->isSpecialized = anyOperand(&Expr::isSpecialized) &&
                           std::ranges::all_of(expr->operands, &Expr::isConstantOrSpecialized) && isSpecializable(*expr);
-    if (!expr->isAccess() && std::ranges::all_of(expr->operands, &Expr::isConstantOrSpecialized))
+    if (!expr->isAccess() && std::ranges::all_of(expr->operands, &Expr::isConstantOrSpecialized)) {
         spendOnConstants(checker, *expr);
+        if (expr->type->scalar() == Scalar::Bool) {
+            for (Expr*& operand : expr->operands) operand = asSpecified(checker, operand);
+        }
+    }
     return folded(expr, checker.arena);
 }
 

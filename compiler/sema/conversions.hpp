@@ -17,11 +17,13 @@ Expr* convertOrReport(Checker& checker, Expr* expr, const Type& to, SourceLoc lo
 
 /// Checks that an expression has a value, and that it may be read.
 Expr* useValue(Checker& checker, Expr* expr);
+/// The same for an operand of an operator, a constructor or an initializer. Only there does glslang mind `writeonly`.
+Expr* useOperand(Checker& checker, Expr* expr);
 /// Checks that it may be written, by `what`.
 bool checkWritable(Checker& checker, const Expr& expr, SourceLoc loc, std::string_view what);
 
 /// 8- and 16-bit types that only a storage extension has brought can be copied and converted, and no more.
-void requireArithmetic(Checker& checker, const Type& type, SourceLoc loc);
+void requireArithmetic(Checker& checker, const Type& type, SourceLoc loc, Breach breach = Breach::Error);
 
 /// Completes a new operation: takes over what its operands pass on, and folds it if it can.
 Expr* finishOperation(Checker& checker, Expr* expr);

@@ -57,11 +57,16 @@ const Function* CooperativeCall::callback(size_t argument) {
 void CooperativeCall::memory(bool writes, bool anyElement) {
     const Type& array = typeOf(1);
     const Storage storage = storageOf(call_.operand(1));
-    expect(typeOf(0).is(TypeKind::CoopMatrix), "a cooperative matrix");
+    const Intrinsic* spelledOut = typeOf(0).intrinsic;
+    const bool isSpelledOut = spelledOut != nullptr && spelledOut->number == indexOf(Op::TypeCooperativeMatrixKHR);
+    expect(typeOf(0).is(TypeKind::CoopMatrix) || isSpelledOut, "a cooperative matrix");
+    checker_.shader.needsVulkanMemoryModel = true;
     if (expect(array.isArray() && (storage == Storage::Buffer || storage == Storage::Shared),
                "a buffer or shared array")) {
         expect(anyElement || array.element->isScalarOrVector(), "an array of scalars or vectors");
-        if (writes) checkWritable(checker_, call_.operand(1), loc_, "storing a matrix");
+        if (writes && flagsAlong(call_.operand(1)).has(Flag::ReadOnly)) {
+            checker_.lapse(loc_, Diag::NotAssignable, "a matrix cannot be stored to a read-only array");
+        }
     }
 }
 

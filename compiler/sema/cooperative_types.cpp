@@ -29,6 +29,13 @@ bool isPermutation(std::span<Expr* const> parameters) {
     return static_cast<size_t>(std::popcount(seen)) == parameters.size();
 }
 
+/// Where one of them is specialized, it is for the application to make them agree.
+bool mayAgree(const Type& left, const Type& right, MatrixParameter parameter) {
+    const std::optional<uint64_t> first = knownParameter(left, indexOf(parameter));
+    const std::optional<uint64_t> second = knownParameter(right, indexOf(parameter));
+    return !first || !second || first == second;
+}
+
 }  // namespace
 
 const Type* checkCoopMatrix(Checker& checker, const Type& component, std::vector<Expr*> parameters, SourceLoc loc) {
@@ -94,8 +101,10 @@ bool convertsCoopMatrix(const Checker& checker, const Type& from, const Type& to
     if (!from.is(TypeKind::CoopMatrix)) return false;
     const bool changesUse = checker.has(Feature::NV_cooperative_matrix2) && mayHaveUse(from, MatrixUse::Accumulator);
     const size_t compared = changesUse ? indexOf(MatrixParameter::Use) : to.parameters.size();
-    return sameType({.shape = to.shape, .parameters = from.parameters.first(compared)},
-                    {.shape = to.shape, .parameters = to.parameters.first(compared)});
+    for (size_t index = 0; index < compared; ++index) {
+        if (!mayAgree(from, to, static_cast<MatrixParameter>(index))) return false;
+    }
+    return true;
 }
 
 }  // namespace shaderkiln

@@ -12,10 +12,6 @@ void beginLayout(Checker& checker, WrittenQualifiers& written, SourceLoc loc);
 void addLayout(Checker& checker, WrittenQualifiers& written, Name name, const Expr* value, SourceLoc loc);
 /// Settles `const`, `attribute` and `varying` for a global variable or block.
 Qualifiers globalQualifiers(Checker& checker, const WrittenQualifiers& written);
-/// Reports the first flag that is not among the `allowed` ones, as being on `what`.
-void allowOnlyFlags(Checker& checker, const Qualifiers& qualifiers, FlagSet allowed, SourceLoc loc,
-                    std::string_view what);
-void forbidLayout(Checker& checker, const WrittenQualifiers& written, std::string_view what);
 
 // defaults.cpp
 /// What declarations of that storage inherit.
@@ -24,7 +20,6 @@ Qualifiers& defaultsFor(Checker& checker, Storage storage);
 void declareDefaults(Checker& checker, const WrittenQualifiers& written);
 /// Applies the modes on the declaration of `variable`, or on none.
 void applyModes(Checker& checker, const WrittenQualifiers& written, Name variable);
-void forbidModes(Checker& checker, const WrittenQualifiers& written);
 
 // types.cpp
 ArraySize checkArraySize(Checker& checker, Expr* size);
@@ -36,7 +31,8 @@ std::span<Member> checkMembers(Checker& checker, std::span<const WrittenMember> 
 void completeRecord(Checker& checker, Record& record);
 
 // symbols.cpp
-void checkReservedName(Checker& checker, Name name, SourceLoc loc);
+enum class NameUse : uint8_t { Variable, StructMember, Other };
+void checkReservedName(Checker& checker, Name name, SourceLoc loc, NameUse use = NameUse::Variable);
 /// Adds it to the current scope, or reports that the name is taken there.
 bool declareSymbol(Checker& checker, const Symbol& symbol);
 
@@ -60,15 +56,15 @@ void declareBlock(Checker& checker, const WrittenQualifiers& written, Name name,
 
 // redeclarations.cpp
 /// `invariant name;`
-void qualifyExisting(Checker& checker, const WrittenQualifiers& written, Name name, SourceLoc loc);
+void qualifyExisting(Checker& checker, WrittenQualifiers written, Name name, SourceLoc loc);
 /// Gives an unsized array a size, by declaring it again.
 void resizeArray(Checker& checker, const Type& existing, const Type& declared, Name name, SourceLoc loc);
+bool isBuiltinBlockName(Name name);
 void redeclareBuiltin(Checker& checker, const WrittenQualifiers& written, const Variable& declared);
-void redeclareBuiltinBlock(Checker& checker, const Variable& declared);
+void redeclareBuiltinBlock(Checker& checker, Variable declared);
 
 // functions.cpp
-Variable* declareParameter(Checker& checker, const WrittenQualifiers& written, const Type* type,
-                           const WrittenName& name);
+Variable* declareParameter(Checker& checker, WrittenQualifiers written, const Type* type, const WrittenName& name);
 Function* declareFunction(Checker& checker, const WrittenQualifiers& written, Function header, bool isDefinition);
 /// The caller has opened the scope of the parameters.
 void beginBody(Checker& checker, Function& function);

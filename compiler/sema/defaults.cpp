@@ -1,7 +1,10 @@
+#include <utility>
+
 #include "compiler/sema/arrayed_interfaces.hpp"
 #include "compiler/sema/builtin_variables.hpp"
 #include "compiler/sema/declarations.hpp"
 #include "compiler/sema/layout_rules.hpp"
+#include "compiler/sema/placement.hpp"
 
 namespace shaderkiln {
 namespace {
@@ -20,18 +23,9 @@ const lang::ModeInfo* findMode(const Checker& checker, Name name, Storage storag
     return nullptr;
 }
 
-void reportMisplaced(Checker& checker, const WrittenMode& mode) {
-    const std::span<const lang::Word> words = wordsOf(mode.name);
-    const auto word = std::ranges::find_if(words, [&](const lang::Word& candidate) {
-        return candidate.kind == lang::WordKind::Mode && candidate.gate->stages.has(checker.stage());
-    });
-    const auto& info = word->row<lang::ModeInfo>();
-    if (info.variable.empty()) {
-        checker.error(mode.loc, Diag::Layout, "'{0}' stands alone, as in 'layout({0}) {1};'", mode.name,
-                      lang::spell(lang::WordKind::Storage, info.storage));
-    } else {
-        checker.error(mode.loc, Diag::Layout, "'{}' belongs on a redeclaration of {}", mode.name, info.variable.view());
-    }
+void reportContradiction(Checker& checker, Breach breach, const ModeSetting& later, const ModeSetting& earlier) {
+    checker.breach(breach, later.loc, Diag::Layout, "'{}' contradicts '{}'", later.text(), earlier.text())
+        .note(earlier.loc, "declared here");
 }
 
 void setMode(Checker& checker, const ModeSetting& setting) {
@@ -49,23 +43,20 @@ void setMode(Checker& checker, const ModeSetting& setting) {
         current = setting;
         sizeArrayedInterfaces(checker, setting.loc);
     } else if (!current.agreesWith(setting)) {
-        checker.error(setting.loc, Diag::Layout, "'{}' contradicts '{}'", setting.text(), current.text())
-            .note(current.loc, "declared here");
+        reportContradiction(checker, Breach::Error, setting, current);
     }
 }
 
 /// `layout(binding = 1, offset = 4) uniform;` and so on say nothing.
-void checkDefaultKeys(Checker& checker, const Qualifiers& qualifiers, SourceLoc loc) {
+void checkDefaultKeys(Checker& checker, Qualifiers& qualifiers, const Placement& placement) {
     const EnumSet<LayoutKey> allowed = qualifiers.storage == Storage::Out
                                            ? EnumSet{LayoutKey::Stream, LayoutKey::XfbBuffer, LayoutKey::XfbStride}
                                            : EnumSet<LayoutKey>();
-    allowOnlyKeys(checker, qualifiers, allowed, loc, "a default");
+    allowOnlyKeys(checker, qualifiers, allowed, placement);
     const bool forBlocks = qualifiers.isResource() || qualifiers.storage == Storage::Shared;
-    if (qualifiers.format != spv::ImageFormat::Unknown ||
-        (!forBlocks && (qualifiers.packing != Packing::None || qualifiers.order != MatrixOrder::None))) {
-        checker.error(loc, Diag::Layout, "this layout cannot be the default for this storage");
-    }
-    checkPacking(checker, qualifiers, loc);
+    allowOnlyWords(checker, qualifiers,
+                   forBlocks ? EnumSet{LayoutWord::Packing, LayoutWord::Order} : EnumSet<LayoutWord>(), placement);
+    checkPacking(checker, qualifiers, placement.loc);
 }
 
 }  // namespace
@@ -98,14 +89,11 @@ void applyModes(Checker& checker, const WrittenQualifiers& written, Name variabl
         const ModeSetting setting{info, mode.value, mode.loc};
         const bool overrides =
             info->takesValue && (checker.has(Feature::AnyQualifierOrder) || checker.has(Feature::EnhancedLayouts));
-        if (!overrides && settings.contains(info->group)) setMode(checker, settings[info->group]);
-        settings[info->group] = setting;
+        const ModeSetting earlier = std::exchange(settings[info->group], setting);
+        if (!earlier || overrides || earlier.agreesWith(setting)) continue;
+        reportContradiction(checker, lapseIf(info->group != ModeGroup::Derivatives), setting, earlier);
     }
     for (const auto& [group, setting] : settings) setMode(checker, setting);
-}
-
-void forbidModes(Checker& checker, const WrittenQualifiers& written) {
-    for (const WrittenMode& mode : written.modes) reportMisplaced(checker, mode);
 }
 
 void declareDefaults(Checker& checker, const WrittenQualifiers& written) {
@@ -114,8 +102,9 @@ void declareDefaults(Checker& checker, const WrittenQualifiers& written) {
         checker.error(loc, Diag::Qualifier, "qualifiers can stand alone at global scope only");
         return;
     }
-    const Qualifiers qualifiers = globalQualifiers(checker, written);
-    allowOnlyFlags(checker, qualifiers, {}, loc, "a default");
+    Qualifiers qualifiers = globalQualifiers(checker, written);
+    const Placement placement{Site::Default, loc, "a default"};
+    allowOnlyFlags(checker, qualifiers, {}, placement);
     if (qualifiers.precision != Precision::None) checker.error(loc, Diag::Precision, "a precision needs a type");
     applyModes(checker, written, {});
     const auto culls = [](const WrittenMode& mode) { return mode.name.text() == "primitive_culling"; };
@@ -128,7 +117,7 @@ void declareDefaults(Checker& checker, const WrittenQualifiers& written) {
             checker.error(loc, Diag::Qualifier, "a default needs 'uniform', 'buffer', 'in' or 'out'");
         return;
     }
-    checkDefaultKeys(checker, qualifiers, loc);
+    checkDefaultKeys(checker, qualifiers, placement);
 
     Qualifiers& defaults = defaultsFor(checker, storage);
     if (qualifiers.packing != Packing::None) defaults.packing = qualifiers.packing;

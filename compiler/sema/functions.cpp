@@ -2,6 +2,7 @@
 #include "compiler/sema/declarations.hpp"
 #include "compiler/sema/layout_rules.hpp"
 #include "compiler/sema/overloads.hpp"
+#include "compiler/sema/placement.hpp"
 #include "compiler/sema/precision.hpp"
 
 namespace shaderkiln {
@@ -21,20 +22,21 @@ Direction directionOf(Checker& checker, const WrittenQualifiers& written) {
     return Direction::In;
 }
 
-void checkReturnType(Checker& checker, const WrittenQualifiers& written, Function& function) {
+void checkReturnType(Checker& checker, WrittenQualifiers written, Function& function) {
     const Type& type = *function.returnType;
     const SourceLoc loc = function.loc;
     if (written.isConst || written.qualifiers.storage != Storage::None) {
         checker.error(loc, Diag::Qualifier, "a return type has no storage qualifier");
     }
-    forbidLayout(checker, written, "a return type");
-    allowOnlyFlags(checker, written.qualifiers, {Flag::Precise, Flag::NonUniform}, loc, "a return type");
+    const Placement placement{Site::ReturnType, loc, "a return type"};
+    forbidLayout(checker, written, placement);
+    allowOnlyFlags(checker, written.qualifiers, {Flag::Precise, Flag::NonUniform}, placement);
     if (kindsIn(type).has(TypeKind::Array)) checker.require(Feature::ArrayObjects, loc, "returning an array");
     if (containsUnsizedArray(type)) checker.error(loc, Diag::ArraySize, "an array that is returned needs a size");
     function.returnQualifiers = written.qualifiers;
     if (containsOpaque(type) && !function.instruction())
         checker.error(loc, Diag::InvalidType, "a function cannot return {}", type);
-    requireArithmetic(checker, type, loc);
+    requireArithmetic(checker, type, loc, Breach::Lapse);
     function.returnQualifiers.precision = resolvePrecision(checker, type, written.qualifiers.precision, loc);
 }
 
@@ -57,15 +59,19 @@ void checkAgreement(Checker& checker, const Function& earlier, const Function& l
                a->qualifiers.precision == b->qualifiers.precision;
     };
     std::string_view difference;
+    Breach breach = Breach::Error;
     if (!sameType(*earlier.returnType, *later.returnType)) {
         difference = "return type";
-    } else if (checker.isEs() && earlier.returnQualifiers.precision != later.returnQualifiers.precision) {
-        difference = "precision";
     } else if (!std::ranges::equal(earlier.parameters, later.parameters, sameQualifiers)) {
         difference = "qualifier on a parameter";
+    } else if (checker.isEs() && earlier.returnQualifiers.precision != later.returnQualifiers.precision) {
+        difference = "precision";
+        breach = Breach::Lapse;
     }
     if (difference.empty()) return;
-    checker.error(later.loc, Diag::Function, "'{}' has been declared with another {}", signatureOf(later), difference)
+    checker
+        .breach(breach, later.loc, Diag::Function, "'{}' has been declared with another {}", signatureOf(later),
+                difference)
         .note(earlier.loc, "declared here");
 }
 
@@ -83,14 +89,16 @@ void checkEntryPoint(Checker& checker, const Function& function) {
 
 }  // namespace
 
-Variable* declareParameter(Checker& checker, const WrittenQualifiers& written, const Type* type,
-                           const WrittenName& name) {
+Variable* declareParameter(Checker& checker, WrittenQualifiers written, const Type* type, const WrittenName& name) {
     type = withDimensions(checker, type, name.dimensions, name.loc);
     if (type->isVoid() || containsUnsizedArray(*type)) {
         checker.error(name.loc, Diag::InvalidType, "a parameter cannot be {}",
                       type->isVoid() ? "void" : "an array without a size");
         type = errorType();
     }
+    const Placement placement{Site::Parameter, name.loc, "this parameter"};
+    forbidLayout(checker, written, placement,
+                 type->innermost().is(TypeKind::Image) ? EnumSet{LayoutWord::Format} : EnumSet<LayoutWord>());
     Variable parameter{.name = name.name,
                        .loc = name.loc,
                        .type = type,
@@ -101,11 +109,8 @@ Variable* declareParameter(Checker& checker, const WrittenQualifiers& written, c
     qualifiers.storage = written.isConst ? Storage::Const : Storage::None;
     qualifiers.precision = resolvePrecision(checker, *type, qualifiers.precision, name.loc);
     allowOnlyFlags(checker, qualifiers,
-                   flagsAllowedOn(Storage::None, *type) | FlagSet{Flag::SpirvByReference, Flag::SpirvLiteral}, name.loc,
-                   "this parameter");
-    WrittenQualifiers withoutFormat = written;
-    if (type->innermost().is(TypeKind::Image)) withoutFormat.qualifiers.format = spv::ImageFormat::Unknown;
-    forbidLayout(checker, withoutFormat, "a parameter");
+                   flagsAllowedOn(Storage::None, *type) | FlagSet{Flag::SpirvByReference, Flag::SpirvLiteral},
+                   placement);
     if (parameter.direction != Direction::In && containsOpaque(*type)) {
         checker.error(name.loc, Diag::InvalidType, "a parameter of type {} cannot be written", *type);
     }
@@ -122,7 +127,8 @@ Function* declareFunction(Checker& checker, const WrittenQualifiers& written, Fu
     checkAgainstBuiltins(checker, header);
     if (header.name.text() == "main") checkEntryPoint(checker, header);
     if (!checker.scopes.atGlobalScope() && checker.dialect.atLeast(120, 100)) {
-        checker.error(header.loc, Diag::Function, "a function can be declared at global scope only");
+        checker.breach(lapseIf(!checker.isEs()), header.loc, Diag::Function,
+                       "a function can be declared at global scope only");
     }
     if (isDefinition && header.instruction())
         checker.error(header.loc, Diag::Function, "a 'spirv_instruction' has no body");

@@ -45,7 +45,7 @@ Expr* checkList(Checker& checker, const Type& type, const WrittenInitializer& in
 Expr* checkInitializer(Checker& checker, const Type& type, const WrittenInitializer& initializer) {
     if (type.isError()) return checker.errorExpr(initializer.loc);
     if (!initializer.expr) return checkList(checker, type, initializer);
-    Expr* value = useValue(checker, initializer.expr);
+    Expr* value = useOperand(checker, initializer.expr);
     if (containsUnsizedArray(*value->type)) {
         return checker.invalid(initializer.loc, Diag::ArraySize, "an array without a size cannot be copied");
     }

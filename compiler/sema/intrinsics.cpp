@@ -23,10 +23,24 @@ bool isOperandOf(Keyword kind, const WrittenIntrinsicArgument& argument) {
         case Keyword::SpirvExecutionModeId:
         case Keyword::SpirvDecorateId: return value.isConstantOrSpecialized() || value.is(ExprKind::Variable);
         case Keyword::SpirvDecorateString: return value.is(ExprKind::String);
+        case Keyword::SpirvType:
+            return value.is(ExprKind::String) || (value.isConstantOrSpecialized() && value.type->isScalar());
         case Keyword::SpirvInstruction:
         case Keyword::SpirvStorageClass: return false;
         default: return value.is(ExprKind::String) || (value.isConstant() && value.type->isScalar());
     }
+}
+
+bool isPassedById(const Intrinsic& intrinsic, const WrittenIntrinsicArgument& argument) {
+    if (intrinsic.kind != Keyword::SpirvType) {
+        return intrinsic.kind == Keyword::SpirvDecorateId || intrinsic.kind == Keyword::SpirvExecutionModeId;
+    }
+    if (argument.type || argument.values[0]->is(ExprKind::String)) return false;
+    // glslang has no `spirv_id`, and passes all but a plain literal by id. These types would be malformed that way.
+    using enum spv::Op;
+    constexpr auto withLiterals = std::to_array({TypeInt, TypeFloat, TypeVector, TypeMatrix, TypeImage, TypePointer});
+    const bool takesLiterals = std::ranges::count(withLiterals, static_cast<spv::Op>(intrinsic.number)) != 0;
+    return argument.isId || argument.values[0]->isSpecialized || (!argument.isLiteral && !takesLiterals);
 }
 
 }  // namespace
@@ -51,7 +65,8 @@ Intrinsic* checkIntrinsic(Checker& checker, Keyword kind, std::span<const Writte
             intrinsic.number = numberOf(checker, *argument.values[0]);
             hasNumber = true;
         } else if (name.empty() && isOperandOf(kind, argument)) {
-            operands.push_back({argument.type ? nullptr : argument.values[0], argument.type});
+            operands.push_back(
+                {argument.type ? nullptr : argument.values[0], argument.type, isPassedById(intrinsic, argument)});
         } else {
             checker.error(argument.loc, Diag::Argument, "'{}' does not take this argument",
                           lang::spell(lang::WordKind::Keyword, kind));

@@ -1,5 +1,8 @@
 #include "compiler/sema/layout_rules.hpp"
 
+#include "compiler/base/text.hpp"
+#include "compiler/sema/placement.hpp"
+
 namespace shaderkiln {
 namespace {
 
@@ -37,16 +40,31 @@ EnumSet<LayoutKey> keysAllowedOn(const Checker& checker, const Variable& variabl
     }
 }
 
-void checkBinding(Checker& checker, const Variable& variable) {
+void screenLayout(Checker& checker, Variable& variable) {
+    Qualifiers& qualifiers = variable.qualifiers;
+    const bool isShared = qualifiers.storage == Storage::Shared;
+    const std::string name = inQuotes(variable.interfaceName().text());
+    const Placement placement{isShared && !variable.isBlock() ? Site::SharedVariable : Site::Global, variable.loc,
+                              name};
+    allowOnlyKeys(checker, qualifiers, keysAllowedOn(checker, variable), placement);
+    const bool isLaidOut = variable.isBlock() && (qualifiers.isResource() || isShared);
+    if (!isLaidOut) allowOnlyWords(checker, qualifiers, {LayoutWord::Format}, placement);
+}
+
+void checkBinding(Checker& checker, Variable& variable) {
     const Qualifiers& qualifiers = variable.qualifiers;
     const Type& inner = variable.type->innermost();
     const SourceLoc loc = variable.loc;
     if (!qualifiers.has(Binding)) {
-        const bool isDescriptor = (inner.isOpaque() || inner.is(TypeKind::Block)) &&
-                                  !qualifiers.flags.hasAny(unboundFlags | FlagSet{Flag::BufferReference});
+        const bool isDescriptor =
+            (inner.isOpaque() || inner.is(TypeKind::Block)) && !qualifiers.flags.hasAny(unboundFlags);
         const bool needed = checker.target().isSpirv() ? isDescriptor && !checker.workspace.options.autoMapBindings
                                                        : inner.is(TypeKind::AtomicCounter);
-        if (needed) checker.error(loc, Diag::Layout, "'{}' needs 'layout(binding = ...)'", variable.interfaceName());
+        if (!needed) return;
+        const bool getsZero = inner.is(TypeKind::AccelerationStructure) || qualifiers.has(Flag::BufferReference);
+        checker.breach(lapseIf(getsZero), loc, Diag::Layout, "'{}' needs 'layout(binding = ...)'",
+                       variable.interfaceName());
+        if (getsZero) variable.qualifiers.layout.set(Binding, 0);
         return;
     }
     const int64_t binding = qualifiers.layout[Binding];
@@ -101,7 +119,8 @@ void checkFormat(Checker& checker, const Variable& variable) {
         if (qualifiers.format != Unknown) checker.error(loc, Diag::Layout, "only an image has a format");
     } else if (qualifiers.format == Unknown) {
         if (checker.isEs() && !(checker.target().isVulkan() && qualifiers.has(Flag::WriteOnly))) {
-            checker.error(loc, Diag::Layout, "in GLSL ES an image needs a format, as in 'layout(rgba8)'");
+            checker.breach(lapseIf(qualifiers.has(Flag::WriteOnly)), loc, Diag::Layout,
+                           "in GLSL ES an image needs a format, as in 'layout(rgba8)'");
         } else if (!qualifiers.has(Flag::WriteOnly)) {
             checker.require(Feature::EXT_shader_image_load_formatted, loc,
                             "an image that has no format and is not writeonly");
@@ -116,25 +135,15 @@ void checkFormat(Checker& checker, const Variable& variable) {
     }
 }
 
-void checkConstantId(Checker& checker, const Variable& variable) {
+}  // namespace
+
+void claimConstantId(Checker& checker, const Variable& variable) {
     const uint32_t id = variable.qualifiers.layout[ConstantId];
     if (!variable.type->isScalar()) {
         checker.error(variable.loc, Diag::Layout, "a specialization constant must be a scalar");
     } else if (const auto* other = checker.claims.constantIds.claim(id, 1, variable.name, variable.loc)) {
         checker.error(variable.loc, Diag::Overlap, "'{}' already has constant_id {}", other->owner, id)
             .note(other->loc, "declared here");
-    }
-}
-
-}  // namespace
-
-void allowOnlyKeys(Checker& checker, const Qualifiers& qualifiers, EnumSet<LayoutKey> allowed, SourceLoc loc,
-                   std::string_view what) {
-    for (size_t index = 0; index < layoutKeyCount; ++index) {
-        const auto key = static_cast<LayoutKey>(index);
-        if (!qualifiers.has(key) || allowed.has(key)) continue;
-        checker.error(loc, Diag::Layout, "'{}' does not apply to {}", lang::spell(lang::WordKind::Layout, key), what);
-        return;
     }
 }
 
@@ -154,15 +163,7 @@ void checkLayout(Checker& checker, Variable& variable) {
     const Type& inner = variable.type->innermost();
     const SourceLoc loc = variable.loc;
     if (inner.isError()) return;
-    if (qualifiers.layout != LayoutValues()) {
-        allowOnlyKeys(checker, qualifiers, keysAllowedOn(checker, variable), loc,
-                      inQuotes(variable.interfaceName().text()));
-    }
-    const bool isLaidOut =
-        inner.is(TypeKind::Block) && (qualifiers.isResource() || qualifiers.storage == Storage::Shared);
-    if (!isLaidOut && (qualifiers.packing != Packing::None || qualifiers.order != MatrixOrder::None)) {
-        checker.error(loc, Diag::Layout, "a packing or a matrix order applies to uniform and buffer blocks only");
-    }
+    if (qualifiers.hasLayout()) screenLayout(checker, variable);
     checkFormat(checker, variable);
     if (qualifiers.has(Flag::DescriptorHeap)) checkHeapArray(checker, variable);
     if (qualifiers.isResource()) checkBinding(checker, variable);
@@ -173,7 +174,7 @@ void checkLayout(Checker& checker, Variable& variable) {
     if (!checker.target().isVulkan() && qualifiers.layout[Set] != 0) {
         checker.error(loc, Diag::Layout, "OpenGL has descriptor set 0 only");
     }
-    if (qualifiers.has(ConstantId)) checkConstantId(checker, variable);
+    if (qualifiers.has(ConstantId)) claimConstantId(checker, variable);
     claimLocations(checker, variable);
     if (qualifiers.storage == Storage::Out) {
         inheritOutputDefaults(checker, variable.qualifiers);

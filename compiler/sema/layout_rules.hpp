@@ -5,14 +5,12 @@
 namespace shaderkiln {
 
 // layout_rules.cpp
-/// Reports the first value that is not among the `allowed` ones, as being on `what`.
-void allowOnlyKeys(Checker& checker, const Qualifiers& qualifiers, EnumSet<LayoutKey> allowed, SourceLoc loc,
-                   std::string_view what);
 void checkPacking(Checker& checker, const Qualifiers& qualifiers, SourceLoc loc);
 /// The layout of a global variable or block. Gives an atomic counter its offset.
 void checkLayout(Checker& checker, Variable& variable);
 /// Where an atomic counter that has no `offset` goes.
 void setNextCounterOffset(Checker& checker, const Qualifiers& qualifiers);
+void claimConstantId(Checker& checker, const Variable& variable);
 
 // locations.cpp
 /// Checks `location` and `component`, and that no other declaration has them.
@@ -26,9 +24,9 @@ void claimFeedback(Checker& checker, Variable& variable);
 
 // storage_rules.cpp
 /// What a global's storage demands of its type and its other qualifiers.
-void checkStorage(Checker& checker, const Variable& variable);
+void checkStorage(Checker& checker, Variable& variable);
 /// The same for an input or output, or a member of such a block.
-void checkInterfaceType(Checker& checker, const Qualifiers& qualifiers, const Type& type, SourceLoc loc);
+void checkInterfaceType(Checker& checker, const Qualifiers& qualifiers, const Type& type, SourceLoc loc, bool isMember);
 void checkInvariant(Checker& checker, Storage storage, SourceLoc loc);
 FlagSet flagsAllowedOn(Storage storage, const Type& type);
 

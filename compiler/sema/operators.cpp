@@ -66,7 +66,7 @@ bool checkWhole(Checker& checker, const Type& type, SourceLoc loc) {
 }
 
 /// Converts the operands as the operator requires, and returns the result's type, or null.
-const Type* binaryType(Checker& checker, Operator op, Expr*& left, Expr*& right, SourceLoc loc) {
+const Type* binaryType(Checker& checker, Operator op, Expr*& left, Expr*& right, SourceLoc loc, Breach ifStorageOnly) {
     const Type* boolType = numericType(Scalar::Bool);
     const EnumSet<TypeKind> kinds = {left->type->shape.kind, right->type->shape.kind};
     if (kinds.has(TypeKind::CoopMatrix)) return coopMatrixType(op, *left->type, *right->type);
@@ -75,8 +75,8 @@ const Type* binaryType(Checker& checker, Operator op, Expr*& left, Expr*& right,
         return left->type->isScalar(Scalar::Bool) && right->type->isScalar(Scalar::Bool) ? boolType : nullptr;
     }
 
-    requireArithmetic(checker, *left->type, loc);
-    requireArithmetic(checker, *right->type, loc);
+    requireArithmetic(checker, *left->type, loc, ifStorageOnly);
+    requireArithmetic(checker, *right->type, loc, ifStorageOnly);
     if (isBitwise(op)) checker.require(Feature::Integers, loc, inQuotes(spell(op)));
     if (!isShift(op) && !unifyComponents(checker, left, right)) return nullptr;
     const Type& a = *left->type;
@@ -109,10 +109,10 @@ Expr* checkComma(Checker& checker, Expr* left, Expr* right, SourceLoc loc) {
 }  // namespace
 
 Expr* checkUnary(Checker& checker, Operator op, Expr* operand, SourceLoc loc) {
-    operand = useValue(checker, operand);
+    operand = useOperand(checker, operand);
     if (operand->isError()) return operand;
     const Type& type = *operand->type;
-    requireArithmetic(checker, type, loc);
+    requireArithmetic(checker, type, loc, lapseIf(op == Operator::Add));
     if (op == Operator::BitNot) checker.require(Feature::Integers, loc, "'~'");
     const bool fits = op == Operator::LogicalNot ? type.isScalar(Scalar::Bool)
                       : op == Operator::BitNot
@@ -134,14 +134,14 @@ Expr* checkUnary(Checker& checker, Operator op, Expr* operand, SourceLoc loc) {
 
 Expr* checkBinary(Checker& checker, Operator op, Expr* left, Expr* right, SourceLoc loc) {
     for (Expr** side : {&left, &right}) {
-        if (op != Operator::Comma || (*side)->is(ExprKind::FunctionName)) *side = useValue(checker, *side);
+        if (op != Operator::Comma || (*side)->is(ExprKind::FunctionName)) *side = useOperand(checker, *side);
     }
     if (left->isError() || right->isError()) return checker.errorExpr(loc);
     if (op == Operator::Comma) return checkComma(checker, left, right, loc);
 
     const Type& leftType = *left->type;
     const Type& rightType = *right->type;
-    const Type* type = binaryType(checker, op, left, right, loc);
+    const Type* type = binaryType(checker, op, left, right, loc, Breach::Error);
     if (!type)
         return checker.invalid(loc, Diag::Operands, "'{}' does not apply to {} and {}", spell(op), leftType, rightType);
     Expr* expr = checker.make(ExprKind::Binary, loc, type, {left, right});
@@ -155,7 +155,7 @@ Expr* checkBinary(Checker& checker, Operator op, Expr* left, Expr* right, Source
 }
 
 Expr* checkAssignment(Checker& checker, Operator op, Expr* target, Expr* value, SourceLoc loc) {
-    value = useValue(checker, value);
+    value = useOperand(checker, value);
     const std::string spelling = op == Operator::None ? "'='" : inQuotes(std::string(spell(op)) + '=');
     if (!checkWritable(checker, *target, loc, spelling) || value->isError()) return checker.errorExpr(loc);
     const Type& type = *target->type;
@@ -165,10 +165,9 @@ Expr* checkAssignment(Checker& checker, Operator op, Expr* target, Expr* value, 
         if (value->isError()) return value;
         if (!checkWhole(checker, type, loc)) return checker.invalid(loc, Diag::Operands, "{} cannot be assigned", type);
     } else {
-        // glslc lets this read a write-only buffer, and shaders in use rely on that.
-        Expr* left = checker.target().isSpirv() ? target : useValue(checker, target);
+        Expr* left = useValue(checker, target);
         const Type& valueType = *value->type;
-        const Type* result = binaryType(checker, op, left, value, loc);
+        const Type* result = binaryType(checker, op, left, value, loc, Breach::Lapse);
         if (!result || left != target || !sameType(*result, type)) {
             return checker.invalid(loc, Diag::Operands, "{} does not apply to {} and {}", spelling, type, valueType);
         }

@@ -53,16 +53,15 @@ bool isPromotion(Scalar from, Scalar to) {
 }
 
 /// Whether `from` converts better to `first` than to `second`.
-bool convertsBetter(Scalar from, Scalar first, Scalar second, bool isBuiltin) {
+bool convertsBetter(Scalar from, Scalar first, Scalar second, bool prefers32Bits) {
     if (first == second || second == from) return false;
     if (first == from) return true;
     if (isPromotion(from, first) != isPromotion(from, second)) return isPromotion(from, first);
     if (first == Scalar::Float && second == Scalar::Double) return true;
-    // The sized types add overloads to built-in functions. That must not make a call ambiguous that was not.
-    return isBuiltin && bitWidth(first) == 32 && bitWidth(second) != 32;
+    return prefers32Bits && bitWidth(first) == 32 && bitWidth(second) != 32;
 }
 
-bool isBetterSomewhere(const Callee& first, const Callee& second, Arguments arguments) {
+bool isBetterSomewhere(const Callee& first, const Callee& second, Arguments arguments, bool prefers32Bits) {
     for (size_t index = 0; index < arguments.size(); ++index) {
         const Scalar argument = arguments[index]->type->scalar();
         const Scalar mine = first.shape(index).scalar;
@@ -70,10 +69,19 @@ bool isBetterSomewhere(const Callee& first, const Callee& second, Arguments argu
         const bool better =
             first.direction(index) == Direction::Out
                 ? mine != theirs && (mine == argument || (theirs != argument && isPromotion(mine, argument)))
-                : convertsBetter(argument, mine, theirs, first.builtin && second.builtin);
+                : convertsBetter(argument, mine, theirs, prefers32Bits);
         if (better) return true;
     }
     return false;
+}
+
+// GLSL 4.60 §6.1: better for some argument, and worse for none.
+bool isBetter(const Callee& first, const Callee& second, Arguments arguments) {
+    const bool wins = isBetterSomewhere(first, second, arguments, false);
+    const bool loses = isBetterSomewhere(second, first, arguments, false);
+    if (wins || loses || !first.builtin || !second.builtin) return wins && !loses;
+    // The sized types add overloads to built-in functions. That must not make a call ambiguous that was not.
+    return isBetterSomewhere(first, second, arguments, true) && !isBetterSomewhere(second, first, arguments, true);
 }
 
 bool sameShapes(const Callee& first, const Callee& second) {
@@ -91,8 +99,7 @@ Callee bestOf(const Checker& checker, const std::vector<Callee>& viable, Argumen
         // Equal signatures come from a function that hides a built-in one, or from one that two features bring.
         const auto beats = [&](const Callee& other) {
             return &other == &candidate || (other.builtin && &other > &candidate && sameShapes(candidate, other)) ||
-                   (ranks && isBetterSomewhere(candidate, other, arguments) &&
-                    !isBetterSomewhere(other, candidate, arguments));
+                   (ranks && isBetter(candidate, other, arguments));
         };
         if (std::ranges::all_of(viable, beats)) return candidate;
     }

@@ -6,7 +6,12 @@ namespace {
 /// The type whose `precision` statement governs this one.
 Shape precisionKey(const Type& type) {
     const Type& inner = type.innermost();
-    if (!inner.isNumeric()) return inner.shape;
+    if (!inner.isNumeric()) {
+        // As with glslang, a texture has the precision of the sampler that it can be combined into.
+        Shape shape = inner.shape;
+        if (shape.kind == TypeKind::Texture) shape.kind = TypeKind::CombinedSampler;
+        return shape;
+    }
     return Shape::numeric(inner.scalar() == Scalar::Float ? Scalar::Float : Scalar::Int);
 }
 
@@ -54,7 +59,7 @@ Precision resolvePrecision(Checker& checker, const Type& type, Precision written
         checker.scopes.defaultPrecision(key).value_or(predeclaredPrecision(checker.dialect, key));
     if (precision != Precision::None) return precision;
     checker.error(loc, Diag::Precision, "{0} has no default precision here; add one, as in 'precision mediump {0};'",
-                  nameOf(key));
+                  type.innermost().isNumeric() ? nameOf(key) : nameOf(type.innermost()));
     checker.scopes.setDefaultPrecision(key, Precision::Medium);
     return Precision::Medium;
 }
@@ -66,7 +71,7 @@ void declareDefaultPrecision(Checker& checker, Precision precision, const Type& 
     } else if (type.is(TypeKind::AtomicCounter) && precision != Precision::High) {
         checker.error(loc, Diag::Precision, "an atomic counter is always highp");
     } else {
-        checker.scopes.setDefaultPrecision(type.shape, precision);
+        checker.scopes.setDefaultPrecision(precisionKey(type), precision);
     }
 }
 

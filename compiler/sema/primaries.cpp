@@ -68,6 +68,7 @@ Expr* checkNumber(Checker& checker, std::string_view spelling, SourceLoc loc) {
         if (stored == 0 || std::isinf(stored)) literal.real = stored;
     }
     if (!literal.problem.empty()) checker.error(loc, Diag::Literal, "'{}': {}", spelling, literal.problem);
+    if (literal.mixesCase) checker.lapse(loc, Diag::Literal, "'{}': the suffix is 'lf' or 'LF'", spelling);
     if (const std::optional<Feature> feature = featureFor(literal); feature && !checker.has(*feature)) {
         checker.require(*feature, loc, formatText("the literal '{}'", spelling));
     }

@@ -91,7 +91,7 @@ int64_t boundOf(const Checker& checker, LayoutKey key) {
         case LayoutKey::XfbBuffer: return checker.limit(Limit::MaxTransformFeedbackBuffers);
         case LayoutKey::XfbStride:
             return int64_t{4} * checker.limit(Limit::MaxTransformFeedbackInterleavedComponents) + 1;
-        default: return INT32_MAX;
+        default: return int64_t{INT32_MAX} + 1;
     }
 }
 
@@ -99,16 +99,20 @@ void setLayoutValue(Checker& checker, LayoutValues& layout, const lang::Word& wo
     const auto key = word.as<LayoutKey>();
     const bool isAlignment =
         EnumSet{LayoutKey::Align, LayoutKey::BufferReferenceAlign, LayoutKey::DescriptorStride}.has(key);
-    if (layout.has(key) && !checker.target().isSpirv() && !checker.has(Feature::EnhancedLayouts)) {
+    if (layout.has(key) && !checker.has(Feature::EnhancedLayouts)) {
         checker.require(Feature::AnyQualifierOrder, loc, formatText("a second '{}'", word.name.view()));
     }
     if (value >= boundOf(checker, key)) {
-        checker.error(loc, Diag::Layout, "'{}' can be at most {}", word.name.view(), boundOf(checker, key) - 1);
+        const bool isKept = key == LayoutKey::Stream;
+        checker.breach(lapseIf(isKept), loc, Diag::Layout, "'{}' can be at most {}", word.name.view(),
+                       boundOf(checker, key) - 1);
+        if (isKept) layout.set(key, static_cast<uint32_t>(value));
     } else if (isAlignment && !std::has_single_bit(static_cast<uint64_t>(value))) {
         checker.error(loc, Diag::Layout, "'{}' must be a power of two", word.name.view());
     } else {
         layout.set(key, static_cast<uint32_t>(value));
     }
+    if (key == LayoutKey::Stream && value != 0) checker.shader.usesStreams = true;
     if (key >= LayoutKey::XfbBuffer && key <= LayoutKey::XfbStride) checker.shader.capturesFeedback = true;
 }
 
@@ -203,20 +207,6 @@ Qualifiers globalQualifiers(Checker& checker, const WrittenQualifiers& written) 
         storage = inVertex && !isAttribute ? Storage::Out : Storage::In;
     }
     return qualifiers;
-}
-
-void allowOnlyFlags(Checker& checker, const Qualifiers& qualifiers, FlagSet allowed, SourceLoc loc,
-                    std::string_view what) {
-    const FlagSet stray = qualifiers.flags - allowed;
-    if (stray.empty()) return;
-    const WordKind kind = layoutFlags.has(stray.first()) ? WordKind::LayoutFlag : WordKind::Flag;
-    checker.error(loc, Diag::Qualifier, "'{}' does not apply to {}", lang::spell(kind, stray.first()), what);
-}
-
-void forbidLayout(Checker& checker, const WrittenQualifiers& written, std::string_view what) {
-    if (written.qualifiers.hasLayout() || !written.modes.empty()) {
-        checker.error(written.loc, Diag::Layout, "{} cannot have a layout", what);
-    }
 }
 
 }  // namespace shaderkiln

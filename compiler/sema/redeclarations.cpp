@@ -1,7 +1,10 @@
+#include <utility>
+
 #include "compiler/sema/arrayed_interfaces.hpp"
 #include "compiler/sema/builtin_variables.hpp"
 #include "compiler/sema/declarations.hpp"
 #include "compiler/sema/layout_rules.hpp"
+#include "compiler/sema/placement.hpp"
 
 namespace shaderkiln {
 namespace {
@@ -70,6 +73,22 @@ void redeclareModes(Checker& checker, const WrittenQualifiers& written, const Va
     }
 }
 
+bool isSpecializable(const Variable& variable) {
+    return variable.scope == VariableScope::Global && variable.type->isScalar() && variable.value != nullptr &&
+           variable.value->isConstant();
+}
+
+// GL_KHR_vulkan_glsl: `layout(constant_id = 24) gl_MaxImageUnits;` makes a built-in constant specializable.
+void specialize(Checker& checker, Variable& constant, uint32_t id, SourceLoc loc) {
+    if (!constant.isBuiltin())
+        checker.lapse(loc, Diag::Qualifier, "'constant_id' belongs on the declaration of '{}'", constant.name);
+    constant.qualifiers.layout.set(LayoutKey::ConstantId, id);
+    constant.defaultValue = std::exchange(constant.value, nullptr);
+    constant.isSpecialized = true;
+    claimConstantId(checker, constant);
+    noteRedeclared(checker, constant);
+}
+
 /// The built-in block that a declaration stands for, or null.
 Variable* findBuiltinBlock(Checker& checker, const Variable& declared) {
     const Name name = declared.interfaceName();
@@ -84,6 +103,15 @@ Variable* findBuiltinBlock(Checker& checker, const Variable& declared) {
     return nullptr;
 }
 
+/// The conditions of a member that only lacks its extension, or null. glslang leaves such a member out.
+const lang::Gate* withheldMember(const Checker& checker, const Variable& block, Name name) {
+    for (const lang::VariableInfo& member : block.builtin->record->members) {
+        const bool isWithheld = checker.dialect.availability(*member.gate) == Availability::NeedsExtension;
+        if (isWithheld && member.name.view() == name.text()) return &*member.gate;
+    }
+    return nullptr;
+}
+
 void redeclareMember(Checker& checker, Member& member, const Member& declared) {
     if (member.type->isUnsizedArray() && declared.type->isArray()) {
         resizeArray(checker, *member.type, *declared.type, member.name, declared.loc);
@@ -92,7 +120,7 @@ void redeclareMember(Checker& checker, Member& member, const Member& declared) {
         checker.error(declared.loc, Diag::Redeclaration, "'{}' must be {}", member.name, *member.type);
     }
     const Qualifiers& written = declared.qualifiers;
-    if (written.has(LayoutKey::Location) || written.has(Flag::Patch)) {
+    if (written.has(LayoutKey::Location) || written.has(LayoutKey::Component) || written.has(Flag::Patch)) {
         checker.error(declared.loc, Diag::Redeclaration, "a built-in member has no location, and is not 'patch'");
     }
     if (written.has(Flag::Invariant)) checkInvariant(checker, written.storage, declared.loc);
@@ -103,20 +131,32 @@ void redeclareMember(Checker& checker, Member& member, const Member& declared) {
 
 }  // namespace
 
-void qualifyExisting(Checker& checker, const WrittenQualifiers& written, Name name, SourceLoc loc) {
+bool isBuiltinBlockName(Name name) {
+    const auto isNamed = [&](const lang::RecordInfo& record) { return record.name.view() == name.text(); };
+    return name.text().starts_with("gl_") && std::ranges::any_of(lang::table<lang::RecordInfo>(), isNamed);
+}
+
+void qualifyExisting(Checker& checker, WrittenQualifiers written, Name name, SourceLoc loc) {
     const Symbol* symbol = checker.scopes.find(name);
     if (!symbol) symbol = findBuiltinVariable(checker, name, loc);
     if (!symbol || !symbol->variable) {
         checker.error(loc, Diag::Undeclared, "'{}' is not a declared variable or type", name);
         return;
     }
-    const Qualifiers& added = written.qualifiers;
+    Qualifiers& added = written.qualifiers;
     const Subject subject = subjectOf(*symbol);
-    if (written.isConst || written.hasLayout || added.storage != Storage::None || added.precision != Precision::None ||
-        !(added.flags - FlagSet{Flag::Invariant, Flag::Precise}).empty()) {
+    if (written.isConst || added.storage != Storage::None || added.precision != Precision::None) {
         checker.error(loc, Diag::Qualifier, "only 'invariant' and 'precise' can be added to a declared variable");
         return;
     }
+    if (added.has(LayoutKey::ConstantId) && isSpecializable(*subject.variable)) {
+        specialize(checker, *subject.variable, added.layout[LayoutKey::ConstantId], loc);
+        added.layout.clear(LayoutKey::ConstantId);
+    }
+    const Placement placement{Site::Existing, loc, "a variable that is declared already"};
+    forbidLayout(checker, written, placement);
+    allowOnlyFlags(checker, added, {Flag::Invariant, Flag::Precise}, placement);
+    if (added.flags.empty()) return;
     if (added.has(Flag::Invariant)) {
         if (!checker.scopes.atGlobalScope()) checker.error(loc, Diag::Qualifier, "'invariant' belongs at global scope");
         // GLSL ES 1.00 names the built-in inputs that may be invariant.
@@ -163,7 +203,7 @@ void redeclareBuiltin(Checker& checker, const WrittenQualifiers& written, const 
         checker.error(loc, Diag::Redeclaration, "'{}' cannot be redeclared", name);
         return;
     }
-    const Qualifiers& qualifiers = declared.qualifiers;
+    Qualifiers qualifiers = declared.qualifiers;
     if (qualifiers.storage != subject.qualifiers->storage) {
         checker.error(loc, Diag::Redeclaration, "'{}' must be '{}'", name,
                       lang::spell(lang::WordKind::Storage, subject.qualifiers->storage));
@@ -171,8 +211,9 @@ void redeclareBuiltin(Checker& checker, const WrittenQualifiers& written, const 
     const std::string what = formatText("'{}'", name);
     const FlagSet interpolation =
         isColor(name.text()) ? interpolationFlags | FlagSet{Flag::Centroid} : subject.qualifiers->flags;
-    allowOnlyFlags(checker, qualifiers, interpolation | FlagSet{Flag::Invariant, Flag::Precise}, loc, what);
-    allowOnlyKeys(checker, qualifiers, {}, loc, what);
+    allowOnlyFlags(checker, qualifiers, interpolation | FlagSet{Flag::Invariant, Flag::Precise},
+                   {Site::Builtin, loc, what});
+    allowOnlyKeys(checker, qualifiers, {}, {Site::Builtin, loc, what});
     if (qualifiers.flags.hasAny(interpolationFlags))
         subject.qualifiers->flags = subject.qualifiers->flags - interpolationFlags;
     subject.qualifiers->flags |= qualifiers.flags;
@@ -198,7 +239,7 @@ void redeclareBuiltin(Checker& checker, const WrittenQualifiers& written, const 
     }
 }
 
-void redeclareBuiltinBlock(Checker& checker, const Variable& declared) {
+void redeclareBuiltinBlock(Checker& checker, Variable declared) {
     const Record& written = *declared.type->innermost().record;
     const SourceLoc loc = written.loc;
     checker.require(Feature::BlockRedeclaration, loc);
@@ -222,11 +263,13 @@ void redeclareBuiltinBlock(Checker& checker, const Variable& declared) {
         sizeArrayedInterface(checker, *block, loc);
     }
 
+    allowOnlyKeys(checker, declared.qualifiers,
+                  {LayoutKey::Stream, LayoutKey::XfbBuffer, LayoutKey::XfbOffset, LayoutKey::XfbStride},
+                  {Site::Builtin, loc, "a built-in block"});
     // Captures follow the order in which the shader lists the members.
-    Variable captured = declared;
-    if (captured.qualifiers.storage == Storage::Out) {
-        inheritOutputDefaults(checker, captured.qualifiers);
-        claimFeedback(checker, captured);
+    if (declared.qualifiers.storage == Storage::Out) {
+        inheritOutputDefaults(checker, declared.qualifiers);
+        claimFeedback(checker, declared);
     }
 
     Record& record = *block->type->innermost().record;
@@ -238,8 +281,12 @@ void redeclareBuiltinBlock(Checker& checker, const Variable& declared) {
         kept.push_back(member);
     }
     for (const Member& member : written.members) {
-        if (record.find(member.name) || explainMissingBuiltin(checker, member.name, member.loc)) continue;
-        checker.error(member.loc, Diag::Redeclaration, "'{}' has no member '{}'", written.name, member.name);
+        if (record.find(member.name)) continue;
+        if (const lang::Gate* gate = withheldMember(checker, *block, member.name)) {
+            checker.require(*gate, member.loc, member.name, Breach::Lapse);
+        } else if (!explainMissingBuiltin(checker, member.name, member.loc)) {
+            checker.error(member.loc, Diag::Redeclaration, "'{}' has no member '{}'", written.name, member.name);
+        }
     }
     record.members = checker.arena.copy(kept);
     record.summarize();
@@ -250,10 +297,7 @@ void redeclareBuiltinBlock(Checker& checker, const Variable& declared) {
 
     block->loc = loc;
     block->qualifiers.flags |= declared.qualifiers.flags;
-    block->qualifiers.layout = captured.qualifiers.layout;
-    allowOnlyKeys(checker, block->qualifiers,
-                  {LayoutKey::Stream, LayoutKey::XfbBuffer, LayoutKey::XfbOffset, LayoutKey::XfbStride}, loc,
-                  "a built-in block");
+    block->qualifiers.layout = declared.qualifiers.layout;
     noteRedeclared(checker, *block);
 }
 

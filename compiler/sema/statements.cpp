@@ -20,14 +20,19 @@ void checkReturn(Checker& checker, JumpStmt& jump) {
         const bool converts = !written->isError() && !sameType(*written->type, type);
         jump.value = convertOrReport(checker, written == jump.value ? jump.value : checker.errorExpr(jump.loc), type,
                                      jump.loc, "the returned value");
-        if (converts && !jump.value->isError() && !checker.target().isSpirv())
-            checker.require(Feature::ReturnConversion, jump.loc);
+        if (converts && !jump.value->isError()) checker.require(Feature::ReturnConversion, jump.loc);
         propagatePrecision(*jump.value, function.returnQualifiers.precision);
     }
 }
 
 bool isSwitchable(const Type& type) {
     return type.isScalar(Scalar::Int) || type.isScalar(Scalar::Uint);
+}
+
+bool hasCode(const Stmt* stmt) {
+    if (stmt->kind == StmtKind::Block) return std::ranges::any_of(stmt->as<BlockStmt>().statements, hasCode);
+    return stmt->kind != StmtKind::Declaration ||
+           std::ranges::any_of(stmt->as<DeclarationStmt>().declarators, &Declarator::initializer);
 }
 
 AttributeSubject subjectOf(Attribute attribute) {
@@ -57,8 +62,10 @@ Expr* checkSelector(Checker& checker, Expr* selector) {
 void checkSwitch(Checker& checker, const SwitchStmt& statement) {
     const std::span<Stmt* const> statements = statement.statements;
     if (statements.empty()) return;
-    if (statements.front()->kind != StmtKind::Case) {
-        checker.error(statements.front()->loc, Diag::ControlFlow, "a statement cannot come before the first label");
+    if (const auto firstLabel = std::ranges::find(statements, StmtKind::Case, &Stmt::kind);
+        firstLabel != statements.begin()) {
+        checker.breach(lapseIf(std::none_of(statements.begin(), firstLabel, hasCode)), statements.front()->loc,
+                       Diag::ControlFlow, "a statement cannot come before the first label");
     }
     // The versions disagree on whether this is an error.
     if (statements.back()->kind == StmtKind::Case) {
@@ -80,8 +87,8 @@ void checkSwitch(Checker& checker, const SwitchStmt& statement) {
         const Type& selector = *statement.selector->type;
         if (label && !selector.isError() && !convertsImplicitly(checker, *label->type, selector) &&
             !(isSwitchable(*label->type) && convertsImplicitly(checker, selector, *label->type))) {
-            checker.error(inner->loc, Diag::TypeMismatch, "the label is {}, but the switch is on {}", *label->type,
-                          selector);
+            checker.breach(lapseIf(isSwitchable(*label->type)), inner->loc, Diag::TypeMismatch,
+                           "the label is {}, but the switch is on {}", *label->type, selector);
         }
         const auto key = value ? std::optional(static_cast<uint32_t>(*value)) : std::nullopt;
         if (const auto [first, isNew] = seen.try_emplace(key, inner->loc); !isNew) {
@@ -105,6 +112,11 @@ std::optional<AttributeUse> checkAttribute(Checker& checker, Name name, std::spa
     if (arguments.size() != (takesValue ? 1 : 0)) {
         checker.warning(loc, Diag::Attribute, "'{}' takes {}, and is ignored", name,
                         takesValue ? "one argument" : "no arguments");
+        return std::nullopt;
+    }
+    if (takesValue && arguments[0]->isSpecialized) {
+        checker.lapse(loc, Diag::NotConstant, "the argument of '{}' cannot be specialized, so the attribute is ignored",
+                      name);
         return std::nullopt;
     }
     const int64_t value = takesValue ? constantInteger(checker, *arguments[0], "the argument").value_or(1) : 0;

@@ -1,6 +1,7 @@
 #include "compiler/sema/conversions.hpp"
 #include "compiler/sema/declarations.hpp"
 #include "compiler/sema/layout_rules.hpp"
+#include "compiler/sema/placement.hpp"
 
 namespace shaderkiln {
 namespace {
@@ -22,9 +23,18 @@ StageSet stagesWith(Storage storage) {
     }
 }
 
+/// GL_EXT_spirv_intrinsics: a header can supply a built-in, which is not one of the shader's own inputs or outputs.
+bool isSpelledOutBuiltin(const Variable& variable) {
+    for (const Intrinsic* intrinsic = variable.qualifiers.intrinsics; intrinsic; intrinsic = intrinsic->next) {
+        if (intrinsic->kind == Keyword::SpirvDecorate && intrinsic->number == indexOf(spv::Decoration::BuiltIn))
+            return true;
+    }
+    return false;
+}
+
 bool interpolates(const Type& type) {
     const EnumSet<Scalar, uint16_t> smooth = {Scalar::Float, Scalar::Float16};
-    return (scalarsIn(type) - smooth).empty() && !kindsIn(type).has(TypeKind::Reference);
+    return (scalarsIn(type) - smooth).empty();
 }
 
 std::string_view problemWithVertexInput(Checker& checker, const Qualifiers& qualifiers, const Type& type,
@@ -50,11 +60,6 @@ std::string_view problemWithVarying(const Checker& checker, const Qualifiers& qu
         return "a structure cannot pass between stages in this version";
     }
     const Stage stage = checker.stage();
-    // GLSL ES 3.00 also asks it of the vertex stage's side.
-    const bool needsFlat = stage == Stage::Fragment || (stage == Stage::Vertex && !checker.dialect.atLeast(110, 310));
-    if (needsFlat && !interpolates(type) && !qualifiers.flags.hasAny({Flag::Flat, Flag::PerVertex})) {
-        return "integers and doubles cannot be interpolated; add 'flat'";
-    }
     if (!checker.isEs() || (stage != Stage::Vertex && stage != Stage::Fragment)) return "";
     if (type.isArray() && (type.element->isArray() || inner.isRecord()) && !qualifiers.has(Flag::PerVertex)) {
         return "in GLSL ES this cannot be an array of arrays or of structures";
@@ -64,6 +69,18 @@ std::string_view problemWithVarying(const Checker& checker, const Qualifiers& qu
     return isNested ? "in GLSL ES this structure cannot contain an array or a structure" : "";
 }
 
+// GLSL 4.60 §4.3.4: integer and double inputs of a fragment shader cannot be interpolated.
+void checkFlat(Checker& checker, const Qualifiers& qualifiers, const Type& type, SourceLoc loc, bool isMember) {
+    const bool isInput = qualifiers.storage == Storage::In;
+    // GLSL ES 3.00 also asks it of the vertex stage's side.
+    const bool needsFlat = isInput ? checker.stage() == Stage::Fragment
+                                   : checker.stage() == Stage::Vertex && !checker.dialect.atLeast(110, 310);
+    if (!needsFlat || interpolates(type) || qualifiers.flags.hasAny({Flag::Flat, Flag::PerVertex})) return;
+    // Vulkan asks for the decoration on a variable even where it is per primitive.
+    if (isMember && qualifiers.has(Flag::PerPrimitive)) return;
+    checker.breach(lapseIf(isMember), loc, Diag::Interface, "integers and doubles cannot be interpolated; add 'flat'");
+}
+
 void checkInterfaceVariable(Checker& checker, const Variable& variable) {
     const Qualifiers& qualifiers = variable.qualifiers;
     const SourceLoc loc = variable.loc;
@@ -71,7 +88,7 @@ void checkInterfaceVariable(Checker& checker, const Variable& variable) {
         checker.error(loc, Diag::Interface, "'{}' has a value for each vertex or primitive, so it must be an array",
                       variable.interfaceName());
     }
-    if (!variable.isBlock()) checkInterfaceType(checker, qualifiers, *variable.type, loc);
+    if (!variable.isBlock()) checkInterfaceType(checker, qualifiers, *variable.type, loc, false);
 }
 
 void checkOpaqueStorage(Checker& checker, const Variable& variable) {
@@ -136,7 +153,8 @@ void checkInvariant(Checker& checker, Storage storage, SourceLoc loc) {
     }
 }
 
-void checkInterfaceType(Checker& checker, const Qualifiers& qualifiers, const Type& type, SourceLoc loc) {
+void checkInterfaceType(Checker& checker, const Qualifiers& qualifiers, const Type& type, SourceLoc loc,
+                        bool isMember) {
     const bool isInput = qualifiers.storage == Storage::In;
     const Stage stage = checker.stage();
     if (qualifiers.has(Flag::Invariant)) checkInvariant(checker, qualifiers.storage, loc);
@@ -144,10 +162,14 @@ void checkInterfaceType(Checker& checker, const Qualifiers& qualifiers, const Ty
     if (scalarsIn(type).has(Scalar::Bool) || scalarsIn(type).hasAny(scalarsWithoutArithmetic) ||
         kindsIn(type).hasAny(cooperativeKinds)) {
         problem = "an input or output cannot hold a bool, a bfloat16_t, an 8-bit float or a cooperative matrix";
+    } else if (kindsIn(type).has(TypeKind::Reference)) {
+        problem = "Vulkan does not let an input or output hold a reference; pass its address as a uvec2";
     } else if (!interpolates(type) && !checker.has(Feature::Modern)) {
         problem = "an attribute or varying must be floating-point in this version";
     } else if (qualifiers.has(Flag::Patch) && stage != (isInput ? Stage::TessEvaluation : Stage::TessControl)) {
         problem = "'patch' applies to tessellation control outputs and evaluation inputs";
+    } else if (qualifiers.has(Flag::PerPrimitive) && stage == Stage::Fragment && !isInput) {
+        problem = "'perprimitiveEXT' applies to mesh outputs and fragment inputs";
     } else if (qualifiers.has(Flag::Patch) && qualifiers.flags.hasAny(interpolationFlags) && checker.isEs()) {
         problem = "a patch is not interpolated";
     } else if (stage == Stage::Vertex && isInput) {
@@ -157,23 +179,28 @@ void checkInterfaceType(Checker& checker, const Qualifiers& qualifiers, const Ty
     } else {
         problem = problemWithVarying(checker, qualifiers, type);
     }
-    if (!problem.empty()) checker.error(loc, Diag::Interface, "{}", problem);
+    if (problem.empty()) {
+        checkFlat(checker, qualifiers, type, loc, isMember);
+    } else {
+        checker.error(loc, Diag::Interface, "{}", problem);
+    }
 }
 
-void checkStorage(Checker& checker, const Variable& variable) {
+void checkStorage(Checker& checker, Variable& variable) {
     const Qualifiers& qualifiers = variable.qualifiers;
     const Storage storage = qualifiers.storage;
     const Type& type = *variable.type;
     const SourceLoc loc = variable.loc;
     if (type.isError()) return;
     if (!stagesWith(storage).has(checker.stage())) {
+        if (qualifiers.isInterface() && isSpelledOutBuiltin(variable)) return;
         checker.error(loc, Diag::Stage, "a {} shader has no '{}' variables", describe(checker.stage()),
                       lang::spell(lang::WordKind::Storage, storage));
         return;
     }
-    if (!qualifiers.flags.empty()) {
-        allowOnlyFlags(checker, qualifiers, flagsAllowedOn(storage, type), loc,
-                       inQuotes(variable.interfaceName().text()));
+    if (!qualifiers.flags.empty() && !variable.isBlock()) {
+        allowOnlyFlags(checker, variable.qualifiers, flagsAllowedOn(storage, type),
+                       {Site::Global, loc, inQuotes(variable.name.text())});
     }
     if (containsOpaque(type)) {
         checkOpaqueStorage(checker, variable);

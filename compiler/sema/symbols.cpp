@@ -3,18 +3,24 @@
 
 namespace shaderkiln {
 
-void checkReservedName(Checker& checker, Name name, SourceLoc loc) {
+void checkReservedName(Checker& checker, Name name, SourceLoc loc, NameUse use) {
     const std::string_view text = name.text();
+    const bool hasPrefix = text.starts_with("gl_");
     // GL_EXT_spirv_intrinsics exists so that a header can supply built-ins.
-    if (text.starts_with("gl_") && !checker.has(Feature::EXT_spirv_intrinsics)) {
-        checker.error(loc, Diag::Reserved, "names that start with 'gl_' are reserved");
-    } else if (text.find("__") != std::string_view::npos && !checker.has(Feature::EXT_spirv_intrinsics)) {
-        checker.warning(loc, Diag::Reserved, "names that contain '__' are reserved");
+    if ((!hasPrefix && text.find("__") == std::string_view::npos) || checker.has(Feature::EXT_spirv_intrinsics)) return;
+    constexpr std::string_view hasUnderscores = "names that contain '__' are reserved";
+    if (hasPrefix) {
+        checker.breach(lapseIf(use == NameUse::StructMember), loc, Diag::Reserved,
+                       "names that start with 'gl_' are reserved");
+    } else if (use == NameUse::Variable) {
+        checker.warning(loc, Diag::Reserved, hasUnderscores);
+    } else {
+        checker.workspace.diagnostics.remark(loc, Diag::Reserved, hasUnderscores);
     }
 }
 
 bool declareSymbol(Checker& checker, const Symbol& symbol) {
-    checkReservedName(checker, symbol.name, symbol.loc);
+    checkReservedName(checker, symbol.name, symbol.loc, symbol.variable ? NameUse::Variable : NameUse::Other);
     // From GLSL ES 3.00 on, the built-in functions are in the global scope and not around it.
     if (checker.dialect.atLeast(0, 300) && checker.scopes.atGlobalScope() && symbol.kind == Symbol::Kind::Variable &&
         std::ranges::any_of(builtinOverloads(symbol.name),

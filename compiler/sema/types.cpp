@@ -2,6 +2,7 @@
 #include "compiler/sema/conversions.hpp"
 #include "compiler/sema/declarations.hpp"
 #include "compiler/sema/fold.hpp"
+#include "compiler/sema/placement.hpp"
 #include "compiler/sema/precision.hpp"
 
 namespace shaderkiln {
@@ -13,13 +14,14 @@ void limitDepth(Checker& checker, int depth, SourceLoc loc) {
                                         input_limits::nesting);
 }
 
-void checkStructMemberQualifiers(Checker& checker, const WrittenMember& member) {
-    const WrittenQualifiers& written = member.written;
+Qualifiers structMemberQualifiers(Checker& checker, WrittenQualifiers written) {
+    const Placement placement{Site::StructMember, written.loc, "a member of a structure"};
     if (written.isConst || written.qualifiers.storage != Storage::None) {
         checker.error(written.loc, Diag::Qualifier, "a member of a structure has no storage qualifier");
     }
-    forbidLayout(checker, written, "a member of a structure");
-    allowOnlyFlags(checker, written.qualifiers, {Flag::Precise}, written.loc, "a member of a structure");
+    forbidLayout(checker, written, placement);
+    allowOnlyFlags(checker, written.qualifiers, {Flag::Precise}, placement);
+    return written.qualifiers;
 }
 
 }  // namespace
@@ -60,8 +62,9 @@ std::span<Member> checkMembers(Checker& checker, std::span<const WrittenMember> 
     for (size_t index = 0; index < members.size(); ++index) {
         const WrittenName& name = written[index].name;
         Member& member = members[index];
-        member = {name.name, name.loc, withDimensions(checker, written[index].type, name.dimensions, name.loc),
-                  written[index].written.qualifiers};
+        member = {
+            name.name, name.loc, withDimensions(checker, written[index].type, name.dimensions, name.loc),
+            inBlock ? written[index].written.qualifiers : structMemberQualifiers(checker, written[index].written)};
         if (member.type->isVoid()) {
             checker.error(name.loc, Diag::InvalidType, "a member cannot be void");
             member.type = errorType();
@@ -87,10 +90,8 @@ void completeRecord(Checker& checker, Record& record) {
 }
 
 const Type* declareStruct(Checker& checker, Name name, SourceLoc loc, std::span<const WrittenMember> members) {
-    for (const WrittenMember& member : members) {
-        checkStructMemberQualifiers(checker, member);
-        checkReservedName(checker, member.name.name, member.name.loc);
-    }
+    for (const WrittenMember& member : members)
+        checkReservedName(checker, member.name.name, member.name.loc, NameUse::StructMember);
     Record* record =
         checker.arena.make(Record{.name = name, .loc = loc, .members = checkMembers(checker, members, false)});
     record->isLocal = !checker.scopes.atGlobalScope();

@@ -38,10 +38,13 @@ void makeOutputsInvariant(Checker& checker) {
 void checkDerivativeLayout(Checker& checker) {
     if (checker.shader.mode(ModeGroup::Derivatives)) return;
     constexpr std::string_view advice = "'layout(derivative_group_quadsKHR) in;' or 'derivative_group_linearKHR'";
-    if (checker.firstDerivative)
-        checker.error(checker.firstDerivative, Diag::MissingLayout, "a derivative needs {}", advice);
-    if (checker.dialect.isEnabled(Extension::KHR_compute_shader_derivatives) &&
-        checker.dialect.wasRequested(Extension::KHR_compute_shader_derivatives)) {
+    const bool isRequired = checker.dialect.isEnabled(Extension::KHR_compute_shader_derivatives) &&
+                            checker.dialect.wasRequested(Extension::KHR_compute_shader_derivatives);
+    if (checker.firstDerivative) {
+        checker.breach(lapseIf(!isRequired), checker.firstDerivative, Diag::MissingLayout, "a derivative needs {}",
+                       advice);
+    }
+    if (isRequired) {
         checker.error(checker.shader.end, Diag::MissingLayout, "GL_KHR_compute_shader_derivatives needs {}", advice);
     }
 }
@@ -97,7 +100,7 @@ void finishUnit(Checker& checker) {
     if (workgroupStages.has(checker.stage())) checkDerivativeLayout(checker);
     if (checker.dialect.wasRequested(Extension::EXT_shader_tile_image)) checkTileImages(checker);
     if (checker.interlockBegin && !checker.interlockEnd) {
-        checker.error(checker.interlockBegin, Diag::ControlFlow, "the interlock never ends");
+        checker.lapse(checker.interlockBegin, Diag::ControlFlow, "the interlock never ends");
     }
     if (shader.pragmas.variablePointers && checker.target().isSpirv() && !checker.target().hasSpirv(3)) {
         checker.error(shader.start, Diag::Unavailable, "'#pragma use_variable_pointers' needs SPIR-V 1.3");

@@ -4,20 +4,22 @@
 #include "compiler/sema/expressions.hpp"
 #include "compiler/sema/fold.hpp"
 #include "compiler/sema/layout_rules.hpp"
+#include "compiler/sema/placement.hpp"
 #include "compiler/sema/precision.hpp"
 
 namespace shaderkiln {
 namespace {
 
-Qualifiers localQualifiers(Checker& checker, const WrittenQualifiers& written, const Type& type, SourceLoc loc) {
-    Qualifiers qualifiers = written.qualifiers;
+Qualifiers localQualifiers(Checker& checker, WrittenQualifiers written, const Type& type, SourceLoc loc) {
+    Qualifiers& qualifiers = written.qualifiers;
+    const Placement placement{Site::Local, loc, "a local variable"};
     if (qualifiers.storage != Storage::None) {
         checker.error(written.loc, Diag::Qualifier, "a local variable cannot be '{}'",
                       lang::spell(lang::WordKind::Storage, qualifiers.storage));
     }
     qualifiers.storage = written.isConst ? Storage::Const : Storage::None;
-    forbidLayout(checker, written, "a local variable");
-    allowOnlyFlags(checker, qualifiers, flagsAllowedOn(Storage::None, type), loc, "a local variable");
+    forbidLayout(checker, written, placement);
+    allowOnlyFlags(checker, qualifiers, flagsAllowedOn(Storage::None, type), placement);
     if (kindsIn(type).hasAny(opaqueKinds - traversalKinds)) {
         checker.error(loc, Diag::InvalidType, "a variable of type {} must be a uniform or a parameter", type);
     }
@@ -40,6 +42,23 @@ void initializeConstant(Checker& checker, Variable& variable, Expr* value) {
     if (const auto values = value->isSpecialized ? defaultValueOf(*value, checker.arena) : std::nullopt) {
         variable.defaultValue = checker.constant(value->loc, value->type, *values);
     }
+}
+
+/// Such as `table[SPECIALIZED]`: SPIR-V cannot make it a specialization constant, so it is computed when the shader
+/// runs.
+bool selectsAmongConstants(const Expr& value) {
+    const auto isInteger = [](const Expr* part) {
+        return part->type->isScalarOrVector() && !isFloating(part->type->scalar());
+    };
+    bool selects = true;
+    forEachExpr(value, [&](const Expr& part) {
+        const bool isConstant =
+            part.isConstantOrSpecialized() || (part.is(ExprKind::Variable) && storageOf(part) == Storage::Const);
+        const bool isOperator = part.is(ExprKind::Unary) || part.is(ExprKind::Binary) || part.is(ExprKind::Convert);
+        selects = selects && (isConstant || part.isAccess() || part.is(ExprKind::Conditional) ||
+                              (isOperator && isInteger(&part) && std::ranges::all_of(part.operands, isInteger)));
+    });
+    return selects;
 }
 
 /// Returns the initializer if code has to run for it.
@@ -68,8 +87,9 @@ Expr* initialize(Checker& checker, Variable& variable, const WrittenInitializer&
     } else if (storage == Storage::Const && value->isConstantOrSpecialized()) {
         initializeConstant(checker, variable, value);
     } else if (storage == Storage::Const && isGlobal && !value->is(ExprKind::Null)) {
-        checker.error(loc, Diag::NotConstant, "the initializer of the global constant '{}' must be constant",
-                      variable.name);
+        checker.breach(lapseIf(selectsAmongConstants(*value)), loc, Diag::NotConstant,
+                       "the initializer of the global constant '{}' must be constant", variable.name);
+        return value;
     } else {
         if (storage == Storage::Const && !value->is(ExprKind::Null)) checker.require(Feature::RunTimeConst, loc);
         if (isGlobal && !value->isConstantOrSpecialized()) checker.require(Feature::GlobalExpressions, loc);
@@ -89,6 +109,15 @@ void checkSizes(Checker& checker, const Variable& variable) {
     if (containsUnsizedArray(*type.element) || !sizedLater) {
         checker.error(variable.loc, Diag::ArraySize, "'{}' needs a size", variable.name);
     }
+}
+
+bool redeclaresBuiltin(const Checker& checker, const Variable& variable) {
+    if (!variable.name.text().starts_with("gl_") || wordsOf(variable.name).empty()) return false;
+    // GL_EXT_spirv_intrinsics: a header may supply an extension that is built in here too.
+    const bool isSupplied =
+        variable.qualifiers.intrinsics != nullptr ||
+        (variable.qualifiers.storage == Storage::Const && checker.has(Feature::EXT_spirv_intrinsics));
+    return !isSupplied;
 }
 
 /// Desktop GLSL lets an unsized array be declared again with a size. Returns that array, if this does so.
@@ -124,7 +153,7 @@ Declarator declareVariable(Checker& checker, const WrittenQualifiers& written, c
     Qualifiers& qualifiers = variable.qualifiers;
     qualifiers.precision = resolvePrecision(checker, *type, qualifiers.precision, name.loc);
 
-    if (isGlobal && name.name.text().starts_with("gl_") && !qualifiers.intrinsics && !wordsOf(name.name).empty()) {
+    if (isGlobal && redeclaresBuiltin(checker, variable)) {
         if (initializer) checker.error(equals, Diag::Initializer, "a built-in variable cannot have an initializer");
         redeclareBuiltin(checker, written, variable);
         return {};

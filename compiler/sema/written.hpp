@@ -49,6 +49,8 @@ struct WrittenIntrinsicArgument {
     SourceLoc loc;
     std::vector<Expr*> values;
     const Type* type = nullptr;
+    bool isId = false;       ///< After `spirv_id`.
+    bool isLiteral = false;  ///< A single token, and not a name.
 };
 
 }  // namespace shaderkiln

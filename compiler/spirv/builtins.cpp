@@ -50,9 +50,9 @@ Arguments evaluate(Emitter& emitter, const Expr& call) {
 }
 
 /// Under the Vulkan memory model, "the device" in GLSL means the queue family.
-uint32_t scopeFor(const Emitter& emitter, uint32_t scope) {
-    const bool narrows = emitter.usesVulkanMemoryModel() && scope == indexOf(spv::Scope::Device);
-    return narrows ? static_cast<uint32_t>(spv::Scope::QueueFamily) : scope;
+Id barrierScope(Emitter& emitter, spv::Scope scope) {
+    const bool narrows = emitter.usesVulkanMemoryModel() && scope == spv::Scope::Device;
+    return memoryScope(emitter, narrows ? spv::Scope::QueueFamily : scope);
 }
 
 Operands fillTemplate(Emitter& emitter, const lang::Lowering& lowering, const Operands& inputs) {
@@ -69,7 +69,8 @@ Operands fillTemplate(Emitter& emitter, const lang::Lowering& lowering, const Op
                 break;
             case Kind::Constant: {
                 const bool isScope = lowering.hook == Hook::MemoryBarrier && operands.empty();
-                operands.push_back(uintConstant(emitter, isScope ? scopeFor(emitter, operand.value) : operand.value));
+                operands.push_back(isScope ? barrierScope(emitter, static_cast<spv::Scope>(operand.value))
+                                           : uintConstant(emitter, operand.value));
             }
         }
     }
@@ -122,10 +123,23 @@ Id applyForPair(Emitter& emitter, const Expr& call, Arguments& arguments) {
 
 /// SPIR-V interpolates a whole input or one component, so a longer swizzle is applied afterwards.
 Id interpolate(Emitter& emitter, const Expr& call) {
+    if (call.type->scalar() == Scalar::Double) emitter.refuse(call.loc, "SPIR-V cannot interpolate a double");
     Place place = placeOf(emitter, call.operand());
     const Operands operands = concatenate({pointerOf(emitter, place)}, valuesOf(emitter, call.operands.subspan(1)));
     const Id value = apply(emitter, call.overload(), typeOf(emitter, *place.type), operands);
     return place.swizzle.count == 0 ? value : swizzled(emitter, {value, place.type}, place.swizzle);
+}
+
+/// SPIR-V has derivatives of 32-bit values only.
+Id derive(Emitter& emitter, const Expr& call) {
+    if (call.type->scalar() == Scalar::Double) emitter.refuse(call.loc, "SPIR-V has no derivative of a double");
+    requireDerivatives(emitter, call.loc);
+    const Type& single = *withScalar(*call.type, Scalar::Float);
+    const Id value = convert(emitter, {valueOf(emitter, call.operand()), call.type}, single);
+    emitter.locate(call.loc);
+    const Id result = apply(emitter, call.overload(), typeOf(emitter, single), {value});
+    if (call.isPrecise) emitter.module.decorate(result, Decoration::NoContraction);
+    return convert(emitter, {result, &single}, *call.type);
 }
 
 Id print(Emitter& emitter, const Expr& call) {
@@ -212,6 +226,13 @@ Id callByDefinition(Emitter& emitter, const Expr& call) {
 
 }  // namespace
 
+void requireDerivatives(Emitter& emitter, SourceLoc loc) {
+    if (emitter.hasDerivatives()) return;
+    emitter.workspace.diagnostics.fatal(
+        loc, Diag::MissingLayout,
+        "this call is reached, so the shader needs derivatives, as from 'layout(derivative_group_quadsKHR) in;'");
+}
+
 Id callBuiltin(Emitter& emitter, const Expr& call) {
     const lang::Lowering& lowering = *call.overload().lowering;
     emitter.locate(call.loc);
@@ -226,6 +247,8 @@ Id callBuiltin(Emitter& emitter, const Expr& call) {
         case Hook::Barrier:
         case Hook::ControlBarrier:
         case Hook::ScopedBarrier: emitBarrier(emitter, call); return 0;
+        case Hook::Derivative: return derive(emitter, call);
+        case Hook::SizedBits: return callOnSizedBits(emitter, call);
         case Hook::Printf: return print(emitter, call);
         default: return callByDefinition(emitter, call);
     }

@@ -72,7 +72,7 @@ Id uniformConstant(Emitter& emitter, const Type& type, int value) {
 }
 
 Id specializedValueOf(Emitter& emitter, const Variable& variable) {
-    if (variable.isBuiltin()) return workgroupSizeOf(emitter);
+    if (variable.isBuiltin() && variable.builtin->hasBuiltIn) return workgroupSizeOf(emitter);
     if (const auto known = emitter.globals.find(&variable); known != emitter.globals.end()) return known->second.id;
     const NestingGuard guard(emitter.specializationDepth, emitter.workspace.diagnostics, variable.loc);
     const Id id = variable.value
@@ -80,6 +80,8 @@ Id specializedValueOf(Emitter& emitter, const Variable& variable) {
                       : declareSpecializable(emitter, variable.type->scalar(), variable.defaultValue->values()[0],
                                              variable.qualifiers.layout[LayoutKey::ConstantId]);
     emitter.name(id, variable.name.text());
+    if (!variable.value && isRelaxed(variable.qualifiers.precision))
+        emitter.module.decorate(id, Decoration::RelaxedPrecision);
     emitter.globals[&variable] = {.id = id, .isPointer = false};
     return id;
 }

@@ -186,10 +186,14 @@ Id convert(Emitter& emitter, Typed value, const Type& to) {
                                             : Op::Bitcast,
                             typeOf(emitter, to), {value.id});
     }
-    if (to.is(TypeKind::CoopMatrix) && !sameType(retyped(from, to.scalar()), to)) {
-        emitter.module.require(Capability::CooperativeMatrixConversionsNV);
+    if (to.is(TypeKind::CoopMatrix)) {
+        const bool changesUse = !sameType({.shape = to.shape, .parameters = from.parameters.last(1)},
+                                          {.shape = to.shape, .parameters = to.parameters.last(1)}) &&
+                                emitter.shader.dialect.everHad(Feature::NV_cooperative_matrix2);
+        if (changesUse) emitter.module.require(Capability::CooperativeMatrixConversionsNV);
         if (from.scalar() == to.scalar())
-            return emitter.emit(Op::CooperativeMatrixConvertNV, typeOf(emitter, to), {value.id});
+            return emitter.emit(changesUse ? Op::CooperativeMatrixConvertNV : Op::Bitcast, typeOf(emitter, to),
+                                {value.id});
     }
     if (emitter.specializing) useArithmetic(emitter, to);
     if (!to.isMatrix()) return convertComponents(emitter, value, to);

@@ -71,15 +71,9 @@ Decoration blockDecoration(const Emitter& emitter, const Qualifiers& block) {
     return isOldBuffer ? Decoration::BufferBlock : Decoration::Block;
 }
 
-bool usesSeveralStreams(const Shader& shader) {
-    return std::ranges::any_of(
-        shader.globals, [](const Variable* variable) { return variable->qualifiers.layout[LayoutKey::Stream] != 0; });
-}
-
 void decorateOutput(Emitter& emitter, Decorated& subject, const Variable& variable) {
     const Qualifiers& qualifiers = variable.qualifiers;
-    if (qualifiers.has(LayoutKey::Stream) && usesSeveralStreams(emitter.shader))
-        subject.addValue(qualifiers, LayoutKey::Stream, Decoration::Stream);
+    if (emitter.shader.usesStreams) subject.addValue(qualifiers, LayoutKey::Stream, Decoration::Stream);
     if (!emitter.shader.capturesFeedback || !qualifiers.has(LayoutKey::XfbBuffer)) return;
     subject.addValue(qualifiers, LayoutKey::XfbBuffer, Decoration::XfbBuffer);
     const auto stride = emitter.shader.feedbackStrides.find(qualifiers.layout[LayoutKey::XfbBuffer]);
@@ -133,7 +127,8 @@ void decorateAliasing(Emitter& emitter, Id id, const Type& type, FlagSet flags, 
     }
 }
 
-void decorateMembers(Emitter& emitter, Id id, const Record& record, LayoutRules rules) {
+void decorateMembers(Emitter& emitter, Id id, const Record& record, Representation representation) {
+    const LayoutRules rules = representation.rules;
     const bool isBlock = record.qualifiers.storage != Storage::None;
     if (isBlock) emitter.module.decorate(id, blockDecoration(emitter, record.qualifiers));
     if (record.qualifiers.has(Flag::HitObjectRecord))
@@ -148,6 +143,7 @@ void decorateMembers(Emitter& emitter, Id id, const Record& record, LayoutRules 
         subject.addCommon(qualifiers);
         subject.addValue(qualifiers, LayoutKey::Location, Decoration::Location);
         if (qualifiers.storage == Storage::Buffer) subject.addMemory(qualifiers.flags);
+        if (representation.isInvariant && !qualifiers.has(Flag::Invariant)) subject.add(Decoration::Invariant);
         if (member.builtin && member.builtin->hasBuiltIn) {
             subject.add(Decoration::BuiltIn, {member.builtin->builtIn});
             if (qualifiers.has(Flag::PerPrimitive)) useBuiltin(emitter, *member.builtin);
@@ -185,8 +181,8 @@ void decorateGlobal(Emitter& emitter, Id id, const Variable& variable) {
     }
     // The members of a block have these already.
     if (variable.isBlock())
-        qualifiers.flags = qualifiers.flags - interpolationFlags -
-                           FlagSet{Flag::Centroid, Flag::Sample, Flag::Invariant, Flag::PerPrimitive};
+        qualifiers.flags =
+            qualifiers.flags - interpolationFlags - auxiliaryFlags - FlagSet{Flag::Invariant, Flag::PerPrimitive};
     if (variable.isBlock() && variable.qualifiers.has(Flag::PerVertex)) qualifiers.flags.add(Flag::PerVertex);
     subject.addCommon(qualifiers);
 
@@ -201,8 +197,11 @@ void decorateGlobal(Emitter& emitter, Id id, const Variable& variable) {
     if ((qualifiers.has(LayoutKey::Binding) || qualifiers.has(LayoutKey::Set)) && !inner.is(TypeKind::AtomicCounter)) {
         subject.add(Decoration::DescriptorSet, {qualifiers.layout[LayoutKey::Set]});
     }
-    const bool isBound = qualifiers.isResource() && !qualifiers.flags.hasAny(unboundFlags);
-    if ((isBound && variable.isBlock()) || inner.is(TypeKind::Image)) subject.addMemory(qualifiers.flags);
+    if (variable.isBlock() || inner.is(TypeKind::Image)) {
+        // SPIR-V allows these two on the variable of a descriptor only.
+        const bool isBound = qualifiers.isResource() && !qualifiers.flags.hasAny(unboundFlags);
+        subject.addMemory(isBound ? qualifiers.flags : qualifiers.flags - FlagSet{Flag::ReadOnly, Flag::WriteOnly});
+    }
     if (qualifiers.storage == Storage::Out) decorateOutput(emitter, subject, variable);
     if (isSharedBlock(&variable) && std::ranges::count_if(emitter.shader.globals, isSharedBlock) > 1)
         subject.add(Decoration::Aliased);

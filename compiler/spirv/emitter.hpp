@@ -18,7 +18,14 @@ class DebugInfo;
 struct Representation {
     LayoutRules rules;
     spv::ImageFormat format = spv::ImageFormat::Unknown;
-    bool isInHeap = false;  ///< A pointer to it has no type.
+    bool isInHeap = false;     ///< A pointer to it has no type.
+    bool holdsDepth = false;   ///< Of a texture. Translators to other shading languages need to know.
+    bool isInvariant = false;  ///< Of a structure, whose members then say so too.
+
+    /// That of one of a structure's members.
+    Representation within(const Member& member) const {
+        return {.rules = rules.within(member), .isInvariant = isInvariant};
+    }
 
     auto operator<=>(const Representation&) const = default;
 };
@@ -75,7 +82,7 @@ struct Emitter {
     std::unique_ptr<DebugInfo> debug;  ///< Null without debug information.
 
     std::array<Id, size_t{scalarCount} * 16> numericTypes{};
-    std::map<std::pair<const Record*, LayoutRules>, Id> recordTypes;
+    std::map<std::pair<const Record*, Representation>, Id> recordTypes;
     std::multimap<uint32_t, const Type*> recordsByName;
     std::map<uint32_t, Id> referenceTypes;  ///< By name.
     std::deque<const Type*> pendingReferences;
@@ -100,6 +107,8 @@ struct Emitter {
     Stage stage() const { return shader.stage(); }
     bool hasSpirv(uint8_t minor) const { return target().hasSpirv(minor); }
     bool usesVulkanMemoryModel() const { return shader.pragmas.vulkanMemoryModel || shader.needsVulkanMemoryModel; }
+
+    bool hasDerivatives() const { return stage() == Stage::Fragment || shader.mode(ModeGroup::Derivatives); }
 
     bool usesStorageBufferClass() const {
         return hasSpirv(3) || shader.pragmas.storageBufferClass || shader.hasReferences;

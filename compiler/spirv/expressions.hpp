@@ -21,7 +21,9 @@ struct Place {
     Swizzle swizzle;                      ///< Empty, or of several components: a single one is an index.
     FlagSet flags;
     Precision precision = Precision::None;
-    uint32_t alignment = 0;  ///< Known for memory behind a reference only.
+    uint32_t alignment = 0;              ///< Known for memory behind a reference only.
+    const Record* referenced = nullptr;  ///< The block, for memory behind a reference.
+    bool isVolatileAccess = false;       ///< Through a reference that is `volatile` while its block is not.
     bool isNonUniform = false;
     bool isFlippedPosition = false;  ///< gl_Position or its y, where the options invert that.
 };
@@ -43,6 +45,9 @@ bool isInMemory(Emitter& emitter, const Expr& expr);
 Place placeOf(Emitter& emitter, const Expr& expr);
 Place placeOf(const Binding& binding, const Variable& variable);
 void selectElement(Emitter& emitter, Place& place, Id index, std::optional<uint32_t> known);
+void selectMember(Emitter& emitter, Place& place, uint32_t index);
+/// Declares what it takes for invocations to select different descriptors with this expression.
+void useNonUniformIndexing(Emitter& emitter, const Expr& descriptor);
 Id pointerOf(Emitter& emitter, Place& place);
 
 // heaps.cpp
@@ -60,6 +65,13 @@ Operands memoryOperands(Emitter& emitter, const Place& place, bool writes);
 Id memoryScope(Emitter& emitter, spv::Scope scope);
 /// The scope within which accesses with these flags are coherent, as a constant; 0 if they are not.
 Id coherenceScope(Emitter& emitter, FlagSet flags);
+
+// copies.cpp
+/// Turns a value of one representation into the same value in another.
+Id represent(Emitter& emitter, Typed value, Representation from, Representation to);
+/// Whether `represent` cannot do that for the value of a place, because the length of an array is specialized.
+bool needsCopyLoop(Emitter& emitter, const Place& place);
+void copyByParts(Emitter& emitter, Place to, Place from);
 
 // expressions.cpp
 /// 0 for an expression without a value.
@@ -88,11 +100,13 @@ Id call(Emitter& emitter, const Expr& expr);
 /// Emits those that have been called, and those that they call.
 void emitPendingFunctions(Emitter& emitter);
 
-// builtins.cpp, images.cpp, atomics.cpp, cooperative.cpp
+// builtins.cpp, images.cpp, atomics.cpp, cooperative.cpp, sized_bits.cpp
 Id callBuiltin(Emitter& emitter, const Expr& call);
+void requireDerivatives(Emitter& emitter, SourceLoc loc);
 Id callImageFunction(Emitter& emitter, const Expr& call);
 Id callAtomic(Emitter& emitter, const Expr& call);
 Id callCooperative(Emitter& emitter, const Expr& call);
+Id callOnSizedBits(Emitter& emitter, const Expr& call);
 void emitBarrier(Emitter& emitter, const Expr& call);
 
 // statements.cpp

@@ -14,6 +14,7 @@ public:
     Id emit();
 
 private:
+    std::vector<Place> placesOfImage();
     void evaluateArguments();
     Id argument(Role role) const;
     Id sampledImage();
@@ -31,7 +32,7 @@ private:
     const Expr* image_;
     Shape shape_;
     Operands imageParts_;  ///< The image, or a texture and a sampler that are yet to be combined.
-    spv::ImageFormat format_ = spv::ImageFormat::Unknown;
+    Representation representation_;
     Operands values_;
     std::optional<Place> texel_;             ///< Where a sparse function puts what it reads.
     std::map<uint32_t, Operands> operands_;  ///< By bit, which is the order that SPIR-V wants.
@@ -42,15 +43,15 @@ ImageCall::ImageCall(Emitter& emitter, const Expr& call)
     while (image_->is(ExprKind::NonUniform)) image_ = &image_->operand();
 }
 
+std::vector<Place> ImageCall::placesOfImage() {
+    if (!image_->is(ExprKind::Construct)) return {placeOf(emitter_, call_.operand())};
+    const Expr& texture = image_->operand();
+    if (call_.operand().isNonUniform) useNonUniformIndexing(emitter_, texture);
+    return {placeOf(emitter_, texture), placeOf(emitter_, image_->operand(1))};
+}
+
 void ImageCall::evaluateArguments() {
-    // A combined sampler must be used in the block that makes it, and a later argument may branch.
-    if (image_->is(ExprKind::Construct)) {
-        imageParts_ = valuesOf(emitter_, image_->operands);
-    } else {
-        Place place = placeOf(emitter_, call_.operand());
-        format_ = place.representation.format;
-        imageParts_ = {load(emitter_, place)};
-    }
+    std::vector<Place> parts = placesOfImage();
     values_ = {0U};
     for (size_t index = 1; index < call_.operands.size(); ++index) {
         const Role role = call_.overload().parameters[index].role;
@@ -71,6 +72,10 @@ void ImageCall::evaluateArguments() {
         }
     }
     emitter_.locate(call_.loc);
+    // SPIR-V §2.16.1: an image or sampler is used in the block that loads it, and the other arguments may have
+    // branched.
+    for (Place& part : parts) imageParts_.push_back(load(emitter_, part));
+    if (parts.size() == 1) representation_ = parts[0].representation;
 }
 
 Id ImageCall::argument(Role role) const {
@@ -92,8 +97,8 @@ Id ImageCall::sampledImage() {
 }
 
 Id ImageCall::plainImage() {
-    const Id type = imageTypeOf(emitter_, shape_, format_);
-    if (typeOf(emitter_, *image_->type, {.format = format_}) == type) return imageParts_[0].value;
+    const Id type = imageTypeOf(emitter_, shape_, representation_);
+    if (typeOf(emitter_, *image_->type, representation_) == type) return imageParts_[0].value;
     return mark(emitter_.emit(Op::Image, type, {sampledImage()}));
 }
 
@@ -108,7 +113,7 @@ void ImageCall::addMemoryOperands(bool writes) {
 }
 
 Operands ImageCall::withOperands(Operands fixed) {
-    if (emitter_.hasSpirv(4) && isInteger(shape_.scalar))
+    if (emitter_.hasSpirv(4) && isInteger(shape_.scalar) && bitWidth(shape_.scalar) == 32)
         operands_[isSigned(shape_.scalar) ? bits::SignExtend : bits::ZeroExtend] = {};
     if (operands_.empty()) return fixed;
     const size_t mask = fixed.size();
@@ -144,8 +149,7 @@ Id ImageCall::sample(bool projective) {
         coordinate.id = swizzled(emitter_, coordinate, swizzle);
     }
 
-    const bool hasDerivatives = emitter_.stage() == Stage::Fragment || emitter_.shader.mode(ModeGroup::Derivatives);
-    if (!hasDerivatives && !operands_.contains(bits::Lod) && !operands_.contains(bits::Grad)) {
+    if (!emitter_.hasDerivatives() && !operands_.contains(bits::Lod) && !operands_.contains(bits::Grad)) {
         if (operands_.contains(bits::Bias) || operands_.contains(bits::MinLod)) {
             emitter_.refuse(call_.loc,
                             "a bias or a clamp on the level of detail needs derivatives, which this stage lacks");
@@ -173,7 +177,7 @@ Id ImageCall::querySize() {
 }
 
 Id ImageCall::accessStorage(bool writes) {
-    if (format_ == spv::ImageFormat::Unknown) {
+    if (representation_.format == spv::ImageFormat::Unknown) {
         emitter_.module.require(writes ? Capability::StorageImageWriteWithoutFormat
                                        : Capability::StorageImageReadWithoutFormat);
     }
@@ -202,6 +206,7 @@ Id ImageCall::emit() {
             return emitter_.emit(static_cast<Op>(call_.overload().opcode), typeOf(emitter_, *call_.type),
                                  {plainImage()});
         case Hook::QueryLod:
+            requireDerivatives(emitter_, call_.loc);
             return emitter_.emit(Op::ImageQueryLod, typeOf(emitter_, *call_.type), {sampledImage(), values_[1]});
         case Hook::SubpassLoad:
             return read(Op::ImageRead, Op::Nop,

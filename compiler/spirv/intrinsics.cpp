@@ -22,15 +22,14 @@ void useIntrinsic(Emitter& emitter, const Intrinsic& intrinsic) {
 
 Operands operandsOf(Emitter& emitter, const Intrinsic& intrinsic) {
     useIntrinsic(emitter, intrinsic);
-    const bool takesIds = intrinsic.kind == Keyword::SpirvDecorateId || intrinsic.kind == Keyword::SpirvExecutionModeId;
     Operands operands;
-    for (const auto& [value, type] : intrinsic.operands) {
+    for (const auto& [value, type, isId] : intrinsic.operands) {
         if (type) {
             operands.push_back(typeOf(emitter, *type));
-        } else if (!takesIds) {
+        } else if (!isId) {
             operands = concatenate(std::move(operands), literalOf(*value));
         } else {
-            operands.push_back(value->isConstantOrSpecialized() ? valueOf(emitter, *value)
+            operands.push_back(value->isConstantOrSpecialized() ? constantValueOf(emitter, *value)
                                                                 : bindingOf(emitter, *value->variable()).id);
         }
     }

@@ -4,32 +4,6 @@
 namespace shaderkiln::spirv {
 namespace {
 
-/// Turns a value of one representation into the same value in another.
-Id represent(Emitter& emitter, Id value, const Type& type, Representation from, Representation to) {
-    const Id wanted = typeOf(emitter, type, to);
-    if (wanted == typeOf(emitter, type, from)) return value;
-    if (type.isNumeric()) {
-        const Type& stored = *withScalar(type, Scalar::Uint);
-        return to.rules.packing == Packing::None ? convert(emitter, {value, &stored}, type)
-                                                 : convert(emitter, {value, &type}, stored);
-    }
-    if (emitter.hasSpirv(4) && !scalarsIn(type).has(Scalar::Bool))
-        return emitter.emit(Op::CopyLogical, wanted, {value});
-    if (type.isArray() && type.size->specialized) {
-        emitter.refuse({}, "an array whose size is specialized cannot be copied to or from a block as a whole");
-    }
-    Operands parts;
-    for (uint32_t index = 0; index < partCount(type); ++index) {
-        const auto within = [&](Representation outer) {
-            return type.isRecord() ? Representation{outer.rules.within(type.members()[index])} : outer;
-        };
-        const Type& part = partType(type, index);
-        const Id extracted = emitter.emit(Op::CompositeExtract, typeOf(emitter, part, within(from)), {value, index});
-        parts.push_back(represent(emitter, extracted, part, within(from), within(to)));
-    }
-    return emitter.emit(Op::CompositeConstruct, wanted, parts);
-}
-
 Id flipY(Emitter& emitter, const Place& place, Id value) {
     if (!place.isFlippedPosition) return value;
     const Id scalar = typeOf(emitter, Scalar::Float);
@@ -41,6 +15,16 @@ Id flipY(Emitter& emitter, const Place& place, Id value) {
 /// Copying anything but a scalar or a vector goes beyond what the storage capabilities allow.
 void useWhole(Emitter& emitter, const Type& type) {
     if (!type.isScalarOrVector()) useArithmetic(emitter, type);
+}
+
+// Vulkan, VUID-StandaloneSpirv-PhysicalStorageBuffer64-06314
+void checkAlignment(Emitter& emitter, const Place& place) {
+    const uint32_t widest = widestScalar(*place.type);
+    if (referenceAlignment(*place.referenced) >= widest) return;
+    emitter.workspace.diagnostics
+        .error(place.referenced->loc, Diag::Layout,
+               "buffer_reference_align must be at least {}, the size of a scalar that is accessed", widest)
+        .note(emitter.module.loc(), "accessed here");
 }
 
 bool isSharedMemory(StorageClass storage) {
@@ -56,6 +40,9 @@ Id memoryScope(Emitter& emitter, spv::Scope scope) {
         (scope == spv::Scope::ShaderCallKHR && !rayStages.has(stage))) {
         emitter.refuse({}, "a {} shader does not have this memory scope", describe(stage));
     }
+    // Vulkan 1.0 has no subgroups, and the capability says so.
+    if (scope == spv::Scope::Subgroup && emitter.target().isVulkan() && !emitter.hasSpirv(3))
+        emitter.module.require(Capability::GroupNonUniform);
     if (scope == spv::Scope::Device && emitter.usesVulkanMemoryModel())
         emitter.module.require(Capability::VulkanMemoryModelDeviceScope);
     return uintConstant(emitter, static_cast<uint32_t>(scope));
@@ -82,7 +69,9 @@ Operands memoryOperands(Emitter& emitter, const Place& place, bool writes) {
     using namespace spv::MemoryAccess;
     uint32_t mask = place.flags.has(Flag::Nontemporal) && !place.type->isOpaque() ? Nontemporal : None;
     Operands values;
+    if (place.isVolatileAccess) mask |= Volatile;
     if (place.alignment != 0) {
+        checkAlignment(emitter, place);
         mask |= Aligned;
         values.push_back(place.alignment);
     }
@@ -105,12 +94,17 @@ Id load(Emitter& emitter, Place& place) {
     if (place.storage == StorageClass::Output && emitter.stage() == Stage::Mesh)
         emitter.refuse({}, "a mesh shader cannot read its outputs");
     useWhole(emitter, type);
+    if (needsCopyLoop(emitter, place)) {
+        Place copy{.base = newLocal(emitter, type), .type = &type};
+        copyByParts(emitter, copy, place);
+        return load(emitter, copy);
+    }
     const Id pointer = pointerOf(emitter, place);
     Id value = emitter.emit(Op::Load, typeOf(emitter, type, place.representation),
                             concatenate({pointer}, memoryOperands(emitter, place, false)));
     emitter.relax(value, place.precision);
     if (place.isNonUniform) emitter.markNonUniform(value);
-    if (!type.isOpaque()) value = flipY(emitter, place, represent(emitter, value, type, place.representation, {}));
+    if (!type.isOpaque()) value = flipY(emitter, place, represent(emitter, {value, &type}, place.representation, {}));
     return place.swizzle.count == 0 ? value : swizzled(emitter, {value, &type}, place.swizzle);
 }
 
@@ -126,7 +120,13 @@ void store(Emitter& emitter, Place& place, Id value) {
     }
     if (place.swizzle.count != 0) return;
     useWhole(emitter, type);
-    value = represent(emitter, flipY(emitter, place, value), type, {}, place.representation);
+    if (needsCopyLoop(emitter, place)) {
+        Place copy{.base = newLocal(emitter, type), .type = &type};
+        store(emitter, copy, value);
+        copyByParts(emitter, place, copy);
+        return;
+    }
+    value = represent(emitter, {flipY(emitter, place, value), &type}, {}, place.representation);
     const Id pointer = pointerOf(emitter, place);
     emitter.perform(Op::Store, concatenate({pointer, value}, memoryOperands(emitter, place, true)));
 }

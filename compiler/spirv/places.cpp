@@ -29,12 +29,10 @@ std::optional<Capability> nonUniformIndexing(const Type& element, const Variable
 }
 
 void useDescriptorIndexing(Emitter& emitter, const Expr& access) {
-    const Variable* array = rootVariable(access);
     const Type& element = access.type->innermost();
-    if (!array || access.operand(1).isConstant()) return;
+    if (!rootVariable(access) || access.operand(1).isConstant()) return;
     if (access.operand(1).isNonUniform) {
-        if (const std::optional<Capability> capability = nonUniformIndexing(element, *array))
-            emitter.module.require(*capability);
+        useNonUniformIndexing(emitter, access);
     } else if (emitter.shader.dialect.wasRequested(Extension::EXT_nonuniform_qualifier)) {
         if (element.is(TypeKind::SubpassInput)) emitter.module.require(Capability::InputAttachmentArrayDynamicIndexing);
         if (element.isOpaque() && element.shape.dim == Dim::Buffer) {
@@ -51,25 +49,14 @@ Place dereference(Emitter& emitter, const Expr& reference) {
             .type = emitter.workspace.arena.make(Type{.shape = {TypeKind::Block}, .record = &block}),
             .representation = {LayoutRules::of(block)},
             .flags = flagsAlong(reference) & (memoryFlags - FlagSet{Flag::Restrict}),
-            .alignment = referenceAlignment(block)};
+            .alignment = referenceAlignment(block),
+            .referenced = &block,
+            .isVolatileAccess = flagsAlong(reference).has(Flag::Volatile) && !block.qualifiers.has(Flag::Volatile)};
 }
 
-void selectMember(Emitter& emitter, Place& place, const Expr& access) {
-    const Record& record = *place.type->record;
+uint32_t memberIndexIn(const Record& record, const Expr& access) {
     // Another unit may have redeclared a built-in block with fewer members.
-    const uint32_t index = record.isBuiltin ? record.find(access.member().name).value_or(0) : access.memberIndex();
-    const Member& member = record.members[index];
-    LayoutRules& rules = place.representation.rules;
-    if (place.alignment != 0) advance(place, emitter.layouts.layoutOf(record, rules).offsets[index]);
-    if (member.builtin && member.builtin->hasBuiltIn) {
-        useBuiltin(emitter, *member.builtin);
-        place.isFlippedPosition = emitter.options.invertY && member.builtin->builtIn == spv::BuiltIn::Position &&
-                                  place.storage == StorageClass::Output;
-    }
-    rules = rules.within(member);
-    place.indices.push_back(intConstant(emitter, index));
-    place.type = member.type;
-    place.flags |= member.qualifiers.flags;
+    return record.isBuiltin ? record.find(access.member().name).value_or(0) : access.memberIndex();
 }
 
 void selectComponents(Emitter& emitter, Place& place, Swizzle swizzle) {
@@ -126,6 +113,29 @@ Place copyToMemory(Emitter& emitter, const Expr& expr) {
 
 }  // namespace
 
+void useNonUniformIndexing(Emitter& emitter, const Expr& descriptor) {
+    const Variable* array = rootVariable(descriptor);
+    if (!array || !descriptor.is(ExprKind::Index) || descriptor.operand(1).isConstant()) return;
+    if (const std::optional<Capability> capability = nonUniformIndexing(descriptor.type->innermost(), *array))
+        emitter.module.require(*capability);
+}
+
+void selectMember(Emitter& emitter, Place& place, uint32_t index) {
+    const Record& record = *place.type->record;
+    const Member& member = record.members[index];
+    if (place.alignment != 0)
+        advance(place, emitter.layouts.layoutOf(record, place.representation.rules).offsets[index]);
+    if (member.builtin && member.builtin->hasBuiltIn) {
+        useBuiltin(emitter, *member.builtin);
+        place.isFlippedPosition = emitter.options.invertY && member.builtin->builtIn == spv::BuiltIn::Position &&
+                                  place.storage == StorageClass::Output;
+    }
+    place.representation = place.representation.within(member);
+    place.indices.push_back(intConstant(emitter, index));
+    place.type = member.type;
+    place.flags |= member.qualifiers.flags;
+}
+
 void selectElement(Emitter& emitter, Place& place, Id index, std::optional<uint32_t> known) {
     if (place.heapArray) return selectFromHeap(emitter, place, index);
     const Type& type = *place.type;
@@ -173,9 +183,10 @@ Place placeOf(Emitter& emitter, const Expr& expr) {
         case ExprKind::Variable:
             if (isVolatileBuiltin(emitter, expr.variable()->builtin)) place.flags.add(Flag::Volatile);
             break;
-        case ExprKind::Member: selectMember(emitter, place, expr); break;
+        case ExprKind::Member: selectMember(emitter, place, memberIndexIn(*place.type->record, expr)); break;
         case ExprKind::Index: selectIndex(emitter, place, expr); break;
         case ExprKind::Swizzle: selectComponents(emitter, place, expr.swizzle()); break;
+        case ExprKind::NonUniform: useNonUniformIndexing(emitter, expr.operand()); break;
         default: break;
     }
     place.precision = expr.precision;

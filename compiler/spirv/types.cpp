@@ -86,19 +86,19 @@ const Record& canonicalRecord(Emitter& emitter, const Type& type) {
 
 void completeReferences(Emitter& emitter);
 
-Id recordTypeOf(Emitter& emitter, const Record& record, LayoutRules rules) {
-    if (const auto known = emitter.recordTypes.find({&record, rules}); known != emitter.recordTypes.end())
+Id recordTypeOf(Emitter& emitter, const Record& record, Representation representation) {
+    if (const auto known = emitter.recordTypes.find({&record, representation}); known != emitter.recordTypes.end())
         return known->second;
     emitter.limit(record.loc, record.members.size(), 16383, "members");
     emitter.limit(record.loc, static_cast<size_t>(record.depth) + 1, 255, "levels in a structure");
     ++emitter.openRecords;
     Operands members;
     for (const Member& member : record.members)
-        members.push_back(typeOf(emitter, *member.type, {rules.within(member)}));
+        members.push_back(typeOf(emitter, *member.type, representation.within(member)));
     const Id id = emitter.module.declare(Op::TypeStruct, 0, members);
-    emitter.recordTypes[{&record, rules}] = id;
+    emitter.recordTypes[{&record, representation}] = id;
     emitter.name(id, record.name.text());
-    decorateMembers(emitter, id, record, rules);
+    decorateMembers(emitter, id, record, representation);
     if (--emitter.openRecords == 0) completeReferences(emitter);
     return id;
 }
@@ -108,9 +108,7 @@ void completeReferences(Emitter& emitter) {
     ++emitter.openRecords;
     for (; !emitter.pendingReferences.empty(); emitter.pendingReferences.pop_front()) {
         const Record& block = *emitter.pendingReferences.front()->record;
-        if (block.members.empty())
-            emitter.refuse(block.loc, "'{}' is announced, but its members are never declared", block.name);
-        const Id pointee = recordTypeOf(emitter, block, LayoutRules::of(block));
+        const Id pointee = recordTypeOf(emitter, block, {LayoutRules::of(block)});
         emitter.module.append(Section::Globals, Op::TypePointer,
                               {emitter.referenceTypes[block.name.id()], StorageClass::PhysicalStorageBuffer, pointee});
         for (const Member& member : block.members)
@@ -149,16 +147,18 @@ Id typeOf(Emitter& emitter, Scalar scalar, uint32_t rows) {
     return numericTypeOf(emitter, scalar, rows, 0);
 }
 
-Id imageTypeOf(Emitter& emitter, Shape shape, spv::ImageFormat format) {
+Id imageTypeOf(Emitter& emitter, Shape shape, Representation representation) {
+    const spv::ImageFormat format = representation.format;
     useImage(emitter.module, shape);
     emitter.module.use(spv::OperandKind::ImageFormat, format);
     if (shape.dim == Dim::Rect && emitter.target().isVulkan())
         emitter.refuse({}, "Vulkan has no rectangle textures; use a 2D one");
     const bool isSampled = shape.kind == TypeKind::CombinedSampler || shape.kind == TypeKind::Texture;
     const auto bit = [](bool value) { return value ? 1U : 0U; };
-    return emitter.module.share(Op::TypeImage, 0,
-                                {typeOf(emitter, shape.scalar), dimOf(shape), bit(shape.shadow), bit(shape.arrayed),
-                                 bit(shape.multisampled), isSampled ? 1U : 2U, format});
+    return emitter.module.share(
+        Op::TypeImage, 0,
+        {typeOf(emitter, shape.scalar), dimOf(shape), bit(shape.shadow || representation.holdsDepth),
+         bit(shape.arrayed), bit(shape.multisampled), isSampled ? 1U : 2U, format});
 }
 
 Id typeOf(Emitter& emitter, const Type& type, Representation representation) {
@@ -171,9 +171,10 @@ Id typeOf(Emitter& emitter, const Type& type, Representation representation) {
                                  type.rows(), type.columns());
         case TypeKind::Array: return arrayTypeOf(emitter, type, representation);
         case TypeKind::Struct:
-            return recordTypeOf(emitter, canonicalRecord(emitter, type),
-                                isLaidOut ? representation.rules : LayoutRules());
-        case TypeKind::Block: return recordTypeOf(emitter, *type.record, LayoutRules::of(*type.record));
+            return recordTypeOf(
+                emitter, canonicalRecord(emitter, type),
+                {.rules = isLaidOut ? representation.rules : LayoutRules(), .isInvariant = representation.isInvariant});
+        case TypeKind::Block: return recordTypeOf(emitter, *type.record, {LayoutRules::of(*type.record)});
         case TypeKind::Reference: return referenceTypeOf(emitter, type);
         case TypeKind::CombinedSampler:
             // From SPIR-V 1.6 on, a buffer cannot be combined with a sampler.
@@ -182,7 +183,7 @@ Id typeOf(Emitter& emitter, const Type& type, Representation representation) {
         case TypeKind::Texture:
         case TypeKind::Image:
         case TypeKind::SubpassInput:
-        case TypeKind::Attachment: return imageTypeOf(emitter, type.shape, representation.format);
+        case TypeKind::Attachment: return imageTypeOf(emitter, type.shape, representation);
         case TypeKind::Sampler: return module.share(Op::TypeSampler, 0, {});
         case TypeKind::AtomicCounter: return typeOf(emitter, Scalar::Uint);
         case TypeKind::AccelerationStructure:

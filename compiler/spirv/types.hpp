@@ -8,7 +8,7 @@ namespace shaderkiln::spirv {
 Id typeOf(Emitter& emitter, const Type& type, Representation representation = {});
 Id typeOf(Emitter& emitter, Scalar scalar, uint32_t rows = 1);
 /// The image within a combined sampler, or a type that is an image itself.
-Id imageTypeOf(Emitter& emitter, Shape shape, spv::ImageFormat format = spv::ImageFormat::Unknown);
+Id imageTypeOf(Emitter& emitter, Shape shape, Representation representation = {});
 /// The constant that gives a sized array its length.
 Id lengthOf(Emitter& emitter, const Type& array);
 Id pointerTo(Emitter& emitter, StorageClass storage, Id pointee);
@@ -35,7 +35,7 @@ Id localSizeOf(Emitter& emitter, size_t axis);
 Id workgroupSizeOf(Emitter& emitter);
 
 // decorations.cpp
-void decorateMembers(Emitter& emitter, Id id, const Record& record, LayoutRules rules);
+void decorateMembers(Emitter& emitter, Id id, const Record& record, Representation representation);
 void decorateGlobal(Emitter& emitter, Id id, const Variable& variable);
 void decorateMemory(Emitter& emitter, Id id, std::optional<uint32_t> member, FlagSet flags);
 /// Declares what reading or writing a built-in takes.

@@ -69,7 +69,10 @@ Binding declareGlobal(Emitter& emitter, const Variable& variable) {
     module.setLoc(variable.loc);
     const Type& type = storedType(variable);
     Binding binding{.storage = storageClassOf(emitter, variable),
-                    .representation = {.format = variable.qualifiers.format}};
+                    .representation = {.format = variable.qualifiers.format,
+                                       .holdsDepth = variable.holdsDepth,
+                                       .isInvariant = variable.qualifiers.has(Flag::Invariant) &&
+                                                      type.innermost().is(TypeKind::Struct)}};
     if (variable.isBlock()) binding.representation.rules = LayoutRules::of(*type.innermost().record);
     module.use(spv::OperandKind::StorageClass, binding.storage);
     useStorage(emitter, type, binding.storage, variable.qualifiers.storage);

@@ -25,6 +25,7 @@ struct Case {
     std::vector<std::string> findings;
     std::vector<std::string> present;
     std::vector<std::string> absent;
+    std::vector<std::string> ordered;
     std::vector<std::pair<int, std::string>> counted;
     /// Without each of these, the expectations must fail.
     std::vector<Pass> passes;
@@ -43,6 +44,10 @@ void applyOption(CompileOptions& options, const std::string& word) {
         options.optimizer.preserveBindings = true;
     } else if (word == "auto-map") {
         options.autoMapBindings = options.autoMapLocations = true;
+    } else if (word == "pedantic" || word == "drop-in") {
+        options.lapses = word == "pedantic" ? LapsePolicy::Refuse : LapsePolicy::Ignore;
+    } else if (word == "-Werror") {
+        options.warnings = WarningPolicy::AsErrors;
     } else if (word == "invert-y") {
         options.invertY = true;
     } else if (word == "nan-clamp") {
@@ -67,6 +72,7 @@ std::pair<std::string, std::string*> openFile(Case& current, const std::string& 
 void readExpectations(Case& current, const std::string& line, const std::string& place) {
     if (line.starts_with("// has: ")) current.present.push_back(line.substr(8));
     if (line.starts_with("// lacks: ")) current.absent.push_back(line.substr(10));
+    if (line.starts_with("// in order: ")) current.ordered.push_back(line.substr(13));
     if (line.starts_with("// count: "))
         current.counted.emplace_back(std::stoi(line.substr(10)), line.substr(line.find(' ', 10) + 1));
     if (line.starts_with("// needs: ")) current.passes.push_back(passNamed(line.substr(10)).value());
@@ -127,7 +133,13 @@ void check(const Case& current) {
     const Compiled result = compile(current.sources, current.options, current.headers);
     EXPECT_THAT(result.findings, testing::UnorderedElementsAreArray(current.findings)) << result.messages;
     const std::string output = outputOf(result);
-    EXPECT_THAT(linesOf(output), patternsOf(current)) << output;
+    const std::vector<std::string> lines = linesOf(output);
+    EXPECT_THAT(lines, patternsOf(current)) << output;
+    auto next = lines.begin();
+    for (const std::string& pattern : current.ordered) {
+        next = std::find_if(next, lines.end(), testing::Matches(ContainsRegex(pattern)));
+        ASSERT_NE(next, lines.end()) << "no later line matches " << pattern << '\n' << output;
+    }
 
     for (const Pass pass : current.passes) {
         CompileOptions without = current.options;

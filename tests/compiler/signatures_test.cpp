@@ -75,8 +75,10 @@ public:
         const LanguageVersion version = dialect_.version();
         const bool isCompatibility = version.profile == Profile::Compatibility;
         const std::string_view profile = isCompatibility ? "compatibility" : dialect_.atLeast(0, 300) ? "es" : "";
-        return formatText("#version {} {}\n{}{}\n{}\nvoid main() {{ {} {}({}); {} }}\n", version.number, profile,
-                          extensions_, layoutOf(dialect_.stage()), globals_, before_, name(), arguments_, after_);
+        return formatText("#version {} {}\n{}{}\n{}\nvoid {}() {{ {} {}({}); {} }}\n", version.number, profile,
+                          extensions_, layoutOf(dialect_.stage()), globals_,
+                          isForUnreachedCode_ ? "main() {} void unreached" : "main", before_, name(), arguments_,
+                          after_);
     }
 
 private:
@@ -92,8 +94,14 @@ private:
     }
 
     void enable(const lang::Gate& gate) {
-        for (const Feature feature : gate.features) enable(feature);
-        possible_ = possible_ && dialect_.allows(gate);
+        possible_ = possible_ && gate.stages.has(dialect_.stage());
+        for (const Feature feature : gate.features) {
+            enable(feature);
+            // SPIR-V cannot express these. They are known so that a function which is never called may use them.
+            const bool isInexpressible = feature == Feature::WideDerivatives;
+            isForUnreachedCode_ = isForUnreachedCode_ || isInexpressible;
+            possible_ = possible_ && (dialect_.has(feature) || isInexpressible);
+        }
     }
 
     std::string typeFor(const Shape& shape) {
@@ -193,6 +201,7 @@ private:
     std::string arguments_;
     std::string after_;
     bool possible_ = true;
+    bool isForUnreachedCode_ = false;
 };
 
 Stage chooseStage(const lang::Overload& overload, std::mt19937& random) {

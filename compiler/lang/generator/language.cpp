@@ -58,6 +58,10 @@ std::string readVersions(Tokens& tokens) {
                       join(apis, ", Api::"));
 }
 
+std::string readTolerated(Tokens& tokens) {
+    return tokens.accept("tolerated") ? readVersions(tokens) : "{}";
+}
+
 StageSet readStages(Tokens& tokens) {
     StageSet stages;
     while (const std::optional<Stage> stage = stageNamed(tokens.peek())) {
@@ -102,7 +106,7 @@ void Language::readLine(const Line& line, Scope& scope) {
     } else if (tokens.accept("feature")) {
         inner.features.push_back(tokens.take());
         const std::string description = tokens.takeQuoted();
-        features_.push_back({inner.features.back(), description, readVersions(tokens)});
+        features_.push_back({inner.features.back(), description, readVersions(tokens), readTolerated(tokens)});
         readConditions(tokens, inner);
     } else if (first == "since" || first == "with" || first == "in" || first == "needs") {
         readConditions(tokens, inner);
@@ -141,13 +145,14 @@ void Language::readExtension(Tokens& tokens, Scope& scope) {
     ExtensionEntry extension;
     extension.name = tokens.take();
     extension.versions = readVersions(tokens);
+    const std::string tolerated = readTolerated(tokens);
     if (tokens.accept("spirv")) extension.minimumSpirv = std::stoi(tokens.take().substr(2));
     if (tokens.accept("implies")) extension.implies = tokens.takeCapitalized();
     if (tokens.accept("enables")) extension.enables = tokens.takeCapitalized();
 
     // Every extension is also a feature, which gates the lines below it.
     const std::string feature = enumeratorOf(extension.name);
-    features_.push_back({feature, extension.name, "{}"});
+    features_.push_back({feature, extension.name, "{}", tolerated});
     extension.enables.push_back(feature);
     scope.features.push_back(feature);
     addWord(extension.name, "Extension", gateOf({}), std::to_string(extensions_.size()));
@@ -223,7 +228,7 @@ void Language::finish() {
             if (std::ranges::count(extension.enables, feature.name) == 0) continue;
             enablers.push_back("Extension::" + enumeratorOf(extension.name));
         }
-        tables_.append("FeatureInfo", braced({tables_.text(feature.description), feature.versions,
+        tables_.append("FeatureInfo", braced({tables_.text(feature.description), feature.versions, feature.tolerated,
                                               tables_.run("Extension", enablers)}));
     }
     for (const RecordEntry& record : records_) {

@@ -48,6 +48,7 @@ private:
         std::string name;
         std::string description;
         std::string versions;
+        std::string tolerated = "{}";
     };
 
     struct RecordEntry {

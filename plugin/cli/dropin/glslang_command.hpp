@@ -16,7 +16,10 @@ struct GlslangCommand {
     std::vector<std::string> inputs;
     bool readStandardInput = false;
     std::optional<Stage> forcedStage;
-    CompileOptions options{.target = {Api::Glsl}, .includeWithoutExtension = false, .searchBesideAllIncluders = true};
+    CompileOptions options{.target = {Api::Glsl},
+                           .includeWithoutExtension = false,
+                           .searchBesideAllIncluders = true,
+                           .lapses = LapsePolicy::Ignore};
     std::optional<MinorVersion> forcedSpirv;
 
     bool preprocessOnly = false;

@@ -23,7 +23,7 @@ struct GlslcCommand {
     };
 
     std::vector<Input> inputs;
-    CompileOptions options{.defaultVersion = {110, Profile::None}};
+    CompileOptions options{.defaultVersion = {110, Profile::None}, .lapses = LapsePolicy::Ignore};
     Product product = Product::LinkedModule;
     std::optional<Format> format;
     bool optimizesWithTools = false;
