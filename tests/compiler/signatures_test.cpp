@@ -166,7 +166,8 @@ private:
         if (shape.kind != TypeKind::Numeric) {
             globals_ += formatText("{} {} {};", storageOf(shape), type, variable);
         } else if (parameter.role == Role::Interpolant) {
-            globals_ += formatText("layout(location = 0) in {} {};", type, variable);
+            const std::string_view flat = shape.scalar == Scalar::Double ? "flat" : "";
+            globals_ += formatText("layout(location = 0) {} in {} {};", flat, type, variable);
         } else if (parameter.direction == Direction::Ref) {
             globals_ += formatText("layout(binding = 0) buffer Memory {{ {} {}; }};", type, variable);
         } else {
