@@ -55,8 +55,8 @@ Id spellOutInstruction(Emitter& emitter, const Intrinsic& instruction, const Typ
 Id spellOutType(Emitter& emitter, const Intrinsic& type) {
     const Operands operands = operandsOf(emitter, type);
     Operands areIds;
-    for (const auto& [value, operandType] : type.operands)
-        areIds.append(operandType ? Operands{1U} : Operands(literalOf(*value).size(), 0U));
+    for (const auto& [value, operandType, isId] : type.operands)
+        areIds.append(operandType || isId ? Operands{1U} : Operands(literalOf(*value).size(), 0U));
     Words& globals = emitter.module.section(Section::Globals);
     const size_t sizeBefore = globals.size();
     const Id firstNew = emitter.module.nextId();
