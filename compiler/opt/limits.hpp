@@ -8,6 +8,11 @@ namespace shaderkiln::opt::limits {
 
 inline constexpr int rounds = 6;
 
+/// How many words all rounds together may make: so many, and so many for each word of the input. The phis of thousands
+/// of variables at thousands of branches would be more. Such a module is optimized again with its variables in memory.
+inline constexpr uint64_t work = uint64_t{1} << 25U;
+inline constexpr uint64_t workPerWord = 32;
+
 /// Of a function that is inlined more than once.
 inline constexpr uint64_t inlinedSize = 16'384;
 /// The same when optimizing for size: about what a call costs, with its share of the function around the code.

@@ -45,8 +45,9 @@ struct Outcome {
     bool hasUnrolled = false;
 };
 
-Outcome transform(std::span<const uint32_t> words, const OptimizerOptions& options, Inlining inlining) {
-    Module module(Decoder(words).bound());
+Outcome transform(std::span<const uint32_t> words, const OptimizerOptions& options, Inlining inlining,
+                  uint64_t allowance) {
+    Module module(Decoder(words).bound(), allowance);
     const auto check = [&] {
         if (isDebugBuild || options.checksInvariants) verify(module);
     };
@@ -66,10 +67,18 @@ Outcome transform(std::span<const uint32_t> words, const OptimizerOptions& optio
     return {writeModule(module, options), duplicates, progress.unrolledSize != 0};
 }
 
+Outcome tryWithinBudget(std::span<const uint32_t> words, const OptimizerOptions& options, Inlining inlining) {
+    try {
+        return transform(words, options, inlining, limits::work + limits::workPerWord * words.size());
+    } catch (const OverBudget&) {
+        return {};
+    }
+}
+
 /// Inlining and unrolling make a module smaller as often as larger, and only trying tells which.
 std::optional<std::vector<uint32_t>> smallest(std::span<const uint32_t> words, OptimizerOptions options, Outcome best) {
     const auto consider = [&](Inlining inlining) {
-        std::optional<std::vector<uint32_t>> other = transform(words, options, inlining).words;
+        std::optional<std::vector<uint32_t>> other = tryWithinBudget(words, options, inlining).words;
         if (other && (!best.words || other->size() < best.words->size())) best.words = std::move(other);
     };
     options.disabledPasses.add(Pass::Unroll);
@@ -79,12 +88,12 @@ std::optional<std::vector<uint32_t>> smallest(std::span<const uint32_t> words, O
 }
 
 std::optional<std::vector<uint32_t>> optimizeWellFormed(std::span<const uint32_t> words, OptimizerOptions options) {
-    Outcome outcome = transform(words, options, Inlining::Full);
+    Outcome outcome = tryWithinBudget(words, options, Inlining::Full);
     if (options.level == Optimization::Size) outcome.words = smallest(words, options, std::move(outcome));
     if (outcome.words) return std::move(outcome.words);
-    // The input was within SPIR-V's limits. These are the passes that make more ids or longer instructions.
-    options.disabledPasses |= {Pass::Inline, Pass::Split, Pass::Ssa, Pass::Unroll};
-    return transform(words, options, Inlining::None).words;
+    // Without these passes nothing grows, and the input was within SPIR-V's limits.
+    options.disabledPasses |= {Pass::Inline, Pass::Split, Pass::Ssa, Pass::Forward, Pass::Unroll};
+    return transform(words, options, Inlining::None, UINT64_MAX).words;
 }
 
 }  // namespace

@@ -110,7 +110,7 @@ void Sweep::visit(Id id) {
 void Sweep::dropDeadOperands(Instruction& instruction) {
     for (Operand& operand : instruction.operands()) {
         if (!operand.isId || isLive(operand.word) || module_[operand.word].has(Flag::Global)) continue;
-        operand = undefinedValue(module_, module_[operand.word].type);
+        operand = unneededValue(module_, module_[operand.word].type);
         leftUndefined_ = true;
     }
 }

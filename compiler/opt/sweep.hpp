@@ -6,7 +6,7 @@ namespace shaderkiln::opt {
 
 /// Removes the functions, variables, instructions, components and constructs on which no effect depends, or nothing at
 /// all with `keepsEverything`. Either way, no operand is a replaced phi afterwards. Returns whether it has made
-/// components undefined, which another round can simplify.
+/// components unneeded, which another round can simplify.
 bool sweep(Module& module, bool keepsEverything);
 
 }  // namespace shaderkiln::opt

@@ -101,6 +101,24 @@ TEST(Optimizer, ALongChainOfCallsIsInlinedInPieces) {
     EXPECT_EQ(interpret(module, 0), interpret(unoptimizedModuleOf({"a.comp", text, Stage::Compute}), 0));
 }
 
+TEST(Optimizer, VariablesStayInMemoryIfTheirPhisWouldBeQuadratic) {
+    constexpr int count = 4500;
+    std::string declarations;
+    std::string cases;
+    std::string uses;
+    for (int index = 0; index < count; ++index) {
+        declarations += formatText("int v{} = x;\n", index);
+        cases += formatText("case {0}: v{0} = 7; break;\n", index);
+        uses += formatText("y += v{};\n", index);
+    }
+    const std::string text = start + "void main() {" + declarations + "switch (y) {" + cases + "}" + uses + "}";
+    const Module plain = unoptimizedModuleOf({"a.comp", text, Stage::Compute});
+    const std::optional<Module> module = optimize(plain, {.level = Optimization::Performance});
+    ASSERT_TRUE(module);
+    EXPECT_LE(module->size(), plain.size());
+    EXPECT_EQ(interpret(*module, 0), interpret(plain, 0));
+}
+
 TEST(Optimizer, RefusesWordsThatAreNoModule) {
     Module module = unoptimizedModuleOf({"a.comp", start + "void main() { x = y; }", Stage::Compute});
     module.pop_back();

@@ -95,4 +95,8 @@ Id undefinedValue(Module& module, Id type) {
     return module.share(draft(Op::Undef, type, {}));
 }
 
+Id unneededValue(Module& module, Id type) {
+    return module.share({.op = Op::Undef, .type = type, .detail = 1});
+}
+
 }  // namespace shaderkiln::opt

@@ -34,6 +34,14 @@ Id constantOf(Module& module, Id type, std::span<const Value> components);
 Id uniformConstant(Module& module, Id type, Value each);
 Id boolConstant(Module& module, bool truth);
 Id indexConstant(Module& module, uint32_t index);
+/// What a variable holds before it is written. It stays `OpUndef`, since careless shaders count on what drivers make of
+/// that.
 Id undefinedValue(Module& module, Id type);
+/// An `OpUndef` in the place of a value that nothing reads, so that any other may take its place.
+Id unneededValue(Module& module, Id type);
+
+inline bool isUnneeded(const Instruction& value) {
+    return value.op == Op::Undef && value.detail != 0;
+}
 
 }  // namespace shaderkiln::opt

@@ -11,7 +11,7 @@ std::array<uint32_t, 3> keyOfType(const Instruction& type) {
 
 }  // namespace
 
-Module::Module(Id bound) {
+Module::Module(Id bound, uint64_t allowance) : allowance_(allowance) {
     while (size_ < bound) reserve();
 }
 
@@ -28,6 +28,8 @@ Id Module::add(const Instruction& instruction) {
 
 void Module::define(Id id, const Instruction& instruction) {
     constexpr size_t operandsAtOnce = 2048;
+    constexpr size_t wordsBeforeOperands = 3;
+    spend(wordsBeforeOperands + instruction.count);
     if (spareOperands_.size() < instruction.count)
         spareOperands_ = arena_.array<Operand>(std::max<size_t>(instruction.count, operandsAtOnce));
     std::ranges::copy(instruction.operands(), spareOperands_.begin());

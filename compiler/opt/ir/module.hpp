@@ -38,11 +38,20 @@ enum class FloatFreedom : uint8_t {
     Loose,  ///< Vulkan's default: NaN, infinities and the sign of zero need not be kept.
 };
 
+/// Thrown once the allowance of work is spent.
+struct OverBudget {};
+
 /// A module in flat arrays. Instructions and blocks never move, and are never freed: what a round has replaced is
 /// merely no longer listed anywhere.
 class Module {
 public:
-    explicit Module(Id bound);
+    /// `allowance` is in words of instructions.
+    Module(Id bound, uint64_t allowance);
+
+    void spend(uint64_t words) {
+        if (words > allowance_) throw OverBudget();
+        allowance_ -= words;
+    }
 
     Instruction& operator[](Id id) {
         assert(id < size_);
@@ -121,6 +130,7 @@ private:
     Id reserve();
     Id shareType(Op op, const Operands& operands);
 
+    uint64_t allowance_;
     Arena arena_;
     std::vector<Instruction*> pages_;
     Id size_ = 0;

@@ -44,7 +44,7 @@ Id Memory::addVariable(Id type, const Instruction& like, bool escapes) {
     if (holdsReferences(module_, type))
         variable.flags.add(like.has(Flag::RestrictPointer) ? Flag::RestrictPointer : Flag::AliasedPointer);
     variable.origin = like.origin;
-    variable.detail = escapes ? invocationSlot : slots_.add({});
+    variable.detail = escapes || !builder_.runs(Pass::Forward) ? invocationSlot : slots_.add({});
     return variables_.emplace_back(module_.add(variable));
 }
 

@@ -11,13 +11,13 @@
 namespace shaderkiln::opt {
 namespace {
 
-/// Where a component comes from. It may be at hand in both forms, and is in neither if it is undefined.
+/// Where a component comes from. It may be at hand in both forms, and is in neither if nothing reads it.
 struct Lane {
     Id scalar = 0;
     Id vector = 0;
     uint32_t index = 0;
 
-    bool isUndefined() const { return scalar == 0 && vector == 0; }
+    bool isFree() const { return scalar == 0 && vector == 0; }
 };
 using Lanes = SmallVector<Lane, 4>;
 
@@ -48,7 +48,7 @@ private:
 
 Lane Vectors::laneOfScalar(Id scalar) {
     const Instruction& definition = module_[scalar];
-    if (definition.op == Op::Undef) return {};
+    if (isUnneeded(definition)) return {};
     if (definition.op != Op::CompositeExtract || !isTransparent(definition)) return {scalar};
     const std::span<const Operand> toVector = definition.operands().first(definition.count - 1);
     const Id type = module_.partType(module_[definition[0]].type, toVector.subspan(1));
@@ -61,7 +61,8 @@ Lane Vectors::laneOfScalar(Id scalar) {
 /// One step towards the source; nothing if the vector is the source.
 std::optional<Lane> Vectors::stepInto(const Instruction& vector, uint32_t index) {
     switch (vector.op) {
-        case Op::Undef: return Lane();
+        case Op::Undef:
+            return isUnneeded(vector) ? Lane() : Lane{undefinedValue(module_, module_.type(vector.type).element)};
         case Op::CompositeInsert: return vector[2] == index ? laneOfScalar(vector[0]) : Lane{0, vector[1], index};
         case Op::VectorShuffle: {
             const uint32_t chosen = vector[2 + index];
@@ -97,7 +98,7 @@ Lane Vectors::trace(Lane lane) {
 Id Vectors::extract() {
     if (it_[1] >= sizeOf(it_[0])) return undefinedValue(module_, it_.type);
     const Lane lane = trace({0, it_[0], it_[1]});
-    if (lane.isUndefined()) return undefinedValue(module_, it_.type);
+    if (lane.isFree()) return unneededValue(module_, it_.type);
     if (lane.scalar != 0) return lane.scalar;
     // One instruction reaches a component of a column or member too.
     const Instruction& source = module_[lane.vector];
@@ -111,7 +112,7 @@ bool Vectors::startsWholeVector(std::span<const Lane> lanes) const {
     const Id vector = lanes[0].vector;
     if (vector == 0 || sizeOf(vector) > lanes.size()) return false;
     for (uint32_t index = 0; index < sizeOf(vector); ++index) {
-        if (!lanes[index].isUndefined() && (lanes[index].vector != vector || lanes[index].index != index)) return false;
+        if (!lanes[index].isFree() && (lanes[index].vector != vector || lanes[index].index != index)) return false;
     }
     return true;
 }
@@ -134,7 +135,7 @@ Id Vectors::construct(const Lanes& lanes, bool takesExtracts) {
             continue;
         }
         if (lane.vector != 0 && (lane.scalar == 0 || !takesExtracts)) return 0;
-        parts.push_back(lane.isUndefined() ? undefinedValue(module_, module_.type(it_.type).element) : lane.scalar);
+        parts.push_back(lane.isFree() ? unneededValue(module_, module_.type(it_.type).element) : lane.scalar);
         rest = rest.subspan(1);
     }
     if (parts.size() == 1) return parts[0].word;
@@ -151,12 +152,12 @@ Id Vectors::shuffle(Lanes lanes) {
     for (uint32_t index = 0; index < lanes.size(); ++index) {
         Lane& lane = lanes[index];
         if (isConstantLane(lane)) lane = {lane.scalar, constantFrom(lanes), index};
-        if (!lane.isUndefined() && std::ranges::count(sources, lane.vector) == 0) sources.push_back(lane.vector);
+        if (!lane.isFree() && std::ranges::count(sources, lane.vector) == 0) sources.push_back(lane.vector);
     }
     if (sources.size() > 2) return 0;
     Operands operands = {sources[0], sources.back()};
     for (const Lane& lane : lanes) {
-        const bool isInSecond = !lane.isUndefined() && lane.vector != sources[0];
+        const bool isInSecond = !lane.isFree() && lane.vector != sources[0];
         operands.push_back(literal((isInSecond ? sizeOf(sources[0]) : 0) + lane.index));
     }
     return builder_.share(draft(Op::VectorShuffle, it_.type, operands, it_.flags));
@@ -169,12 +170,10 @@ Id Vectors::build() {
         if (!lane) return 0;
         lanes.push_back(trace(*lane));
     }
-    if (std::ranges::all_of(lanes, &Lane::isUndefined)) return undefinedValue(module_, it_.type);
-    if (std::ranges::all_of(lanes, [&](const Lane& lane) { return lane.isUndefined() || isConstantLane(lane); }))
+    if (std::ranges::all_of(lanes, &Lane::isFree)) return unneededValue(module_, it_.type);
+    if (std::ranges::all_of(lanes, [&](const Lane& lane) { return lane.isFree() || isConstantLane(lane); }))
         return constantFrom(lanes);
     if (const Id whole = construct(lanes, false)) return whole;
-    // One that is still being filled in keeps its scalars at hand, and its gaps.
-    if (const Id partial = std::ranges::any_of(lanes, &Lane::isUndefined) ? construct(lanes, true) : 0) return partial;
     if (const Id shuffled = shuffle(lanes)) return shuffled;
     return construct(lanes, true);
 }
