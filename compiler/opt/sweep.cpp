@@ -45,7 +45,7 @@ private:
     const bool keepsEverything_;
     std::vector<Entry> entries_;
     std::vector<Id> pending_;
-    bool leftUndefined_ = false;
+    bool droppedOperands_ = false;
 };
 
 void Sweep::follow(Id leader, Id follower) {
@@ -111,7 +111,7 @@ void Sweep::dropDeadOperands(Instruction& instruction) {
     for (Operand& operand : instruction.operands()) {
         if (!operand.isId || isLive(operand.word) || module_[operand.word].has(Flag::Global)) continue;
         operand = unneededValue(module_, module_[operand.word].type);
-        leftUndefined_ = true;
+        droppedOperands_ = true;
     }
 }
 
@@ -157,7 +157,7 @@ bool Sweep::run() {
         live.push_back(std::move(function));
     }
     module_.setFunctions(std::move(live));
-    return leftUndefined_;
+    return droppedOperands_;
 }
 
 }  // namespace

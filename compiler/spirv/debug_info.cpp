@@ -1,6 +1,7 @@
 #include "compiler/spirv/debug_info.hpp"
 
 #include "compiler/base/paths.hpp"
+#include "compiler/lang/spirv_format.hpp"
 #include "compiler/spirv/expressions.hpp"
 #include "compiler/spirv/types.hpp"
 
@@ -9,7 +10,6 @@ namespace {
 
 using spv::DebugOp;
 
-constexpr std::string_view instructionSet = "NonSemantic.Shader.DebugInfo.100";
 constexpr uint32_t flagIsLocal = 4;
 constexpr uint32_t flagIsDefinition = 8;
 
@@ -42,14 +42,15 @@ Id DebugInfo::number(uint64_t value) {
 
 Id DebugInfo::describe(DebugOp op, const Operands& operands) {
     return emitter_.module.share(Op::ExtInst, spirv::typeOf(emitter_, *voidType()),
-                                 concatenate({emitter_.module.import(instructionSet), op}, operands));
+                                 concatenate({emitter_.module.import(spv::debugSetName), op}, operands));
 }
 
 void DebugInfo::annotate(DebugOp op, const Operands& operands) {
     ModuleBuilder& module = emitter_.module;
-    module.append(emitter_.body.code, Op::ExtInst,
-                  concatenate({spirv::typeOf(emitter_, *voidType()), module.newId(), module.import(instructionSet), op},
-                              operands));
+    module.append(
+        emitter_.body.code, Op::ExtInst,
+        concatenate({spirv::typeOf(emitter_, *voidType()), module.newId(), module.import(spv::debugSetName), op},
+                    operands));
 }
 
 DebugInfo::File& DebugInfo::fileOf(const Position& position) {
@@ -67,7 +68,7 @@ DebugInfo::File& DebugInfo::fileOf(const Position& position) {
                  rest.empty() ? Operands{file.name} : Operands{file.name, emitter_.module.string(takeChunk(rest))});
     while (!rest.empty()) {
         emitter_.module.declare(Op::ExtInst, spirv::typeOf(emitter_, *voidType()),
-                                {emitter_.module.import(instructionSet), DebugOp::DebugSourceContinued,
+                                {emitter_.module.import(spv::debugSetName), DebugOp::DebugSourceContinued,
                                  emitter_.module.string(takeChunk(rest))});
     }
     return file;
@@ -110,7 +111,7 @@ void DebugInfo::beginFunction(const Function& function, Id id) {
     // Not shared: a function may be emitted more than once, and each copy needs its own description.
     scopes_ = {emitter_.module.declare(
         Op::ExtInst, spirv::typeOf(emitter_, *voidType()),
-        concatenate({emitter_.module.import(instructionSet), DebugOp::DebugFunction}, operands))};
+        concatenate({emitter_.module.import(spv::debugSetName), DebugOp::DebugFunction}, operands))};
     flushLine();
     annotate(DebugOp::DebugFunctionDefinition, {scopes_[0], id});
 }

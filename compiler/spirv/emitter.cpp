@@ -1,5 +1,6 @@
 #include "compiler/spirv/emitter.hpp"
 
+#include "compiler/lang/spirv_format.hpp"
 #include "compiler/spirv/debug_info.hpp"
 
 namespace shaderkiln::spirv {
@@ -36,7 +37,7 @@ void Emitter::prepareFor(Op op) {
 
 Id Emitter::emitExtended(spv::Std450 op, Id type, const Operands& operands) {
     module.use(spv::OperandKind::Std450, op);
-    return emit(Op::ExtInst, type, concatenate({module.import("GLSL.std.450"), op}, operands));
+    return emit(Op::ExtInst, type, concatenate({module.import(spv::standardSetName), op}, operands));
 }
 
 void Emitter::terminate(Op op, const Operands& operands) {

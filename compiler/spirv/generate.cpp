@@ -1,5 +1,6 @@
 #include "compiler/spirv/generate.hpp"
 
+#include "compiler/lang/spirv_format.hpp"
 #include "compiler/spirv/debug_info.hpp"
 #include "compiler/spirv/expressions.hpp"
 #include "compiler/spirv/types.hpp"
@@ -145,7 +146,7 @@ Words generate(Workspace& workspace, const Shader& shader) {
     const StageModel& stage = stageModels[indexOf(shader.stage())];
     module.setLoc(shader.start);
     module.require(stage.capability);
-    module.import("GLSL.std.450");
+    module.import(spv::standardSetName);
     if (shader.pragmas.variablePointers) module.require(Capability::VariablePointers);
     // Used or not, as with glslang: modules that share a header then agree on the addressing model, and can be linked.
     if (shader.hasReferences) module.require(Capability::PhysicalStorageBufferAddresses);

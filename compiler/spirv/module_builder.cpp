@@ -4,12 +4,11 @@
 #include <numeric>
 #include <utility>
 
+#include "compiler/lang/spirv_format.hpp"
+
 namespace shaderkiln::spirv {
 namespace {
 
-constexpr uint32_t magicNumber = 0x07230203;
-constexpr uint32_t mostWords = 0xFFFF;
-constexpr uint32_t mostIds = 0x3FFFFF;
 /// Khronos reserves 0 for tools that have no number of their own.
 constexpr uint32_t generatorId = 0;
 
@@ -42,11 +41,12 @@ Operands concatenate(Operands first, const Operands& second) {
 void ModuleBuilder::append(Words& words, Op op, std::initializer_list<Operand> first, std::span<const Operand> rest) {
     const auto opcode = static_cast<uint16_t>(op);
     const size_t count = 1 + first.size() + rest.size();
-    if (count > mostWords) {
+    if (count > spv::mostWordsInInstruction) {
         diagnostics_.fatal(loc_, Diag::SpirvLimit, "this needs an instruction of {} words, and SPIR-V allows {}", count,
-                           mostWords);
+                           spv::mostWordsInInstruction);
     }
-    if (nextId_ > mostIds) diagnostics_.fatal(loc_, Diag::SpirvLimit, "the module needs more than {} ids", mostIds);
+    if (nextId_ > spv::highestBound)
+        diagnostics_.fatal(loc_, Diag::SpirvLimit, "the module needs more than {} ids", spv::highestBound);
     if (!usedOps_[opcode]) {
         usedOps_[opcode] = true;
         if (const lang::InstructionInfo* info = lang::findInstruction(op)) demand(info->requirement, info->name.view());
@@ -154,7 +154,7 @@ Words ModuleBuilder::finish() {
     }
     if (!target_.hasSpirv(3) && isImplied(Capability::GroupNonUniform)) require(Capability::GroupNonUniform);
 
-    Words module = {magicNumber, 0x10000U | uint32_t{target_.spirv.minor} << 8U, generatorId, nextId_, 0};
+    Words module = {spv::magicNumber, 0x10000U | uint32_t{target_.spirv.minor} << 8U, generatorId, nextId_, 0};
     for (const Capability capability : capabilities_) append(module, Op::Capability, {capability});
     for (const std::string& extension : extensions_) append(module, Op::Extension, withString({}, extension));
     module.reserve(

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "compiler/lang/generated/spirv.hpp"
+#include "compiler/lang/spirv_format.hpp"
 
 namespace shaderkiln::tests {
 namespace {
@@ -107,9 +108,8 @@ private:
 };
 
 Interpreter::Interpreter(Words module) : values_(module[3]), isVectorType_(module[3]), positions_(module[3]) {
-    constexpr size_t headerWords = 5;
     bool isInFunctions = false;
-    for (Words rest = module.subspan(headerWords); !rest.empty(); rest = rest.subspan(rest[0] >> 16U)) {
+    for (Words rest = module.subspan(spv::headerWords); !rest.empty(); rest = rest.subspan(rest[0] >> 16U)) {
         const Instruction instruction{static_cast<Op>(rest[0] & 0xFFFFU), rest.subspan(1, (rest[0] >> 16U) - 1)};
         isInFunctions = isInFunctions || instruction.op == Op::Function;
         if (instruction.op == Op::Function) positions_[instruction.words[1]] = code_.size();

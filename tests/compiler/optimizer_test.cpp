@@ -6,6 +6,7 @@
 
 #include "compiler/base/format.hpp"
 #include "compiler/lang/generated/spirv.hpp"
+#include "compiler/lang/spirv_format.hpp"
 #include "plugin/system/console.hpp"
 #include "tests/compiler/harness.hpp"
 #include "tests/compiler/interpreter.hpp"
@@ -20,9 +21,8 @@ Module optimized(const std::string& text, CompileOptions options = {}) {
 }
 
 size_t countOf(spv::Op op, const Module& module) {
-    constexpr size_t headerWords = 5;
     size_t count = 0;
-    for (size_t at = headerWords; at < module.size(); at += module[at] >> 16U)
+    for (size_t at = spv::headerWords; at < module.size(); at += module[at] >> 16U)
         count += (module[at] & 0xFFFFU) == static_cast<uint32_t>(op) ? 1 : 0;
     return count;
 }

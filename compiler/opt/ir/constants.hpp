@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <optional>
 
@@ -15,6 +16,10 @@ using Components = std::array<Value, 16>;
 inline bool isConstant(const Instruction& value) {
     return value.op == Op::Constant || value.op == Op::ConstantComposite || value.op == Op::ConstantTrue ||
            value.op == Op::ConstantFalse || value.op == Op::ConstantNull;
+}
+
+inline bool areConstants(const Module& module, std::span<const Operand> values) {
+    return std::ranges::all_of(values, [&](Operand value) { return isConstant(module[value.word]); });
 }
 
 inline size_t componentCount(Shape shape) {

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "compiler/lang/spelled_out.hpp"
+#include "compiler/lang/spirv_format.hpp"
 #include "compiler/opt/ir/effects.hpp"
 
 namespace shaderkiln::opt {
@@ -25,9 +26,9 @@ Op opcodeOf(std::span<const uint32_t> instruction) {
 }  // namespace
 
 Decoder::Decoder(std::span<const uint32_t> module) {
-    if (module.size() < headerWords) throw Malformed();
+    if (module.size() < spv::headerWords) throw Malformed();
     bound_ = module[3];
-    rest_ = module.subspan(headerWords);
+    rest_ = module.subspan(spv::headerWords);
 }
 
 const Decoder::Syntax& Decoder::syntaxOf(Op op) {

@@ -9,8 +9,6 @@
 
 namespace shaderkiln::opt {
 
-inline constexpr size_t headerWords = 5;
-
 /// Tells the ids among an instruction's words from its literals: by SPIR-V's grammar, or by the `spelledOutMarker`
 /// before an instruction that the shader has spelled out.
 class Decoder {

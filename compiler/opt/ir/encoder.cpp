@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "compiler/lang/spirv_format.hpp"
 #include "compiler/opt/ir/decorations.hpp"
 
 namespace shaderkiln::opt {
@@ -71,10 +72,7 @@ void Encoder::closeOverGlobals() {
 }
 
 bool Encoder::exceedsLimits() const {
-    // SPIR-V 1.6 §2.17.
-    constexpr size_t mostWords = 0xFFFF;
-    constexpr uint32_t highestBound = 0x3FFFFF;
-    return longestInstruction_ > mostWords || bound() > highestBound;
+    return longestInstruction_ > spv::mostWordsInInstruction || bound() > spv::highestBound;
 }
 
 }  // namespace shaderkiln::opt

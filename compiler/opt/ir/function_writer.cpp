@@ -64,7 +64,7 @@ void FunctionWriter::locate(uint32_t location) {
     written_ = wanted;
 }
 
-/// SPIR-V 1.6 §2.16.1 wants `OpSampledImage` in the block of its use, and drivers expect the same of loaded images.
+/// SPIR-V §2.16.1 wants `OpSampledImage` in the block of its use, and drivers expect the same of loaded images.
 void FunctionWriter::writeHandlesFor(const Instruction& user) {
     for (const Operand operand : user.operands()) {
         if (!operand.isId || !module_[operand.word].has(Flag::Handle)) continue;

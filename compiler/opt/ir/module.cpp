@@ -112,10 +112,9 @@ Id Module::share(const Instruction& global) {
     return id;
 }
 
-Id Module::offer(Id id) {
+void Module::offer(Id id) {
     Id& known = sharedGlobals_.find(*this, (*this)[id]);
     if (known == 0) known = id;
-    return known;
 }
 
 void Module::setFunctions(std::vector<Function> all) {

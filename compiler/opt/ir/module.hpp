@@ -91,32 +91,33 @@ public:
 
     /// The global that equals this one, which is added if it is new.
     Id share(const Instruction& global);
-    /// Lets `share` find a global of the input. Returns an equal one that it finds already, or else `id`.
-    Id offer(Id id);
+    /// Lets `share` find a global of the input.
+    void offer(Id id);
     Id addGlobal(Instruction global);
 
+    void setFunctions(std::vector<Function> all);
+    const Function& function(Id id) const { return functions[(*this)[id].detail]; }
+    std::span<const std::pair<Id, Id>> annotationsOf(Id origin) const;
+
+    bool hasSpirv(uint32_t minor) const { return (version >> 8U & 0xFFU) >= minor; }
     bool isDebugOp(const Instruction& instruction, spv::DebugOp op) const {
         return instruction.op == Op::ExtInst && instruction[0] == debugSet && instruction[1] == indexOf(op);
     }
 
     uint32_t version = 0;
     uint32_t generator = 0;
-    bool hasSpirv(uint32_t minor) const { return (version >> 8U & 0xFFU) >= minor; }
 
     /// From the capabilities to the source text.
     std::vector<Id> preamble;
     /// Names and decorations that no flag stands for, sorted by the id that they apply to.
     std::vector<std::pair<Id, Id>> annotations;
-    std::span<const std::pair<Id, Id>> annotationsOf(Id origin) const;
     /// Each comes after those that it uses, forward pointers aside.
     std::vector<Id> globals;
     /// Once inlining is planned, each comes after those that it uses. An `OpFunction`'s `detail` is its index.
     std::vector<Function> functions;
-    void setFunctions(std::vector<Function> all);
-    const Function& function(Id id) const { return functions[(*this)[id].detail]; }
     Id entryPoint = 0;
 
-    Id standardSet = 0;  ///< GLSL.std.450.
+    Id standardSet = 0;
     Id debugSet = 0;
     Id voidType = 0;
     /// The first is nowhere.

@@ -4,6 +4,7 @@
 #include <string>
 #include <unordered_map>
 
+#include "compiler/lang/spirv_format.hpp"
 #include "compiler/opt/ir/constants.hpp"
 #include "compiler/opt/ir/decoder.hpp"
 #include "compiler/opt/ir/decorations.hpp"
@@ -26,7 +27,7 @@ std::string textOf(const Instruction& instruction) {
 
 bool isFloatControl(spv::ExecutionMode mode) {
     using enum spv::ExecutionMode;
-    // A mode that the grammar lacks may be one, as FPFastMathDefault is.
+    // SPV_KHR_float_controls2 is newer than some headers.
     constexpr uint32_t fpFastMathDefault = 6028;
     return mode == DenormPreserve || mode == DenormFlushToZero || mode == SignedZeroInfNanPreserve ||
            mode == RoundingModeRTE || mode == RoundingModeRTZ || indexOf(mode) == fpFastMathDefault;
@@ -86,8 +87,8 @@ void Reader::readPreamble(const Decoder::Decoded& decoded) {
         readCapability(static_cast<spv::Capability>(instruction[0]));
     } else if (instruction.op == Op::ExtInstImport) {
         const std::string name = textOf(instruction);
-        if (name == "GLSL.std.450") module_.standardSet = decoded.result;
-        if (name == "NonSemantic.Shader.DebugInfo.100") module_.debugSet = decoded.result;
+        if (name == spv::standardSetName) module_.standardSet = decoded.result;
+        if (name == spv::debugSetName) module_.debugSet = decoded.result;
     } else if (instruction.op == Op::EntryPoint) {
         using enum spv::ExecutionModel;
         const auto model = static_cast<spv::ExecutionModel>(instruction[0]);

@@ -1,11 +1,10 @@
 #include "compiler/opt/ir/writer.hpp"
 
+#include "compiler/lang/spirv_format.hpp"
 #include "compiler/opt/ir/function_writer.hpp"
 
 namespace shaderkiln::opt {
 namespace {
-
-constexpr uint32_t magicNumber = 0x07230203;
 
 bool staysUnused(const Instruction& global, const OptimizerOptions& options) {
     if (global.has(Flag::External) || options.disabledPasses.has(Pass::DeadCode)) return global.hasResult();
@@ -44,7 +43,7 @@ std::optional<std::vector<uint32_t>> writeModule(const Module& module, const Opt
     for (const Function& function : module.functions) functions.write(function);
     useRoots(module, options, encoder);
 
-    Words words = {magicNumber, module.version, module.generator, encoder.bound(), 0};
+    Words words = {spv::magicNumber, module.version, module.generator, encoder.bound(), 0};
     for (const Id id : module.preamble) {
         if (module[id].op == Op::EntryPoint) {
             writeEntryPoint(encoder, words, module[id]);

@@ -184,8 +184,12 @@ Id Memory::forwardFrom(Id store, const Instruction& load) {
 
     if (const auto known = originals_.find(store); known != originals_.end()) {
         const auto [original, state] = known->second;
-        if (module_[original].has(Flag::ReadOnly) || stateBefore(original, slots_.read(*slotOf(original))) == state)
-            return loadAs(load.type, pointInto(original, rest), load.flags & valueFlags);
+        const bool isUnchanged =
+            module_[original].has(Flag::ReadOnly) || stateBefore(original, slots_.read(*slotOf(original))) == state;
+        // Vulkan, "Push Constant Interface": the original's indices must be dynamically uniform. The copy's need not.
+        const bool mayBeIndexed =
+            module_.typeOf(original).storage != StorageClass::PushConstant || areConstants(module_, rest);
+        if (isUnchanged && mayBeIndexed) return loadAs(load.type, pointInto(original, rest), load.flags & valueFlags);
     }
     // Taking a vector apart needs arithmetic, which a type in a buffer or an output may lack.
     if (module_.typeOf(value).is(Type::Kind::Vector) && !module_.typeOf(value).hasArithmetic()) return 0;

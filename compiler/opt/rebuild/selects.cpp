@@ -1,7 +1,5 @@
 // If-conversion: both arms of a small `if` are computed, and `OpSelect` chooses.
 
-#include <algorithm>
-
 #include "compiler/opt/ir/constants.hpp"
 #include "compiler/opt/ir/pointers.hpp"
 #include "compiler/opt/rebuild/rebuilder.hpp"
@@ -18,9 +16,8 @@ constexpr int unaffordable = flattenedCost + 1;
 bool isSafeToLoad(const Module& module, const Instruction& load) {
     const Instruction& pointer = module[load[0]];
     const StorageClass storage = module.type(pointer.type).storage;
-    const auto isKnown = [&](Operand index) { return isConstant(module[index.word]); };
     return load.effect == Effect::Reads && (storage == StorageClass::Input || storage == StorageClass::PushConstant) &&
-           std::ranges::all_of(indicesOf(pointer), isKnown);
+           areConstants(module, indicesOf(pointer));
 }
 
 int costOf(const Module& module, const Instruction& instruction) {

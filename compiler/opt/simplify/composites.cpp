@@ -103,12 +103,10 @@ Id reassembled(Builder& builder, const Instruction& construct) {
 Id simplifyConstruct(Builder& builder, const Instruction& construct) {
     Module& module = builder.module;
     if (!hasKnownParts(module.type(construct.type))) return 0;
-    const auto allParts = [&](auto holds) {
-        return std::ranges::all_of(construct.operands(), [&](Operand part) { return holds(module[part.word]); });
-    };
-    if (allParts(isConstant)) return module.share(draft(Op::ConstantComposite, construct.type, construct.operands()));
-    if (allParts([](const Instruction& part) { return part.op == Op::Undef; }))
-        return undefinedValue(module, construct.type);
+    if (areConstants(module, construct.operands()))
+        return module.share(draft(Op::ConstantComposite, construct.type, construct.operands()));
+    const auto isUndefined = [&](Operand part) { return module[part.word].op == Op::Undef; };
+    if (std::ranges::all_of(construct.operands(), isUndefined)) return undefinedValue(module, construct.type);
     return reassembled(builder, construct);
 }
 
