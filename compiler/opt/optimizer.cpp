@@ -76,7 +76,7 @@ Outcome tryWithinBudget(std::span<const uint32_t> words, const OptimizerOptions&
 }
 
 /// Inlining and unrolling make a module smaller as often as larger, and only trying tells which.
-std::optional<std::vector<uint32_t>> smallest(std::span<const uint32_t> words, OptimizerOptions options, Outcome best) {
+void tryForSmaller(std::span<const uint32_t> words, OptimizerOptions options, Outcome& best) {
     const auto consider = [&](Inlining inlining) {
         std::optional<std::vector<uint32_t>> other = tryWithinBudget(words, options, inlining).words;
         if (other && (!best.words || other->size() < best.words->size())) best.words = std::move(other);
@@ -84,12 +84,11 @@ std::optional<std::vector<uint32_t>> smallest(std::span<const uint32_t> words, O
     options.disabledPasses.add(Pass::Unroll);
     if (best.hasUnrolled) consider(Inlining::Full);
     if (best.hasDuplicatedFunctions) consider(Inlining::Sparing);
-    return std::move(best.words);
 }
 
 std::optional<std::vector<uint32_t>> optimizeWellFormed(std::span<const uint32_t> words, OptimizerOptions options) {
     Outcome outcome = tryWithinBudget(words, options, Inlining::Full);
-    if (options.level == Optimization::Size) outcome.words = smallest(words, options, std::move(outcome));
+    if (options.level == Optimization::Size) tryForSmaller(words, options, outcome);
     if (outcome.words) return std::move(outcome.words);
     // Without these passes nothing grows, and the input was within SPIR-V's limits.
     options.disabledPasses |= {Pass::Inline, Pass::Split, Pass::Ssa, Pass::Forward, Pass::Unroll};
