@@ -4,7 +4,9 @@ include(CMakePackageConfigHelpers)
 
 get_property(executables GLOBAL PROPERTY SHADERKILN_EXECUTABLES)
 get_property(libraries GLOBAL PROPERTY SHADERKILN_LIBRARIES)
-set(package_files cmake/AddShaderProgram.cmake cmake/ShaderkilnConfig.cmake)
+set(package_files
+  cmake/AddShaderProgram.cmake cmake/ShaderkilnCommand.cmake cmake/ShaderkilnConfig.cmake cmake/ShaderkilnKeywords.cmake
+  cmake/ShaderkilnModules.cmake cmake/ShaderkilnProject.cmake)
 set(version_file "${PROJECT_BINARY_DIR}/ShaderkilnConfigVersion.cmake")
 # The tools serve a project of any architecture.
 write_basic_package_version_file("${version_file}" COMPATIBILITY SameMajorVersion ARCH_INDEPENDENT)

@@ -29,12 +29,14 @@ struct Compilation::State {
 
     template <typename Consume>
     bool runPreprocessor(Source source, Consume consume) {
-        return attempt([&] {
-            Dialect dialect;
-            Preprocessor preprocessor(workspace, includes, dialect, Preprocessor::Purpose::Print);
-            preprocessor.start(std::move(source.path), std::move(source.text), source.stage);
+        Dialect dialect;
+        Preprocessor preprocessor(workspace, includes, dialect, Preprocessor::Purpose::Print);
+        const bool succeeded = attempt([&] {
+            preprocessor.start(std::move(source.path), std::move(source.text), source.stage, source.macros);
             consume(preprocessor);
         });
+        latestStage = preprocessor.stage();
+        return succeeded;
     }
 
     void announce(Stage stage) { workspace.diagnostics.setActivity(formatText("Linking {} stage", describe(stage))); }
@@ -70,7 +72,7 @@ bool Compilation::add(Source source) {
     state_->latestStage = source.stage;
     state_->latestIsSound = state_->attempt([&] {
         Preprocessor preprocessor(workspace, state_->includes, unit.dialect, Preprocessor::Purpose::Compile);
-        preprocessor.start(std::move(source.path), std::move(source.text), source.stage);
+        preprocessor.start(std::move(source.path), std::move(source.text), source.stage, source.macros);
         unit.start = preprocessor.startOfUnit();
         Checker checker(workspace, unit);
         Parser parser(preprocessor, checker);
@@ -167,6 +169,10 @@ const SourceMap& Compilation::sources() const {
 
 const Dependencies& Compilation::dependencies() const {
     return state_->includes.dependencies();
+}
+
+MacroUse Compilation::useOfMacro(std::string_view name) const {
+    return state_->workspace.macroUses.get(state_->workspace.names.intern(name));
 }
 
 }  // namespace shaderkiln

@@ -21,6 +21,8 @@ struct Source {
     std::string text;
     /// `#pragma shader_stage` overrides this, and is needed without it.
     std::optional<Stage> stage;
+    /// For this source alone, after those of the options.
+    std::vector<MacroOption> macros;
 };
 
 /// How far `link` compares one stage with the next.
@@ -52,7 +54,7 @@ public:
 
     /// The stages of the units, in pipeline order.
     std::vector<Stage> stages() const;
-    /// The stage of the latest unit, once `add` has found it.
+    /// The stage of the latest unit, once `add` or `scan` has found it.
     std::optional<Stage> latestStage() const;
 
     /// A linked stage's module, optimized if the options say so. The target must be a SPIR-V one.
@@ -69,6 +71,7 @@ public:
     const SourceMap& sources() const;
     /// Of all sources so far, failed ones too.
     const Dependencies& dependencies() const;
+    MacroUse useOfMacro(std::string_view name) const;
 
 private:
     struct State;

@@ -51,6 +51,7 @@ struct CompileOptions {
     bool searchBesideAllIncluders = false;
 
     WarningPolicy warnings = WarningPolicy::Report;
+    WarningPolicies warningsByKind;
     /// For a SPIR-V target. Checking without one keeps to the specification.
     LapsePolicy lapses = LapsePolicy::Warn;
     ResourceLimits limits;

@@ -7,6 +7,7 @@
 #include "compiler/base/names.hpp"
 #include "compiler/diag/diagnostics.hpp"
 #include "compiler/options.hpp"
+#include "compiler/preprocess/dependencies.hpp"
 
 namespace shaderkiln {
 
@@ -14,7 +15,8 @@ namespace shaderkiln {
 struct Workspace {
     explicit Workspace(CompileOptions compileOptions)
         : options(std::move(compileOptions)),
-          diagnostics(options.warnings, options.target.isSpirv() ? options.lapses : LapsePolicy::Refuse) {}
+          diagnostics(options.warnings, options.target.isSpirv() ? options.lapses : LapsePolicy::Refuse,
+                      options.warningsByKind) {}
 
     CompileOptions options;
     Arena arena;
@@ -22,6 +24,7 @@ struct Workspace {
     std::deque<std::string> texts;  ///< The storage behind `sources`.
     SourceMap sources;
     Diagnostics diagnostics;
+    NameMap<MacroUse> macroUses;
 };
 
 }  // namespace shaderkiln

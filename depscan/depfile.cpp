@@ -1,16 +1,25 @@
 #include "depscan/depfile.hpp"
 
+#include <algorithm>
+
+#include "depscan/paths.hpp"
+
 namespace shaderkiln {
 
 std::string escapeForDepfile(std::string_view path) {
     std::string escaped;
     size_t backslashes = 0;
+    const bool hasDrive = isAbsolutePath(path) && path.find(':') == 1 && path.front() != '/';
     for (const char character : path) {
         switch (character) {
             // Backslashes stand for themselves except before a space, where they pair up.
             case ' ': escaped.append(backslashes + 1, '\\') += ' '; break;
             case '#': escaped += "\\#"; break;
             case '$': escaped += "$$"; break;
+            case ':': escaped += hasDrive && escaped.size() == 1 ? ":" : "\\:"; break;
+            case '|': escaped += "\\|"; break;
+            // Make has no way to escape it, but takes a wildcard.
+            case ';': escaped += '?'; break;
             case '\t':
             case '\n':
             case '\r': escaped += "-untrackable-"; break;
@@ -23,6 +32,10 @@ std::string escapeForDepfile(std::string_view path) {
 
 std::string depfileRule(std::string_view target, std::span<const std::string> prerequisites) {
     std::string rule = std::string(target) + ':';
+    // With '=' in its first word, Make takes the line for an assignment. The root folder is there, and rarely changes.
+    const auto hasEquals = [](const std::string& path) { return path.find('=') != std::string::npos; };
+    const auto first = std::ranges::find_if_not(prerequisites, hasEquals);
+    if (first != prerequisites.begin()) rule += ' ' + (first == prerequisites.end() ? "/" : escapeForDepfile(*first));
     for (const std::string& path : prerequisites) rule += ' ' + escapeForDepfile(path);
     return rule + '\n';
 }

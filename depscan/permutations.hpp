@@ -1,7 +1,9 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <tuple>
 #include <vector>
 
@@ -21,7 +23,8 @@ struct Define {
 /// A macro that takes each of its values in turn.
 struct Axis {
     std::string name;
-    std::vector<std::string> values;
+    /// Nothing leaves the macro undefined.
+    std::vector<std::optional<std::string>> values;
 
     static auto fields(auto& self) {
         auto& [macro, choices] = self;
@@ -29,18 +32,42 @@ struct Axis {
     }
 };
 
-/// One value of each axis.
-using Variant = std::vector<Define>;
+using Defines = std::vector<Define>;
+
+/// A question about one macro of a variant.
+struct MacroTest {
+    std::string name;
+    bool isDefined = true;
+    /// Nothing for any value.
+    std::optional<std::string> value;
+
+    bool passes(const Defines& defines) const;
+    static auto fields(auto& self) {
+        auto& [macro, defined, text] = self;
+        return std::tie(macro, defined, text);
+    }
+};
+
+/// Leaves out the variants that pass all of its tests.
+using Exclusion = std::vector<MacroTest>;
 
 inline constexpr size_t variantLimit = 4096;
 
 /// Not an integer, because a runaway product overflows every one.
 double countVariants(std::span<const Axis> axes);
 
-/// The product of the axes, with the last changing fastest. Without axes there is one variant, which is empty.
-std::vector<Variant> variantsOf(std::span<const Axis> axes);
+/// The product of the axes, with the last changing fastest. Without axes there is one combination, which is empty.
+std::vector<Defines> combinationsOf(std::span<const Axis> axes);
+
+/// Removes the macro's definition, whether or not the two agree on its parameters.
+void undefine(Defines& defines, std::string_view name);
+/// The last definition of a name wins.
+void define(Defines& defines, std::span<const Define> later);
+
+/// `SQUARE` of `SQUARE(x)`.
+std::string_view withoutParameters(std::string_view macro);
 
 /// "SHADOWS=1 QUALITY=HIGH".
-std::string describe(const Variant& variant);
+std::string describe(const Defines& defines);
 
 }  // namespace shaderkiln

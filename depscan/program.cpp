@@ -24,17 +24,29 @@ bool canSharePipeline(Stage first, Stage second) {
 
 /// The path without what names the stage.
 std::string stemPath(const ProgramSource& source) {
-    const std::optional<ShaderName> name = parseShaderName(source.path);
-    return name ? joinPath(folderOf(source.path), name->stem) : source.path;
+    return joinPath(folderOf(source.path), withoutExtension(moduleNameOf(source)));
+}
+
+/// What a program's name ends in if its stem also has sources for another kind of pipeline.
+std::string_view pipelineSuffix(Stage stage) {
+    if (stage == Stage::Compute) return ".comp";
+    return rayStages.has(stage) ? ".rgen" : "";
 }
 
 }  // namespace
 
+std::string moduleNameOf(const ProgramSource& source) {
+    std::string_view name = fileNameOf(source.path);
+    if (extensionOf(name) == "glsl") name = withoutExtension(name);
+    const std::string_view suffix = suffixOf(source.stage);
+    return extensionOf(name) == suffix ? std::string(name) : formatText("{}.{}", name, suffix);
+}
+
 Program makeProgram(std::string name, std::vector<ProgramSource> sources) {
-    std::ranges::sort(sources, {}, [](const ProgramSource& source) {
+    std::ranges::stable_sort(sources, {}, [](const ProgramSource& source) {
         return std::tuple(source.stage, fileNameOf(source.path), std::string_view(source.path));
     });
-    const auto repeated = std::ranges::unique(sources, {}, &ProgramSource::path);
+    const auto repeated = std::ranges::unique(sources);
     sources.erase(repeated.begin(), repeated.end());
     return {std::move(name), std::move(sources)};
 }
@@ -55,10 +67,20 @@ std::vector<Program> groupByStem(std::span<const ProgramSource> sources) {
     }
 
     std::vector<Program> programs;
-    programs.reserve(groups.size());
-    for (auto& [stem, members] : groups) {
-        programs.push_back(makeProgram(std::string(fileNameOf(stem)), std::move(members)));
+    for (const auto& [stem, members] : groups) {
+        std::map<std::string_view, std::vector<ProgramSource>> pipelines;
+        for (const ProgramSource& source : members) pipelines[pipelineSuffix(source.stage)].push_back(source);
+        for (auto& [suffix, stages] : pipelines) {
+            std::string name = formatText("{}{}", fileNameOf(stem), pipelines.size() > 1 ? suffix : "");
+            programs.push_back(makeProgram(std::move(name), std::move(stages)));
+        }
     }
+    return programs;
+}
+
+std::vector<Program> oneProgramEach(std::span<const ProgramSource> sources) {
+    std::vector<Program> programs;
+    for (const ProgramSource& source : sources) programs.push_back({moduleNameOf(source), {source}});
     return programs;
 }
 

@@ -8,18 +8,26 @@
 #include <vector>
 
 #include "compiler/lang/stage.hpp"
+#include "depscan/permutations.hpp"
 
 namespace shaderkiln {
 
 struct ProgramSource {
     std::string path;
     Stage stage = Stage::Vertex;
+    /// For this source alone.
+    Defines defines;
 
+    bool operator==(const ProgramSource&) const = default;
     static auto fields(auto& self) {
-        auto& [file, kind] = self;
-        return std::tie(file, kind);
+        auto& [file, kind, macros] = self;
+        return std::tie(file, kind, macros);
     }
 };
+
+/// The file's name less `.glsl`, ending in the stage: `lit.vert`, or `shade.frag` for `shade.glsl` as a fragment
+/// shader.
+std::string moduleNameOf(const ProgramSource& source);
 
 /// Shaders that one Vulkan pipeline uses together. Each source becomes a module.
 struct Program {
@@ -36,8 +44,12 @@ struct Program {
 Program makeProgram(std::string name, std::vector<ProgramSource> sources);
 
 /// Makes one program of the sources that share a folder and a stem, and names it after the stem. A ray-tracing
-/// program also takes the ray stages whose stem extends its own: `scene.rgen` takes `scene.shadow.rmiss`.
+/// program also takes the ray stages whose stem extends its own: `scene.rgen` takes `scene.shadow.rmiss`. Beside other
+/// stages, a compute shader and the ray stages are programs of their own: `cloth.comp` and `scene.rgen`.
 std::vector<Program> groupByStem(std::span<const ProgramSource> sources);
+
+/// Makes a program of each source, named like its module.
+std::vector<Program> oneProgramEach(std::span<const ProgramSource> sources);
 
 /// Why no pipeline can consist of these sources, if none can.
 std::optional<std::string> findImpossibleStages(const Program& program);

@@ -41,12 +41,14 @@ shaderkiln_add_library(shaderkiln_spirv
 
 shaderkiln_add_library(shaderkiln_pipeline
   SOURCES
+    checks/check.cpp checks/handovers.cpp checks/layouts.cpp
     embed/block_struct.cpp embed/cpp_text.cpp embed/embed_header.cpp embed/embed_source.cpp
     pipeline/assemble.cpp pipeline/build_system.cpp pipeline/compile.cpp pipeline/cook.cpp pipeline/cooked_program.cpp
-    pipeline/fingerprint.cpp pipeline/finish.cpp pipeline/layout_conflicts.cpp pipeline/message.cpp
-    pipeline/option_set.cpp pipeline/output_folder.cpp pipeline/project_file.cpp pipeline/recipe.cpp pipeline/recorded_files.cpp
-    pipeline/snapshot.cpp
-    reflect/numeric_type.cpp reflect/program_reflection.cpp reflect/reflection_json.cpp
+    pipeline/fingerprint.cpp pipeline/finish.cpp pipeline/message.cpp pipeline/option_set.cpp pipeline/output_folder.cpp
+    pipeline/project_file.cpp pipeline/project_writer.cpp pipeline/recipe.cpp pipeline/recorded_files.cpp
+    pipeline/snapshot.cpp pipeline/sources.cpp pipeline/variants.cpp
+    reflect/numeric_type.cpp reflect/program_reflection.cpp reflect/reflection_json.cpp reflect/spirv_module.cpp
+    reflect/spirv_reflection.cpp reflect/spirv_types.cpp
     support/json.cpp
   PUBLIC shaderkiln_spirv nlohmann_json::nlohmann_json)
 

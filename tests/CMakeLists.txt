@@ -24,6 +24,7 @@ add_executable(shaderkiln_pipeline_tests
   cmake/incremental_test.cpp
   cmake/package_test.cpp
   cmake/project.cpp
+  cmake/projects_test.cpp
   cmake/random_edits_test.cpp
   cmake/samples_test.cpp
   depscan/depscan_test.cpp
@@ -40,8 +41,10 @@ add_executable(shaderkiln_pipeline_tests
   plugin/reflect_test.cpp
   plugin/scan_test.cpp
   plugin/shared_cache_test.cpp
+  plugin/stage_checks_test.cpp
   plugin/support_test.cpp
   plugin/validation_test.cpp
+  plugin/variants_test.cpp
   plugin/watch_test.cpp
   support/random_project.cpp
   support/workspace.cpp)

@@ -16,8 +16,15 @@ std::string_view nameOf(Diag id) {
 
 Diagnostic& Diagnostics::report(Severity severity, SourceLoc loc, Diag id, fmt::string_view pattern,
                                 fmt::format_args arguments) {
+    WarningPolicy policy = warnings_;
+    // After a mismatch each stage is still sound by itself, so its module can be made.
+    const bool isNegotiable = severity == Severity::Warning || id == Diag::StageMismatch;
+    if (const auto exception = exceptions_.find(id); isNegotiable && exception != exceptions_.end()) {
+        policy = exception->second;
+        severity = policy == WarningPolicy::AsErrors ? Severity::Error : Severity::Warning;
+    }
     const bool isWarning = severity == Severity::Warning;
-    if (isWarning && (warnings_ == WarningPolicy::Suppress || reported_.size() >= input_limits::errors)) {
+    if (isWarning && (policy == WarningPolicy::Suppress || reported_.size() >= input_limits::errors)) {
         return discarded_ = {};
     }
     if (!isWarning && errorCount_ >= input_limits::errors) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <exception>
+#include <map>
 #include <span>
 #include <string>
 #include <vector>
@@ -13,6 +14,9 @@ namespace shaderkiln {
 
 enum class Severity : uint8_t { Warning, Error };
 enum class WarningPolicy : uint8_t { Report, Suppress, AsErrors };
+
+/// Policies for single kinds of warning, lapses included. One for `Diag::StageMismatch` also governs its errors.
+using WarningPolicies = std::map<Diag, WarningPolicy>;
 
 /// How a shader breaks a rule of the specification.
 enum class Breach : uint8_t {
@@ -55,8 +59,9 @@ struct Abandoned : std::exception {};
 
 class Diagnostics {
 public:
-    explicit Diagnostics(WarningPolicy warnings = WarningPolicy::Report, LapsePolicy lapses = LapsePolicy::Refuse)
-        : warnings_(warnings), lapses_(lapses) {}
+    explicit Diagnostics(WarningPolicy warnings = WarningPolicy::Report, LapsePolicy lapses = LapsePolicy::Refuse,
+                         WarningPolicies exceptions = {})
+        : warnings_(warnings), lapses_(lapses), exceptions_(std::move(exceptions)) {}
 
     /// The result takes notes, and is valid until the next report.
     template <typename... Args>
@@ -66,8 +71,9 @@ public:
 
     template <typename... Args>
     Diagnostic& warning(SourceLoc loc, Diag id, Pattern<Args...> pattern, const Args&... arguments) {
-        const Severity severity = warnings_ == WarningPolicy::AsErrors ? Severity::Error : Severity::Warning;
-        return report(severity, loc, id, pattern, fmt::make_format_args(arguments...));
+        const bool isPromoted = warnings_ == WarningPolicy::AsErrors && !exceptions_.contains(id);
+        return report(isPromoted ? Severity::Error : Severity::Warning, loc, id, pattern,
+                      fmt::make_format_args(arguments...));
     }
 
     /// A warning that glslang does not give. It is shown where lapses are, and is never an error.
@@ -104,6 +110,7 @@ private:
 
     WarningPolicy warnings_;
     LapsePolicy lapses_;
+    WarningPolicies exceptions_;
     std::vector<Diagnostic> reported_;
     Diagnostic discarded_;
     std::string activity_;

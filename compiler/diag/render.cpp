@@ -62,8 +62,12 @@ std::string glslangPlace(SourceLoc loc, const SourceMap& sources) {
 }  // namespace
 
 std::string renderDiagnostic(const Diagnostic& diagnostic, const SourceMap& sources) {
+    return renderDiagnostic(diagnostic, sources, nameOf(diagnostic.id));
+}
+
+std::string renderDiagnostic(const Diagnostic& diagnostic, const SourceMap& sources, std::string_view name) {
     const std::string_view kind = diagnostic.severity == Severity::Error ? "error" : "warning";
-    const std::string message = formatText("{} [{}]", diagnostic.message, nameOf(diagnostic.id));
+    const std::string message = formatText("{} [{}]", diagnostic.message, name);
     std::string text = includeChain(diagnostic.loc, sources) + renderAt(diagnostic.loc, kind, message, sources);
     for (const Diagnostic::Note& note : diagnostic.notes) text += renderAt(note.loc, "note", note.message, sources);
     return text;

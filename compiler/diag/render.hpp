@@ -8,6 +8,8 @@ namespace shaderkiln {
 
 /// `file:line:column: error: text [name]`, with the include chain, the source line and the notes.
 std::string renderDiagnostic(const Diagnostic& diagnostic, const SourceMap& sources);
+/// The same for a check outside the compiler, whose name is no `Diag`.
+std::string renderDiagnostic(const Diagnostic& diagnostic, const SourceMap& sources, std::string_view name);
 
 /// `ERROR: file:line: text` on one line, as editors expect from glslang.
 std::string renderGlslangDiagnostic(const Diagnostic& diagnostic, const SourceMap& sources);

@@ -12,4 +12,10 @@ struct Dependencies {
     std::vector<std::string> missing;
 };
 
+/// What the sources have asked about a macro.
+struct MacroUse {
+    bool tested = false;  ///< Whether it is defined.
+    bool expanded = false;
+};
+
 }  // namespace shaderkiln

@@ -99,6 +99,7 @@ bool Preprocessor::expand(const Token& name, Macro& macro) {
     }
     if (!replacement.empty()) replacement[0].spaceBefore = name.spaceBefore;
     macro.expanding = true;
+    workspace_.macroUses[name.name].expanded = true;
     expansions_.push_back({std::move(replacement), &macro});
     return true;
 }

@@ -45,6 +45,7 @@ std::optional<int> Preprocessor::predefinedValue(const Token& token) const {
 }
 
 bool Preprocessor::isDefined(const Token& token) const {
+    workspace_.macroUses[token.name].tested = true;
     return macros_.get(token.name) != nullptr || predefinedValue(token).has_value();
 }
 

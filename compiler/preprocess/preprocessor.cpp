@@ -41,9 +41,11 @@ void Preprocessor::pushText(std::string path, std::string text) {
     pushFile(std::move(path), workspace_.texts.emplace_back(std::move(text)), {}, {});
 }
 
-void Preprocessor::pushPredefinitions() {
+void Preprocessor::pushPredefinitions(std::span<const MacroOption> own) {
+    std::vector<MacroOption> macros = workspace_.options.macros;
+    macros.insert(macros.end(), own.begin(), own.end());
     std::string text;
-    for (const MacroOption& macro : workspace_.options.macros) {
+    for (const MacroOption& macro : macros) {
         // The final space keeps a backslash in the value from joining two lines.
         std::string line =
             macro.value ? formatText("#define {} {} ", macro.name, *macro.value) : formatText("#undef {} ", macro.name);
@@ -59,7 +61,8 @@ void Preprocessor::pushPredefinitions() {
     if (!text.empty()) pushText("<command line>", std::move(text));
 }
 
-void Preprocessor::start(std::string path, std::string text, std::optional<Stage> stage) {
+void Preprocessor::start(std::string path, std::string text, std::optional<Stage> stage,
+                         std::span<const MacroOption> macros) {
     const CompileOptions& options = workspace_.options;
     stage_ = stage;
     // Until `#version` has been read, a backslash continues a comment, as in all recent versions.
@@ -86,7 +89,7 @@ void Preprocessor::start(std::string path, std::string text, std::optional<Stage
         files_.back().atLineStart = true;
         adoptVersion(startOfUnit_, options.defaultVersion);
     }
-    pushPredefinitions();
+    pushPredefinitions(macros);
 }
 
 Token Preprocessor::lex() {

@@ -24,8 +24,8 @@ public:
     /// Keeps `dialect` up to date with `#version`, `#extension` and `#pragma shader_stage`.
     Preprocessor(Workspace& workspace, IncludeSearch& includes, Dialect& dialect, Purpose purpose);
 
-    /// Reads up to and including `#version`.
-    void start(std::string path, std::string text, std::optional<Stage> stage);
+    /// Reads up to and including `#version`. `macros` follow those of the options.
+    void start(std::string path, std::string text, std::optional<Stage> stage, std::span<const MacroOption> macros);
     Token next();
 
     /// Final once `next` has returned a token.
@@ -74,7 +74,7 @@ private:
     // preprocessor.cpp: files
     void pushFile(std::string path, std::string_view text, std::string identity, SourceLoc includedAt);
     void pushText(std::string path, std::string text);
-    void pushPredefinitions();
+    void pushPredefinitions(std::span<const MacroOption> own);
     Token lex();
     void spendTokens(size_t count, SourceLoc loc) {
         if ((tokensSpent_ += count) > input_limits::tokens) refuseMoreTokens(loc);

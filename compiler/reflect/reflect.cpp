@@ -14,6 +14,39 @@ ArrayDimensions dimensionsOf(const Type& type) {
     return dimensions;
 }
 
+ArraySpecialization specializationOf(const Type& type) {
+    ArraySpecialization ids;
+    bool isSpecialized = false;
+    for (const Type* array = &type; array->isArray(); array = array->element) {
+        const Expr* length = array->size->specialized;
+        isSpecialized |= length != nullptr;
+        const bool isVariable = length != nullptr && length->is(ExprKind::Variable);
+        ids.push_back(isVariable ? length->variable()->qualifiers.layout.find(LayoutKey::ConstantId) : std::nullopt);
+    }
+    return isSpecialized ? ids : ArraySpecialization();
+}
+
+std::optional<ReflectedAccess> accessOf(const Variable& variable) {
+    const Type& inner = variable.type->innermost();
+    if (variable.qualifiers.storage != Storage::Buffer && !inner.is(TypeKind::Image)) return std::nullopt;
+    const auto forbids = [&](Flag flag) {
+        const auto hasFlag = [&](const Member& member) { return member.qualifiers.has(flag); };
+        return variable.qualifiers.has(flag) || (inner.isRecord() && std::ranges::all_of(inner.members(), hasFlag));
+    };
+    return ReflectedAccess{.read = !forbids(Flag::WriteOnly), .write = !forbids(Flag::ReadOnly)};
+}
+
+std::string shapeOf(const Type& type) {
+    // Sharing can make a structure's tree exponential.
+    constexpr size_t mostMembers = 1000;
+    if (type.isArray()) return formatText("{}[{}]", shapeOf(*type.element), type.length());
+    if (type.is(TypeKind::Reference)) return "reference";
+    if (!type.isRecord() || type.record->memberCount > mostMembers) return nameOf(type);
+    std::string members;
+    for (const Member& member : type.members()) appendItem(members, shapeOf(*member.type));
+    return type.members().size() == 1 ? members : '{' + members + '}';
+}
+
 std::string textOf(Name name) {
     return std::string(name.text());
 }
@@ -40,6 +73,8 @@ public:
 
     void findUses();
     void add(const Variable& variable);
+    void addReferences();
+    uint64_t sharedMemory();
 
 private:
     std::vector<ReflectedMember> membersOf(const Record& record, LayoutRules outer);
@@ -47,19 +82,67 @@ private:
     void addVaryings(const Variable& variable);
     void addResource(const Variable& variable);
     void addConstant(const Variable& variable);
+    void addPayload(const Variable& variable);
+    void findReferencesIn(const Type& type);
 
     const Shader& shader_;
     StageReflection& result_;
     BlockLayout layouts_;
     std::unordered_set<const Variable*> used_;
+    std::unordered_set<const Member*> usedMembers_;
+    std::unordered_set<const Record*> searched_;
+    std::vector<const Record*> references_;
 };
 
 void Reflector::findUses() {
     for (const Shader::Item& item : shader_.items) {
         forEachExprIn(codeOf(item), [&](const Expr& expr) {
             if (expr.is(ExprKind::Variable)) used_.insert(&expr.variable()->canonical());
+            const bool selectsFromBlock = expr.is(ExprKind::Member) && expr.operand().type->is(TypeKind::Block);
+            if (selectsFromBlock) usedMembers_.insert(&expr.member());
+            if (shader_.hasReferences && expr.type != nullptr) findReferencesIn(*expr.type);
         });
     }
+}
+
+/// Does not look behind a reference, since a chain of them may be as long as the source.
+void Reflector::findReferencesIn(const Type& type) {
+    const Type& inner = type.innermost();
+    if (inner.is(TypeKind::Reference)) {
+        if (searched_.insert(inner.record).second) references_.push_back(inner.record);
+    } else if (inner.isRecord() && kindsIn(inner).has(TypeKind::Reference) &&
+               !inner.record->qualifiers.has(Flag::BufferReference) && searched_.insert(inner.record).second) {
+        for (const Member& member : inner.members()) findReferencesIn(*member.type);
+    }
+}
+
+void Reflector::addReferences() {
+    // The list grows while it is read.
+    for (size_t next = 0; next < references_.size();) {
+        const Record& block = *references_[next++];
+        if (block.members.empty()) continue;
+        for (const Member& member : block.members) findReferencesIn(*member.type);
+        result_.references.push_back({.name = textOf(block.name),
+                                      .size = sizeOf(block),
+                                      .members = membersOf(block, LayoutRules::of(block)),
+                                      .loc = block.loc,
+                                      .alignment = referenceAlignment(block)});
+    }
+}
+
+uint64_t Reflector::sharedMemory() {
+    uint64_t end = 0;
+    for (const Variable* variable : shader_.globals) {
+        if (variable->qualifiers.storage != Storage::Shared || !used_.contains(variable)) continue;
+        if (variable->isBlock()) {
+            // Blocks in shared memory all start at its start.
+            end = std::max<uint64_t>(end, sizeOf(*variable->type->innermost().record));
+        } else {
+            const Extent extent = layouts_.extentOf(*variable->type, {Packing::Std430});
+            end += roundUp(extent.size, extent.alignment);
+        }
+    }
+    return end;
 }
 
 std::vector<ReflectedMember> Reflector::membersOf(const Record& record, LayoutRules outer) {
@@ -77,7 +160,9 @@ std::vector<ReflectedMember> Reflector::membersOf(const Record& record, LayoutRu
              .arrayStride = type.isArray() ? static_cast<uint32_t>(layouts_.arrayStride(type, rules)) : 0,
              .matrixStride = inner.isMatrix() ? layouts_.matrixStride(inner, rules) : 0,
              .rowMajor = inner.isMatrix() && rules.rowMajor,
-             .members = inner.isRecord() ? membersOf(*inner.record, rules) : std::vector<ReflectedMember>()});
+             .members = inner.isRecord() ? membersOf(*inner.record, rules) : std::vector<ReflectedMember>(),
+             .specialization = specializationOf(type),
+             .used = record.qualifiers.storage == Storage::None || usedMembers_.contains(&member)});
     }
     return members;
 }
@@ -88,15 +173,21 @@ uint32_t Reflector::sizeOf(const Record& block) {
 }
 
 void Reflector::addVaryings(const Variable& variable) {
-    const bool isBlock = perVertexType(variable, shader_.stage()).is(TypeKind::Block);
+    const Type& type = perVertexType(variable, shader_.stage());
+    const bool isBlock = type.is(TypeKind::Block);
+    const bool isInput = variable.qualifiers.storage == Storage::In;
     for (const Varying& varying : varyingsOf(variable, shader_.stage())) {
-        (variable.qualifiers.storage == Storage::In ? result_.inputs : result_.outputs)
+        const std::optional<uint32_t> member = isBlock ? type.record->find(varying.name) : std::nullopt;
+        const bool isMentioned = member ? usedMembers_.contains(&type.members()[*member]) : used_.contains(&variable);
+        (isInput ? result_.inputs : result_.outputs)
             .push_back(
                 {.name = isBlock ? formatText("{}.{}", variable.interfaceName(), varying.name) : textOf(varying.name),
                  .type = nameOf(varying.type->innermost()),
                  .array = dimensionsOf(*varying.type),
                  .location = varying.location.value_or(0),
-                 .component = varying.qualifiers->layout[LayoutKey::Component]});
+                 .component = varying.qualifiers->layout[LayoutKey::Component],
+                 .used = isMentioned && (isInput || variable.written),
+                 .loc = varying.loc});
     }
 }
 
@@ -111,15 +202,44 @@ void Reflector::addResource(const Variable& variable) {
                                .binding = layout[LayoutKey::Binding],
                                .inputAttachmentIndex = layout.find(LayoutKey::InputAttachmentIndex),
                                .used = used_.contains(&variable),
-                               .loc = variable.loc};
+                               .loc = variable.loc,
+                               .specialization = specializationOf(*variable.type),
+                               .access = accessOf(variable),
+                               .heapStride = layout[LayoutKey::DescriptorStride]};
+    if (variable.qualifiers.format != spv::ImageFormat::Unknown) {
+        resource.format = lang::spell(lang::WordKind::Format, variable.qualifiers.format);
+    }
     if (variable.isBlock()) {
         resource.size = sizeOf(*inner.record);
         resource.members = membersOf(*inner.record, LayoutRules::of(*inner.record));
     }
+    const auto asBlock = [&] {
+        return ReflectedBlock{resource.name, resource.size, std::move(resource.members), resource.loc, resource.used};
+    };
     if (variable.qualifiers.has(Flag::PushConstant)) {
-        result_.pushConstants = {std::move(resource.name), resource.size, std::move(resource.members), variable.loc};
+        result_.pushConstants = asBlock();
+    } else if (variable.qualifiers.has(Flag::ShaderRecord)) {
+        result_.shaderRecord = asBlock();
+    } else if (variable.qualifiers.has(Flag::DescriptorHeap)) {
+        result_.heapArrays.push_back(std::move(resource));
     } else if (!resource.descriptorType.empty() && !variable.qualifiers.flags.hasAny(unboundFlags)) {
         result_.resources.push_back(std::move(resource));
+    }
+}
+
+void Reflector::addPayload(const Variable& variable) {
+    const auto add = [&](ReflectedPayload::Kind kind, bool isIncoming) {
+        const Name name = variable.name ? variable.name : variable.interfaceName();
+        result_.payloads.push_back({kind, isIncoming, textOf(name), shapeOf(*variable.type), variable.loc});
+    };
+    using enum ReflectedPayload::Kind;
+    switch (variable.qualifiers.storage) {
+        case Storage::TaskPayload: add(Task, shader_.stage() == Stage::Mesh); break;
+        case Storage::RayPayload: add(Ray, false); break;
+        case Storage::RayPayloadIn: add(Ray, true); break;
+        case Storage::CallableData: add(Callable, false); break;
+        case Storage::CallableDataIn: add(Callable, true); break;
+        default: break;
     }
 }
 
@@ -140,6 +260,8 @@ void Reflector::add(const Variable& variable) {
     if (variable.qualifiers.isInterface()) addVaryings(variable);
     if (variable.qualifiers.isResource()) addResource(variable);
     if (variable.qualifiers.has(LayoutKey::ConstantId)) addConstant(variable);
+    addPayload(variable);
+    if (shader_.hasReferences) findReferencesIn(*variable.type);
 }
 
 }  // namespace
@@ -150,12 +272,14 @@ StageReflection reflectStage(const Shader& linked, const CompileOptions& options
     Reflector reflector(linked, result);
     reflector.findUses();
     for (const Variable* variable : linked.globals) reflector.add(*variable);
+    reflector.addReferences();
     for (const Capture& capture : capturesOf(linked)) {
         result.captures.push_back({textOf(capture.name), nameOf(capture.type->innermost()), dimensionsOf(*capture.type),
                                    capture.buffer, capture.offset, linked.feedbackStrides.at(capture.buffer).bytes});
     }
     if (workgroupStages.has(linked.stage())) {
         ReflectedWorkgroup& workgroup = result.workgroup.emplace();
+        workgroup.sharedMemory = reflector.sharedMemory();
         for (size_t axis = 0; axis < 3; ++axis) {
             workgroup.size[axis] = linked.localSize(axis);
             if (linked.localSizeId(axis)) workgroup.specializationIds[axis] = linked.localSizeId(axis).value;

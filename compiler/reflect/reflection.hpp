@@ -15,6 +15,15 @@ namespace shaderkiln {
 /// Outermost dimension first; 0 where the size is given at run time.
 using ArrayDimensions = std::vector<uint32_t>;
 
+/// Empty unless a dimension depends on specialization. Then for each the id of the constant that it is, if it is one.
+using ArraySpecialization = std::vector<std::optional<uint32_t>>;
+
+/// What the qualifiers `readonly` and `writeonly` leave.
+struct ReflectedAccess {
+    bool read = true;
+    bool write = true;
+};
+
 /// A member of a block, or of a structure within one. Offsets count from the start of what encloses it.
 struct ReflectedMember {
     std::string name;
@@ -26,6 +35,8 @@ struct ReflectedMember {
     uint32_t matrixStride = 0;  ///< 0 unless a matrix, or an array of them.
     bool rowMajor = false;
     std::vector<ReflectedMember> members;
+    ArraySpecialization specialization;
+    bool used = false;  ///< By code that the entry point reaches. A structure's members count as used.
 };
 
 /// A stage input or output. A block gives one for each member, named `Block.member`.
@@ -35,6 +46,8 @@ struct ReflectedVarying {
     ArrayDimensions array;
     uint32_t location = 0;
     uint32_t component = 0;
+    bool used = false;  ///< An input is read, or an output is written.
+    SourceLoc loc;
 };
 
 struct ReflectedResource {
@@ -50,12 +63,31 @@ struct ReflectedResource {
     uint32_t size = 0;  ///< Of a block, without the elements of a run-time array.
     std::vector<ReflectedMember> members;
     SourceLoc loc;
+    ArraySpecialization specialization;
+    std::optional<ReflectedAccess> access;  ///< Of a storage buffer or a storage image.
+    std::string format;                     ///< Of a storage image, as its layout qualifier spells it.
+    uint32_t heapStride = 0;                ///< In a descriptor heap; 0 for the device's size of a descriptor.
 };
 
-struct ReflectedPushConstants {
+/// A block without a descriptor: push constants, a shader record, or what a buffer reference points to.
+struct ReflectedBlock {
     std::string name;
     uint32_t size = 0;
     std::vector<ReflectedMember> members;
+    SourceLoc loc;
+    bool used = false;
+    uint32_t alignment = 0;  ///< Of a reference's address.
+};
+
+/// Data that one stage hands to another as a whole.
+struct ReflectedPayload {
+    enum class Kind : uint8_t { Task, Ray, Callable };
+
+    Kind kind = Kind::Task;
+    bool isIncoming = false;
+    std::string name;
+    /// The type without its names, which is all that has to match: "{vec3, float[2]}".
+    std::string shape;
     SourceLoc loc;
 };
 
@@ -80,6 +112,8 @@ struct ReflectedCapture {
 struct ReflectedWorkgroup {
     std::array<uint32_t, 3> size{};
     std::array<std::optional<uint32_t>, 3> specializationIds;
+    /// The bytes of the shared variables in use, each laid out by std430 and padded to its alignment.
+    uint64_t sharedMemory = 0;
 };
 
 /// What a program needs to know to feed a stage. Built-in variables are left out; lists are in declaration order.
@@ -89,10 +123,19 @@ struct StageReflection {
     std::vector<ReflectedVarying> inputs;
     std::vector<ReflectedVarying> outputs;
     std::vector<ReflectedResource> resources;
-    std::optional<ReflectedPushConstants> pushConstants;
+    /// Arrays in a descriptor heap. They have no set and no binding.
+    std::vector<ReflectedResource> heapArrays;
+    std::optional<ReflectedBlock> pushConstants;
+    std::optional<ReflectedBlock> shaderRecord;
+    /// In order of their first mention, each under the name of its type.
+    std::vector<ReflectedBlock> references;
+    std::vector<ReflectedPayload> payloads;
     std::vector<ReflectedSpecializationConstant> specializationConstants;
     std::optional<ReflectedWorkgroup> workgroup;
     std::vector<ReflectedCapture> captures;
+    /// SPIR-V's names for what the module declares. Only a reader of the module fills them in.
+    std::vector<std::string> capabilities;
+    std::vector<std::string> extensions;
     /// The source enables GL_EXT_scalar_block_layout, which its module need not show.
     bool asksForScalarLayout = false;
 };

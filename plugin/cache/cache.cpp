@@ -42,8 +42,8 @@ void Cache::storeBytes(Digest key, std::string_view payload) {
 
 std::optional<std::string> Cache::finish() {
     if (!shared_ || shared_->problem().empty()) return std::nullopt;
-    if (local_ && shared_->unreachable()) local_->store(outageKey_, encode(now()));
-    return "shared cache: " + shared_->problem() + "; building locally";
+    if (local_ && shared_->isStalling()) local_->store(outageKey_, encode(now()));
+    return "shared cache: " + shared_->problem();
 }
 
 }  // namespace shaderkiln

@@ -42,7 +42,6 @@ std::optional<SharedCacheSettings> sharedFromEnvironment() {
     if (!lowerCase(url).starts_with("http://") && !lowerCase(url).starts_with("https://")) {
         fail("SHADERKILN_REMOTE_URL must start with http:// or https://");
     }
-    if (!url.ends_with('/')) url += '/';
 
     std::string token = environmentVariable("SHADERKILN_REMOTE_TOKEN");
     token.erase(token.find_last_not_of(" \r\n") + 1);  // A token that comes from a file ends in a line break.

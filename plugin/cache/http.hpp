@@ -22,7 +22,7 @@ struct HttpServer {
 
 struct HttpRequest {
     HttpServer server;
-    /// Appended to the server's URL.
+    /// Appended to the path of the server's URL, before any query.
     std::string path;
     bool put = false;
     std::string body;
@@ -35,8 +35,14 @@ struct HttpReply {
     std::string body;
     /// Why there is no status. It never quotes the URL, which may hold a password.
     std::string error;
+    /// The connection broke, which need not happen again.
+    bool wasCutOff = false;
+    /// From the first byte of the request to the last of the reply.
+    uint32_t milliseconds = 0;
 
-    static auto fields(auto& self) { return std::tie(self.status, self.body, self.error); }
+    static auto fields(auto& self) {
+        return std::tie(self.status, self.body, self.error, self.wasCutOff, self.milliseconds);
+    }
 };
 
 }  // namespace shaderkiln

@@ -33,10 +33,11 @@ void Result::setOutputs(const Recipe& recipe, std::vector<OutputFile> files) {
     // The cache holds only files, so the manifest is what says which belong to a variant.
     const std::string& manifest = files_.back().bytes;
     const Json entries = parseVersionedJson(manifest, manifestFormat, manifestName).at("variants");
-    for (const Variant& variant : variantsOf(recipe.settings.permutations)) {
+    for (const Variant& variant : variantsOf(recipe.settings)) {
         const Json& entry = entries.at(variants_.size());
         std::vector<ShaderkilnDefine>& defines = defines_.emplace_back();
-        for (const Define& define : variant) defines.push_back({keep(define.name), keep(define.value)});
+        for (const Define& macro : variant.defines) defines.push_back({keep(macro.name), keep(macro.value)});
+        variantNames_.push_back(keep(variant.name));
         std::vector<ShaderkilnModule>& modules = modules_.emplace_back();
         for (const ProgramSource& source : recipe.program.sources) {
             modules.push_back(moduleOf(source, fileAt(entry.at("modules").at(modules.size()).at("spirv"))));
@@ -49,6 +50,7 @@ void Result::setOutputs(const Recipe& recipe, std::vector<OutputFile> files) {
     hash = keep(Digest::of(manifest).hex());
     variants = variants_.data();
     variant_count = variants_.size();
+    variant_names = variantNames_.data();
     outputs = outputs_.data();
     output_count = outputs_.size();
 }

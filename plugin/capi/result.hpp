@@ -39,6 +39,7 @@ private:
 
     std::vector<OutputFile> files_;
     std::vector<ShaderkilnVariant> variants_;
+    std::vector<const char*> variantNames_;
     std::vector<ShaderkilnOutput> outputs_;
     std::vector<ShaderkilnDependency> dependencies_;
     std::vector<ShaderkilnDiagnostic> diagnostics_;

@@ -25,20 +25,17 @@ std::vector<std::string> listOf(ShaderkilnStrings strings, std::string_view memb
     return list;
 }
 
-Recipe recipeOf(const ShaderkilnRecipe& given, const char* entryText) {
+Recipe recipeOf(const ShaderkilnRecipe& given, const char* entryText, SourceFiles& files) {
     constexpr uint32_t knownFlags =
         SHADERKILN_DEBUG_INFO | SHADERKILN_WARNINGS_AS_ERRORS | SHADERKILN_NO_VALIDATE | SHADERKILN_REQUIRE_VALIDATION;
     if (const uint32_t unknown = given.flags & ~knownFlags) fail("the recipe has the unknown flags {:#x}", unknown);
 
     const SourceGroup entry = textOf(entryText) ? parseEntry(entryText, "the entry") : SourceGroup();
-    std::vector<ProgramSource> sources;
-    for (const std::string& path : listOf(given.sources, "sources")) sources.push_back(sourceAt(path));
-    for (const std::string& path : entry.paths) sources.push_back(sourceAt(path));
-    if (sources.empty()) fail("the recipe has no sources");
-    std::string name = textOf(given.name).value_or(parseShaderName(sources.front().path)->stem);
-    if (!entry.name.empty()) name = entry.name;
-
-    Recipe recipe{makeProgram(std::move(name), std::move(sources))};
+    if (entry.project || entry.output || entry.embedFolder || entry.options.flat || entry.options.single) {
+        fail(
+            "a cook makes one program in memory, so its entry cannot have \"project\", \"single\", \"flat\" or an "
+            "output directory");
+    }
     const OptionSet options{.includeDirectories = listOf(given.include_directories, "include_directories"),
                             .defines = listOf(given.defines, "defines"),
                             .permutations = listOf(given.permutations, "permutations"),
@@ -48,8 +45,21 @@ Recipe recipeOf(const ShaderkilnRecipe& given, const char* entryText) {
                             .warningsAsErrors = (given.flags & SHADERKILN_WARNINGS_AS_ERRORS) != 0,
                             .validate = (given.flags & SHADERKILN_NO_VALIDATE) == 0,
                             .requireValidation = (given.flags & SHADERKILN_REQUIRE_VALIDATION) != 0};
-    options.applyTo(recipe.settings);
-    entry.options.applyTo(recipe.settings);
+    Settings settings = applyOptions({&options, &entry.options});
+
+    std::vector<SourceOptions> listed;
+    for (std::string& path : listOf(given.sources, "sources")) listed.push_back({std::move(path)});
+    listed.insert(listed.end(), entry.sources.begin(), entry.sources.end());
+    if (listed.empty()) fail("the recipe has no sources");
+    std::vector<ProgramSource> sources;
+    for (SourceOptions& source : listed) {
+        if (!source.stage) source.stage = entry.options.stage;
+        sources.push_back(resolveSource(source, settings, files));
+    }
+
+    const std::string stem(withoutExtension(moduleNameOf(sources.front())));
+    Recipe recipe{makeProgram(entry.name.value_or(textOf(given.name).value_or(stem)), std::move(sources)),
+                  std::move(settings)};
     checkRecipe(recipe);
     requireSpirv(recipe);
     return recipe;
@@ -92,7 +102,7 @@ std::unique_ptr<Result> ShaderkilnSession::cook(const ShaderkilnRecipe& recipe, 
         result->addDiagnostic(Message::about("", Severity::Error, "call", reason));
     };
     try {
-        cookInto(*result, recipeOf(recipe, entry), recorded);
+        cookInto(*result, recipeOf(recipe, entry, recorded), recorded);
     } catch (const std::exception& error) {
         refuse(error.what());
     } catch (...) {

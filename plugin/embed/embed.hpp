@@ -17,7 +17,11 @@ std::string embedSource(const Program& program, const BuiltProgram& built);
 /// `shaders::NAME`.
 std::string embedNamespace(std::string_view programName);
 
-/// The initializer of a `shaders::Binding`.
-std::string bindingValue(uint32_t set, uint32_t number, const ProgramBinding& binding);
+/// The initializer of a `shaders::Binding`, under the name of `resource`.
+std::string bindingValue(const ProgramBinding& binding, const ReflectedResource& resource,
+                         std::string_view descriptorType);
+
+/// The initializer of a `shaders::Workgroup`.
+std::string workgroupValue(const ReflectedWorkgroup& workgroup);
 
 }  // namespace shaderkiln

@@ -11,15 +11,27 @@ namespace shaderkiln {
 namespace {
 
 constexpr std::string_view findVariant = R"(
+static bool hasValues(const ::shaders::Variant& variant, std::initializer_list<::shaders::Define> defines) {
+    for (const ::shaders::Define& wanted : defines) {
+        std::string_view value = ::shaders::Define::undefined;
+        for (const ::shaders::Define& own : variant.defines) {
+            if (own.name == wanted.name) value = own.value;
+        }
+        if (value != wanted.value) return false;
+    }
+    return true;
+}
+
 const ::shaders::Variant* findVariant(std::initializer_list<::shaders::Define> defines) {
     for (const ::shaders::Variant& variant : variants) {
-        std::size_t matches = 0;
-        for (const ::shaders::Define& wanted : defines) {
-            for (const ::shaders::Define& own : variant.defines) {
-                if (own.name == wanted.name && own.value == wanted.value) ++matches;
-            }
-        }
-        if (matches == defines.size()) return &variant;
+        if (hasValues(variant, defines)) return &variant;
+    }
+    return nullptr;
+}
+
+const ::shaders::Variant* findVariant(std::string_view name, std::initializer_list<::shaders::Define> defines) {
+    for (const ::shaders::Variant& variant : variants) {
+        if (variant.name == name && hasValues(variant, defines)) return &variant;
     }
     return nullptr;
 }
@@ -49,7 +61,7 @@ private:
     std::map<std::pair<std::string_view, std::string>, std::string> names_;
 };
 
-std::vector<std::string> defineValues(const BuiltVariant& variant) {
+std::vector<std::string> defineValues(const Variant& variant) {
     std::vector<std::string> values;
     for (const Define& define : variant.defines) {
         values.push_back(formatText("{{{}, {}}}", cppString(define.name), cppString(define.value)));
@@ -60,8 +72,11 @@ std::vector<std::string> defineValues(const BuiltVariant& variant) {
 std::vector<std::string> moduleValues(const Program& program, const BuiltVariant& variant) {
     std::vector<std::string> values;
     for (const ProgramSource& source : program.sources) {
-        values.push_back(formatText("{{0x{0:x}, {1}, code{2}, sizeof code{2}}}", vulkanStageFlags({source.stage}),
-                                    cppString(source.path), variant.modules[values.size()]));
+        const size_t index = values.size();
+        const std::optional<ReflectedWorkgroup>& workgroup = variant.reflection.modules[index].workgroup;
+        values.push_back(formatText("{{0x{0:x}, {1}, code{2}, sizeof code{2}, {3}}}", vulkanStageFlags({source.stage}),
+                                    cppString(source.path), variant.modules[index],
+                                    workgroupValue(workgroup.value_or(ReflectedWorkgroup()))));
     }
     return values;
 }
@@ -69,16 +84,18 @@ std::vector<std::string> moduleValues(const Program& program, const BuiltVariant
 std::vector<std::string> bindingValues(const ProgramReflection& reflection) {
     std::vector<std::string> values;
     for (const auto& [place, binding] : reflection.bindings) {
-        values.push_back(bindingValue(place.first, place.second, binding));
+        const auto used =
+            std::ranges::find_if(binding.resources, [](const auto& shared) { return shared.declaration.used; });
+        const Shared<ReflectedResource>& namesake = used != binding.resources.end() ? *used : binding.resources.front();
+        values.push_back(bindingValue(binding, namesake.declaration, binding.descriptorType));
     }
     return values;
 }
 
 std::vector<std::string> pushConstantValues(const ProgramReflection& reflection) {
     std::vector<std::string> values;
-    for (const Shared<ReflectedPushConstants>& shared : reflection.pushConstants) {
-        const ByteRange range = rangeOf(shared.declaration);
-        values.push_back(formatText("{{0x{:x}, {}, {}}}", vulkanStageFlags(shared.stages), range.offset, range.size));
+    for (const PushConstantRange& range : reflection.pushConstantRanges()) {
+        values.push_back(formatText("{{0x{:x}, {}, {}}}", vulkanStageFlags(range.stages), range.offset, range.size));
     }
     return values;
 }
@@ -116,11 +133,12 @@ std::string embedSource(const Program& program, const BuiltProgram& built) {
     for (const BuiltVariant& variant : built.variants) {
         const ProgramReflection& reflection = variant.reflection;
         std::string members;
-        appendItem(members, tables.list("Define", defineValues(variant)));
+        appendItem(members, tables.list("Define", defineValues(variant.variant)));
         appendItem(members, tables.list("Module", moduleValues(program, variant)));
         appendItem(members, tables.list("Binding", bindingValues(reflection)));
         appendItem(members, tables.list("PushConstantRange", pushConstantValues(reflection)));
         appendItem(members, tables.list("VertexInput", vertexInputValues(reflection.modules.front())));
+        appendItem(members, cppString(variant.variant.name));
         variants.push_back('{' + members + '}');
     }
     const std::string allVariants = tables.list("Variant", variants);

@@ -31,6 +31,7 @@ constexpr uint32_t vulkanDescriptorType(std::string_view name) {
         {"uniform_buffer", 6},
         {"storage_buffer", 7},
         {"input_attachment", 10},
+        {"mutable", 1000351000},
         {"acceleration_structure", 1000150000},
         {"acceleration_structure_khr", 1000150000},
         {"acceleration_structure_nv", 1000165000},

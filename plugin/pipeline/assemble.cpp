@@ -3,9 +3,16 @@
 #include <set>
 
 #include "plugin/reflect/reflection_json.hpp"
-#include "plugin/support/json.hpp"
 
 namespace shaderkiln {
+
+Json variantJson(const Variant& variant) {
+    Json json = Json::object();
+    if (!variant.name.empty()) json["name"] = variant.name;
+    json["defines"] = Json::object();
+    for (const Define& definition : variant.defines) json["defines"][definition.name] = definition.value;
+    return json;
+}
 
 std::vector<OutputFile> assembleFiles(const Recipe& recipe, const BuiltProgram& built) {
     const std::vector<ProgramSource>& sources = recipe.program.sources;
@@ -18,26 +25,28 @@ std::vector<OutputFile> assembleFiles(const Recipe& recipe, const BuiltProgram& 
     };
 
     Json variants = Json::array();
+    std::vector<OutputFile> aliases;
     for (const BuiltVariant& variant : built.variants) {
-        Json defines = Json::object();
-        for (const Define& define : variant.defines) defines[define.name] = define.value;
         Json modules = Json::array();
         for (size_t index = 0; index < sources.size(); ++index) {
-            modules.push_back({{"stage", suffixOf(sources[index].stage)},
-                               {"source", sources[index].path},
-                               {"spirv", store(bytesOf(built.modules[variant.modules[index]]), "spv")}});
+            const std::string_view bytes = bytesOf(built.modules[variant.modules[index]]);
+            Json module = {{"stage", suffixOf(sources[index].stage)},
+                           {"source", sources[index].path},
+                           {"spirv", store(bytes, "spv")}};
+            if (std::optional<std::string> alias = stableNameOf(recipe.settings, sources[index], variant.variant)) {
+                // Among other programs' files, nothing else would tell a later build that this one is ours.
+                if (recipe.settings.flat) module["flat"] = *alias;
+                aliases.push_back({std::move(*alias), std::string(bytes)});
+            }
+            modules.push_back(std::move(module));
         }
-        variants.push_back({{"defines", std::move(defines)},
-                            {"reflection", store(reflectionJson(variant.reflection), "json")},
-                            {"modules", std::move(modules)}});
+        Json entry = variantJson(variant.variant);
+        entry["reflection"] = store(reflectionJson(variant.reflection), "json");
+        entry["modules"] = std::move(modules);
+        variants.push_back(std::move(entry));
     }
 
-    if (recipe.settings.permutations.empty()) {
-        for (size_t index = 0; index < sources.size(); ++index) {
-            const std::vector<uint32_t>& module = built.modules[built.variants.front().modules[index]];
-            files.push_back({aliasName(sources[index].path), std::string(bytesOf(module))});
-        }
-    }
+    files.insert(files.end(), std::move_iterator(aliases.begin()), std::move_iterator(aliases.end()));
     const Json manifest = {
         {"format", manifestFormat}, {"name", recipe.program.name}, {"variants", std::move(variants)}};
     files.push_back({std::string(manifestName), jsonText(manifest)});

@@ -4,13 +4,14 @@
 #include <vector>
 
 #include "plugin/pipeline/cooked_program.hpp"
-#include "plugin/pipeline/recipe.hpp"
+#include "plugin/pipeline/variants.hpp"
 #include "plugin/reflect/program_reflection.hpp"
+#include "plugin/support/json.hpp"
 
 namespace shaderkiln {
 
 struct BuiltVariant {
-    Variant defines;
+    Variant variant;
     /// For each source, an index into `BuiltProgram::modules`.
     std::vector<size_t> modules;
     ProgramReflection reflection;
@@ -23,6 +24,9 @@ struct BuiltProgram {
 };
 
 inline constexpr int manifestFormat = 1;
+
+/// How the manifest and the include graph start a variant: with its name, if it has one, and its macros.
+Json variantJson(const Variant& variant);
 
 /// The content of the program's folder.
 std::vector<OutputFile> assembleFiles(const Recipe& recipe, const BuiltProgram& built);

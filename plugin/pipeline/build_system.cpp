@@ -19,12 +19,11 @@ fs::path nearestFolder(const fs::path& missing) {
     return folder.empty() ? "." : folder;
 }
 
-/// Ninja drops "folder/.." from a path, which leads elsewhere if the folder is a symbolic link.
-std::string trackablePath(const fs::path& path) {
-    std::error_code ignored;
-    fs::path normal = path.lexically_normal();
-    if (normal != path && !fs::equivalent(normal, path, ignored)) normal = fs::weakly_canonical(path, ignored);
-    return (normal.has_filename() ? normal : normal.parent_path()).generic_string();
+std::string withWildcards(std::string path) {
+    const auto afterDrive = static_cast<std::ptrdiff_t>(fs::path(path).root_name().string().size());
+    const auto needsEscape = [](char character) { return character == ':' || character == '|' || character == '='; };
+    std::replace_if(path.begin() + afterDrive, path.end(), needsEscape, '?');
+    return path;
 }
 
 void writeCreatingFolders(const std::string& path, std::string_view bytes) {
@@ -33,6 +32,14 @@ void writeCreatingFolders(const std::string& path, std::string_view bytes) {
 }
 
 }  // namespace
+
+// Ninja drops "folder/.." from a path, which leads elsewhere if the folder is a symbolic link.
+std::string trackablePath(const fs::path& path) {
+    std::error_code ignored;
+    fs::path normal = path.lexically_normal();
+    if (normal != path && !fs::equivalent(normal, path, ignored)) normal = fs::weakly_canonical(path, ignored);
+    return (normal.has_filename() ? normal : normal.parent_path()).generic_string();
+}
 
 std::vector<std::string> prerequisitesOf(const Snapshot& snapshot) {
     std::set<std::string> paths;
@@ -61,7 +68,8 @@ std::vector<std::string> BuildRule::track(const Snapshot& snapshot, const Output
 }
 
 void BuildRule::write(const std::set<std::string>& prerequisites) const {
-    const std::vector<std::string> paths(prerequisites.begin(), prerequisites.end());
+    std::vector<std::string> paths(prerequisites.begin(), prerequisites.end());
+    if (usesWildcards) std::ranges::transform(paths, paths.begin(), withWildcards);
     writeCreatingFolders(depfile, depfileRule(escapeForDepfile(target.empty() ? stamp : target), paths));
     writeCreatingFolders(stamp, "");
 }

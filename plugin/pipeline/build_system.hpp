@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <set>
 #include <string>
 #include <vector>
@@ -8,6 +9,9 @@
 #include "plugin/pipeline/snapshot.hpp"
 
 namespace shaderkiln {
+
+/// `path` in the form in which a build system finds the same file.
+std::string trackablePath(const std::filesystem::path& path);
 
 /// What a build system must watch to notice any change to the snapshot: the files that were read, and for each failed
 /// look-up the nearest folder that exists. Its time changes when a header appears that would shadow another.
@@ -23,6 +27,8 @@ struct BuildRule {
     /// File names of the outputs that the build system knows. The depfile lists the others, so that they come back
     /// when they are deleted; listing these would be a cycle.
     std::vector<std::string> declaredOutputs;
+    /// CMake copies a depfile for Make without its escapes. A wildcard in place of such a character survives that.
+    bool usesWildcards = false;
 
     /// What one program adds to the depfile. `changes` must have been applied.
     std::vector<std::string> track(const Snapshot& snapshot, const OutputChanges& changes) const;

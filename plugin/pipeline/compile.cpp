@@ -1,8 +1,10 @@
 #include "plugin/pipeline/compile.hpp"
 
 #include <algorithm>
+#include <deque>
 
-#include "plugin/pipeline/layout_conflicts.hpp"
+#include "plugin/checks/stages.hpp"
+#include "plugin/reflect/spirv_module.hpp"
 
 namespace shaderkiln {
 namespace {
@@ -37,64 +39,117 @@ std::vector<std::vector<Member>> planLinks(const std::vector<ProgramSource>& sou
     }
 }
 
-/// Returns whether the stages of a link can share a pipeline layout.
-bool checkLayout(const Compilation& compilation, std::vector<Message>& messages) {
-    std::vector<StageReflection> stages;
-    for (const Stage stage : compilation.stages()) stages.push_back(compilation.reflect(stage));
-    Diagnostics conflicts;
-    for (size_t later = 1; later < stages.size(); ++later) {
-        for (size_t earlier = 0; earlier < later; ++earlier)
-            findLayoutConflicts(stages[earlier], stages[later], conflicts);
-    }
-    for (const Diagnostic& conflict : conflicts.all())
-        messages.push_back(Message::from(conflict, compilation.sources()));
-    return conflicts.errorCount() == 0;
-}
+class VariantCompiler {
+public:
+    VariantCompiler(Snapshot& snapshot, const Variant& variant, Trees trees)
+        : snapshot_(snapshot),
+          sources_(snapshot.recipe().program.sources),
+          settings_(snapshot.recipe().settings),
+          variant_(variant),
+          trees_(trees) {}
 
-bool compileLink(Compilation& compilation, Snapshot& snapshot, std::span<const Member> link, Trees trees,
-                 CompiledVariant& result) {
-    const std::vector<ProgramSource>& sources = snapshot.recipe().program.sources;
-    bool added = true;
-    for (const Member& member : link) added &= compilation.add(snapshot.source(sources[member.source]));
-    if (!added) return false;
+    CompiledVariant run() {
+        result_ = {.succeeded = true};
+        if (variant_.target.isSpirv()) result_.modules.resize(sources_.size());
+        result_.axisUses.resize(settings_.permutations.size());
 
-    const std::vector<Stage> stages = compilation.stages();
-    for (const Member& member : link) {
-        const ProgramSource& source = sources[member.source];
-        if (std::ranges::count(stages, source.stage) != 0) continue;
-        result.messages.push_back(Message::about(
-            source.path, Severity::Error, "program",
-            formatText("the file's name says {}, but #pragma shader_stage does not", describe(source.stage))));
-        return false;
+        const std::vector<std::vector<Member>> links = planLinks(sources_);
+        std::deque<Compilation> compilations;
+        for (const std::vector<Member>& link : links) {
+            Compilation& compilation = compilations.emplace_back(compileOptionsFor(settings_, variant_), snapshot_);
+            result_.succeeded &= addSources(compilation, link) && generate(compilation, link);
+            collectMessages(compilation, result_.messages);
+            noteAxisUses(compilation);
+        }
+        if (result_.succeeded && result_.modules.size() > 1) {
+            for (size_t at = 0; at < links.size(); ++at) compareStages(compilations[at], links[at]);
+        }
+        if (!result_.succeeded) result_.modules.clear();
+        return std::move(result_);
     }
 
-    bool succeeded = compilation.link(StageMatching::Program);
-    for (const Member& member : link) {
-        if (!member.isNew) continue;
-        const Stage stage = sources[member.source].stage;
-        if (trees == Trees::Keep) result.trees += compilation.dumpStage(stage);
-        if (!succeeded || result.modules.empty()) continue;
-        std::optional<std::vector<uint32_t>> words = compilation.generateSpirv(stage);
-        if (words) result.modules[member.source] = {std::move(*words), compilation.reflect(stage)};
-        succeeded = words.has_value();
+private:
+    bool addSources(Compilation& compilation, std::span<const Member> link) {
+        bool added = true;
+        for (const Member& member : link) {
+            const ProgramSource& source = sources_[member.source];
+            added &= compilation.add(snapshot_.source(source, variant_));
+            const Stage actual = compilation.latestStage().value_or(source.stage);
+            if (actual == source.stage) continue;
+            result_.messages.push_back(Message::about(
+                source.path, Severity::Error, "program",
+                formatText(
+                    "this is the program's {} shader, but #pragma shader_stage says {}; give the source the stage '{}'",
+                    describe(source.stage), describe(actual), suffixOf(actual))));
+            added = false;
+        }
+        return added;
     }
-    const bool sharesLayout = stages.size() > 1 && snapshot.recipe().settings.target.isVulkan();
-    return succeeded && (!sharesLayout || checkLayout(compilation, result.messages));
-}
+
+    bool generate(Compilation& compilation, std::span<const Member> link) {
+        bool succeeded = compilation.link(StageMatching::Program);
+        for (const Member& member : link) {
+            if (!member.isNew) continue;
+            const Stage stage = sources_[member.source].stage;
+            if (trees_ == Trees::Keep) result_.trees += compilation.dumpStage(stage);
+            if (!succeeded || result_.modules.empty()) continue;
+            std::optional<std::vector<uint32_t>> words = compilation.generateSpirv(stage);
+            succeeded = words.has_value();
+            if (!words) continue;
+            CompiledModule& module = result_.modules[member.source] = {std::move(*words), compilation.reflect(stage)};
+            readRequirements(module.words, module.reflection);
+        }
+        return succeeded;
+    }
+
+    void noteAxisUses(const Compilation& compilation) {
+        for (size_t axis = 0; axis < result_.axisUses.size(); ++axis) {
+            const MacroUse use = compilation.useOfMacro(withoutParameters(settings_.permutations[axis].name));
+            result_.axisUses[axis].tested |= use.tested;
+            result_.axisUses[axis].expanded |= use.expanded;
+        }
+    }
+
+    void compareStages(const Compilation& compilation, std::span<const Member> link) {
+        std::vector<const StageReflection*> program;
+        for (const CompiledModule& module : result_.modules) program.push_back(&module.reflection);
+        // A reflection's locations are those of the compilation that made it.
+        std::deque<StageReflection> repeated;
+        std::vector<const StageReflection*> stages;
+        for (const Member& member : link) {
+            stages.push_back(member.isNew ? program[member.source]
+                                          : &repeated.emplace_back(compilation.reflect(sources_[member.source].stage)));
+        }
+
+        Findings findings;
+        for (size_t later = 0; later < stages.size(); ++later) {
+            const StageReflection& stage = *stages[later];
+            if (later > 0) compareVaryings(*stages[later - 1], stage, variant_.target, findings);
+            comparePayloads(program, stage, findings);
+            if (!variant_.target.isVulkan()) continue;
+            for (size_t earlier = 0; earlier < later; ++earlier) compareLayouts(*stages[earlier], stage, findings);
+        }
+        for (Findings::Finding& finding : findings.take()) {
+            const std::optional<Severity> severity = settings_.severities.of(finding.check);
+            if (!severity) continue;
+            finding.diagnostic.severity = *severity;
+            result_.messages.push_back(Message::from(finding.diagnostic, compilation.sources(), idOf(finding.check)));
+            result_.succeeded &= severity != Severity::Error;
+        }
+    }
+
+    Snapshot& snapshot_;
+    const std::vector<ProgramSource>& sources_;
+    const Settings& settings_;
+    const Variant& variant_;
+    const Trees trees_;
+    CompiledVariant result_;
+};
 
 }  // namespace
 
 CompiledVariant compileVariant(Snapshot& snapshot, const Variant& variant, Trees trees) {
-    const Recipe& recipe = snapshot.recipe();
-    CompiledVariant result{.succeeded = true};
-    if (recipe.settings.target.isSpirv()) result.modules.resize(recipe.program.sources.size());
-    for (const std::vector<Member>& link : planLinks(recipe.program.sources)) {
-        Compilation compilation(compileOptionsFor(recipe.settings, variant), snapshot);
-        result.succeeded &= compileLink(compilation, snapshot, link, trees, result);
-        collectMessages(compilation, result.messages);
-    }
-    if (!result.succeeded) result.modules.clear();
-    return result;
+    return VariantCompiler(snapshot, variant, trees).run();
 }
 
 std::vector<ScannedSource> scanVariant(Snapshot& snapshot, const Variant& variant) {
@@ -103,7 +158,7 @@ std::vector<ScannedSource> scanVariant(Snapshot& snapshot, const Variant& varian
     for (const ProgramSource& source : recipe.program.sources) {
         Compilation compilation(compileOptionsFor(recipe.settings, variant), snapshot);
         ScannedSource& result = results.emplace_back();
-        result.succeeded = compilation.scan(snapshot.source(source));
+        result.succeeded = compilation.scan(snapshot.source(source, variant));
         result.graph = includeGraphOf(compilation);
         collectMessages(compilation, result.messages);
     }

@@ -20,6 +20,8 @@ struct CompiledVariant {
     /// One for each source, if it succeeded and the target has SPIR-V.
     std::vector<CompiledModule> modules;
     std::vector<Message> messages;
+    /// For each axis, what any source has asked about its macro.
+    std::vector<MacroUse> axisUses;
     /// The linked stages in glslang's format, if they were asked for.
     std::string trees;
 };

@@ -26,7 +26,7 @@ public:
                                  [&](size_t at) { compiled[at] = compileVariant(snapshot_, variants[at]); });
         result_.counts.compiled = variants.size() * recipe_.program.sources.size();
         mergeMessages(variants, compiled);
-        if (!std::ranges::all_of(compiled, &CompiledVariant::succeeded)) return;
+        if (!std::ranges::all_of(compiled, &CompiledVariant::succeeded) || !checkAxes(compiled)) return;
 
         CookedProgram& program = result_.program;
         if (recipe_.settings.target.isSpirv()) {
@@ -58,23 +58,56 @@ private:
                 const auto speakers = saidBy.extract(message.rendered);
                 if (!speakers) continue;
                 if (const size_t count = speakers.mapped().size(); count != variants.size()) {
+                    const std::string first = describe(variants[at]);
                     message.addNote(formatText("in {} of {} variants, first with {}", count, variants.size(),
-                                               describe(variants[at])));
+                                               first.empty() ? "no axis defined" : first));
                 }
                 result_.program.messages.push_back(std::move(message));
             }
         }
     }
 
-    void addVariant(const Variant& defines, CompiledVariant& compiled) {
+    /// Equal variants are wasted at best, and mostly not what was meant. Returns whether there is no error.
+    bool checkAxes(const std::vector<CompiledVariant>& compiled) {
+        bool succeeded = true;
+        const auto report = [&](Check check, std::string text) {
+            const std::optional<Severity> severity = recipe_.settings.severities.of(check);
+            if (!severity) return;
+            result_.program.messages.push_back(Message::about(recipe_.program.sources.front().path, *severity,
+                                                              std::string(idOf(check)), std::move(text)));
+            succeeded &= severity != Severity::Error;
+        };
+        for (size_t index = 0; index < recipe_.settings.permutations.size(); ++index) {
+            const Axis& axis = recipe_.settings.permutations[index];
+            const auto anyVariant = [&](bool MacroUse::*use) {
+                return std::ranges::any_of(
+                    compiled, [&](const CompiledVariant& variant) { return variant.axisUses[index].*use; });
+            };
+            if (anyVariant(&MacroUse::expanded)) continue;
+            if (!anyVariant(&MacroUse::tested)) {
+                report(Check::UnusedAxis, formatText("no source of the program '{}' reads the permuted macro '{}'",
+                                                     recipe_.program.name, axis.name));
+            } else if (std::ranges::count(axis.values, std::optional<std::string>()) == 0) {
+                report(
+                    Check::AlwaysDefinedAxis,
+                    formatText(
+                        "the program '{0}' only asks whether '{1}' is defined, and every variant defines it; permute "
+                        "'{1}' without values to have it undefined and defined",
+                        recipe_.program.name, axis.name));
+            }
+        }
+        return succeeded;
+    }
+
+    void addVariant(const Variant& chosen, CompiledVariant& compiled) {
         const Settings& settings = recipe_.settings;
-        BuiltVariant& variant = built_.variants.emplace_back(BuiltVariant{defines});
+        BuiltVariant& variant = built_.variants.emplace_back(BuiltVariant{chosen});
         for (size_t source = 0; source < compiled.modules.size(); ++source) {
             CompiledModule& module = compiled.modules[source];
             SpirvJob job{.module = std::move(module.words),
-                         .target = settings.target,
+                         .target = chosen.target,
                          .validate = settings.validate,
-                         .optimization = settings.optimization,
+                         .optimization = chosen.optimization,
                          .scalarLayout = module.reflection.asksForScalarLayout};
             const auto [known, isNew] = moduleIndices_.emplace(Digest::of(encode(job)).hex(), rawModules_.size());
             if (isNew) rawModules_.push_back({std::move(job), recipe_.program.sources[source].path});
@@ -96,17 +129,16 @@ private:
 
 /// A checksum shows that an entry arrived whole, not who made it. It must at least stay within the program's folder.
 bool isPlausible(const CookedProgram& program, const Recipe& recipe) {
+    const std::vector<std::string> aliases = stableNamesOf(recipe);
     const auto isOurs = [&](const OutputFile& file) {
         return file.name == manifestName || file.name == hashedName(file.bytes, "spv") ||
-               file.name == hashedName(file.bytes, "json") ||
-               std::ranges::any_of(recipe.program.sources,
-                                   [&](const ProgramSource& source) { return file.name == aliasName(source.path); });
+               file.name == hashedName(file.bytes, "json") || std::ranges::count(aliases, file.name) != 0;
     };
     return program.succeeded && !program.files.empty() && std::ranges::all_of(program.files, isOurs);
 }
 
 void cookThroughCache(Snapshot& snapshot, Kitchen& kitchen, CookResult& result) {
-    const std::vector<Variant> variants = variantsOf(snapshot.recipe().settings.permutations);
+    const std::vector<Variant> variants = variantsOf(snapshot.recipe().settings);
     Cache& cache = kitchen.cache;
     if (!cache.enabled()) {
         result.explanation = "compiled, because the cache is off";
@@ -148,13 +180,25 @@ void explainFailedIncludes(const Snapshot& snapshot, std::vector<Message>& messa
 
 std::optional<std::string> findSharedAlias(const Recipe& recipe) {
     std::set<std::string> aliases;
-    for (const ProgramSource& source : recipe.program.sources) {
-        if (!aliases.insert(lowerCase(aliasName(source.path))).second) {
-            return formatText("two sources of the program '{}' would both be written as '{}'; rename one",
-                              recipe.program.name, aliasName(source.path));
+    for (const std::string& alias : stableNamesOf(recipe)) {
+        if (!aliases.insert(lowerCase(alias)).second) {
+            return formatText("two modules of the program '{}' would both be written as '{}'; rename one",
+                              recipe.program.name, fileNameOf(alias));
         }
     }
     return std::nullopt;
+}
+
+void explainGrouping(const Recipe& recipe, std::vector<Message>& messages) {
+    const auto mismatch = std::ranges::find_if(messages, [](const Message& message) {
+        return message.severity == Severity::Error &&
+               (message.id == nameOf(Diag::StageMismatch) || message.id == "program");
+    });
+    if (!recipe.isGuessed || recipe.program.sources.size() < 2 || mismatch == messages.end()) return;
+    mismatch->addNote(formatText(
+        "the sources of '{}' are one program only because they share a stem; --single makes each file a program, and "
+        "--name or a project file groups them otherwise",
+        recipe.program.name));
 }
 
 }  // namespace
@@ -174,6 +218,7 @@ CookResult cook(Snapshot& snapshot, Kitchen& kitchen) {
     result.counts.notValidated = result.program.notValidated;
     for (Message& message : messages) snapshot.localize(message);
     explainFailedIncludes(snapshot, messages);
+    explainGrouping(recipe, messages);
     return result;
 }
 

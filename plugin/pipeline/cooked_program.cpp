@@ -13,9 +13,4 @@ bool isHashedName(std::string_view name) {
     return isDigestText(withoutExtension(name)) && (name.ends_with(".spv") || name.ends_with(".json"));
 }
 
-std::string aliasName(std::string_view sourcePath) {
-    const std::string_view name = fileNameOf(sourcePath);
-    return std::string(extensionOf(name) == "glsl" ? withoutExtension(name) : name) + ".spv";
-}
-
 }  // namespace shaderkiln

@@ -35,12 +35,11 @@ struct CookedProgram {
 };
 
 inline constexpr std::string_view manifestName = "manifest.json";
+/// Starts the name of a file that lies beside the program's folder.
+inline constexpr std::string_view flatPrefix = "../";
 
 /// `<hash>.<extension>`.
 std::string hashedName(std::string_view bytes, std::string_view extension);
 bool isHashedName(std::string_view name);
-
-/// The name under which a program without permutations repeats the module of `sourcePath`: `lit.vert.spv`.
-std::string aliasName(std::string_view sourcePath);
 
 }  // namespace shaderkiln

@@ -21,9 +21,9 @@ SpirvResult runJob(SpirvJob job, const Validator& validator, Kitchen& kitchen) {
 }
 
 /// One message for the program, since its variants mostly share the cause.
-Message notValidatedMessage(const RawModule& first, const std::string& reason, size_t count, const Settings& settings) {
-    Message message = Message::about(first.source, settings.requireValidation ? Severity::Error : Severity::Warning,
-                                     "validation", "not validated: " + reason);
+Message notValidatedMessage(const RawModule& first, const std::string& reason, size_t count, Severity severity,
+                            const Settings& settings) {
+    Message message = Message::about(first.source, severity, "validation", "not validated: " + reason);
     if (count > 1) message.addNote(formatText("nor {} of the program", counted(count - 1, "more module")));
     if (settings.validator.empty()) {
         message.addNote(formatText("to use the spirv-val of a recent Vulkan SDK, name it with --spirv-val or {}",
@@ -63,8 +63,10 @@ FinishedModules finishModules(std::vector<RawModule> modules, const Settings& se
         } else if (modules[at].job.optimization != Optimization::None && module.warning.empty()) {
             ++result.counts.optimized;
         }
-        if (!module.warning.empty() && !std::exchange(warned, true)) {
-            messages.push_back(Message::about(source, Severity::Warning, "optimizer", module.warning));
+        const std::optional<Severity> severity = settings.severities.of(Check::Optimizer);
+        if (!module.warning.empty() && severity && !std::exchange(warned, true)) {
+            messages.push_back(Message::about(source, *severity, "optimizer", module.warning));
+            finished.succeeded &= severity != Severity::Error;
         }
         if (!module.notValidated.empty()) unjudged.push_back(at);
         finished.reproducible &= module.reproducible;
@@ -72,11 +74,13 @@ FinishedModules finishModules(std::vector<RawModule> modules, const Settings& se
     }
 
     result.program.notValidated = unjudged.size();
-    if (!unjudged.empty()) {
+    const std::optional<Severity> severity =
+        settings.requireValidation ? Severity::Error : settings.severities.of(Check::Validation);
+    if (!unjudged.empty() && severity) {
         const size_t first = unjudged.front();
-        messages.push_back(
-            notValidatedMessage(modules[first], outcomes[first].result.notValidated, unjudged.size(), settings));
-        finished.succeeded &= !settings.requireValidation;
+        messages.push_back(notValidatedMessage(modules[first], outcomes[first].result.notValidated, unjudged.size(),
+                                               *severity, settings));
+        finished.succeeded &= severity != Severity::Error;
     }
     return finished;
 }

@@ -12,9 +12,10 @@ namespace shaderkiln {
 struct Place {
     std::string file;
     int32_t line = 0;
-    int32_t column = 0;
+    int32_t column = 0;  ///< In bytes.
+    int32_t utf16Column = 0;
 
-    static auto fields(auto& self) { return std::tie(self.file, self.line, self.column); }
+    static auto fields(auto& self) { return std::tie(self.file, self.line, self.column, self.utf16Column); }
 };
 
 /// A diagnostic that has outlived its compilation, or one of the pipeline's own.
@@ -36,6 +37,8 @@ struct Message {
     std::string rendered;
 
     static Message from(const Diagnostic& diagnostic, const SourceMap& sources);
+    /// Under an id of the pipeline's own.
+    static Message from(const Diagnostic& diagnostic, const SourceMap& sources, std::string_view id);
     /// About a whole file, or about none if `file` is empty.
     static Message about(const std::string& file, Severity severity, std::string id, std::string text);
 

@@ -1,24 +1,27 @@
 #pragma once
 
+#include <set>
 #include <string>
 #include <vector>
 
 #include "plugin/pipeline/cooked_program.hpp"
+#include "plugin/pipeline/recipe.hpp"
 
 namespace shaderkiln {
 
-struct Destination {
-    /// The program's own folder.
-    std::string folder;
-    /// Where its C++ goes, but for `.hpp` and `.cpp`.
-    std::string embedStem;
-};
+/// Where one of the program's outputs goes.
+std::string pathOfOutput(const Destination& destination, std::string_view name);
 
-/// What it takes to bring the disk in line with a program.
+/// The folders at and below `output` that hold a program which was built into `output`.
+std::vector<std::string> findBuiltPrograms(const std::string& output);
+
+/// What it takes to bring the disk in line with a program. Whoever applies it holds an `os::FolderLock` from before it
+/// is made, or another build could remove the files that this one finds in place.
 class OutputChanges {
 public:
-    /// Only reads. `program` must outlive the changes.
-    OutputChanges(const CookedProgram& program, const Destination& destination);
+    /// Only reads. `program` must outlive the changes. One without files removes the outputs. `spared` are the paths of
+    /// other programs' outputs, which may look like obsolete ones.
+    OutputChanges(const CookedProgram& program, const Destination& destination, const std::set<std::string>& spared);
 
     /// The paths of all the outputs.
     const std::vector<std::string>& outputs() const { return outputs_; }
@@ -39,6 +42,7 @@ private:
 
     void expect(std::string path, std::string_view bytes);
     void findObsolete(const CookedProgram& program, const std::string& folder);
+    void findObsoleteFlatFiles(const CookedProgram& program, const Destination& destination);
 
     std::vector<std::string> outputs_;
     std::vector<Write> writes_;

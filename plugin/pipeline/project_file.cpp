@@ -3,12 +3,16 @@
 #include <algorithm>
 
 #include "depscan/paths.hpp"
+#include "plugin/pipeline/project_keys.hpp"
 #include "plugin/support/json.hpp"
 
 namespace shaderkiln {
 namespace {
 
-constexpr int projectFormat = 1;
+/// A project is shared between systems, so either slash separates folders on all of them.
+void useSlashes(std::string& path) {
+    std::ranges::replace(path, '\\', '/');
+}
 
 /// Hands out the members of an object, and refuses those that nobody asked for.
 class ObjectReader {
@@ -22,41 +26,80 @@ public:
         return object_.contains(key) ? &object_[key] : nullptr;
     }
 
-    std::optional<std::string> text(const char* key) {
-        const Json* value = find(key);
-        if (value == nullptr) return std::nullopt;
-        if (!value->is_string()) refuse(key, "a string");
-        return value->get<std::string>();
+    void value(const char* key, std::optional<std::string>& text) {
+        const Json* json = find(key);
+        if (json != nullptr && !json->is_string()) refuse(key, "a string");
+        if (json != nullptr) text = json->get<std::string>();
     }
 
-    std::optional<bool> flag(const char* key) {
-        const Json* value = find(key);
-        if (value == nullptr) return std::nullopt;
-        if (!value->is_boolean()) refuse(key, "true or false");
-        return value->get<bool>();
+    void value(const char* key, std::string& required) {
+        std::optional<std::string> text;
+        value(key, text);
+        if (!text) fail("{}: \"{}\" is missing", where_, key);
+        required = std::move(*text);
     }
 
-    std::vector<std::string> texts(const char* key) {
-        const Json* value = find(key);
-        if (value == nullptr) return {};
-        const auto isString = [](const Json& item) { return item.is_string(); };
-        if (!value->is_array() || !std::all_of(value->begin(), value->end(), isString))
-            refuse(key, "a list of strings");
-        return value->get<std::vector<std::string>>();
+    void value(const char* key, std::optional<bool>& flag) {
+        const Json* json = find(key);
+        if (json != nullptr && !json->is_boolean()) refuse(key, "true or false");
+        if (json != nullptr) flag = json->get<bool>();
     }
 
-    /// A project is shared between systems, so either slash separates folders on all of them.
-    std::optional<std::string> path(const char* key) {
-        std::optional<std::string> value = text(key);
-        if (value) std::ranges::replace(*value, '\\', '/');
-        return value;
+    void value(const char* key, std::vector<std::string>& texts) {
+        for (const Json& item : list(key, "a list of strings")) {
+            if (!item.is_string()) refuse(key, "a list of strings");
+            texts.push_back(item.get<std::string>());
+        }
     }
 
-    std::vector<std::string> paths(const char* key) {
-        std::vector<std::string> list = texts(key);
-        for (std::string& path : list) std::ranges::replace(path, '\\', '/');
-        return list;
+    void value(const char* key, std::vector<VariantOptions>& variants) {
+        for (const Json& item : list(key, "a list of objects")) {
+            ObjectReader reader(item, formatText("{}: variant {}", where_, variants.size() + 1));
+            visitVariantKeys(reader, variants.emplace_back());
+            reader.finish();
+        }
     }
+
+    void value(const char* key, std::vector<Exclusion>& exclusions) {
+        constexpr std::string_view expected = R"(a list of objects such as {"FOG": "1", "UV": null})";
+        for (const Json& item : list(key, expected)) {
+            if (!item.is_object() || item.empty()) refuse(key, expected);
+            Exclusion& exclusion = exclusions.emplace_back();
+            for (const auto& member : item.items()) {
+                const Json& wanted = member.value();
+                if (wanted.is_structured()) refuse(key, expected);
+                MacroTest& test = exclusion.emplace_back(MacroTest{member.key(), !wanted.is_null() && wanted != false});
+                if (wanted.is_string()) test.value = wanted.get<std::string>();
+                if (wanted.is_number()) test.value = wanted.dump();
+            }
+        }
+    }
+
+    void path(const char* key, std::string& path) {
+        value(key, path);
+        useSlashes(path);
+    }
+
+    void path(const char* key, std::optional<std::string>& path) {
+        value(key, path);
+        if (path) useSlashes(*path);
+    }
+
+    void path(const char* key, std::vector<std::string>& paths) {
+        value(key, paths);
+        std::ranges::for_each(paths, useSlashes);
+    }
+
+    void path(const char* key, std::vector<SourceOptions>& sources) {
+        for (const Json& item : list(key, "a list of strings or objects")) {
+            const Json object = item.is_string() ? Json{{"file", item}} : item;
+            ObjectReader reader(object, formatText("{}: source {}", where_, sources.size() + 1));
+            visitSourceKeys(reader, sources.emplace_back());
+            reader.finish();
+        }
+    }
+
+    void program(const char* key, std::optional<std::string>& name) { path(key, name); }
 
     [[noreturn]] void refuse(std::string_view key, std::string_view expected) const {
         fail("{}: \"{}\" must be {}", where_, key, expected);
@@ -72,29 +115,24 @@ public:
     }
 
 private:
+    /// Empty if the key is not there.
+    std::span<const Json> list(const char* key, std::string_view expected) {
+        const Json* json = find(key);
+        if (json == nullptr) return {};
+        if (!json->is_array()) refuse(key, expected);
+        return json->get_ref<const Json::array_t&>();
+    }
+
     const Json& object_;
     std::string where_;
     std::vector<std::string_view> known_;
 };
 
-OptionSet readOptions(ObjectReader& reader, std::string_view folder) {
-    return {.folder = std::string(folder),
-            .includeDirectories = reader.paths("include_directories"),
-            .defines = reader.texts("defines"),
-            .permutations = reader.texts("permutations"),
-            .targetEnvironment = reader.text("target_env"),
-            .optimize = reader.text("optimize"),
-            .debugInfo = reader.flag("debug_info"),
-            .warningsAsErrors = reader.flag("warnings_as_errors"),
-            .validate = reader.flag("validate"),
-            .requireValidation = reader.flag("require_validation"),
-            .validator = reader.path("spirv_val"),
-            .embed = reader.flag("embed")};
-}
-
 SourceGroup readEntry(ObjectReader& reader, std::string_view folder) {
-    SourceGroup group{reader.text("name").value_or(""), reader.paths("sources"), readOptions(reader, folder)};
+    SourceGroup group{.options = {.folder = std::string(folder)}};
+    visitEntryKeys(reader, group);
     reader.finish();
+    if (group.name == "") group.name.reset();
     return group;
 }
 
@@ -108,22 +146,22 @@ SourceGroup parseEntry(std::string_view text, const std::string& origin) {
 
 Project parseProject(std::string_view text, const std::string& path) {
     const Json json = parseVersionedJson(text, projectFormat, path);
-    const std::string_view folder = folderOf(path);
     ObjectReader top(json, path);
     top.find("format");
 
-    Project project;
-    if (const std::optional<std::string> output = top.path("output_directory"))
-        project.output = joinPath(folder, *output);
-    project.defaults = readOptions(top, folder);
+    Project project{.defaults = {.folder = std::string(folderOf(path))}};
+    top.path("output_directory", project.output);
+    visitOptionKeys(top, project.defaults);
     const Json* programs = top.find("programs");
     top.finish();
     if (programs == nullptr || !programs->is_array() || programs->empty()) top.refuse("programs", "a list of objects");
 
     for (const Json& program : *programs) {
         ObjectReader reader(program, formatText("{}: program {}", path, project.groups.size() + 1));
-        SourceGroup group = readEntry(reader, folder);
-        if (group.paths.empty()) reader.refuse("sources", "a list of files or folders");
+        SourceGroup group = readEntry(reader, project.defaults.folder);
+        if (group.project && (group.name || !group.sources.empty()))
+            reader.refuse("project", "without a name and sources");
+        if (!group.project && group.sources.empty()) reader.refuse("sources", "a list of files or folders");
         project.groups.push_back(std::move(group));
     }
     return project;

@@ -1,21 +1,16 @@
 #include "plugin/pipeline/recipe.hpp"
 
 #include <algorithm>
-#include <filesystem>
 #include <set>
 
 #include "depscan/paths.hpp"
+#include "plugin/pipeline/variants.hpp"
 #include "plugin/support/failure.hpp"
+#include "plugin/support/option_values.hpp"
 #include "plugin/support/text.hpp"
 
 namespace shaderkiln {
 namespace {
-
-/// So that `./lit.vert` and `lit.frag` share a folder. ".." stays, since it may follow a symbolic link.
-std::string tidyPath(const std::string& path) {
-    if (path.find("..") != std::string::npos) return path;
-    return std::filesystem::path(path).lexically_normal().generic_string();
-}
 
 void checkName(const std::string& name) {
     for (const std::string_view part : split(name, '/')) {
@@ -27,7 +22,8 @@ void checkName(const std::string& name) {
 
 void checkAxes(const Recipe& recipe) {
     const std::vector<Axis>& axes = recipe.settings.permutations;
-    std::string sizes;
+    const size_t names = recipe.settings.namedVariants.size();
+    std::string sizes = names == 0 ? "" : std::to_string(names);
     for (const Axis& axis : axes) {
         if (std::ranges::count(axes, axis.name, &Axis::name) > 1) fail("'{}' is permuted twice", axis.name);
         if (std::set(axis.values.begin(), axis.values.end()).size() != axis.values.size()) {
@@ -35,19 +31,55 @@ void checkAxes(const Recipe& recipe) {
         }
         appendItem(sizes, std::to_string(axis.values.size()), " x ");
     }
-    if (const double count = countVariants(axes); count > variantLimit) {
+    if (const double count = countVariants(axes) * static_cast<double>(std::max<size_t>(names, 1));
+        count > variantLimit) {
         fail("the program '{}' would have {:.0f} variants ({}), and the limit is {}", recipe.program.name, count, sizes,
              variantLimit);
     }
 }
 
-}  // namespace
-
-ProgramSource sourceAt(const std::string& path) {
-    if (const std::optional<ShaderName> name = parseShaderName(path)) return {tidyPath(path), name->stage};
-    if (extensionOf(path) == "hlsl") fail("'{}' is HLSL, and Shaderkiln compiles only GLSL", path);
-    fail("the name '{}' gives no stage; end it in .vert, .frag, .comp, ... or in .vert.glsl", path);
+void checkVariantNames(const Recipe& recipe) {
+    const auto fitsFileName = [](char character) {
+        return isIdentifier(std::string{'_', character}) || character == '-' || character == '.';
+    };
+    std::set<std::string> names;
+    for (const NamedVariant& variant : recipe.settings.namedVariants) {
+        if (variant.name.empty() || !std::ranges::all_of(variant.name, fitsFileName)) {
+            fail("'{}' cannot name a variant; it becomes part of a file name, so use letters, digits, '_', '-' and '.'",
+                 variant.name);
+        }
+        if (!names.insert(lowerCase(variant.name)).second) {
+            fail("the program '{}' has two variants called '{}'", recipe.program.name, variant.name);
+        }
+    }
 }
+
+/// A misspelled exclusion would exclude nothing, or else everything.
+void checkExclusions(const Recipe& recipe) {
+    if (recipe.settings.exclusions.empty()) return;
+    Settings unfiltered = recipe.settings;
+    unfiltered.exclusions.clear();
+    const std::vector<Variant> all = variantsOf(unfiltered);
+    const auto occurs = [&](const MacroTest& test) {
+        return std::ranges::any_of(all, [&](const Variant& variant) { return test.passes(variant.defines); });
+    };
+    for (const Exclusion& exclusion : recipe.settings.exclusions) {
+        for (const MacroTest& test : exclusion) {
+            if (!occurs({test.name})) {
+                fail("an exclusion names '{}', which no axis or named variant of the program '{}' defines", test.name,
+                     recipe.program.name);
+            }
+            if (!occurs(test)) {
+                fail("an exclusion asks for '{}' to be {}, which it is in no variant of the program '{}'", test.name,
+                     test.value ? inQuotes(*test.value) : "undefined", recipe.program.name);
+            }
+        }
+    }
+    if (variantsOf(recipe.settings).empty())
+        fail("the exclusions leave no variant of the program '{}'", recipe.program.name);
+}
+
+}  // namespace
 
 void requireSpirv(const Recipe& recipe) {
     if (!recipe.settings.target.isSpirv()) fail("the target environment 'glsl' has no SPIR-V; it is for 'check'");
@@ -56,25 +88,8 @@ void requireSpirv(const Recipe& recipe) {
 void checkRecipe(const Recipe& recipe) {
     checkName(recipe.program.name);
     checkAxes(recipe);
-}
-
-CompileOptions compileOptionsFor(const Settings& settings, const Variant& variant) {
-    CompileOptions options;
-    options.target = settings.target;
-    options.defaultVersion = {settings.defaultVersion, settings.defaultVersion == 100 ? Profile::Es : Profile::None};
-    options.includeDirectories = settings.includeDirectories;
-    options.warnings = settings.warningsAsErrors ? WarningPolicy::AsErrors : WarningPolicy::Report;
-    options.debugInfo.lines = settings.debugInfo;
-    options.debugInfo.stripNames = settings.optimization != Optimization::None && !settings.debugInfo;
-
-    // The last definition of a name wins, so a program can override a default, and an axis either.
-    for (const std::vector<Define>* defines : {&settings.defines, &variant}) {
-        for (const Define& define : *defines) {
-            std::erase_if(options.macros, [&](const MacroOption& macro) { return macro.name == define.name; });
-            options.macros.push_back({define.name, define.value});
-        }
-    }
-    return options;
+    checkVariantNames(recipe);
+    checkExclusions(recipe);
 }
 
 }  // namespace shaderkiln

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <tuple>
 #include <vector>
@@ -7,51 +8,79 @@
 #include "compiler/options.hpp"
 #include "depscan/permutations.hpp"
 #include "depscan/program.hpp"
+#include "plugin/checks/check.hpp"
 #include "plugin/spirv/job.hpp"
 
 namespace shaderkiln {
 
+/// What it does not set is the program's.
+struct NamedVariant {
+    std::string name;
+    Defines defines;
+    std::optional<Target> target;
+    std::optional<MinorVersion> spirvVersion;
+    std::optional<Optimization> optimization;
+
+    static auto fields(auto& self) {
+        auto& [title, macros, environment, version, level] = self;
+        return std::tie(title, macros, environment, version, level);
+    }
+};
+
 /// The options of `add_shader_program()`.
 struct Settings {
     std::vector<std::string> includeDirectories;
-    std::vector<Define> defines;
+    Defines defines;
     std::vector<Axis> permutations;
+    std::vector<Exclusion> exclusions;
+    std::vector<NamedVariant> namedVariants;
     Target target;
+    /// In place of the one that the target guarantees.
+    std::optional<MinorVersion> spirvVersion;
     /// For a source without `#version`: 100 is GLSL ES, and 110 is desktop GLSL.
     int32_t defaultVersion = 110;
     Optimization optimization = Optimization::None;
     bool debugInfo = false;
     bool warningsAsErrors = false;
+    Severities severities;
     bool validate = true;
     /// A module that could not be validated is an error.
     bool requireValidation = false;
     /// A `spirv-val`; empty for the linked validator.
     std::string validator;
     bool embed = false;
+    /// The modules' stable names lie beside the program's folder, and not in it.
+    bool flat = false;
 
     static auto fields(auto& self) {
-        auto& [folders, macros, axes, environment, language, level, debug, strict, validated, required, judge,
-               embedded] = self;
-        return std::tie(folders, macros, axes, environment, language, level, debug, strict, validated, required, judge,
-                        embedded);
+        auto& [folders, macros, axes, excluded, named, environment, spirv, language, level, debug, strict, levels,
+               validated, required, judge, embedded, beside] = self;
+        return std::tie(folders, macros, axes, excluded, named, environment, spirv, language, level, debug, strict,
+                        levels, validated, required, judge, embedded, beside);
     }
 };
 
-/// Everything but the files' contents that decides a program's outputs.
-struct Recipe {
-    Program program;
-    Settings settings;
+struct Destination {
+    /// The program's own folder.
+    std::string folder;
+    /// Where its C++ goes, but for `.hpp` and `.cpp`.
+    std::string embedStem;
 };
 
-/// Throws `Failure` unless the file's name gives its stage.
-ProgramSource sourceAt(const std::string& path);
+struct Recipe {
+    /// These two and the files' contents decide the outputs.
+    Program program;
+    Settings settings;
 
-/// Throws `Failure` if the target is plain GLSL.
+    Destination destination;
+    /// Nobody has said that the sources go together: they only have the same stem.
+    bool isGuessed = false;
+};
+
+/// Throws `Failure` if a target is plain GLSL.
 void requireSpirv(const Recipe& recipe);
 
-/// Throws `Failure` for a name that cannot be a folder, an axis that repeats itself, or too many variants.
+/// Throws `Failure` for a name that cannot be a folder, or for variants that cannot be made.
 void checkRecipe(const Recipe& recipe);
-
-CompileOptions compileOptionsFor(const Settings& settings, const Variant& variant);
 
 }  // namespace shaderkiln

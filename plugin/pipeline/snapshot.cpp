@@ -51,8 +51,8 @@ std::string Snapshot::pathOf(const std::string& name) const {
     return joinPath(closest->path, std::string_view(name).substr(closest->name.size()));
 }
 
-Source Snapshot::source(const ProgramSource& named) {
-    return {named.path, read(named.path).bytes, named.stage};
+Source Snapshot::source(const ProgramSource& named, const Variant& variant) {
+    return {named.path, read(named.path).bytes, named.stage, macrosFor(recipe_.settings, named, variant)};
 }
 
 FileContent Snapshot::read(const std::string& name) {

@@ -7,7 +7,7 @@
 
 #include "compiler/compilation.hpp"
 #include "plugin/pipeline/message.hpp"
-#include "plugin/pipeline/recipe.hpp"
+#include "plugin/pipeline/variants.hpp"
 #include "plugin/system/files.hpp"
 
 namespace shaderkiln {
@@ -25,7 +25,7 @@ public:
     /// With names for paths.
     const Recipe& recipe() const { return recipe_; }
     const SourceFiles& files() const { return files_; }
-    Source source(const ProgramSource& named);
+    Source source(const ProgramSource& named, const Variant& variant);
     FileContent read(const std::string& name) override;
 
     /// Every look-up so far by name, failed ones too. No thread may be reading.

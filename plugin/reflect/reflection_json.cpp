@@ -1,5 +1,7 @@
 #include "plugin/reflect/reflection_json.hpp"
 
+#include <algorithm>
+
 #include "plugin/reflect/numeric_type.hpp"
 #include "plugin/support/json.hpp"
 
@@ -18,10 +20,23 @@ Json stagesJson(StageSet stages) {
     return array;
 }
 
+Json idJson(std::optional<uint32_t> id) {
+    return id ? Json(*id) : Json();
+}
+
+std::string_view accessName(ReflectedAccess access) {
+    if (access.read) return access.write ? "read_write" : "read";
+    return access.write ? "write" : "none";
+}
+
 /// What every kind of variable starts with.
 Json variableJson(const auto& variable) {
     Json json = {{"name", variable.name}, {"type", variable.type}};
     if (!variable.array.empty()) json["array"] = variable.array;
+    if constexpr (requires { variable.specialization; }) {
+        if (!variable.specialization.empty())
+            json["array_specialization_ids"] = arrayOf(variable.specialization, idJson);
+    }
     return json;
 }
 
@@ -44,10 +59,21 @@ Json resourceJson(const Shared<ReflectedResource>& shared) {
     json["descriptor_type"] = resource.descriptorType;
     json["stages"] = stagesJson(shared.stages);
     if (resource.inputAttachmentIndex) json["input_attachment_index"] = *resource.inputAttachmentIndex;
+    if (resource.access) json["access"] = accessName(*resource.access);
+    if (!resource.format.empty()) json["image_format"] = resource.format;
     if (!resource.members.empty()) {
         json["size"] = resource.size;
         json["members"] = arrayOf(resource.members, memberJson);
     }
+    return json;
+}
+
+Json bindingJson(uint32_t number, const ProgramBinding& binding) {
+    Json json = {{"binding", number}, {"descriptor_type", binding.descriptorType}, {"count", binding.count}};
+    if (binding.countIsSpecialized) json["count_specialization_id"] = idJson(binding.countId);
+    json["stages"] = stagesJson(binding.stages);
+    json["used_by"] = stagesJson(binding.usedBy);
+    json["resources"] = arrayOf(binding.resources, resourceJson);
     return json;
 }
 
@@ -56,23 +82,38 @@ Json descriptorSetsJson(const ProgramReflection& reflection) {
     for (const auto& [place, binding] : reflection.bindings) {
         const auto [set, number] = place;
         if (sets.empty() || sets.back()["set"] != set) sets.push_back({{"set", set}, {"bindings", Json::array()}});
-        sets.back()["bindings"].push_back({{"binding", number},
-                                           {"descriptor_type", binding.descriptorType},
-                                           {"count", binding.count},
-                                           {"stages", stagesJson(binding.stages)},
-                                           {"used_by", stagesJson(binding.usedBy)},
-                                           {"resources", arrayOf(binding.resources, resourceJson)}});
+        sets.back()["bindings"].push_back(bindingJson(number, binding));
     }
     return sets;
 }
 
-Json pushConstantsJson(const Shared<ReflectedPushConstants>& shared) {
-    const ByteRange range = rangeOf(shared.declaration);
-    return {{"name", shared.declaration.name},
-            {"stages", stagesJson(shared.stages)},
+Json heapArrayJson(const Shared<ReflectedResource>& shared) {
+    Json json = resourceJson(shared);
+    json["heap"] = shared.declaration.descriptorType == "sampler" ? "sampler" : "resource";
+    if (shared.declaration.heapStride != 0) json["stride"] = shared.declaration.heapStride;
+    return json;
+}
+
+Json pushConstantsJson(const PushConstantRange& range) {
+    Json members = Json::array();
+    for (const ReflectedBlock* block : range.blocks) {
+        for (const Json& member : arrayOf(block->members, memberJson)) {
+            if (std::find(members.begin(), members.end(), member) == members.end()) members.push_back(member);
+        }
+    }
+    return {{"name", range.blocks.front()->name},
+            {"stages", stagesJson(range.stages)},
             {"offset", range.offset},
             {"size", range.size},
-            {"members", arrayOf(shared.declaration.members, memberJson)}};
+            {"members", std::move(members)}};
+}
+
+Json blockJson(const Shared<ReflectedBlock>& shared) {
+    const ReflectedBlock& block = shared.declaration;
+    Json json = {{"name", block.name}, {"stages", stagesJson(shared.stages)}, {"size", block.size}};
+    if (block.alignment != 0) json["alignment"] = block.alignment;
+    json["members"] = arrayOf(block.members, memberJson);
+    return json;
 }
 
 Json specializationJson(const Shared<ReflectedSpecializationConstant>& shared) {
@@ -107,7 +148,6 @@ Json captureJson(const ReflectedCapture& capture) {
 }
 
 Json workgroupJson(const ReflectedWorkgroup& workgroup) {
-    const auto idJson = [](std::optional<uint32_t> id) { return id ? Json(*id) : Json(); };
     return {{"size", workgroup.size}, {"specialization_ids", arrayOf(workgroup.specializationIds, idJson)}};
 }
 
@@ -116,7 +156,12 @@ Json moduleJson(const StageReflection& module) {
                  {"entry_point", module.entryPoint},
                  {"inputs", arrayOf(module.inputs, module.stage == Stage::Vertex ? vertexInputJson : varyingJson)},
                  {"outputs", arrayOf(module.outputs, varyingJson)}};
-    if (module.workgroup) json["workgroup"] = workgroupJson(*module.workgroup);
+    if (module.workgroup) {
+        json["workgroup"] = workgroupJson(*module.workgroup);
+        json["shared_memory_size"] = module.workgroup->sharedMemory;
+    }
+    json["capabilities"] = module.capabilities;
+    json["extensions"] = module.extensions;
     if (!module.captures.empty()) json["transform_feedback"] = arrayOf(module.captures, captureJson);
     return json;
 }
@@ -126,7 +171,10 @@ Json moduleJson(const StageReflection& module) {
 std::string reflectionJson(const ProgramReflection& reflection) {
     return jsonText({{"format", reflectionFormat},
                      {"descriptor_sets", descriptorSetsJson(reflection)},
-                     {"push_constants", arrayOf(reflection.pushConstants, pushConstantsJson)},
+                     {"descriptor_heaps", arrayOf(reflection.heapArrays, heapArrayJson)},
+                     {"push_constants", arrayOf(reflection.pushConstantRanges(), pushConstantsJson)},
+                     {"shader_records", arrayOf(reflection.shaderRecords, blockJson)},
+                     {"buffer_references", arrayOf(reflection.references, blockJson)},
                      {"specialization_constants", arrayOf(reflection.specializationConstants, specializationJson)},
                      {"modules", arrayOf(reflection.modules, moduleJson)}});
 }

@@ -48,6 +48,12 @@ public:
         }
     }
 
+    template <typename T>
+    void add(const std::optional<T>& value) {
+        add(value.has_value());
+        if (value) add(*value);
+    }
+
     std::string take() { return std::move(bytes_); }
 
 private:

@@ -40,6 +40,19 @@ void keepFreedMemory();
 /// Stops line ends from being translated.
 void useBinaryMode(std::FILE* stream);
 
+/// Keeps every other lock on that folder waiting, in any process or thread. It ends with its process, and leaves no
+/// file. On a file system without locks it does nothing.
+class FolderLock {
+public:
+    explicit FolderLock(const std::string& folder);
+    FolderLock(const FolderLock&) = delete;
+    FolderLock& operator=(const FolderLock&) = delete;
+    ~FolderLock();
+
+private:
+    intptr_t handle_ = -1;
+};
+
 enum class ErrorStream : uint8_t { Inherit, Discard, JoinOutput };
 
 /// A running program whose standard input and output lead to this one. It changes nothing about this process, which

@@ -1,6 +1,7 @@
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <spawn.h>
+#include <sys/file.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
@@ -96,6 +97,14 @@ bool isTerminal(std::FILE* stream) {
 }
 
 void useBinaryMode(std::FILE* /*stream*/) {}
+
+FolderLock::FolderLock(const std::string& folder) : handle_(open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)) {
+    while (handle_ >= 0 && flock(static_cast<int>(handle_), LOCK_EX) != 0 && errno == EINTR) continue;
+}
+
+FolderLock::~FolderLock() {
+    if (handle_ >= 0) close(static_cast<int>(handle_));
+}
 
 ChildProcess::ChildProcess(const std::string& program, ErrorStream errors, const std::vector<std::string>& arguments) {
     // A child of another thread must not inherit these channels: it would keep them open.

@@ -96,6 +96,23 @@ void useBinaryMode(std::FILE* stream) {
     _setmode(_fileno(stream), _O_BINARY);
 }
 
+// A folder cannot be locked, so this opens a file in it that nobody else may open, and that goes when it is closed.
+FolderLock::FolderLock(const std::string& folder) {
+    const std::string path = folder + "/.kiln-lock";
+    // Access is also denied for a moment while the last holder's file is being deleted.
+    for (int denials = 0; denials < 20; Sleep(5)) {
+        const HANDLE file = CreateFileA(path.c_str(), GENERIC_WRITE, 0, nullptr, OPEN_ALWAYS,
+                                        FILE_ATTRIBUTE_TEMPORARY | FILE_FLAG_DELETE_ON_CLOSE, nullptr);
+        handle_ = reinterpret_cast<intptr_t>(file);
+        if (file != INVALID_HANDLE_VALUE) return;
+        denials = GetLastError() == ERROR_SHARING_VIOLATION ? 0 : denials + 1;
+    }
+}
+
+FolderLock::~FolderLock() {
+    if (handle_ != -1) CloseHandle(reinterpret_cast<HANDLE>(handle_));
+}
+
 ChildProcess::ChildProcess(const std::string& program, ErrorStream errors, const std::vector<std::string>& arguments) {
     // A child of another thread must not inherit these pipes: it would keep them open.
     static std::mutex starting;

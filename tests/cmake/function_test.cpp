@@ -107,6 +107,26 @@ TEST_F(CMakeFunction, ConfigurationsDoNotDisturbEachOther) {
     EXPECT_THAT(run("build/Release/describe"), Succeeds());
 }
 
+TEST_F(CMakeFunction, OnlyAProgramWithVariantsUsesSeveralCores) {
+    declare("add_shader_program(one SOURCES p.frag)\nadd_shader_program(many SOURCES p.frag PERMUTATIONS GAIN=1,2)");
+    configure();
+    EXPECT_THAT(run("ninja -C build -t commands one").out, HasSubstr("--jobs=1"));
+    EXPECT_THAT(run("ninja -C build -t commands many").out,
+                testing::AllOf(HasSubstr("GAIN"), Not(HasSubstr("--jobs"))));
+}
+
+TEST_F(CMakeFunction, AMisspelledKeywordDoesNotSilentlyBecomeAMacro) {
+    for (const std::string word :
+         {"PERMUTATONS", "WARNING_AS_ERRORS", "NO_VALIDATION", "DEBUGINFO", "EMEBD", "embed", "DEPEND"}) {
+        EXPECT_THAT(refusal("add_shader_program(p SOURCES p.frag DEFINES A " + word + ")"),
+                    FailsWith(0, "CMake Warning"))
+            << word;
+    }
+    EXPECT_EQ(refusal("add_shader_program(p SOURCES p.frag DEFINES FLAT SHADOWS DEBUG SINGLE NDEBUG OPTIMIZED=1)").err,
+              "");
+    EXPECT_THAT(refusal("add_shader_program(p SOURCES p.frag PERMUTATIONS FOG DEFNES A)"), FailsWith(1, "\"DEFNES\""));
+}
+
 TEST_F(CMakeFunction, RefusesAWrongCallWhileConfiguring) {
     EXPECT_THAT(refusal("add_shader_program(p SOURCE p.frag)"), FailsWith(1, "unknown keyword \"SOURCE\""));
     EXPECT_THAT(refusal("add_shader_program(p SOURCES p.frag FAST)"), FailsWith(1, "unknown keyword \"FAST\""));
@@ -116,6 +136,10 @@ TEST_F(CMakeFunction, RefusesAWrongCallWhileConfiguring) {
     EXPECT_THAT(refusal("add_shader_program(p SOURCES p.frag OPTIMIZE fast)"), FailsWith(1, "OPTIMIZE is \"fast\""));
     EXPECT_THAT(refusal("add_shader_program(p SOURCES p.frag TARGET_ENV)"), FailsWith(1, "TARGET_ENV needs a value"));
     EXPECT_THAT(refusal("add_shader_program(p SOURCES p.frag EMBED)"), FailsWith(1, "EMBED generates C++"));
+    EXPECT_THAT(refusal("add_shader_programs(p)"), FailsWith(1, "either SOURCES or PROJECT"));
+    EXPECT_THAT(refusal("add_shader_program(p SOURCES p.frag FLAT_OUTPUT)\nadd_shader_program(q SOURCES p.frag "
+                        "FLAT_OUTPUT DEFINES A)"),
+                FailsWith(1, "another program also writes"));
     EXPECT_THAT(refusal("install_shader_program(q DESTINATION x)"), FailsWith(1, "\"q\" was not made"));
 }
 

@@ -167,7 +167,7 @@ TEST_P(Incremental, TracksPathsWithSpacesAndAccents) {
 
 TEST_P(Incremental, APathThatCannotBeTrackedIsNeverStale) {
     start();
-    for (const std::string name : {"a#b", "a$b", "a&b", "a'b", "a\tb"}) {
+    for (const std::string name : {"a#b", "a$b", "a&b", "a'b", "a\tb", "a:b", "a;b", "a|b", "a=b"}) {
         write("src/far/gain.glsl", "#include \"" + name + "\"\n");
         for (const char* value : {"3.0", "4.0"}) {
             write("src/far/" + name, formatText("#define GAIN {}\n", value));

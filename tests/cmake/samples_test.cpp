@@ -90,6 +90,16 @@ TEST_F(Samples, TheCookerLoadsThePluginAndCooksFromMemory) {
     EXPECT_THAT(run("build/cooker sprite applyFog=1"), FailsWith(1, "engine/fog.glsl:2:"));
 }
 
+TEST_F(Samples, TheVariantsAreTheSameFromCMakeAndTheProjectFile) {
+    buildSample("variants", "-DCMAKE_CXX_FLAGS='-Wall -Werror'");
+    EXPECT_THAT(log_, Not(HasSubstr("warning")));
+    EXPECT_THAT(run("build/choose"), FailsWith(0, "a normal map without UVs: not built"));
+    EXPECT_THAT(run("shaderkiln build --project src/shaderkiln.json -o out"), FailsWith(0, "2 programs"));
+    remove("out/embed");
+    EXPECT_EQ(contents("out"), contents("build/shaders"));
+    EXPECT_TRUE(exists("out/reduce/reduce.subgroup.comp.spv"));
+}
+
 TEST_F(Samples, OneVariableSwitchesAFindVulkanProject) {
     buildSample("find-vulkan", "-DVulkan_GLSLC_EXECUTABLE=\"$(command -v shaderkiln-glslc)\"");
     EXPECT_THAT(run("spirv-val --target-env vulkan1.2 build/triangle.vert.spv"), Succeeds());

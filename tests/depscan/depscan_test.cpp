@@ -61,6 +61,12 @@ TEST(Grouping, RayGenerationTakesLongerStems) {
                 ElementsAre("rt: rt.rgen rt.glass.rchit rt.rmiss rt.shadow.rmiss", "rt.blur: rt.blur.comp"));
 }
 
+TEST(Grouping, OtherKindsOfPipelineAreProgramsOfTheirOwn) {
+    EXPECT_THAT(groups({"cloth.comp", "cloth.vert", "cloth.frag", "cloth.rgen", "cloth.rmiss", "sum.comp"}),
+                ElementsAre("cloth: cloth.vert cloth.frag", "cloth.comp: cloth.comp",
+                            "cloth.rgen: cloth.rgen cloth.rmiss", "sum: sum.comp"));
+}
+
 TEST(Grouping, KnowsWhichStagesShareAPipeline) {
     EXPECT_FALSE(problemWith({"p.vert", "p.tesc", "p.tese", "p.geom", "p.frag"}));
     EXPECT_FALSE(problemWith({"p.task", "p.mesh", "p.frag"}));
@@ -73,9 +79,9 @@ TEST(Grouping, KnowsWhichStagesShareAPipeline) {
 TEST(Permutations, TheLastAxisChangesFastest) {
     const std::vector<Axis> axes = {{"A", {"0", "1"}}, {"B", {"x", "y"}}};
     std::vector<std::string> names;
-    for (const Variant& variant : variantsOf(axes)) names.push_back(describe(variant));
+    for (const Defines& variant : combinationsOf(axes)) names.push_back(describe(variant));
     EXPECT_THAT(names, ElementsAre("A=0 B=x", "A=0 B=y", "A=1 B=x", "A=1 B=y"));
-    EXPECT_THAT(variantsOf({}), ElementsAre(Variant()));
+    EXPECT_THAT(combinationsOf({}), ElementsAre(Defines()));
 }
 
 TEST(Depfile, EscapesWhatMakeAndNinjaWouldMisread) {

@@ -1,22 +1,36 @@
 // A project file gives settings or a `Failure` with a message, and no other exception.
 
 #include "plugin/pipeline/project_file.hpp"
+#include "plugin/pipeline/variants.hpp"
 #include "plugin/support/failure.hpp"
 #include "tests/fuzz/target.hpp"
+
+namespace shaderkiln::fuzz {
+namespace {
+
+class EmptyFiles final : public SourceFiles {
+public:
+    FileContent read(const std::string& path) override { return {FileContent::Status::Read, "", path}; }
+    std::optional<std::string> explainMissing(const std::string& /*path*/) const override { return std::nullopt; }
+};
+
+}  // namespace
+}  // namespace shaderkiln::fuzz
 
 int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
     using namespace shaderkiln;
     try {
         const Project project = parseProject(fuzz::textOf(data, size), "game/shaderkiln.json");
         for (const SourceGroup& group : project.groups) {
+            const Settings settings = applyOptions({&project.defaults, &group.options});
+            fuzz::EmptyFiles files;
             std::vector<ProgramSource> sources;
-            for (const std::string& path : group.paths) sources.push_back(sourceAt(path));
+            for (const SourceOptions& source : group.sources) sources.push_back(resolveSource(source, settings, files));
             for (Program& program : groupByStem(sources)) {
-                Recipe recipe{group.name.empty() ? std::move(program) : makeProgram(group.name, sources)};
-                project.defaults.applyTo(recipe.settings);
-                group.options.applyTo(recipe.settings);
+                const Recipe recipe{group.name ? makeProgram(*group.name, sources) : std::move(program), settings};
                 checkRecipe(recipe);
-                fuzz::require(variantsOf(recipe.settings.permutations).size() <= variantLimit, "too many variants");
+                const size_t count = variantsOf(settings).size();
+                fuzz::require(count >= 1 && count <= variantLimit, "no variant, or too many");
             }
         }
     } catch (const Failure& failure) {

@@ -1,3 +1,4 @@
+#include "plugin/system/os.hpp"
 #include "tests/support/workspace.hpp"
 
 namespace shaderkiln::tests {
@@ -83,6 +84,36 @@ TEST_F(Build, SaysWhichVariantIsWrong) {
     EXPECT_EQ(ran.err.find("error"), ran.err.rfind("error"));
 }
 
+TEST_F(Build, TwoBuildsIntoOneFolderLeaveAWholeProgram) {
+    const std::string call = "shaderkiln build -q shaders -Iinclude --permute GAIN=1.0,2.0,3.0,4.0,5.0,6.0";
+    ASSERT_THAT(run(call + " -o first && " + call + " -g -o second"), Succeeds());
+    for (int round = 0; round < 20; ++round) {
+        ASSERT_THAT(run(call + " & " + call + " -g && wait $!"), Succeeds());
+        ASSERT_THAT(contents("out"), testing::AnyOf(contents("first"), contents("second"))) << round;
+    }
+}
+
+TEST_F(Build, WaitsForWhoeverIsWritingToTheProgramsFolder) {
+    build("shaders -Iinclude");
+    const FileBytes before = contents("out");
+    const os::FolderLock lock(path("out/lit"));
+    EXPECT_EQ(run("timeout 0.3 shaderkiln build shaders -Iinclude -g").status, 124);
+    EXPECT_EQ(contents("out"), before);
+}
+
+TEST_F(Build, MakeReadsTheDepfileWhateverThePathsHold) {
+    for (const std::string folder : {"a:b", "a;b", "a|b", "a=b", "a b", "a#b", "a$b", "a%b"}) {
+        write(folder + "/p.comp", computeShader("#include \"h.glsl\""));
+        write(folder + "/h.glsl", "");
+        write("Makefile", "include rule\nstamp:\n\t@true\n");
+        build(shellWord(folder + "/p.comp") +
+              " --stamp stamp --depfile rule --declared-outputs 'manifest.json;p.comp.spv'");
+        EXPECT_THAT(run("make -q stamp"), Succeeds()) << folder;
+        write(folder + "/h.glsl", "\n");
+        EXPECT_EQ(run("make -q stamp").status, 1) << folder;
+    }
+}
+
 TEST_F(Build, AFullDiskLosesNothing) {
     build("shaders -Iinclude");
     const FileBytes before = contents("out");
@@ -139,7 +170,7 @@ TEST_F(Build, RefusesAWrongCall) {
     EXPECT_THAT(refusal("shaders --target-env=vulkan9"), FailsWith(2, "vulkan9"));
     EXPECT_THAT(refusal("shaders --target-env=glsl"), FailsWith(2, "no SPIR-V"));
     EXPECT_THAT(refusal("shaders --name ../up"), FailsWith(2, "cannot name a program"));
-    EXPECT_THAT(refusal("shaders --permute A"), FailsWith(2, "needs values"));
+    EXPECT_THAT(refusal("shaders --permute A="), FailsWith(2, "needs values"));
     EXPECT_THAT(refusal("shaders --permute A=1,1"), FailsWith(2, "twice"));
     EXPECT_THAT(refusal("shaders $(for n in $(seq 40); do echo --permute A$n=0,1; done)"),
                 FailsWith(2, "1099511627776 variants"));
@@ -147,7 +178,7 @@ TEST_F(Build, RefusesAWrongCall) {
 }
 
 TEST_F(Build, EverySubcommandHasHelp) {
-    for (const std::string command : {"build", "check", "scan", "reflect", "cache", "cache trim"}) {
+    for (const std::string command : {"build", "check", "scan", "reflect", "project", "cache", "cache trim"}) {
         EXPECT_THAT(run("shaderkiln " + command + " --help"), FailsWith(0, command + " [OPTIONS]"));
     }
 }

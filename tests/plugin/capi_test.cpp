@@ -133,6 +133,24 @@ TEST_F(Plugin, DescribesEachVariant) {
     EXPECT_THAT(listing("module"), HasSubstr("%float 3"));
 }
 
+TEST_F(Plugin, AnEntryGivesNamedVariantsAndSourcesTheirOwnOptions) {
+    memory_["s/shade.glsl"] = fragmentShader("#pragma shader_stage(fragment)", "OWN + GAIN");
+    sources_ = {"s/lit.vert"};
+    entry_ = R"({"sources": [{"file": "s/shade.glsl", "defines": ["OWN=2.0"]}], "permutations": ["FOG"],
+        "variants": [{"name": "dim", "defines": ["GAIN=1.0"]}, {"name": "bright", "defines": ["GAIN=5.0"]}],
+        "exclude": [{"GAIN": "1.0", "FOG": true}], "severities": ["unused-axis=off"]})";
+    const Cooked result = cook();
+    EXPECT_EQ(result->diagnostic_count, 0U);
+    ASSERT_EQ(result->variant_count, 3U);
+    EXPECT_STREQ(result->variant_names[1], "bright");
+    EXPECT_EQ(result->variants[1].define_count, 1U);
+    const ShaderkilnModule& module = result->variants[1].modules[1];
+    write("module", {reinterpret_cast<const char*>(module.code), module.code_size});
+    EXPECT_THAT(listing("module"), HasSubstr("%float 7"));
+    entry_ = R"({"flat": true})";
+    EXPECT_THAT(refusal(cook()), HasSubstr("in memory"));
+}
+
 TEST_F(Plugin, ListsEveryLookUpByItsPlainPath) {
     memory_["inc/gain.glsl"] = "#include \"../base/./one.glsl\"\n#include \"../base/one.glsl\"\n#define GAIN one\n";
     memory_["base/one.glsl"] = "#pragma once\nconst float one = 1.0;\n";

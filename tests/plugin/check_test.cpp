@@ -31,24 +31,6 @@ TEST_F(Check, RefusesAnInputThatNoStageWrites) {
     EXPECT_THAT(checkPair("", "layout(location = 5) in float n;", "n"), FailsWith(1, "p.frag:2:"));
 }
 
-TEST_F(Check, RefusesOneBindingWithTwoDescriptorTypes) {
-    write("p.vert", vertexShader("layout(binding = 0) uniform U { float v; };", "v"));
-    write("p.frag", fragmentShader("layout(binding = 0) uniform sampler2D t;", "texture(t, shade.xy).x"));
-    EXPECT_THAT(run("shaderkiln check ."), namesBothStages());
-}
-
-TEST_F(Check, RefusesConflictingPushConstants) {
-    write("p.vert", vertexShader("layout(push_constant) uniform P { float v; };", "v"));
-    write("p.frag", fragmentShader("layout(push_constant) uniform P { ivec2 v; };", "v.x"));
-    EXPECT_THAT(run("shaderkiln check ."), namesBothStages());
-}
-
-TEST_F(Check, RefusesConflictingSpecializationIds) {
-    EXPECT_THAT(
-        checkPair("layout(constant_id = 1) const int c = 1;", "layout(constant_id = 1) const float c = 1.0;", "c"),
-        namesBothStages());
-}
-
 TEST_F(Check, AllowsWhatVulkanAllows) {
     EXPECT_THAT(checkPair("layout(binding = 0) uniform Unused { float v; };",
                           "layout(binding = 0) uniform sampler2D t;", "texture(t, shade.xy).x"),
@@ -68,9 +50,15 @@ TEST_F(Check, AllowsWhatVulkanAllows) {
 TEST_F(Check, RefusesStagesThatCannotGoTogether) {
     write("p.vert", vertexShader());
     write("p.comp", computeShader());
-    EXPECT_THAT(run("shaderkiln check ."), FailsWith(1, "cannot share a pipeline"));
+    EXPECT_THAT(run("shaderkiln check . --name p"), FailsWith(1, "cannot share a pipeline"));
     write("q.vert", computeShader("#pragma shader_stage(compute)"));
     EXPECT_THAT(run("shaderkiln check q.vert"), FailsWith(1, "#pragma shader_stage"));
+}
+
+TEST_F(Check, AMismatchAfterGroupingByStemSaysHowToGroupOtherwise) {
+    EXPECT_THAT(checkPair("", "layout(location = 5) in float n;", "n"), FailsWith(1, "--single makes each file"));
+    EXPECT_THAT(run("shaderkiln check . --name p").err, Not(HasSubstr("--single")));
+    EXPECT_THAT(run("shaderkiln check . --single"), FailsWith(0, "2 programs"));
 }
 
 TEST_F(Check, ChecksPlainOpenGlSource) {

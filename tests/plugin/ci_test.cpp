@@ -37,6 +37,12 @@ TEST_F(Ci, AWrongProjectFileIsExplained) {
     EXPECT_THAT(refusal(R"({"programs": []})"), FailsWith(2, "\"format\": 1 is missing"));
     EXPECT_THAT(refusal(R"({"format": 2})"), FailsWith(2, "the format is 2"));
     EXPECT_THAT(refusal(R"({"format": 1, "programs": [{"sources": "s"}]})"), FailsWith(2, "a list of strings"));
+    EXPECT_THAT(refusal(R"({"format": 1, "programs": [{"sources": [{"stage": "comp"}]}]})"),
+                FailsWith(2, "source 1: \"file\" is missing"));
+    EXPECT_THAT(refusal(R"({"format": 1, "programs": [{"sources": ["s"], "exclude": ["A"]}]})"),
+                FailsWith(2, "objects such as"));
+    EXPECT_THAT(refusal(R"({"format": 1, "programs": [{"project": "shaderkiln.json"}]})"),
+                FailsWith(2, "includes itself"));
     EXPECT_THAT(refusal(R"({"format": 1, "programs": [{"sources": ["s"], "optimise": "size"}]})"),
                 FailsWith(2, "program 1: unknown key \"optimise\""));
 }
@@ -68,6 +74,23 @@ TEST_F(Ci, CheckFailsOnOutdatedOutputsAndWritesNothing) {
     EXPECT_EQ(times("out"), before);
 }
 
+TEST_F(Ci, CheckFailsOnTheOutputsOfAProgramThatIsGone) {
+    build("s --flat");
+    build("s -o out/debug");
+    write("out/b/notes.txt", "mine");
+    EXPECT_THAT(run("shaderkiln build s --flat --check --shard 1/2"), Succeeds());
+    remove("s/b.comp");
+    EXPECT_THAT(run("shaderkiln build s --flat --check"),
+                FailsWith(1, "out/b/manifest.json: error: these are the outputs"));
+    EXPECT_THAT(run("shaderkiln build s/a.comp --flat --check"), Succeeds());
+    EXPECT_THAT(run("shaderkiln build s/a.comp --prune"), FailsWith(2, "needs a project or folders"));
+    build("s --flat --prune");
+    EXPECT_THAT(run("shaderkiln build s --flat --check"), Succeeds());
+    EXPECT_EQ(contents("out/b"), (FileBytes{{"notes.txt", "mine"}}));
+    EXPECT_FALSE(exists("out/b.comp.spv"));
+    EXPECT_TRUE(exists("out/debug/b/manifest.json"));
+}
+
 TEST_F(Ci, ExplainsEachProgram) {
     build("s");
     write("s/b.comp", computeShader("// Edited."));
@@ -94,6 +117,19 @@ TEST_F(Ci, PrintsDiagnosticsAsSarif) {
     const Json& location = result["locations"][0]["physicalLocation"];
     EXPECT_EQ(location["artifactLocation"]["uri"], "s/a%20b.comp");
     EXPECT_EQ(location["region"]["startLine"], 2);
+}
+
+TEST_F(Ci, SarifIsAsGitHubWantsIt) {
+    write("s/a.comp", computeShader("#if A\n/* é\xF0\x9F\x98\x80 */ #error {0}\n#endif"));
+    const Json log = Json::parse(run("shaderkiln check s/a.comp --permute A=0,1 --diagnostics sarif").out);
+    const Json result = log["runs"][0]["results"].at(0);
+    EXPECT_EQ(result["locations"][0]["physicalLocation"]["region"]["startColumn"], 11);
+    EXPECT_THAT(result["message"]["text"], testing::AllOf(HasSubstr("{{0}}"), HasSubstr("first with A=1")));
+    EXPECT_FALSE(result.contains("relatedLocations"));
+
+    const Json placeless = Json::parse(run("shaderkiln check absent.vert --diagnostics sarif").out);
+    EXPECT_EQ(placeless["runs"][0]["results"][0]["locations"][0]["physicalLocation"],
+              Json::parse(R"({"artifactLocation": {"uri": "absent.vert"}, "region": {"startLine": 1}})"));
 }
 
 TEST_F(Ci, PrintsGitHubAnnotations) {

@@ -81,6 +81,29 @@ TEST_F(Embed, ListsWhatAPipelineLayoutNeedsWithVulkansValues) {
                 FailsWith(0, "0:12 1:12 2:12 3:32 5:32 7:4 8:8 0+64 64+4 "));
 }
 
+TEST_F(Embed, FindsNamedAndSparseVariantsAndDescribesTheirInterface) {
+    write("p.comp", R"(#version 450
+        layout(local_size_x = 8, local_size_y = 2, local_size_y_id = 5) in;
+        layout(constant_id = 3) const int count = 2;
+        layout(binding = 0) uniform sampler2D maps[count];
+        layout(binding = 1) uniform Unused { float u; };
+        layout(binding = 1) buffer Data { float d; } data;
+        void main() { data.d = texture(maps[0], vec2(0.0)).x; })");
+    build("p.comp --embed --variant plain --variant 'oit -DOIT' --permute FOG --exclude 'OIT,!FOG'");
+    EXPECT_THAT(use("p", R"(
+        using namespace shaders::p;
+        assert(variants.size() == 3 && findVariant({}) == &variants[0] && findVariant({{"FOG", "1"}}) == &variants[1]);
+        assert(findVariant("oit") == &variants[2] && variants[2].name == "oit" && !findVariant("other"));
+        assert(findVariant("plain", {{"FOG", shaders::Define::undefined}}) == &variants[0]);
+        assert(!findVariant("oit", {{"FOG", shaders::Define::undefined}}));
+        static_assert(bindings::Unused.descriptorType == 6 && bindings::data.descriptorType == 7);
+        static_assert(bindings::maps.countConstantId == 3 && bindings::data.countConstantId == shaders::notSpecialized);
+        static_assert(workgroups::comp.size[0] == 8 && workgroups::comp.constantIds[1] == 5);
+        assert(variants[0].modules[0].workgroup.size[1] == 2);
+        assert(std::string_view(variants[0].bindings[1].name) == "data" && variants[0].bindings[1].descriptorType == 7);)"),
+                Succeeds());
+}
+
 TEST_F(Embed, MakesNamesSafe) {
     write("2d-blur.comp",
           computeShader(

@@ -1,3 +1,7 @@
+#include <random>
+
+#include "plugin/reflect/spirv_module.hpp"
+#include "plugin/reflect/spirv_reflection.hpp"
 #include "tests/support/workspace.hpp"
 
 namespace shaderkiln::tests {
@@ -10,6 +14,23 @@ layout(set = 0, binding = 0) uniform Scene {
 } scene;
 layout(constant_id = 3) const int steps = -4;
 )";
+
+constexpr std::string_view computeResources = R"(#extension GL_EXT_buffer_reference : require
+layout(constant_id = 4) const int count = 3;
+layout(buffer_reference) buffer Node;
+layout(buffer_reference, buffer_reference_align = 8) buffer Node { Node next; float weight; };
+layout(push_constant) uniform Push { Node head; } push;
+layout(binding = 0) readonly buffer In { float values[]; } source;
+layout(binding = 1, r32f) writeonly uniform image2D targets[count];
+layout(binding = 2) uniform sampler2D spare[100];
+layout(binding = 2) uniform sampler2D few[2];
+shared vec3 corners[2];
+shared float total;
+shared float unused[100];
+)";
+constexpr std::string_view computeBody =
+    "total = source.values[0] + push.head.next.weight + corners[1].x;"
+    "imageStore(targets[0], ivec2(0), textureLod(few[0], vec2(total), 0.0));";
 
 class Reflect : public Workspace {
 protected:
@@ -110,6 +131,104 @@ TEST_F(Reflect, GivesTransformFeedbackAndInputAttachments) {
     EXPECT_EQ(program["modules"][0]["transform_feedback"],
               Json::parse(R"([{"name": "kept", "type": "vec3", "buffer": 2, "offset": 4, "stride": 16}])"));
     EXPECT_EQ(program["descriptor_sets"][0]["bindings"][0]["resources"][0]["input_attachment_index"], 3);
+}
+
+TEST_F(Reflect, GivesAccessFormatsReferencesAndWhatTheModuleNeeds) {
+    write("c.comp", computeShader(computeResources, computeBody));
+    const Json program = reflection("c.comp");
+    const Json& bindings = program["descriptor_sets"][0]["bindings"];
+    EXPECT_EQ(bindings[0]["resources"][0]["access"], "read");
+    EXPECT_EQ(bindings[1]["resources"][0]["access"], "write");
+    EXPECT_EQ(bindings[1]["resources"][0]["image_format"], "r32f");
+    EXPECT_EQ(bindings[1]["count"], 3);
+    EXPECT_EQ(bindings[1]["count_specialization_id"], 4);
+    EXPECT_EQ(bindings[2]["count"], 2);
+    ASSERT_EQ(program["buffer_references"].size(), 1U);
+    EXPECT_EQ(program["buffer_references"][0]["alignment"], 8);
+    EXPECT_EQ(program["buffer_references"][0]["members"][1]["offset"], 8);
+    const Json& module = program["modules"][0];
+    EXPECT_EQ(module["shared_memory_size"], 36);
+    EXPECT_THAT(module["capabilities"], testing::Contains("Shader"));
+    EXPECT_THAT(module["extensions"].dump(), HasSubstr("physical_storage_buffer"));
+}
+
+TEST_F(Reflect, ABindingThatIsUsedInTwoWaysIsMutable) {
+    write("c.comp",
+          computeShader("layout(binding = 0) buffer B { vec4 v; } b[2]; layout(binding = 0) uniform sampler2D t[2];",
+                        "b[0].v = textureLod(t[1], vec2(0.0), 0.0);"));
+    EXPECT_EQ(reflection("c.comp")["descriptor_sets"][0]["bindings"][0]["descriptor_type"], "mutable");
+}
+
+TEST_F(Reflect, AStageHasOnePushConstantRangeAndItsShaderRecords) {
+    const auto writeStage = [&](const char* name, std::string_view members, std::string_view rest = "") {
+        write(name, formatText("#version 460\n#extension GL_EXT_ray_tracing : require\n"
+                               "layout(push_constant) uniform P {{ {} }};\n{}\nvoid main() {{}}",
+                               members, rest));
+    };
+    writeStage("r.rgen", "float a;");
+    writeStage("r.rmiss", "float a;", "layout(shaderRecordEXT) buffer Record { float x; vec4 sky; };");
+    writeStage("r.far.rmiss", "layout(offset = 16) vec2 b;");
+    const Json program = reflection("r.rgen r.rmiss r.far.rmiss --target-env=vulkan1.2");
+    ASSERT_EQ(program["push_constants"].size(), 1U);
+    EXPECT_EQ(program["push_constants"][0]["size"], 24);
+    EXPECT_EQ(program["push_constants"][0]["members"].size(), 2U);
+    EXPECT_EQ(program["shader_records"][0]["size"], 32);
+}
+
+TEST_F(Reflect, ListsTheArraysInDescriptorHeaps) {
+    write("c.comp", computeShader("#extension GL_EXT_descriptor_heap : require\n"
+                                  "layout(descriptor_heap) uniform texture2D images[];\n"
+                                  "layout(descriptor_heap, descriptor_stride = 32) uniform sampler samplers[];"));
+    const Json heaps = reflection("c.comp --target-env=vulkan1.3")["descriptor_heaps"];
+    EXPECT_EQ(heaps[0]["heap"], "resource");
+    EXPECT_EQ(heaps[1]["heap"], "sampler");
+    EXPECT_EQ(heaps[1]["stride"], 32);
+}
+
+TEST_F(Reflect, AModuleGivesWhatItsSourceDoes) {
+    write("c.comp", computeShader(computeResources, computeBody));
+    for (const std::string source : {"p.vert", "p.frag", "c.comp"}) {
+        build(source + " --single");
+        Json expected = reflection(source);
+        Json actual = reflection(formatText("out/{0}/{0}.spv", source));
+        // SPIR-V has an alignment only on each access.
+        for (Json& reference : expected["buffer_references"]) reference.erase("alignment");
+        EXPECT_EQ(Json::diff(expected, actual), Json::array()) << source;
+    }
+}
+
+TEST_F(Reflect, ReadsAStrippedModuleOfEitherByteOrder) {
+    build("p.frag -O");
+    std::string swapped = read("out/p/p.frag.spv");
+    for (auto word = swapped.begin(); word != swapped.end(); word += 4) std::reverse(word, word + 4);
+    write("module.bin", swapped);
+    EXPECT_EQ(reflection("module.bin"), reflection("out/p/p.frag.spv"));
+    EXPECT_THAT(run("shaderkiln reflect module.bin").out, testing::ContainsRegex("1 +2 +_[0-9]+ +sampler2D\\[4\\]"));
+}
+
+TEST_F(Reflect, RefusesADamagedModule) {
+    write("c.comp", computeShader(computeResources, computeBody));
+    build("c.comp");
+    const std::string module = read("out/c/c.comp.spv");
+    write("text.spv", "#version 450");
+    EXPECT_THAT(run("shaderkiln reflect text.spv"),
+                FailsWith(2, "'text.spv' is no SPIR-V shader, or a damaged one: it does not start"));
+    for (size_t size = 0; size < module.size(); size += 4) {
+        EXPECT_THROW(reflectSpirv(wordsOfSpirvFile(module.substr(0, size))), Failure) << size;
+    }
+
+    std::mt19937 random(1);
+    size_t refused = 0;
+    for (int round = 0; round < 500; ++round) {
+        std::vector<uint32_t> words = wordsOfSpirvFile(module);
+        for (int change = 0; change < 3; ++change) words[random() % words.size()] = random() % 64;
+        try {
+            reflectSpirv(words);
+        } catch (const Failure&) {
+            ++refused;
+        }
+    }
+    EXPECT_GT(refused, 0U);
 }
 
 TEST_F(Reflect, IsCompleteAfterOptimizing) {

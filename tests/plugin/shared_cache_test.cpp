@@ -157,6 +157,49 @@ TEST_F(SharedCache, AServerThatTricklesTimesOut) {
     EXPECT_THAT(buildElsewhere("SHADERKILN_REMOTE_TIMEOUT_MS=50").err, isOneWarning("Timeout"));
 }
 
+TEST_F(SharedCache, ForbiddenIsAMissAsOnS3) {
+    startNginx("error_page 404 =403 @denied; location @denied { return 403; }");
+    EXPECT_EQ(buildElsewhere().err, "");
+    EXPECT_EQ(buildElsewhere().err, "");
+    EXPECT_EQ(compiled(), 0);
+}
+
+TEST_F(SharedCache, RetriesAServerThatIsBusyForAMoment) {
+    startNginx("if ($connection_requests = 1) { return 503; }");
+    EXPECT_EQ(buildElsewhere().err, "");
+    EXPECT_EQ(buildElsewhere().err, "");
+    EXPECT_EQ(compiled(), 0);
+}
+
+TEST_F(SharedCache, GivesUpOnAServerThatStaysBusy) {
+    startNginx("return 503;");
+    EXPECT_THAT(buildElsewhere().err, isOneWarning("503; building locally"));
+    EXPECT_EQ(std::ranges::count(read("nginx/access.log"), '\n'), 9);
+}
+
+TEST_F(SharedCache, FollowsRedirectsAndKeepsTheQuery) {
+    startNginx("if ($arg_sig != 'a/b') { return 400; } location /old/ { rewrite ^/old/(.*) /new/$1 redirect; }");
+    url_ = shellWord(url_ + "old?sig=a/b");
+    EXPECT_EQ(buildElsewhere().err, "");
+    EXPECT_THAT(contents("nginx/store/new"), Not(IsEmpty()));
+    buildElsewhere();
+    EXPECT_EQ(compiled(), 0);
+}
+
+TEST_F(SharedCache, SaysThatAServerIsSlowAndStopsWaiting) {
+    // An error page of 300 bytes takes a second.
+    startNginx("limit_rate 250;");
+    EXPECT_THAT(buildElsewhere("SHADERKILN_REMOTE_TIMEOUT_MS=1001").err, isOneWarning("is slow.*building locally"));
+    EXPECT_EQ(std::ranges::count(read("nginx/access.log"), '\n'), 2);
+}
+
+TEST_F(SharedCache, SaysThatTheTokenReplacesTheUser) {
+    startNginx();
+    url_.insert(url_.find("127"), "user:secret@");
+    const Ran ran = buildElsewhere("SHADERKILN_REMOTE_TOKEN=secret");
+    EXPECT_THAT(ran.err, testing::AllOf(isOneWarning("in place of the user"), Not(HasSubstr("secret"))));
+}
+
 TEST_F(SharedCache, AWrongAnswerIsAMiss) {
     startNginx("return 200 '<html>Please sign in</html>';");
     EXPECT_THAT(buildElsewhere().err, isOneWarning("damaged"));

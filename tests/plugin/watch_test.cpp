@@ -92,6 +92,19 @@ TEST_F(Watch, OutlivesErrorsAndKeepsTheOutputs) {
     EXPECT_THAT(listing("out/lit/lit.frag.spv"), HasSubstr("%float 5"));
 }
 
+TEST_F(Watch, RestoresDeletedOutputsButLeavesAnotherBuildsAlone) {
+    start("s -Iinc");
+    const FileBytes outputs = contents("out");
+    for (const char* lost : {"out/lit/lit.frag.spv", "out/lit/manifest.json"}) {
+        remove(lost);
+        EXPECT_THAT(nextBuild(), buildsOnly("lit"));
+        EXPECT_EQ(contents("out"), outputs);
+    }
+    build("s/lit.frag -Iinc -g");
+    save("s/other.comp", computeShader("// A comment."));
+    EXPECT_THAT(nextBuild(), buildsOnly("other"));
+}
+
 TEST_F(Watch, FollowsTheProjectFile) {
     const auto project = [](std::string_view options) {
         return formatText(R"({{"format": 1, "include_directories": ["inc"],
@@ -102,7 +115,7 @@ TEST_F(Watch, FollowsTheProjectFile) {
     start("");
     save("shaderkiln.json", project(","));
     EXPECT_THAT(awaitLine("error"), HasSubstr("shaderkiln.json"));
-    save("shaderkiln.json", project(R"(, "permutations": ["A=0,1"])"));
+    save("shaderkiln.json", project(R"(, "permutations": ["A=0,1"], "severities": ["unused-axis=off"])"));
     EXPECT_THAT(nextBuild(), buildsOnly("lit"));
     EXPECT_EQ(readJson("out/lit/manifest.json")["variants"].size(), 2U);
 }

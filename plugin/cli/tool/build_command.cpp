@@ -1,7 +1,10 @@
 #include <algorithm>
 #include <chrono>
 #include <cstdio>
+#include <filesystem>
+#include <map>
 #include <memory>
+#include <mutex>
 #include <thread>
 
 #include "depscan/paths.hpp"
@@ -11,6 +14,7 @@
 #include "plugin/support/text.hpp"
 #include "plugin/system/console.hpp"
 #include "plugin/system/files.hpp"
+#include "plugin/system/os.hpp"
 
 namespace shaderkiln {
 namespace {
@@ -30,25 +34,25 @@ private:
 
 class Build {
 public:
-    Build(const BuildCommand& command, Plan plan, const FilesOf& filesOf)
+    Build(const BuildCommand& command, const Plan& plan, const FilesOf& filesOf)
         : command_(command),
-          plan_(std::move(plan)),
+          plan_(plan),
           filesOf_(filesOf),
           kitchen_(command.useCache ? CacheSettings::fromEnvironment() : CacheSettings(),
                    command.jobs != 0 ? command.jobs : std::thread::hardware_concurrency()),
-          reporter_(command.presentation, plan_.recipes.size()),
+          reporter_(command.presentation, plan_),
           tracked_(plan_.recipes.size()) {
         for (const Recipe& recipe : plan_.recipes) outcomes_.push_back({recipe.program.name});
     }
 
-    ExitStatus run() {
+    BuildCommand::Result run() {
         const Stopwatch stopwatch;
         kitchen_.workers.forEach(outcomes_.size(), [this](size_t index) { attempt(index); });
-        const ExitStatus status = exitStatus();
+        std::vector<Message> others = handleLeftovers();
+        const ExitStatus status = std::max(exitStatus(), others.empty() ? ExitStatus::Done : ExitStatus::WrongShader);
         if (status == ExitStatus::Done && writesRule()) writeRule();
         if (command_.printTrees) printTrees();
 
-        std::vector<Message> others;
         if (std::optional<std::string> trouble = kitchen_.cache.finish()) {
             others.push_back(Message::about("", Severity::Warning, "cache", std::move(*trouble)));
         }
@@ -57,7 +61,7 @@ public:
             createFolders(std::string(folderOf(command_.reportFile)));
             writeFile(command_.reportFile, buildReport(outcomes_, stopwatch.milliseconds()));
         }
-        return status;
+        return {status, std::move(outcomes_)};
     }
 
 private:
@@ -65,6 +69,11 @@ private:
     struct Tracked {
         std::unique_ptr<Snapshot> snapshot;
         std::vector<std::string> prerequisites;
+    };
+
+    struct Claim {
+        std::string program;
+        Digest content;
     };
 
     void attempt(size_t index) {
@@ -84,7 +93,7 @@ private:
     }
 
     void buildProgram(const Recipe& recipe, Outcome& outcome, Tracked& tracked) {
-        auto snapshot = std::make_unique<Snapshot>(recipe, filesOf_(recipe.program.name));
+        auto snapshot = std::make_unique<Snapshot>(recipe, filesOf_(recipe));
         CookResult cooked = cook(*snapshot, kitchen_);
         outcome.status = cooked.program.succeeded ? Status::Unchanged : Status::Failed;
         outcome.explanation = std::move(cooked.explanation);
@@ -93,8 +102,16 @@ private:
         if (!cooked.program.succeeded || command_.mode == Mode::Discard) return;
 
         for (const OutputFile& file : cooked.program.files) outcome.outputBytes += file.bytes.size();
-        const Destination destination = destinationOf(recipe.program.name);
-        const OutputChanges changes(cooked.program, destination);
+        const Destination& destination = recipe.destination;
+        if (recipe.settings.flat) claimFlatFiles(recipe, cooked.program);
+        std::optional<os::FolderLock> lock;
+        if (command_.mode == Mode::Write) {
+            createFolders(destination.folder);
+            lock.emplace(destination.folder);
+        }
+        const OutputChanges changes(cooked.program, destination, plan_.flatFiles);
+        outcome.outputs = changes.outputs();
+        outcome.manifest = Digest::of(cooked.program.files.back().bytes);
         const size_t changeCount = changes.outdated().size() + changes.obsolete().size();
         if (changeCount != 0 && command_.mode == Mode::Compare) {
             outcome.status = Status::Outdated;
@@ -110,9 +127,47 @@ private:
         }
     }
 
-    Destination destinationOf(const std::string& name) const {
-        const std::string embed = command_.embedFolder.empty() ? joinPath(plan_.output, "embed") : command_.embedFolder;
-        return {joinPath(plan_.output, name), joinPath(embed, "shaders/" + name)};
+    /// Programs may share a source, and then its flat file, as long as they agree on the bytes.
+    void claimFlatFiles(const Recipe& recipe, const CookedProgram& program) {
+        const std::scoped_lock lock(mutex_);
+        for (const OutputFile& file : program.files) {
+            if (!file.name.starts_with(flatPrefix)) continue;
+            const std::string path = pathOfOutput(recipe.destination, file.name);
+            const Digest content = Digest::of(file.bytes);
+            const Claim& first =
+                flatClaims_.try_emplace(lowerCase(path), Claim{recipe.program.name, content}).first->second;
+            if (first.content == content) continue;
+            fail("the programs '{}' and '{}' would write different modules to '{}'; give one a named variant",
+                 first.program, recipe.program.name, path);
+        }
+    }
+
+    /// Finds the outputs of programs that are gone, and either removes them or returns an error for each.
+    std::vector<Message> handleLeftovers() const {
+        std::vector<Message> errors;
+        if (command_.mode != Mode::Compare && !command_.prune) return errors;
+        for (const std::string& output : plan_.outputFolders) {
+            for (const std::string& folder : findBuiltPrograms(output)) {
+                if (plan_.programFolders.contains(folder)) continue;
+                if (command_.prune) {
+                    removeProgram(folder);
+                } else {
+                    errors.push_back(
+                        Message::about(joinPath(folder, manifestName), Severity::Error, "outdated",
+                                       "these are the outputs of a program that is gone; build with --prune"));
+                }
+            }
+        }
+        return errors;
+    }
+
+    void removeProgram(const std::string& folder) const {
+        {
+            const os::FolderLock lock(folder);
+            OutputChanges(CookedProgram(), {folder}, plan_.flatFiles).apply();
+        }
+        std::error_code notEmpty;
+        std::filesystem::remove(folder, notEmpty);
     }
 
     static Message outdatedMessage(const OutputChanges& changes, const Destination& destination) {
@@ -129,7 +184,14 @@ private:
         std::set<std::string> prerequisites;
         for (const Tracked& program : tracked_)
             prerequisites.insert(program.prerequisites.begin(), program.prerequisites.end());
-        if (!plan_.projectFile.empty()) prerequisites.insert(plan_.projectFile);
+        prerequisites.insert(plan_.projectFiles.begin(), plan_.projectFiles.end());
+        for (const std::string& folder : plan_.searchedFolders) {
+            // Writing the stamp would make its own folder newer than itself.
+            std::error_code ignored;
+            const bool holdsStamp =
+                std::filesystem::equivalent(folder, joinPath(folderOf(command_.rule.stamp), "."), ignored);
+            if (!holdsStamp) prerequisites.insert(trackablePath(folder));
+        }
         command_.rule.write(prerequisites);
         // An edit that was saved during the build is older than the stamp, so no build system would notice it.
         const auto isCurrent = [](const Tracked& program) { return program.snapshot->isCurrent(); };
@@ -140,10 +202,11 @@ private:
         for (size_t index = 0; index < outcomes_.size(); ++index) {
             const Recipe& recipe = plan_.recipes[index];
             if (outcomes_[index].counts.compiled == 0) continue;
-            Snapshot snapshot(recipe, filesOf_(recipe.program.name));
-            for (const Variant& variant : variantsOf(recipe.settings.permutations)) {
-                printOutput(formatText("{}{}{}\n{}\n", recipe.program.name, variant.empty() ? "" : " ",
-                                       describe(variant), compileVariant(snapshot, variant, Trees::Keep).trees));
+            Snapshot snapshot(recipe, filesOf_(recipe));
+            for (const Variant& variant : variantsOf(recipe.settings)) {
+                std::string heading = recipe.program.name;
+                if (const std::string which = describe(variant); !which.empty()) heading += ' ' + which;
+                printOutput(formatText("{}\n{}\n", heading, compileVariant(snapshot, variant, Trees::Keep).trees));
             }
         }
     }
@@ -154,13 +217,15 @@ private:
     }
 
     const BuildCommand& command_;
-    const Plan plan_;
+    const Plan& plan_;
     const FilesOf& filesOf_;
     Kitchen kitchen_;
     Reporter reporter_;
     std::vector<Outcome> outcomes_;
     std::vector<Tracked> tracked_;
     std::atomic<bool> stopping_ = false;
+    std::mutex mutex_;
+    std::map<std::string, Claim> flatClaims_;  ///< By path.
 };
 
 }  // namespace
@@ -168,17 +233,18 @@ private:
 ExitStatus BuildCommand::run() const {
     if (watch) watchAndBuild(*this);
     DiskFiles disk;
-    return build(plan(), [&](const std::string&) -> SourceFiles& { return disk; });
+    return build(plan(), [&](const Recipe&) -> SourceFiles& { return disk; }).status;
 }
 
 Plan BuildCommand::plan() const {
     Plan plan = makePlan(selection);
     if (mode != Mode::Discard) requireSpirv(plan);
+    if (prune && plan.outputFolders.empty()) fail("--prune needs a project or folders, to know all the programs");
     return plan;
 }
 
-ExitStatus BuildCommand::build(Plan plan, const FilesOf& filesOf) const {
-    return Build(*this, std::move(plan), filesOf).run();
+BuildCommand::Result BuildCommand::build(const Plan& plan, const FilesOf& filesOf) const {
+    return Build(*this, plan, filesOf).run();
 }
 
 }  // namespace shaderkiln

@@ -2,8 +2,8 @@
 #include <algorithm>
 
 #include "plugin/cli/tool/commands.hpp"
+#include "plugin/cli/tool/item_lists.hpp"
 #include "plugin/support/failure.hpp"
-#include "plugin/support/text.hpp"
 #include "plugin/support/version.hpp"
 #include "plugin/system/console.hpp"
 
@@ -14,11 +14,7 @@ constexpr const char* buildSystemGroup = "For build systems";
 
 /// CLI11 has no words like `-Os`, and would take the word after an empty `--option=` for its value.
 std::vector<std::string> normalize(std::vector<std::string> words) {
-    for (std::string& word : words) {
-        if (word == "-O") word = "--optimize=performance";
-        if (word == "-Os") word = "--optimize=size";
-        if (word == "-O0") word = "--optimize=none";
-    }
+    for (std::string& word : words) word = spellOutOptimization(word);
     std::erase_if(words,
                   [](const std::string& word) { return word.starts_with("--") && word.find('=') == word.size() - 1; });
     std::ranges::reverse(words);
@@ -35,19 +31,38 @@ CLI::Option* addText(CLI::App& app, const char* names, const char* type, const c
     return app.add_option_function<std::string>(names, take, help)->type_name(type)->take_last();
 }
 
+CLI::Option* addText(CLI::App& app, const char* names, std::optional<std::string>& value, const char* type,
+                     const char* help) {
+    return addText(app, names, type, help,
+                   [&value](const std::string& text) { value = text.empty() ? std::nullopt : std::optional(text); });
+}
+
+using TakeItem = std::function<void(const std::string&)>;
+
+TakeItem appendTo(std::vector<std::string>& values) {
+    return [&values](const std::string& item) { values.push_back(item); };
+}
+
+CLI::Option* addEach(CLI::App& app, const char* names, const char* type, const char* help, const TakeItem& take) {
+    const auto takeAll = [take](const std::vector<std::string>& items) { std::ranges::for_each(items, take); };
+    return app.add_option_function<std::vector<std::string>>(names, takeAll, help)->type_name(type);
+}
+
 /// One word that holds a list as CMake writes it, since a generator expression cannot repeat a flag.
-void addCMakeList(CLI::App& app, const char* name, std::vector<std::string>& values, const char* help) {
-    addText(app, name, "A;B", help, [&values](const std::string& list) {
-        std::string item;
-        for (const std::string_view piece : split(list, ';')) {
-            item += piece;
-            if (item.ends_with('\\')) {
-                item.back() = ';';
-            } else if (!item.empty()) {
-                values.push_back(std::exchange(item, {}));
-            }
-        }
+void addCMakeList(CLI::App& app, const char* name, const char* help, const TakeItem& take) {
+    addText(app, name, "A;B", help, [take](const std::string& list) {
+        std::ranges::for_each(splitCMakeList(list), take);
     })->group(buildSystemGroup);
+}
+
+TakeItem exclusionsOf(OptionSet& options) {
+    return [&options](const std::string& text) { options.exclusions.push_back(parseExclusion(text)); };
+}
+
+TakeItem variantsOf(OptionSet& options) {
+    return [&options](const std::string& text) {
+        for (const std::string& word : splitBeforeOptions(text)) addVariantWord(options.variants, word);
+    };
 }
 
 void addSwitch(CLI::App& app, const char* names, std::optional<bool>& value, const char* help) {
@@ -68,29 +83,46 @@ void addChoice(CLI::App& app, const char* name, Value& value, const char* help,
 }
 
 void addSelection(CLI::App& app, Selection& selection) {
-    OptionSet& options = selection.arguments.options;
-    app.add_option("sources", selection.arguments.paths, "Shaders, or folders to search for them")->type_name("PATH");
-    app.add_option("--project", selection.projectFile, "A project file; without sources, shaderkiln.json")
-        ->type_name("FILE");
-    app.add_option("--name", selection.arguments.name, "Make all the sources one program of this name")
-        ->type_name("NAME");
+    SourceGroup& group = selection.arguments;
+    OptionSet& options = group.options;
+    addEach(app, "sources", "PATH", "Shaders, or folders to search for them",
+            [&group](const std::string& path) { group.sources.push_back({path}); });
+    addEach(app, "--source", "'FILE OPTIONS'", "A shader with a --stage= and -D of its own",
+            [&group](const std::string& text) {
+                for (const std::string& word : splitBeforeOptions(text)) addSourceWord(group.sources, word);
+            })
+        ->allow_extra_args(false);
+    addText(app, "--project", group.project, "FILE", "A project file; without sources, shaderkiln.json");
+    addText(app, "--name", group.name, "NAME", "Make all the sources one program of this name");
+    addSwitch(app, "--single", options.single, "Make each file a program of its own");
+    addText(app, "--stage", options.stage, "STAGE", "The stage of the files, whatever their names say");
     app.add_option("--shard", selection.shard, "Take every Nth program, starting with the Ith")->type_name("I/N");
     addRepeatable(app, "-I,--include-directory", options.includeDirectories, "FOLDER", "Search it for includes");
     addRepeatable(app, "-D,--define", options.defines, "NAME[=VALUE]", "Define a macro, by default as 1");
-    addRepeatable(app, "--permute", options.permutations, "NAME=A,B", "Make a variant for each value");
-    addText(app, "--target-env", "NAME", "vulkan1.0 (the default) to vulkan1.4, or opengl; glsl checks plain source",
-            [&options](const std::string& text) { options.targetEnvironment = text; });
+    addRepeatable(app, "--permute", options.permutations, "NAME[[?]=A,B]",
+                  "Make a variant for each value; with ? or no values, one more without the macro");
+    addEach(app, "--exclude", "A=1,!B", "Leave out the variants with these values; ! means undefined",
+            exclusionsOf(options))
+        ->allow_extra_args(false);
+    addEach(app, "--variant", "'NAME OPTIONS'", "A named variant, with its own -D, --target-env=, --target-spv= and -O",
+            variantsOf(options))
+        ->allow_extra_args(false);
+    addText(app, "--target-env", options.targetEnvironment, "NAME",
+            "vulkan1.0 (the default) to vulkan1.4, or opengl; glsl checks plain source");
+    addText(app, "--target-spv", options.targetSpirv, "VERSION",
+            "spv1.0 to spv1.6; by default the newest that the environment guarantees");
 }
 
 void addCompileOptions(CLI::App& app, BuildCommand& command) {
     addSelection(app, command.selection);
     OptionSet& options = command.selection.arguments.options;
-    addSwitch(app, "--warnings-as-errors", options.warningsAsErrors, "Fail on a warning");
+    addSwitch(app, "--warnings-as-errors", options.warningsAsErrors, "Fail on a warning of the compiler");
+    addRepeatable(app, "--severity", options.severities, "ID=LEVEL", "Make that check an error, a warning, or off");
     addSwitch(app, "--validate,!--no-validate", options.validate,
               "Validate the modules with SPIRV-Tools (the default)");
     addSwitch(app, "--require-validation", options.requireValidation, "Fail if a module cannot be validated");
-    addText(app, "--spirv-val", "PROGRAM", "Validate with this spirv-val, such as a recent Vulkan SDK's",
-            [&options](const std::string& text) { options.validator = text; });
+    addText(app, "--spirv-val", options.validator, "PROGRAM",
+            "Validate with this spirv-val, such as a recent Vulkan SDK's");
     app.add_option("-j,--jobs", command.jobs, "Threads to use; by default one per core")->type_name("N");
     addChoice(app, "--diagnostics", command.presentation.format, "How to print errors and warnings",
               {{"text", MessageFormat::Text},
@@ -110,29 +142,40 @@ void addBuildSystemOptions(CLI::App& app, BuildCommand& command) {
     CLI::Option* depfile = addPath("--depfile", rule.depfile, "Write the Make rule for the stamp")->needs(stamp);
     stamp->needs(depfile);
     addPath("--depfile-target", rule.target, "The rule's name for the stamp")->needs(depfile);
-    addCMakeList(app, "--declared-outputs", rule.declaredOutputs, "Output names to leave out of the rule");
-    addPath("--source-directory", sources.options.folder, "Where relative sources and include folders start");
-    addCMakeList(app, "--source-list", sources.paths, "Sources");
-    addCMakeList(app, "--include-list", sources.options.includeDirectories, "Values of -I");
-    addCMakeList(app, "--define-list", sources.options.defines, "Values of -D");
-    addCMakeList(app, "--permute-list", sources.options.permutations, "Values of --permute");
+    app.add_flag("--depfile-wildcards", rule.usesWildcards, "Write ? for what Make would need escaped")->group(buildSystemGroup);
+    addCMakeList(app, "--declared-outputs", "Output names to leave out of the rule", appendTo(rule.declaredOutputs));
+    OptionSet& options = sources.options;
+    addPath("--source-directory", options.folder, "Where relative sources and include folders start");
+    addText(app, "--default-optimize", options.defaultOptimize, "LEVEL",
+            "For the programs of a project file that choose none")
+        ->group(buildSystemGroup);
+    addCMakeList(app, "--source-list", "Sources, each with its options after it",
+                 [&sources](const std::string& word) { addSourceWord(sources.sources, word); });
+    addCMakeList(app, "--include-list", "Values of -I", appendTo(options.includeDirectories));
+    addCMakeList(app, "--define-list", "Values of -D", appendTo(options.defines));
+    addCMakeList(app, "--permute-list", "Values of --permute", appendTo(options.permutations));
+    addCMakeList(app, "--exclude-list", "Values of --exclude", exclusionsOf(options));
+    addCMakeList(app, "--variant-list", "Named variants, each with its options after it", variantsOf(options));
+    addCMakeList(app, "--severity-list", "Values of --severity", appendTo(options.severities));
 }
 
 void declareBuild(CLI::App& app, BuildCommand& command) {
     addCompileOptions(app, command);
     OptionSet& options = command.selection.arguments.options;
-    app.add_option("-o,--output", command.selection.output, "Each program gets a folder in it; by default out")
-        ->type_name("FOLDER");
-    addText(app, "--optimize", "LEVEL", "none (-O0, the default), performance (-O) or size (-Os)",
-            [&options](const std::string& text) { options.optimize = text; });
+    addText(app, "-o,--output", command.selection.arguments.output, "FOLDER",
+            "Each program gets a folder in it; by default out");
+    addSwitch(app, "--flat", options.flat, "Also write the modules beside those folders, as lit.vert.spv");
+    addText(app, "--optimize", options.optimize, "LEVEL", "none (-O0, the default), performance (-O) or size (-Os)");
     addSwitch(app, "-g,--debug-info", options.debugInfo, "Add lines and the source text");
     addSwitch(app, "--embed", options.embed, "Also write each program as C++");
-    app.add_option("--embed-directory", command.embedFolder, "The include folder for that; by default OUTPUT/embed")
-        ->type_name("FOLDER");
+    addText(app, "--embed-directory", command.selection.arguments.embedFolder, "FOLDER",
+            "The include folder for that; by default OUTPUT/embed");
     app.add_flag("-k,--keep-going", command.keepGoing, "Build the other programs after one has failed");
     app.add_flag_callback(
         "--check", [&command] { command.mode = BuildCommand::Mode::Compare; },
         "Write nothing, and fail if the outputs are out of date");
+    app.add_flag("--prune", command.prune, "Remove the outputs of programs that the project or folder no longer has")
+        ->excludes("--check");
     app.add_flag("--explain", command.presentation.explain, "Say why each program was compiled");
     app.add_flag_callback(
         "--no-cache", [&command] { command.useCache = false; }, "Neither read nor write the cache");
@@ -158,14 +201,22 @@ void declareScan(CLI::App& app, ScanCommand& command) {
     using enum ScanCommand::Format;
     addChoice(app, "--format", command.format, "Make rules (the default), JSON or Graphviz",
               {{"make", Make}, {"json", Json}, {"dot", Dot}});
-    app.add_option("-o,--output", command.selection.output, "The build's output folder, for the rules' targets")
-        ->type_name("FOLDER");
+    addText(app, "-o,--output", command.selection.arguments.output, "FOLDER",
+            "The build's output folder, for the rules' targets");
     addRepeatable(app, "--affected", command.affectedBy, "FILE", "Only name the programs that the file reaches");
 }
 
 void declareReflect(CLI::App& app, ReflectCommand& command) {
     addSelection(app, command.selection);
     addChoice(app, "--format", command.json, "A table (the default) or JSON", {{"table", false}, {"json", true}});
+}
+
+void declareProject(CLI::App& app, ProjectCommand& command) {
+    app.add_option("calls", command.callFiles,
+                   "Files of calls: one argument of 'build' a line, and an empty line after each call")
+        ->type_name("FILE")
+        ->required();
+    app.add_option("-o,--output", command.output, "The project file")->type_name("FILE")->required();
 }
 
 void declareCache(CLI::App& app, CacheCommand& command) {
@@ -183,6 +234,18 @@ void declareCache(CLI::App& app, CacheCommand& command) {
 
 }  // namespace
 
+BuildCommand parseBuildCommand(std::vector<std::string> words) {
+    BuildCommand command;
+    CLI::App app;
+    declareBuild(app, command);
+    try {
+        app.parse(normalize(std::move(words)));
+    } catch (const CLI::ParseError& error) {
+        fail("in a call of 'build': {}", error.what());
+    }
+    return command;
+}
+
 ExitStatus runCommandLine(std::vector<std::string> words) {
     CLI::App app("Compiles GLSL programs to SPIR-V, with reflection.", "shaderkiln");
     app.set_version_flag("--version", formatText("shaderkiln {}", version));
@@ -199,11 +262,14 @@ ExitStatus runCommandLine(std::vector<std::string> words) {
     BuildCommand build;
     ScanCommand scan;
     ReflectCommand reflect;
+    ProjectCommand project;
     CacheCommand cache;
     addCommand("build", build, declareBuild, "Compile programs, and write their modules, reflection and manifests");
     addCommand("check", build, declareCheck, "Report errors, and write nothing");
     addCommand("scan", scan, declareScan, "Print what each program includes");
-    addCommand("reflect", reflect, declareReflect, "Print the interface of sources, or of a built program's folder");
+    addCommand("reflect", reflect, declareReflect,
+               "Print the interface of sources, a built program's folder or a .spv");
+    addCommand("project", project, declareProject, "Gather a build system's calls in a project file");
     addCommand("cache", cache, declareCache, "Inspect or clean the local cache");
 
     try {

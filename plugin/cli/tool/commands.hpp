@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "plugin/cli/tool/outcome.hpp"
 #include "plugin/cli/tool/selection.hpp"
 #include "plugin/pipeline/build_system.hpp"
 
@@ -26,8 +27,14 @@ struct Presentation {
 /// `build`, and also `check`, which is a build that goes nowhere.
 struct BuildCommand {
     enum class Mode : uint8_t { Write, Compare, Discard };
-    /// What the program of that name reads through.
-    using FilesOf = std::function<SourceFiles&(const std::string& program)>;
+    /// What that program reads through.
+    using FilesOf = std::function<SourceFiles&(const Recipe& recipe)>;
+
+    struct Result {
+        ExitStatus status = ExitStatus::Done;
+        /// One for each recipe of the plan.
+        std::vector<Outcome> outcomes;
+    };
 
     Selection selection;
     Mode mode = Mode::Write;
@@ -38,14 +45,15 @@ struct BuildCommand {
     bool useCache = true;
     bool printTrees = false;
     bool watch = false;
-    std::string embedFolder;
+    /// Removes the outputs of programs that are gone.
+    bool prune = false;
     std::string reportFile;
     BuildRule rule;
 
     ExitStatus run() const;
 
     Plan plan() const;
-    ExitStatus build(Plan plan, const FilesOf& filesOf) const;
+    Result build(const Plan& plan, const FilesOf& filesOf) const;
 };
 
 /// Builds, and then again whatever an edit reaches, until the process is ended.
@@ -67,6 +75,18 @@ struct ReflectCommand {
 
     ExitStatus run() const;
 };
+
+/// Gathers a build system's calls of `build` in one project file.
+struct ProjectCommand {
+    /// Files with one argument on each line, and an empty line after each call.
+    std::vector<std::string> callFiles;
+    std::string output;
+
+    ExitStatus run() const;
+};
+
+/// Parses the words after `build`.
+BuildCommand parseBuildCommand(std::vector<std::string> words);
 
 struct CacheCommand {
     enum class Action : uint8_t { Stats, Trim, Clear, Verify };

@@ -61,19 +61,34 @@ Json sarifLocation(const Place& place) {
                std::string_view("/.-~").find(character) == std::string_view::npos;
     });
     if (isAbsolutePath(place.file)) uri.insert(0, uri.starts_with('/') ? "file://" : "file:///");
-    Json physical = {{"artifactLocation", {{"uri", uri}}}};
-    if (place.line > 0) physical["region"] = {{"startLine", place.line}, {"startColumn", place.column}};
-    return {{"physicalLocation", std::move(physical)}};
+    Json region = {{"startLine", std::max(place.line, 1)}};
+    if (place.line > 0) region["startColumn"] = place.utf16Column;
+    return {{"physicalLocation", {{"artifactLocation", {{"uri", uri}}}, {"region", std::move(region)}}}};
 }
 
-Json sarifResult(const Message& message) {
-    Json result = {{"ruleId", message.id}, {"level", nameOf(message.severity)}, {"message", {{"text", message.text}}}};
-    if (!message.place.file.empty()) result["locations"].push_back(sarifLocation(message.place));
+/// SARIF 2.1.0 §3.11.5: a single brace belongs to a placeholder.
+Json sarifMessage(std::string_view text) {
+    std::string escaped;
+    for (const char character : text) escaped.append(character == '{' || character == '}' ? 2 : 1, character);
+    return {{"text", escaped}};
+}
+
+Json sarifResult(const Message& message, const std::string& mainFile) {
+    std::string text = message.text;
+    Json relatedLocations = Json::array();
     for (const Message::Note& note : message.notes) {
-        Json related = note.place.file.empty() ? Json::object() : sarifLocation(note.place);
-        related["message"] = {{"text", note.text}};
-        result["relatedLocations"].push_back(std::move(related));
+        if (note.place.file.empty()) {
+            text += '\n' + note.text;
+            continue;
+        }
+        // The id keeps equal notes apart, as the schema demands.
+        Json related = sarifLocation(note.place);
+        related.update({{"id", relatedLocations.size() + 1}, {"message", sarifMessage(note.text)}});
+        relatedLocations.push_back(std::move(related));
     }
+    Json result = {{"ruleId", message.id}, {"level", nameOf(message.severity)}, {"message", sarifMessage(text)}};
+    result["locations"].push_back(sarifLocation(message.place.file.empty() ? Place{mainFile} : message.place));
+    if (!relatedLocations.empty()) result["relatedLocations"] = std::move(relatedLocations);
     return result;
 }
 
@@ -118,9 +133,11 @@ std::string messagesAsJson(std::span<const Message> messages) {
     return jsonText({{"format", messagesFormat}, {"diagnostics", std::move(list)}});
 }
 
-std::string messagesAsSarif(std::span<const Message> messages) {
-    Json run = {{"tool", {{"driver", {{"name", "Shaderkiln"}, {"version", version}}}}}, {"results", Json::array()}};
-    for (const Message& message : messages) run["results"].push_back(sarifResult(message));
+std::string messagesAsSarif(std::span<const Message> messages, const std::string& mainFile) {
+    Json run = {{"tool", {{"driver", {{"name", "Shaderkiln"}, {"version", version}}}}},
+                {"columnKind", "utf16CodeUnits"},
+                {"results", Json::array()}};
+    for (const Message& message : messages) run["results"].push_back(sarifResult(message, mainFile));
     return jsonText({{"$schema", sarifSchema}, {"version", "2.1.0"}, {"runs", Json::array({std::move(run)})}});
 }
 

@@ -15,7 +15,7 @@ std::string gitHubAnnotation(const Message& message);
 
 std::string messagesAsJson(std::span<const Message> messages);
 
-/// SARIF 2.1.0.
-std::string messagesAsSarif(std::span<const Message> messages);
+/// SARIF 2.1.0. GitHub refuses a result without a place, so one that has none is put in `mainFile`.
+std::string messagesAsSarif(std::span<const Message> messages, const std::string& mainFile);
 
 }  // namespace shaderkiln

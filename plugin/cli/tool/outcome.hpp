@@ -27,6 +27,9 @@ struct Outcome {
     uint64_t outputBytes = 0;
     double milliseconds = 0;
     std::vector<Message> messages;
+    /// The paths of all its outputs, and the hash of the manifest among them.
+    std::vector<std::string> outputs;
+    Digest manifest;
 
     bool isBad() const { return status >= Status::Outdated; }
 };

@@ -9,6 +9,8 @@
 #include "plugin/pipeline/assemble.hpp"
 #include "plugin/pipeline/cook.hpp"
 #include "plugin/reflect/reflection_json.hpp"
+#include "plugin/reflect/spirv_module.hpp"
+#include "plugin/reflect/spirv_reflection.hpp"
 #include "plugin/system/console.hpp"
 #include "plugin/system/files.hpp"
 
@@ -37,6 +39,26 @@ std::optional<std::string> builtFolder(const std::string& path) {
     return std::filesystem::exists(joinPath(path, manifestName), ignored) ? std::optional(path) : std::nullopt;
 }
 
+/// By its content too, since projects call their modules all kinds of things.
+bool isSpirvFile(const std::string& path) {
+    if (extensionOf(path) == "spv") return true;
+    const std::string bytes = readFile(path).bytes;
+    return bytes.starts_with("\x03\x02\x23\x07") || bytes.starts_with("\x07\x23\x02\x03");
+}
+
+/// As a program of one variant.
+Json reflectModule(const std::string& path) {
+    const std::string bytes = readRequiredFile(path);
+    ProgramReflection reflection;
+    try {
+        for (const StageReflection& entryPoint : reflectSpirv(wordsOfSpirvFile(bytes))) reflection.add(entryPoint);
+    } catch (const Failure& failure) {
+        fail("'{}' is no SPIR-V shader, or a damaged one: {}", path, failure.what());
+    }
+    const Json variant = {{"defines", Json::object()}, {"reflection", Json::parse(reflectionJson(reflection))}};
+    return {{"name", fileNameOf(path)}, {"variants", Json::array({variant})}};
+}
+
 /// Returns whether every program compiled.
 bool addCompiled(const Selection& selection, Json& programs) {
     Plan plan = makePlan(selection);
@@ -47,6 +69,7 @@ bool addCompiled(const Selection& selection, Json& programs) {
     for (Recipe& recipe : plan.recipes) {
         // Reflection does not depend on these.
         recipe.settings.optimization = Optimization::None;
+        for (NamedVariant& variant : recipe.settings.namedVariants) variant.optimization.reset();
         recipe.settings.validate = recipe.settings.embed = false;
         Snapshot snapshot(recipe, files);
         const CookedProgram cooked = cook(snapshot, kitchen).program;
@@ -65,6 +88,7 @@ std::string tables(const Json& programs) {
     for (const Json& program : programs) {
         for (const Json& variant : program.at("variants")) {
             std::string heading = program.at("name").get<std::string>();
+            if (variant.contains("name")) heading += ' ' + variant["name"].get<std::string>();
             for (const auto& define : variant.at("defines").items()) {
                 heading += formatText(" {}={}", define.key(), define.value().get<std::string>());
             }
@@ -79,16 +103,19 @@ std::string tables(const Json& programs) {
 ExitStatus ReflectCommand::run() const {
     Json programs = Json::array();
     Selection sources = selection;
-    sources.arguments.paths.clear();
-    for (const std::string& path : selection.arguments.paths) {
+    sources.arguments.sources.clear();
+    for (const SourceOptions& argument : selection.arguments.sources) {
+        const std::string& path = argument.path;
         if (const std::optional<std::string> folder = builtFolder(path)) {
             const auto read = [&](std::string_view name) { return readRequiredFile(joinPath(*folder, name)); };
             programs.push_back(expandManifest(read, *folder));
+        } else if (isSpirvFile(path)) {
+            programs.push_back(reflectModule(path));
         } else {
-            sources.arguments.paths.push_back(path);
+            sources.arguments.sources.push_back(argument);
         }
     }
-    const bool onlyBuilt = !programs.empty() && sources.arguments.paths.empty();
+    const bool onlyBuilt = !programs.empty() && sources.arguments.sources.empty();
     const bool succeeded = onlyBuilt || addCompiled(sources, programs);
     printOutput(json ? jsonText({{"format", reflectionFormat}, {"programs", std::move(programs)}}) : tables(programs));
     return succeeded ? ExitStatus::Done : ExitStatus::WrongShader;

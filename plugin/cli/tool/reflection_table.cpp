@@ -49,7 +49,14 @@ std::string cell(const Json& object, const char* key) {
 
 std::string typeOf(const Json& variable) {
     std::string type = cell(variable, "type");
-    for (const Json& size : variable.value("array", Json::array())) type += size == 0 ? "[]" : '[' + size.dump() + ']';
+    const Json ids = variable.value("array_specialization_ids", Json::array());
+    size_t dimension = 0;
+    for (const Json& size : variable.value("array", Json::array())) {
+        const bool isConstant = dimension < ids.size() && !ids[dimension].is_null();
+        const std::string origin = isConstant ? " from constant " + ids[dimension].dump() : "";
+        type += size == 0 ? "[]" : '[' + size.dump() + origin + ']';
+        ++dimension;
+    }
     return type;
 }
 
@@ -62,17 +69,23 @@ void addMembers(Table& table, const Json& owner, const std::string& prefix) {
     }
 }
 
+std::string countOf(const Json& binding) {
+    if (binding.at("count") == 0) return "any";
+    return cell(binding, "count") + (binding.contains("count_specialization_id") ? " by default" : "");
+}
+
 std::string resourceTables(const Json& reflection) {
-    Table descriptors({"set", "binding", "name", "type", "descriptor", "count", "stages", "used by"});
+    Table descriptors(
+        {"set", "binding", "name", "type", "descriptor", "count", "stages", "used by", "access", "format"});
+    Table heaps({"heap", "name", "type", "descriptor", "stride", "stages"});
     Table pushConstants({"push constants", "offset", "size", "stages"});
     Table members({"member", "type", "offset", "size", "array stride", "matrix stride"});
     for (const Json& set : reflection.at("descriptor_sets")) {
         for (const Json& binding : set.at("bindings")) {
             for (const Json& resource : binding.at("resources")) {
                 descriptors.add({cell(set, "set"), cell(binding, "binding"), cell(resource, "name"), typeOf(resource),
-                                 cell(resource, "descriptor_type"),
-                                 binding.at("count") == 0 ? "any" : cell(binding, "count"), cell(resource, "stages"),
-                                 cell(binding, "used_by")});
+                                 cell(resource, "descriptor_type"), countOf(binding), cell(resource, "stages"),
+                                 cell(binding, "used_by"), cell(resource, "access"), cell(resource, "image_format")});
                 addMembers(members, resource, cell(resource, "name"));
             }
         }
@@ -81,13 +94,30 @@ std::string resourceTables(const Json& reflection) {
         pushConstants.add({cell(block, "name"), cell(block, "offset"), cell(block, "size"), cell(block, "stages")});
         addMembers(members, block, cell(block, "name"));
     }
-    return descriptors.text() + pushConstants.text() + members.text();
+    // Reflection that an earlier version has stored lacks these lists.
+    for (const Json& array : reflection.value("descriptor_heaps", Json::array())) {
+        heaps.add({cell(array, "heap"), cell(array, "name"), typeOf(array), cell(array, "descriptor_type"),
+                   cell(array, "stride"), cell(array, "stages")});
+        addMembers(members, array, cell(array, "name"));
+    }
+    const auto blockTable = [&](const char* key, const char* heading) {
+        Table blocks({heading, "size", "alignment", "stages"});
+        for (const Json& block : reflection.value(key, Json::array())) {
+            blocks.add({cell(block, "name"), cell(block, "size"), cell(block, "alignment"), cell(block, "stages")});
+            addMembers(members, block, cell(block, "name"));
+        }
+        return blocks.text();
+    };
+    const std::string records = blockTable("shader_records", "shader record");
+    const std::string references = blockTable("buffer_references", "buffer reference");
+    return descriptors.text() + heaps.text() + pushConstants.text() + records + references + members.text();
 }
 
 std::string moduleTables(const Json& reflection) {
     Table varyings({"stage", "direction", "location", "component", "name", "type", "format"});
     Table captures({"stage", "feedback buffer", "offset", "stride", "name", "type"});
-    Table workgroups({"stage", "workgroup size", "specialization ids"});
+    Table workgroups({"stage", "workgroup size", "specialization ids", "shared memory"});
+    Table needs({"stage", "capabilities", "extensions"});
     for (const Json& module : reflection.at("modules")) {
         const std::string stage = cell(module, "stage");
         for (const auto& [key, direction] : {std::pair("inputs", "in"), std::pair("outputs", "out")}) {
@@ -101,10 +131,13 @@ std::string moduleTables(const Json& reflection) {
                           cell(capture, "name"), typeOf(capture)});
         }
         if (module.contains("workgroup")) {
-            workgroups.add({stage, cell(module["workgroup"], "size"), cell(module["workgroup"], "specialization_ids")});
+            workgroups.add({stage, cell(module["workgroup"], "size"), cell(module["workgroup"], "specialization_ids"),
+                            cell(module, "shared_memory_size")});
         }
+        if (module.contains("capabilities"))
+            needs.add({stage, cell(module, "capabilities"), cell(module, "extensions")});
     }
-    return varyings.text() + captures.text() + workgroups.text();
+    return varyings.text() + captures.text() + workgroups.text() + needs.text();
 }
 
 }  // namespace

@@ -32,11 +32,17 @@ std::string summary(std::span<const Outcome> outcomes, double milliseconds) {
     return text + formatText(" in {:.0f} ms", milliseconds);
 }
 
+std::string mainFileOf(const Plan& plan) {
+    if (!plan.projectFiles.empty()) return plan.projectFiles.front();
+    return plan.recipes.empty() ? "." : plan.recipes.front().program.sources.front().path;
+}
+
 }  // namespace
 
-Reporter::Reporter(Presentation presentation, size_t programCount)
+Reporter::Reporter(Presentation presentation, const Plan& plan)
     : presentation_(presentation),
-      programCount_(programCount),
+      programCount_(plan.recipes.size()),
+      mainFile_(mainFileOf(plan)),
       colour_(os::isTerminal(stderr) && environmentVariable("NO_COLOR").empty()),
       progress_(os::isTerminal(stderr) && !presentation.quiet) {}
 
@@ -60,7 +66,8 @@ void Reporter::buildDone(std::span<const Outcome> outcomes, std::span<const Mess
         };
         for (const Outcome& outcome : outcomes) gather(outcome.messages);
         gather(others);
-        printOutput(presentation_.format == MessageFormat::Json ? messagesAsJson(all) : messagesAsSarif(all));
+        printOutput(presentation_.format == MessageFormat::Json ? messagesAsJson(all)
+                                                                : messagesAsSarif(all, mainFile_));
     }
     if (!presentation_.quiet) printInformation(summary(outcomes, milliseconds));
 }

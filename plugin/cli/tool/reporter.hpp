@@ -14,7 +14,7 @@ namespace shaderkiln {
 /// to standard output at the end.
 class Reporter {
 public:
-    Reporter(Presentation presentation, size_t programCount);
+    Reporter(Presentation presentation, const Plan& plan);
 
     /// Safe from any thread.
     void programDone(const Outcome& outcome);
@@ -29,6 +29,8 @@ private:
 
     const Presentation presentation_;
     const size_t programCount_;
+    /// Stands in for the place of a message that has none.
+    const std::string mainFile_;
     const bool colour_;
     const bool progress_;
     std::mutex mutex_;

@@ -5,6 +5,7 @@
 #include "depscan/depfile.hpp"
 #include "depscan/paths.hpp"
 #include "plugin/cli/tool/commands.hpp"
+#include "plugin/pipeline/assemble.hpp"
 #include "plugin/pipeline/compile.hpp"
 #include "plugin/support/json.hpp"
 #include "plugin/system/console.hpp"
@@ -20,7 +21,7 @@ constexpr int scanFormat = 1;
 class ScannedProgram {
 public:
     ScannedProgram(const Recipe& recipe, SourceFiles& files)
-        : snapshot_(recipe, files), variants_(variantsOf(recipe.settings.permutations)) {
+        : snapshot_(recipe, files), variants_(variantsOf(recipe.settings)) {
         for (const Variant& variant : variants_) results_.push_back(scanVariant(snapshot_, variant));
     }
 
@@ -47,16 +48,15 @@ public:
         });
     }
 
-    std::string makeRule(const std::string& output) const {
-        const std::string target = joinPath(joinPath(output, program().name), manifestName);
+    std::string makeRule() const {
+        const std::string target = joinPath(snapshot_.recipe().destination.folder, manifestName);
         return depfileRule(escapeForDepfile(target), prerequisitesOf(snapshot_));
     }
 
     Json json() const {
         Json variants = Json::array();
         for (size_t index = 0; index < variants_.size(); ++index) {
-            Json variant = {{"defines", Json::object()}};
-            for (const Define& define : variants_[index]) variant["defines"][define.name] = define.value;
+            Json variant = variantJson(variants_[index]);
             for (size_t source = 0; source < program().sources.size(); ++source) {
                 variant["modules"].push_back(sourceJson(program().sources[source], results_[index][source].graph));
             }
@@ -149,7 +149,7 @@ ExitStatus ScanCommand::run() const {
             succeeded = false;
         }
         switch (format) {
-            case Format::Make: printOutput(program.makeRule(plan.output)); break;
+            case Format::Make: printOutput(program.makeRule()); break;
             case Format::Json: programs.push_back(program.json()); break;
             case Format::Dot: program.addDotLines(dotLines); break;
         }

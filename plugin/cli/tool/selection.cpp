@@ -2,8 +2,11 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <map>
 
 #include "depscan/paths.hpp"
+#include "plugin/pipeline/output_folder.hpp"
+#include "plugin/pipeline/variants.hpp"
 #include "plugin/support/encoding.hpp"
 #include "plugin/support/failure.hpp"
 #include "plugin/support/text.hpp"
@@ -18,66 +21,161 @@ namespace fs = std::filesystem;
 constexpr const char* defaultProjectFile = "shaderkiln.json";
 constexpr const char* defaultOutput = "out";
 
-ProgramSource namedSource(const std::string& path) {
-    // A misspelled folder is better called missing than a shader without a stage.
-    if (!parseShaderName(path)) readRequiredFile(path);
-    return sourceAt(path);
+bool isFolder(const std::string& path) {
+    std::error_code ignored;
+    return fs::is_directory(path, ignored);
 }
 
-/// The programs in `folder` and below. `prefix` is its path from the folder that the user named.
-void findPrograms(const std::string& folder, const std::string& prefix, std::vector<Program>& programs) {
-    std::vector<ProgramSource> sources;
-    std::error_code error;
-    const fs::directory_iterator entries(folder, error);
-    if (error) fail("cannot list '{}': {}", folder, error.message());
-    for (const fs::directory_entry& entry : entries) {
-        const std::string name = entry.path().filename().string();
-        if (name.starts_with('.')) continue;
-        if (!entry.is_directory(error)) {
-            if (parseShaderName(name)) sources.push_back(namedSource(joinPath(folder, name)));
-        } else if (!entry.is_symlink(error)) {
-            findPrograms(joinPath(folder, name), prefix + name + '/', programs);
+/// What the command line and the project files have said on the way to a group of sources. The outer ones win.
+struct Context {
+    std::vector<const OptionSet*> options;
+    std::optional<std::string> output;
+    std::optional<std::string> embedFolder;
+
+    Context within(const OptionSet& inner, const std::optional<std::string>& innerOutput,
+                   const std::optional<std::string>& innerEmbedFolder = {}) const {
+        Context context = *this;
+        context.options.insert(context.options.begin(), &inner);
+        if (!output && innerOutput) context.output = joinPath(inner.folder, *innerOutput);
+        if (!embedFolder && innerEmbedFolder) context.embedFolder = joinPath(inner.folder, *innerEmbedFolder);
+        return context;
+    }
+
+    template <typename T>
+    std::optional<T> last(std::optional<T> OptionSet::*member) const {
+        std::optional<T> value;
+        for (const OptionSet* set : options) value = set->*member ? set->*member : value;
+        return value;
+    }
+};
+
+/// Turns the files and folders of one group into programs.
+class ProgramFinder {
+public:
+    ProgramFinder(const Context& context, const Settings& settings, std::vector<std::string>& searchedFolders)
+        : settings_(settings),
+          single_(context.last(&OptionSet::single).value_or(false)),
+          stage_(context.last(&OptionSet::stage)),
+          searchedFolders_(searchedFolders) {}
+
+    std::vector<Program> find(const SourceGroup& group) {
+        std::vector<ProgramSource> files;
+        for (SourceOptions source : group.sources) {
+            source.path = joinPath(group.options.folder, source.path);
+            if (!source.stage) source.stage = stage_;
+            if (!isFolder(source.path)) {
+                files.push_back(resolveSource(source, settings_, disk_));
+                continue;
+            }
+            if (source.stage) fail("a stage is for files, and '{}' is a folder", source.path);
+            const size_t earlier = programs_.size();
+            search(source, "");
+            if (programs_.size() == earlier) fail("no shaders (.vert, .frag, .comp, ...) in '{}'", source.path);
+        }
+
+        if (!group.name) {
+            addPrograms(files, "");
+            return std::move(programs_);
+        }
+        for (const Program& program : programs_)
+            files.insert(files.end(), program.sources.begin(), program.sources.end());
+        if (files.empty()) fail("the program '{}' has no sources", *group.name);
+        return {makeProgram(*group.name, std::move(files))};
+    }
+
+private:
+    /// `prefix` is the folder's path from the one that the user named.
+    void search(const SourceOptions& folder, const std::string& prefix) {
+        searchedFolders_.push_back(folder.path);
+        std::vector<ProgramSource> sources;
+        std::error_code error;
+        const fs::directory_iterator entries(folder.path, error);
+        if (error) fail("cannot list '{}': {}", folder.path, error.message());
+        for (const fs::directory_entry& entry : entries) {
+            const std::string name = entry.path().filename().string();
+            if (name.starts_with('.')) continue;
+            const SourceOptions inner{.path = joinPath(folder.path, name), .defines = folder.defines};
+            if (!entry.is_directory(error)) {
+                if (parseShaderName(name)) sources.push_back(resolveSource(inner, settings_, disk_));
+            } else if (!entry.is_symlink(error)) {
+                search(inner, prefix + name + '/');
+            }
+        }
+        addPrograms(sources, prefix);
+    }
+
+    void addPrograms(std::span<const ProgramSource> sources, const std::string& prefix) {
+        for (Program& program : single_ ? oneProgramEach(sources) : groupByStem(sources)) {
+            programs_.push_back({prefix + program.name, std::move(program.sources)});
         }
     }
-    for (Program& program : groupByStem(sources))
-        programs.push_back({prefix + program.name, std::move(program.sources)});
+
+    const Settings& settings_;
+    const bool single_;
+    const std::optional<std::string> stage_;
+    std::vector<std::string>& searchedFolders_;
+    DiskFiles disk_;
+    std::vector<Program> programs_;
+};
+
+void addSources(const SourceGroup& group, const Context& context, Plan& plan) {
+    const Settings settings = applyOptions(context.options, {.validator = environmentVariable(validatorVariable)});
+    const std::string output = context.output.value_or(defaultOutput);
+    const std::string embedFolder = context.embedFolder.value_or(joinPath(output, "embed"));
+    plan.outputFolders.insert(output);
+    for (Program& program : ProgramFinder(context, settings, plan.searchedFolders).find(group)) {
+        Destination destination{joinPath(output, program.name), joinPath(embedFolder, "shaders/" + program.name)};
+        checkRecipe(
+            plan.recipes.emplace_back(Recipe{std::move(program), settings, std::move(destination), !group.name}));
+    }
 }
 
-std::vector<Program> programsOf(const SourceGroup& group) {
-    std::vector<Program> programs;
-    std::vector<ProgramSource> files;
-    for (const std::string& argument : group.paths) {
-        const std::string path = joinPath(group.options.folder, argument);
-        if (std::error_code ignored; !fs::is_directory(path, ignored)) {
-            files.push_back(namedSource(path));
-            continue;
-        }
-        const size_t earlier = programs.size();
-        findPrograms(path, "", programs);
-        if (programs.size() == earlier) fail("no shaders (.vert, .frag, .comp, ...) in '{}'", path);
+void addGroup(const SourceGroup& group, const Context& context, Plan& plan, int depth = 0) {
+    if (!group.project) {
+        addSources(group, context, plan);
+        return;
     }
-
-    if (group.name.empty()) {
-        std::ranges::move(groupByStem(files), std::back_inserter(programs));
-        return programs;
+    const std::string path = joinPath(depth == 0 ? "" : group.options.folder, *group.project);
+    constexpr int deepest = 8;
+    if (depth == deepest) fail("'{}' includes itself, or project files are nested more than {} deep", path, deepest);
+    plan.projectFiles.push_back(path);
+    const Project project = parseProject(readRequiredFile(path), path);
+    for (const SourceGroup& entry : project.groups) {
+        addGroup(
+            entry,
+            context.within(entry.options, entry.output, entry.embedFolder).within(project.defaults, project.output),
+            plan, depth + 1);
     }
-    for (const Program& program : programs) files.insert(files.end(), program.sources.begin(), program.sources.end());
-    if (files.empty()) fail("the program '{}' has no sources", group.name);
-    return {makeProgram(group.name, std::move(files))};
 }
 
 /// Letter case is ignored, as the file system that holds the outputs may ignore it.
 void sortAndCheckNames(std::vector<Recipe>& recipes) {
-    const auto folder = [](const Recipe& recipe) { return lowerCase(recipe.program.name); };
-    std::ranges::stable_sort(recipes, {}, folder);
-    const auto repeated =
-        std::ranges::unique(recipes, {}, [](const Recipe& r) { return encode(r.program, r.settings); });
-    recipes.erase(repeated.begin(), repeated.end());
-    if (const auto first = std::ranges::adjacent_find(recipes, {}, folder); first != recipes.end()) {
+    std::ranges::stable_sort(recipes, {}, [](const Recipe& recipe) { return lowerCase(recipe.program.name); });
+    std::vector<Recipe> distinct;
+    std::map<std::string, size_t> byFolder;
+    for (Recipe& recipe : recipes) {
+        const auto [known, isNew] = byFolder.emplace(
+            lowerCase(fs::path(recipe.destination.folder).lexically_normal().string()), distinct.size());
+        if (isNew) {
+            distinct.push_back(std::move(recipe));
+            continue;
+        }
+        const Recipe& first = distinct[known->second];
+        if (encode(first.program, first.settings) == encode(recipe.program, recipe.settings)) continue;
         fail(
             "'{}' and '{}' belong to different programs, which are both called '{}'; pass a folder that holds both, or "
             "name them in a project file",
-            first->program.sources.front().path, std::next(first)->program.sources.front().path, first->program.name);
+            first.program.sources.front().path, recipe.program.sources.front().path, first.program.name);
+    }
+    recipes = std::move(distinct);
+}
+
+void listOutputs(Plan& plan) {
+    for (const Recipe& recipe : plan.recipes) {
+        plan.programFolders.insert(recipe.destination.folder);
+        if (!recipe.settings.flat) continue;
+        for (const std::string& name : stableNamesOf(recipe))
+            plan.flatFiles.insert(pathOfOutput(recipe.destination, name));
     }
 }
 
@@ -94,36 +192,31 @@ void keepShard(std::vector<Recipe>& recipes, const std::string& shard) {
     recipes = std::move(kept);
 }
 
-std::string projectFileOf(const Selection& selection) {
-    const bool namesSources = !selection.arguments.paths.empty() || !selection.arguments.name.empty();
-    if (namesSources && !selection.projectFile.empty()) fail("give either sources or --project, not both");
-    if (namesSources || !selection.projectFile.empty()) return selection.projectFile;
-    if (std::error_code ignored; fs::exists(defaultProjectFile, ignored)) return defaultProjectFile;
-    fail("no shaders were named, and there is no {} here", defaultProjectFile);
-}
-
-Project projectOf(const SourceGroup& arguments) {
-    return {.groups = {{arguments.name, arguments.paths, {.folder = arguments.options.folder}}}};
+/// Without sources, the project file of the working folder.
+SourceGroup completed(SourceGroup arguments) {
+    const bool namesSources = !arguments.sources.empty() || arguments.name;
+    if (namesSources && arguments.project) fail("give either sources or --project, not both");
+    if (arguments.name && arguments.options.single == true) fail("give either --name or --single, not both");
+    if (namesSources || arguments.project) return arguments;
+    if (std::error_code ignored; !fs::exists(defaultProjectFile, ignored)) {
+        fail("no shaders were named, and there is no {} here", defaultProjectFile);
+    }
+    arguments.project = defaultProjectFile;
+    return arguments;
 }
 
 }  // namespace
 
 Plan makePlan(const Selection& selection) {
-    Plan plan{.output = selection.output, .projectFile = projectFileOf(selection)};
-    const Project project = plan.projectFile.empty()
-                                ? projectOf(selection.arguments)
-                                : parseProject(readRequiredFile(plan.projectFile), plan.projectFile);
-    if (plan.output.empty()) plan.output = project.output.empty() ? defaultOutput : project.output;
-
-    for (const SourceGroup& group : project.groups) {
-        Settings settings{.validator = environmentVariable(validatorVariable)};
-        for (const OptionSet* options : {&project.defaults, &group.options, &selection.arguments.options}) {
-            options->applyTo(settings);
-        }
-        for (Program& program : programsOf(group))
-            checkRecipe(plan.recipes.emplace_back(Recipe{std::move(program), settings}));
-    }
+    const SourceGroup arguments = completed(selection.arguments);
+    Plan plan;
+    addGroup(arguments, {{&arguments.options}, arguments.output, arguments.embedFolder}, plan);
     sortAndCheckNames(plan.recipes);
+    listOutputs(plan);
+    const auto isFile = [&](const SourceOptions& source) {
+        return !isFolder(joinPath(arguments.options.folder, source.path));
+    };
+    if (arguments.name || std::ranges::any_of(arguments.sources, isFile)) plan.outputFolders.clear();
     if (!selection.shard.empty()) keepShard(plan.recipes, selection.shard);
     return plan;
 }

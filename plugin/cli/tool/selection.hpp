@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <string>
 #include <vector>
 
@@ -9,20 +10,25 @@ namespace shaderkiln {
 
 /// Which programs a command is about, as its command line says it.
 struct Selection {
+    /// Its output folders start in the working folder, and override a project's.
     SourceGroup arguments;
-    std::string projectFile;
     /// "2/4", or empty for all.
     std::string shard;
-    /// Overrides the project's.
-    std::string output;
 };
 
 struct Plan {
     /// In order of their names.
     std::vector<Recipe> recipes;
-    std::string output;
     /// Empty if the sources were named on the command line.
-    std::string projectFile;
+    std::vector<std::string> projectFiles;
+    /// A new shader in one of them changes the plan.
+    std::vector<std::string> searchedFolders;
+
+    // These three also cover the other shards.
+    /// Empty if single files were named, since those are hardly all that is built there.
+    std::set<std::string> outputFolders;
+    std::set<std::string> programFolders;
+    std::set<std::string> flatFiles;
 };
 
 /// Reads the project file and lists the folders. Throws `Failure` if the call is wrong.

@@ -1,8 +1,10 @@
 #include <algorithm>
 #include <chrono>
+#include <filesystem>
 #include <map>
 #include <thread>
 
+#include "depscan/paths.hpp"
 #include "plugin/cli/tool/commands.hpp"
 #include "plugin/pipeline/recorded_files.hpp"
 #include "plugin/support/encoding.hpp"
@@ -66,10 +68,20 @@ private:
 
         std::string orders;
         RecordedFiles files;
+        Outcome outcome;
     };
 
-    static std::string ordersFor(const Recipe& recipe, const Plan& plan) {
-        return encode(recipe.program, recipe.settings, plan.output);
+    static std::string ordersFor(const Recipe& recipe) {
+        return encode(recipe.program, recipe.settings, recipe.destination.embedStem);
+    }
+
+    /// Under another manifest, the files have given way to another build's. Restoring them would start a tug of war.
+    static bool hasLostOutput(const Recipe& recipe, const Outcome& outcome) {
+        std::error_code ignored;
+        const auto exists = [&](const std::string& path) { return std::filesystem::exists(path, ignored); };
+        if (outcome.isBad() || std::ranges::all_of(outcome.outputs, exists)) return false;
+        const FileState manifest = FileState::of(readFile(joinPath(recipe.destination.folder, manifestName)));
+        return manifest.status == FileContent::Status::Missing || manifest.content == outcome.manifest;
     }
 
     /// Planning anew is what notices a new shader, and an edit to the project file.
@@ -77,22 +89,30 @@ private:
         Plan plan = command_.plan();
         DiskStates disk;
         std::erase_if(plan.recipes, [&](const Recipe& recipe) {
-            const auto found = attempts_.find(recipe.program.name);
-            if (found == attempts_.end() || found->second.orders != ordersFor(recipe, plan)) return false;
-            return std::ranges::all_of(found->second.files.lookups(),
-                                       [&](const auto& lookup) { return disk.of(lookup.first) == lookup.second; });
+            const auto found = attempts_.find(recipe.destination.folder);
+            if (found == attempts_.end()) return false;
+            const Attempt& attempt = found->second;
+            const auto isSame = [&](const auto& lookup) { return disk.of(lookup.first) == lookup.second; };
+            return attempt.orders == ordersFor(recipe) && std::ranges::all_of(attempt.files.lookups(), isSame) &&
+                   !hasLostOutput(recipe, attempt.outcome);
         });
         return plan;
     }
 
-    void build(Plan plan) {
+    void build(const Plan& plan) {
         if (plan.recipes.empty()) return;
         for (const Recipe& recipe : plan.recipes) {
-            attempts_.erase(recipe.program.name);
-            attempts_.try_emplace(recipe.program.name, ordersFor(recipe, plan), disk_);
+            attempts_.erase(recipe.destination.folder);
+            attempts_.try_emplace(recipe.destination.folder, ordersFor(recipe), disk_);
         }
-        command_.build(std::move(plan),
-                       [this](const std::string& program) -> SourceFiles& { return attempts_.at(program).files; });
+        const auto attemptAt = [this](const Recipe& recipe) -> Attempt& {
+            return attempts_.at(recipe.destination.folder);
+        };
+        BuildCommand::Result result =
+            command_.build(plan, [&](const Recipe& recipe) -> SourceFiles& { return attemptAt(recipe).files; });
+        for (size_t index = 0; index < plan.recipes.size(); ++index) {
+            attemptAt(plan.recipes[index]).outcome = std::move(result.outcomes[index]);
+        }
     }
 
     void complainOnce(const std::string& complaint) {
@@ -103,7 +123,7 @@ private:
 
     const BuildCommand& command_;
     DiskFiles disk_;
-    std::map<std::string, Attempt> attempts_;  ///< By the program's name.
+    std::map<std::string, Attempt> attempts_;  ///< By the program's folder.
     std::string complaint_;
 };
 

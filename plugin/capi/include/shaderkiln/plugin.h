@@ -46,7 +46,7 @@ typedef struct ShaderkilnRecipe {
     ShaderkilnStrings sources;             /* "shaders/lit.vert" */
     ShaderkilnStrings include_directories; /* "include" */
     ShaderkilnStrings defines;             /* "FOG", "MAX_LIGHTS=8" */
-    ShaderkilnStrings permutations;        /* "SHADOWS=0,1" */
+    ShaderkilnStrings permutations;        /* "SHADOWS=0,1", "FOG", "QUALITY?=LOW,HIGH" */
     const char* target_env;                /* "vulkan1.0" (the default) to "vulkan1.4", or "opengl" */
     const char* optimize;                  /* "none" (the default), "performance" or "size" */
     uint32_t flags;                        /* Of those above. */
@@ -83,7 +83,7 @@ typedef struct ShaderkilnDefine {
 } ShaderkilnDefine;
 
 typedef struct ShaderkilnVariant {
-    const ShaderkilnDefine* defines; /* One for each permutation. */
+    const ShaderkilnDefine* defines; /* Those of its name and of the permutations, less the undefined. */
     size_t define_count;
     const ShaderkilnModule* modules; /* In pipeline order. */
     size_t module_count;
@@ -145,7 +145,8 @@ typedef struct ShaderkilnResult {
     size_t diagnostic_count;
 
     /* Since version 2. */
-    size_t not_validated_count; /* Distinct modules on which the validator gave no verdict. */
+    size_t not_validated_count;       /* Distinct modules on which the validator gave no verdict. */
+    const char* const* variant_names; /* One for each variant; empty unless the program has named variants. */
 } ShaderkilnResult;
 
 /* The plugin */

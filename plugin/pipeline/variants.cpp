@@ -1,0 +1,108 @@
+#include "plugin/pipeline/variants.hpp"
+
+#include <algorithm>
+
+#include "depscan/paths.hpp"
+#include "plugin/pipeline/cooked_program.hpp"
+#include "plugin/support/option_values.hpp"
+
+namespace shaderkiln {
+namespace {
+
+bool isExcluded(const Defines& defines, const Settings& settings) {
+    return std::ranges::any_of(settings.exclusions, [&](const Exclusion& exclusion) {
+        return std::ranges::all_of(exclusion, [&](const MacroTest& test) { return test.passes(defines); });
+    });
+}
+
+/// A variant that chooses its own environment does not inherit a SPIR-V version that was meant for another.
+Target targetOf(const NamedVariant& named, const Settings& settings) {
+    Target target = named.target.value_or(settings.target);
+    if (!named.target) target.spirv = settings.spirvVersion.value_or(target.spirv);
+    target.spirv = named.spirvVersion.value_or(target.spirv);
+    // Plain GLSL is for checking, and then stands for the whole program.
+    return settings.target.isSpirv() ? target : settings.target;
+}
+
+std::string asPartOfFileName(std::string_view text) {
+    std::string part;
+    for (const char character : text) {
+        const bool isSafe = isIdentifier(std::string{'_', character}) || character == '.' || character == '-';
+        part += isSafe ? character : '_';
+    }
+    return part;
+}
+
+}  // namespace
+
+std::vector<Variant> variantsOf(const Settings& settings) {
+    const std::vector<Defines> combinations = combinationsOf(settings.permutations);
+    const std::vector<NamedVariant> nameless(1);
+    std::vector<Variant> variants;
+    for (const NamedVariant& named : settings.namedVariants.empty() ? nameless : settings.namedVariants) {
+        Variant start{named.name, {}, targetOf(named, settings), named.optimization.value_or(settings.optimization)};
+        define(start.defines, named.defines);
+        for (const Axis& axis : settings.permutations) undefine(start.defines, axis.name);
+        for (const Defines& combination : combinations) {
+            Variant variant = start;
+            define(variant.defines, combination);
+            if (!isExcluded(variant.defines, settings)) variants.push_back(std::move(variant));
+        }
+    }
+    return variants;
+}
+
+std::string describe(const Variant& variant) {
+    std::string text = variant.name;
+    if (!variant.defines.empty()) appendItem(text, describe(variant.defines), " ");
+    return text;
+}
+
+CompileOptions compileOptionsFor(const Settings& settings, const Variant& variant) {
+    CompileOptions options;
+    options.target = variant.target;
+    options.defaultVersion = {settings.defaultVersion, settings.defaultVersion == 100 ? Profile::Es : Profile::None};
+    options.includeDirectories = settings.includeDirectories;
+    options.warnings = settings.warningsAsErrors ? WarningPolicy::AsErrors : WarningPolicy::Report;
+    options.warningsByKind = settings.severities.forCompiler();
+    options.debugInfo.lines = settings.debugInfo;
+    options.debugInfo.stripNames = variant.optimization != Optimization::None && !settings.debugInfo;
+    return options;
+}
+
+std::vector<MacroOption> macrosFor(const Settings& settings, const ProgramSource& source, const Variant& variant) {
+    Defines defines;
+    define(defines, settings.defines);
+    define(defines, source.defines);
+    for (const Axis& axis : settings.permutations) undefine(defines, axis.name);
+    define(defines, variant.defines);
+
+    std::vector<MacroOption> macros;
+    for (Define& definition : defines) macros.push_back({std::move(definition.name), std::move(definition.value)});
+    return macros;
+}
+
+std::optional<std::string> stableNameOf(const Settings& settings, const ProgramSource& source, const Variant& variant) {
+    if (!settings.flat && !settings.permutations.empty()) return std::nullopt;
+    const std::string module = moduleNameOf(source);
+    std::string name(withoutExtension(module));
+    const std::string stage = module.substr(name.size());
+    if (!variant.name.empty()) name += '.' + variant.name;
+    for (const Define& definition : variant.defines) {
+        const bool isAxis = std::ranges::count(settings.permutations, definition.name, &Axis::name) != 0;
+        if (isAxis) name += '.' + asPartOfFileName(definition.name + '-' + definition.value);
+    }
+    return formatText("{}{}{}.spv", settings.flat ? flatPrefix : "", name, stage);
+}
+
+std::vector<std::string> stableNamesOf(const Recipe& recipe) {
+    std::vector<std::string> names;
+    for (const Variant& variant : variantsOf(recipe.settings)) {
+        for (const ProgramSource& source : recipe.program.sources) {
+            if (auto name = stableNameOf(recipe.settings, source, variant)) names.push_back(std::move(*name));
+        }
+    }
+    return names;
+}
+
+}  // namespace shaderkiln

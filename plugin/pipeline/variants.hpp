@@ -1,0 +1,40 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "plugin/pipeline/recipe.hpp"
+
+namespace shaderkiln {
+
+/// One way to compile a program.
+struct Variant {
+    /// Empty unless the program has named variants.
+    std::string name;
+    /// Those of its name, and then those of the axes.
+    Defines defines;
+    Target target;
+    Optimization optimization = Optimization::None;
+};
+
+/// Each named variant times the axes, less the exclusions. The last axis changes fastest.
+std::vector<Variant> variantsOf(const Settings& settings);
+
+/// "oit SHADOWS=1". Empty for a variant without a name or a macro.
+std::string describe(const Variant& variant);
+
+/// The macros are left to `macrosFor`.
+CompileOptions compileOptionsFor(const Settings& settings, const Variant& variant);
+
+/// A source's own win over the program's, a variant's over those, and an axis even where it leaves a macro undefined.
+std::vector<MacroOption> macrosFor(const Settings& settings, const ProgramSource& source, const Variant& variant);
+
+/// Where a module also lies, under a name that does not depend on its bytes: `mesh.oit.vert.spv`. It is relative to the
+/// program's folder. With axes, only a flat layout has such names.
+std::optional<std::string> stableNameOf(const Settings& settings, const ProgramSource& source, const Variant& variant);
+
+/// Those of all the program's modules.
+std::vector<std::string> stableNamesOf(const Recipe& recipe);
+
+}  // namespace shaderkiln
