@@ -1,4 +1,17 @@
-# Checks the keywords of add_shader_program() and add_shader_programs(). These functions read the caller's arg_*.
+# The keywords of add_shader_program() and add_shader_programs(). These functions read the caller's arg_*.
+
+# In the cache, so that the functions see them from any folder at no cost.
+set(_SHADERKILN_SWITCHES NO_VALIDATE FLAT_OUTPUT CACHE INTERNAL "")
+set(_SHADERKILN_VALUES TARGET_ENV TARGET_SPV OPTIMIZE OPTIMIZER OUTPUT_DIRECTORY SPIRV_VAL SOURCE_STAGE
+  CACHE INTERNAL "")
+set(_SHADERKILN_LISTS SOURCES INCLUDE_DIRECTORIES DEFINES PERMUTATIONS EXCLUDE_VARIANTS NAMED_VARIANTS LIBRARIES DEPENDS
+  DEBUG_INFO WARNINGS_AS_ERRORS SEVERITIES REQUIRE_VALIDATION DISABLE_PASSES CACHE INTERNAL "")
+set(_SHADERKILN_STAGES "vert|tesc|tese|geom|task|mesh|frag|comp|rgen|rint|rahit|rchit|rmiss|rcall" CACHE INTERNAL "")
+set(_SHADERKILN_OPTIMIZE
+  "--default-optimize=$<$<CONFIG:Release,RelWithDebInfo>:performance>$<$<CONFIG:MinSizeRel>:size>" CACHE INTERNAL "")
+get_property(_shaderkiln_multi_config GLOBAL PROPERTY GENERATOR_IS_MULTI_CONFIG)
+set(_SHADERKILN_MULTI_CONFIG "${_shaderkiln_multi_config}" CACHE INTERNAL "")
+unset(_shaderkiln_multi_config)
 
 function(_shaderkiln_refuse)
   string(CONCAT problem ${ARGN})
@@ -44,9 +57,11 @@ function(_shaderkiln_find_near_keyword word result)
   set(${result} ${near} PARENT_SCOPE)
 endfunction()
 
-# A misspelled keyword becomes one more value of the keyword before it.
+# A misspelled keyword becomes one more value of the keyword before it. The arguments are the caller's own keywords.
 function(_shaderkiln_check_keywords)
-  set(capitals ${arg_SOURCES} ${arg_SEVERITIES} ${arg_DEBUG_INFO} ${arg_WARNINGS_AS_ERRORS} ${arg_REQUIRE_VALIDATION})
+  set(keywords ${_SHADERKILN_LISTS} ${_SHADERKILN_VALUES} ${_SHADERKILN_SWITCHES} ${ARGN})
+  set(capitals ${arg_SOURCES} ${arg_SEVERITIES} ${arg_DISABLE_PASSES} ${arg_DEBUG_INFO} ${arg_WARNINGS_AS_ERRORS}
+    ${arg_REQUIRE_VALIDATION})
   list(FILTER capitals INCLUDE REGEX "^[A-Z_]+$")
   list(REMOVE_ITEM capitals ON OFF TRUE FALSE YES NO)
   foreach(stray IN LISTS arg_UNPARSED_ARGUMENTS capitals)
@@ -78,4 +93,109 @@ function(_shaderkiln_check_value keyword pattern expected)
   if(NOT arg_${keyword} MATCHES "^(${pattern})$|\\$<")
     _shaderkiln_refuse("${keyword} is \"${arg_${keyword}}\", but must be ${expected}.")
   endif()
+endfunction()
+
+# Adds to `flags` for the keywords that most programs do without.
+function(_shaderkiln_add_rare_flags)
+  foreach(keyword IN LISTS arg_KEYWORDS_MISSING_VALUES)
+    if(keyword MATCHES "^(DEBUG_INFO|WARNINGS_AS_ERRORS|REQUIRE_VALIDATION)$")
+      set(arg_${keyword} ON)
+    elseif(NOT keyword IN_LIST _SHADERKILN_LISTS)
+      _shaderkiln_refuse("${keyword} needs a value.")
+    endif()
+  endforeach()
+  if(DEFINED arg_TARGET_SPV)
+    _shaderkiln_check_value(TARGET_SPV "(spv|spirv)?1[.][0-6]" "spv1.0 to spv1.6")
+  endif()
+  if(DEFINED arg_OPTIMIZER)
+    _shaderkiln_check_value(OPTIMIZER "shaderkiln|spirv-tools" "shaderkiln or spirv-tools")
+  endif()
+  if(NOT DEFINED arg_SPIRV_VAL AND SHADERKILN_SPIRV_VAL)
+    set(arg_SPIRV_VAL "${SHADERKILN_SPIRV_VAL}")
+  endif()
+
+  foreach(pair IN ITEMS DEBUG_INFO=debug-info WARNINGS_AS_ERRORS=warnings-as-errors
+      REQUIRE_VALIDATION=require-validation)
+    string(REGEX MATCH "(.*)=(.*)" pair ${pair})
+    if(DEFINED arg_${CMAKE_MATCH_1})
+      list(APPEND flags "--${CMAKE_MATCH_2}=$<IF:$<BOOL:${arg_${CMAKE_MATCH_1}}>,true,false>")
+    endif()
+  endforeach()
+  foreach(pair IN ITEMS NO_VALIDATE=no-validate FLAT_OUTPUT=flat)
+    string(REGEX MATCH "(.*)=(.*)" pair ${pair})
+    if(arg_${CMAKE_MATCH_1})
+      list(APPEND flags --${CMAKE_MATCH_2})
+    endif()
+  endforeach()
+  foreach(pair IN ITEMS TARGET_SPV=target-spv SPIRV_VAL=spirv-val SOURCE_STAGE=stage NAMED_VARIANTS=variant-list
+      EXCLUDE_VARIANTS=exclude-list SEVERITIES=severity-list OPTIMIZER=optimizer DISABLE_PASSES=disable-pass-list)
+    string(REGEX MATCH "(.*)=(.*)" pair ${pair})
+    if(DEFINED arg_${CMAKE_MATCH_1})
+      string(REPLACE "\\;" ";" value "${arg_${CMAKE_MATCH_1}}")
+      string(REPLACE ";" "$<SEMICOLON>" value "${value}")
+      list(APPEND flags "--${CMAKE_MATCH_2}=${value}")
+    endif()
+  endforeach()
+  set(flags "${flags}" PARENT_SCOPE)
+endfunction()
+
+# Configurations that share an output would rebuild it at every switch.
+function(_shaderkiln_choose_folders)
+  if(arg_OUTPUT_DIRECTORY MATCHES "^\\$<")
+    set(output "${arg_OUTPUT_DIRECTORY}")
+  elseif(DEFINED arg_OUTPUT_DIRECTORY)
+    cmake_path(ABSOLUTE_PATH arg_OUTPUT_DIRECTORY BASE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}" OUTPUT_VARIABLE output)
+  endif()
+  if(_SHADERKILN_MULTI_CONFIG)
+    set(private "${private}/$<CONFIG>" PARENT_SCOPE)
+    if(NOT output MATCHES "\\$<")
+      string(APPEND output "/$<CONFIG>")
+    endif()
+  endif()
+  set(output "${output}" PARENT_SCOPE)
+endfunction()
+
+function(_shaderkiln_use_libraries)
+  foreach(library IN LISTS arg_LIBRARIES)
+    list(APPEND arg_INCLUDE_DIRECTORIES "$<TARGET_PROPERTY:${library},INTERFACE_INCLUDE_DIRECTORIES>")
+    string(PREPEND arg_DEFINES "$<TARGET_PROPERTY:${library},INTERFACE_COMPILE_DEFINITIONS>;")
+  endforeach()
+  set(arg_INCLUDE_DIRECTORIES "${arg_INCLUDE_DIRECTORIES}" PARENT_SCOPE)
+  set(arg_DEFINES "${arg_DEFINES}" PARENT_SCOPE)
+endfunction()
+
+# Checks the caller's arguments, completes its lists, and changes its `flags`, `output` and `private`. The arguments are
+# its own keywords.
+function(_shaderkiln_read_keywords)
+  if(_SHADERKILN_MULTI_CONFIG OR DEFINED arg_OUTPUT_DIRECTORY)
+    _shaderkiln_choose_folders()
+    set(output "${output}" PARENT_SCOPE)
+    set(private "${private}" PARENT_SCOPE)
+  endif()
+  # As everywhere in CMake, a quoted list is still a list.
+  foreach(list IN ITEMS SOURCES INCLUDE_DIRECTORIES DEFINES PERMUTATIONS LIBRARIES DEPENDS)
+    string(REPLACE "\\;" ";" arg_${list} "${arg_${list}}")
+    set(arg_${list} "${arg_${list}}" PARENT_SCOPE)
+  endforeach()
+  _shaderkiln_check_keywords(${ARGN})
+  if(arg_LIBRARIES)
+    _shaderkiln_use_libraries()
+    set(arg_INCLUDE_DIRECTORIES "${arg_INCLUDE_DIRECTORIES}" PARENT_SCOPE)
+    set(arg_DEFINES "${arg_DEFINES}" PARENT_SCOPE)
+  endif()
+
+  if(DEFINED arg_OPTIMIZE)
+    _shaderkiln_check_value(OPTIMIZE "none|performance|size" "none, performance or size")
+    set(flags "--optimize=${arg_OPTIMIZE}")
+  endif()
+  if(DEFINED arg_TARGET_ENV)
+    _shaderkiln_check_value(TARGET_ENV "vulkan(1[.][0-4])?|opengl(4[.]5)?" "vulkan1.0 to vulkan1.4, or opengl")
+    list(APPEND flags "--target-env=${arg_TARGET_ENV}")
+  endif()
+  if(arg_NO_VALIDATE OR arg_FLAT_OUTPUT OR NOT "${arg_KEYWORDS_MISSING_VALUES}${arg_DEBUG_INFO}${arg_SEVERITIES}\
+${arg_WARNINGS_AS_ERRORS}${arg_TARGET_SPV}${arg_SOURCE_STAGE}${arg_NAMED_VARIANTS}${arg_EXCLUDE_VARIANTS}\
+${arg_OPTIMIZER}${arg_DISABLE_PASSES}${arg_REQUIRE_VALIDATION}${arg_SPIRV_VAL}${SHADERKILN_SPIRV_VAL}" STREQUAL "")
+    _shaderkiln_add_rare_flags()
+  endif()
+  set(flags "${flags}" PARENT_SCOPE)
 endfunction()

@@ -1,4 +1,4 @@
-# The names of a program's modules, for add_shader_program(). These functions read the caller's variables.
+# A program's sources and modules, for add_shader_program(). These functions read the caller's variables.
 
 # Ends each of `names` in the stage that it is given, unless it ends in that already.
 function(_shaderkiln_append_stages)
@@ -23,7 +23,8 @@ endfunction()
 # can then depend on them. The depfile takes care of the rest.
 function(_shaderkiln_name_modules)
   set(modules "" PARENT_SCOPE)
-  if(NOT "${arg_PERMUTATIONS}${arg_EXCLUDE_VARIANTS}" STREQUAL "" OR "${arg_NAMED_VARIANTS}${arg_SOURCE_STAGE}" MATCHES "\\$<")
+  if(NOT "${arg_PERMUTATIONS}${arg_EXCLUDE_VARIANTS}" STREQUAL "" OR
+     "${arg_NAMED_VARIANTS}${arg_SOURCE_STAGE}" MATCHES "\\$<")
     return()
   endif()
 
@@ -33,8 +34,8 @@ function(_shaderkiln_name_modules)
   if(DEFINED arg_SOURCE_STAGE OR names MATCHES ";--stage=")
     _shaderkiln_append_stages()
   endif()
-  # Only the compiler knows the stage of a source with #pragma shader_stage.
-  list(FILTER names INCLUDE REGEX "^[^#]*[.](${stages})$")
+  # Only the compiler knows the stage of a source with #pragma shader_stage. A suffix may be in capitals.
+  list(FILTER names INCLUDE REGEX "^[^#]*[.](${_SHADERKILN_STAGES}|[A-Z][A-Za-z][A-Za-z][A-Za-z]+)$")
   if(NOT DEFINED arg_NAMED_VARIANTS)
     list(TRANSFORM names APPEND .spv)
     set(modules "${names}" PARENT_SCOPE)
@@ -55,13 +56,15 @@ endfunction()
 # Programs may share a source, and then its flat file, which only the first declares.
 function(_shaderkiln_claim_flat_modules folder)
   set(options "${arg_DEFINES} ${arg_INCLUDE_DIRECTORIES} ${arg_LIBRARIES} ${arg_NAMED_VARIANTS} ${arg_TARGET_ENV}")
-  string(APPEND options " ${arg_TARGET_SPV} ${arg_OPTIMIZE} ${arg_DEBUG_INFO} ${CMAKE_CURRENT_SOURCE_DIR}")
+  string(APPEND options " ${arg_TARGET_SPV} ${arg_OPTIMIZE} ${arg_OPTIMIZER} ${arg_DISABLE_PASSES} ${arg_DEBUG_INFO}"
+    " ${CMAKE_CURRENT_SOURCE_DIR}")
   foreach(module IN LISTS modules)
     string(REGEX REPLACE "[.].*" "" stem "${module}")
     string(REGEX MATCH "[.][a-z]+[.]spv$" ending "${module}")
     string(REPLACE ".spv" "" ending "${ending}")
     set(recipe "${options}")
-    foreach(source IN LISTS inputs)
+    foreach(source IN LISTS files)
+      cmake_path(ABSOLUTE_PATH source NORMALIZE)
       string(FIND "${source}" "/${stem}${ending}" position)
       if(NOT position EQUAL -1)
         string(APPEND recipe " ${source}")
@@ -78,4 +81,24 @@ function(_shaderkiln_claim_flat_modules folder)
     endif()
   endforeach()
   set(modules "${modules}" PARENT_SCOPE)
+endfunction()
+
+# Sets the source `files`, the `byproducts`, and their file names, which are `declared`.
+function(_shaderkiln_find_files)
+  set(files "")
+  set(modules "")
+  if(NOT arg_SOURCES MATCHES "\\$<")
+    set(files "${arg_SOURCES}")
+    list(FILTER files EXCLUDE REGEX "^-[-D]")
+    _shaderkiln_name_modules()
+  endif()
+  set(folder "${output}/${program}")
+  if(arg_FLAT_OUTPUT)
+    cmake_path(GET folder PARENT_PATH folder)
+    _shaderkiln_claim_flat_modules("${folder}")
+  endif()
+  set(files "${files}" PARENT_SCOPE)
+  set(declared manifest.json ${modules} PARENT_SCOPE)
+  list(TRANSFORM modules PREPEND "${folder}/")
+  set(byproducts "${output}/${program}/manifest.json" ${modules} PARENT_SCOPE)
 endfunction()

@@ -15,8 +15,8 @@ function(_shaderkiln_write_calls)
   file(GENERATE OUTPUT "${file}" CONTENT "${calls}")
 endfunction()
 
-# The first program of a folder calls this.
-function(_shaderkiln_start_calls executable multi_config)
+# The first program of a folder calls this, and has set `executable`.
+function(_shaderkiln_start_calls)
   set_property(DIRECTORY PROPERTY _SHADERKILN_HAS_CALLS ON)
   cmake_language(DEFER CALL _shaderkiln_write_calls)
   if(TARGET shaderkiln_project)
@@ -25,7 +25,7 @@ function(_shaderkiln_start_calls executable multi_config)
 
   # Not shaderkiln.json, which in an in-source build may be the user's.
   set(project "${CMAKE_BINARY_DIR}/shaderkiln-project.json")
-  if(multi_config)
+  if(_SHADERKILN_MULTI_CONFIG)
     set(project "${CMAKE_BINARY_DIR}/shaderkiln-project-$<CONFIG>.json")
   endif()
   set(files "$<GENEX_EVAL:$<TARGET_PROPERTY:shaderkiln_project,_SHADERKILN_CALL_FILES>>")
@@ -35,6 +35,7 @@ function(_shaderkiln_start_calls executable multi_config)
     COMMENT "Writing the shaders' project file"
     COMMAND_EXPAND_LISTS VERBATIM)
   add_custom_target(shaderkiln_project ALL DEPENDS "${project}")
-  add_custom_target(shaderkiln_watch COMMAND "${executable}" build --watch "--project=${project}" USES_TERMINAL VERBATIM)
+  add_custom_target(shaderkiln_watch COMMAND "${executable}" build --watch "--project=${project}"
+    USES_TERMINAL VERBATIM)
   add_dependencies(shaderkiln_watch shaderkiln_project)
 endfunction()

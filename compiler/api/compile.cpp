@@ -3,6 +3,7 @@
 
 #include "compiler/compilation.hpp"
 #include "compiler/diag/render.hpp"
+#include "compiler/opt/optimizer.hpp"
 
 namespace shaderkiln {
 namespace {
@@ -77,19 +78,42 @@ std::optional<std::vector<glsl::Module>> modulesOf(Compilation& compilation, con
     return modules;
 }
 
-}  // namespace
-
-glsl::Result glsl::compile(const std::vector<Source>& sources, const Options& options) {
-    CallersFiles files(options);
-    Compilation compilation(compileOptionsOf(options), files);
-    Result result;
-    if (std::optional<std::vector<Module>> modules = modulesOf(compilation, sources)) {
+glsl::Result compileWith(const std::vector<glsl::Source>& sources, const glsl::Options& given, CompileOptions options) {
+    CallersFiles files(given);
+    Compilation compilation(std::move(options), files);
+    glsl::Result result;
+    if (std::optional<std::vector<glsl::Module>> modules = modulesOf(compilation, sources)) {
         result = {true, std::move(*modules)};
     }
-    for (const shaderkiln::Diagnostic& diagnostic : compilation.diagnostics()) {
+    for (const Diagnostic& diagnostic : compilation.diagnostics()) {
         result.diagnostics.push_back(publicDiagnostic(diagnostic, compilation.sources()));
     }
     return result;
+}
+
+glsl::Result refusal(const std::string& message) {
+    return {.diagnostics = {{.id = "call", .message = message, .rendered = formatText("error: {} [call]\n", message)}}};
+}
+
+}  // namespace
+
+glsl::Result glsl::compile(const std::vector<Source>& sources, const Options& options) {
+    return compileWith(sources, options, compileOptionsOf(options));
+}
+
+glsl::Result glsl::compileOptimized(const std::vector<Source>& sources, const Options& options,
+                                    const Optimization& optimization) {
+    using Level = shaderkiln::Optimization;
+    CompileOptions own = compileOptionsOf(options);
+    own.debugInfo.stripNames = !options.debugInfo;
+    own.optimizer.level = optimization.goal == Optimization::Goal::Size ? Level::Size : Level::Performance;
+    own.optimizer.preserveBindings = optimization.preserveBindings;
+    for (const std::string& name : optimization.disabledPasses) {
+        const std::optional<Pass> pass = passNamed(name);
+        if (!pass) return refusal(formatText("'{}' is no pass of the optimizer; choose from {}", name, passNames()));
+        own.optimizer.disabledPasses.add(*pass);
+    }
+    return compileWith(sources, options, std::move(own));
 }
 
 }  // namespace shaderkiln

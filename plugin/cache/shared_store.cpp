@@ -42,7 +42,7 @@ std::string describeRefusal(bool put, const HttpReply& reply) {
 }  // namespace
 
 SharedStore::SharedStore(SharedCacheSettings settings, const HelperSettings& helpers)
-    : settings_(std::move(settings)), helper_("shaderkiln-http", helpers) {
+    : settings_(std::move(settings)), helper_(helperName, helpers) {
     if (!settings_.server.token.empty() && namesUser(settings_.server.url)) {
         problem_ = "SHADERKILN_REMOTE_TOKEN is sent in place of the user in SHADERKILN_REMOTE_URL; set only one";
     }

@@ -24,6 +24,8 @@ struct SharedCacheSettings {
 /// time-out, or a few quick requests.
 class SharedStore {
 public:
+    static constexpr const char* helperName = "shaderkiln-http";
+
     SharedStore(SharedCacheSettings settings, const HelperSettings& helpers);
 
     std::optional<std::string> load(Digest key);

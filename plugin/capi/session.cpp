@@ -69,8 +69,11 @@ Recipe recipeOf(const ShaderkilnRecipe& given, const char* entryText, SourceFile
 std::string defaultHelperFolder() {
     const std::string own(folderOf(os::libraryPath()));
     std::error_code ignored;
-    const bool beside = std::filesystem::exists(joinPath(own, SpirvHelper::name) + os::executableSuffix, ignored);
-    return beside ? own : joinPath(own, PROGRAMS_FROM_LIBRARY);
+    const auto isBeside = [&](const char* helper) {
+        return std::filesystem::exists(joinPath(own, helper) + os::executableSuffix, ignored);
+    };
+    return isBeside(SpirvHelper::name) || isBeside(SharedStore::helperName) ? own
+                                                                            : joinPath(own, PROGRAMS_FROM_LIBRARY);
 }
 
 std::map<std::string, FileState> asTheHostSawThem(const std::map<std::string, FileState>& lookups) {

@@ -17,7 +17,7 @@ struct BuiltVariant {
     ProgramReflection reflection;
 };
 
-/// A program after the compiler and SPIRV-Tools, and before it becomes files.
+/// A program after the compiler, the optimizer and the validator, and before it becomes files.
 struct BuiltProgram {
     std::vector<std::vector<uint32_t>> modules;
     std::vector<BuiltVariant> variants;

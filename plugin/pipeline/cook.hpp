@@ -37,11 +37,11 @@ struct CookResult {
 /// What all the programs of a build share.
 struct Kitchen {
     Kitchen(const CacheSettings& cacheSettings, size_t threads, const HelperSettings& helpers = {})
-        : cache(cacheSettings, helpers), workers(threads), optimizer(helpers) {}
+        : cache(cacheSettings, helpers), workers(threads), spirvHelper(helpers) {}
 
     Cache cache;
     Workers workers;
-    SpirvHelper optimizer;
+    SpirvHelper spirvHelper;
     Validators validators;
 };
 

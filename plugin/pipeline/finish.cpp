@@ -1,20 +1,33 @@
 #include "plugin/pipeline/finish.hpp"
 
+#include <utility>
+
+#include "compiler/opt/optimizer.hpp"
 #include "plugin/spirv/cached_tools.hpp"
 #include "plugin/support/text.hpp"
 
 namespace shaderkiln {
 namespace {
 
-/// SPIRV-Tools' optimizer crashes on some valid modules, so it runs in the helper. Validating needs no process.
-SpirvResult runJob(SpirvJob job, const Validator& validator, Kitchen& kitchen) {
-    const bool validates = std::exchange(job.validate, false);
-    job.validator.clear();
-    SpirvResult result = kitchen.optimizer.run({job});
-    if (!validates || !result.error.empty()) return result;
+SpirvResult optimizeJob(SpirvJob job, const Settings& settings, Kitchen& kitchen) {
+    if (job.optimization == Optimization::None) return {.module = std::move(job.module)};
+    if (settings.optimizesWithTools) {
+        // SPIRV-Tools' optimizer crashes on some valid modules, so it runs in the helper.
+        job.validate = false;
+        return kitchen.spirvHelper.run({std::move(job)});
+    }
+    std::optional<std::vector<uint32_t>> optimized = optimize(job.module, {job.optimization, settings.disabledPasses});
+    if (!optimized) return {.error = "the module is not valid SPIR-V; check what GL_EXT_spirv_intrinsics spells out"};
+    return {.module = std::move(*optimized)};
+}
+
+/// It is the module as it is written that gets validated.
+SpirvResult runJob(SpirvJob job, const Settings& settings, Kitchen& kitchen) {
+    SpirvResult result = optimizeJob(job, settings, kitchen);
+    if (!job.validate || !result.error.empty()) return result;
 
     job.module = std::move(result.module);
-    SpirvResult judged = validateJob(job, validator);
+    SpirvResult judged = validateJob(job, validatorFor(settings, kitchen));
     judged.warning = std::move(result.warning);
     judged.reproducible = result.reproducible;
     return judged;
@@ -40,11 +53,12 @@ const Validator& validatorFor(const Settings& settings, Kitchen& kitchen) {
 
 FinishedModules finishModules(std::vector<RawModule> modules, const Settings& settings, Kitchen& kitchen,
                               CookResult& result) {
-    const Validator& validator = validatorFor(settings, kitchen);
+    const std::string tools =
+        encode(validatorFor(settings, kitchen).identity(), settings.optimizesWithTools, settings.disabledPasses);
     std::vector<CachedSpirvResult> outcomes(modules.size());
     kitchen.workers.forEach(modules.size(), [&](size_t at) {
-        outcomes[at] = throughCache(modules[at].job, validator.identity(), kitchen.cache,
-                                    [&](const SpirvJob& job) { return runJob(job, validator, kitchen); });
+        outcomes[at] = throughCache(modules[at].job, tools, kitchen.cache,
+                                    [&](const SpirvJob& job) { return runJob(job, settings, kitchen); });
         modules[at].job.module = {};
     });
 

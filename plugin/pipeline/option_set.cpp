@@ -80,6 +80,7 @@ void applyLists(const OptionSet& options, Settings& settings) {
     for (const std::string& text : options.permutations) settings.permutations.push_back(parseAxis(text));
     settings.exclusions.insert(settings.exclusions.end(), options.exclusions.begin(), options.exclusions.end());
     for (const VariantOptions& variant : options.variants) settings.namedVariants.push_back(parseVariant(variant));
+    for (const std::string& name : options.disabledPasses) settings.disabledPasses.add(parsePass(name));
     for (const std::string& text : options.severities) settings.severities.set(text);
 }
 
@@ -87,6 +88,7 @@ void applyValues(const OptionSet& options, Settings& settings) {
     if (options.targetEnvironment) settings.target = parseTarget(*options.targetEnvironment);
     if (options.targetSpirv) settings.spirvVersion = parseSpirvVersion(*options.targetSpirv);
     if (options.optimize) settings.optimization = parseOptimization(*options.optimize);
+    if (options.optimizer) settings.optimizesWithTools = namesSpirvTools(*options.optimizer);
     if (const std::optional<std::string>& program = options.validator) {
         // A bare name is looked for on the path.
         settings.validator = folderOf(*program).empty() ? *program : joinPath(options.folder, *program);

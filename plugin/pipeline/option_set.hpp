@@ -32,6 +32,8 @@ struct OptionSet {
     std::optional<std::string> optimize;
     /// Holds unless some set has `optimize`. A build system passes its configuration's level.
     std::optional<std::string> defaultOptimize;
+    std::optional<std::string> optimizer;
+    std::vector<std::string> disabledPasses;
     std::optional<int> defaultVersion;
     std::optional<bool> debugInfo;
     std::optional<bool> warningsAsErrors;

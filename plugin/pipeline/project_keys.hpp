@@ -16,6 +16,8 @@ void visitOptionKeys(auto& object, auto& options) {
     object.value("target_spv", options.targetSpirv);
     object.value("optimize", options.optimize);
     object.value("default_optimize", options.defaultOptimize);
+    object.value("optimizer", options.optimizer);
+    object.value("disable_passes", options.disabledPasses);
     object.value("debug_info", options.debugInfo);
     object.value("warnings_as_errors", options.warningsAsErrors);
     object.value("severities", options.severities);

@@ -40,6 +40,9 @@ struct Settings {
     /// For a source without `#version`: 100 is GLSL ES, and 110 is desktop GLSL.
     int32_t defaultVersion = 110;
     Optimization optimization = Optimization::None;
+    bool optimizesWithTools = false;
+    /// Of our own optimizer.
+    Passes disabledPasses;
     bool debugInfo = false;
     bool warningsAsErrors = false;
     Severities severities;
@@ -53,10 +56,10 @@ struct Settings {
     bool flat = false;
 
     static auto fields(auto& self) {
-        auto& [folders, macros, axes, excluded, named, environment, spirv, language, level, debug, strict, levels,
-               validated, required, judge, embedded, beside] = self;
-        return std::tie(folders, macros, axes, excluded, named, environment, spirv, language, level, debug, strict,
-                        levels, validated, required, judge, embedded, beside);
+        auto& [folders, macros, axes, excluded, named, environment, spirv, language, level, tools, passes, debug,
+               strict, levels, validated, required, judge, embedded, beside] = self;
+        return std::tie(folders, macros, axes, excluded, named, environment, spirv, language, level, tools, passes,
+                        debug, strict, levels, validated, required, judge, embedded, beside);
     }
 };
 

@@ -24,7 +24,7 @@ std::vector<Variant> variantsOf(const Settings& settings);
 /// "oit SHADOWS=1". Empty for a variant without a name or a macro.
 std::string describe(const Variant& variant);
 
-/// The macros are left to `macrosFor`.
+/// The macros are left to `macrosFor`. Optimizing is left for later, so that equal modules go through it once.
 CompileOptions compileOptionsFor(const Settings& settings, const Variant& variant);
 
 /// A source's own win over the program's, a variant's over those, and an axis even where it leaves a macro undefined.

@@ -26,6 +26,13 @@ TEST_F(CMakeFunction, OptimizationFollowsTheBuildTypeUnlessGiven) {
     EXPECT_THAT(listingWith("OPTIMIZE none"), HasSubstr("OpName"));
 }
 
+TEST_F(CMakeFunction, ChoosesTheOptimizerAndItsPasses) {
+    write("src/p.frag", fragmentShader("float twice(float x) { return x + x; }", "twice(shade.x)"));
+    EXPECT_THAT(listingWith("OPTIMIZE performance DISABLE_PASSES fold inline"), HasSubstr("OpFunctionCall"));
+    EXPECT_THAT(listingWith("OPTIMIZE performance DISABLE_PASSES inline OPTIMIZER spirv-tools"),
+                Not(HasSubstr("OpFunctionCall")));
+}
+
 TEST_F(CMakeFunction, TakesGeneratorExpressions) {
     const std::string arguments =
         "DEFINES \"$<$<CONFIG:Debug>:A=5.0;GAIN=A>\" DEBUG_INFO $<CONFIG:Debug> "

@@ -122,13 +122,26 @@ TEST_F(Build, AFullDiskLosesNothing) {
     EXPECT_EQ(contents("out"), before);
 }
 
+TEST_F(Build, OptimizesAsTheDropInDoesAndWithoutAHelper) {
+    write("p.frag", fragmentShader("float twice(float x) { return x + x; }", "twice(shade.x)"));
+    ASSERT_THAT(run("cp \"$(command -v shaderkiln)\" alone"), Succeeds());
+    for (const std::string options : {"-O", "-Os", "-O -g", "-O --disable-pass=inline --disable-pass=fold"}) {
+        ASSERT_THAT(run("./alone build p.frag " + options + " && shaderkiln-glslc p.frag " + options), Succeeds());
+        EXPECT_EQ(read("out/p/p.frag.spv"), read("a.spv")) << options;
+    }
+    EXPECT_THAT(listing("out/p/p.frag.spv"), HasSubstr("OpFunctionCall"));
+    EXPECT_THAT(run("./alone build p.frag -O --optimizer=spirv-tools"), FailsWith(2, "shaderkiln-spirv"));
+    EXPECT_THAT(run("./alone build p.frag -O --disable-pass=inlining"), FailsWith(2, "choose from inline"));
+}
+
 TEST_F(Build, ACrashingOptimizerCostsAWarningAndIsNotCached) {
     write("bin/shaderkiln-spirv",
           "#!/bin/sh\nif mkdir crashed 2>/dev/null; then kill -9 $$; fi\nexec shaderkiln-spirv\n");
     const Ran ran =
-        run("chmod +x bin/* && cp \"$(command -v shaderkiln)\" bin && bin/shaderkiln build shaders -Iinclude -O -j1");
+        run("chmod +x bin/* && cp \"$(command -v shaderkiln)\" bin && bin/shaderkiln build shaders -Iinclude -O -j1 "
+            "--optimizer=spirv-tools");
     EXPECT_THAT(ran, FailsWith(0, "shaders/lit.vert: warning: not optimized"));
-    EXPECT_EQ(build("shaders -Iinclude -O")["optimized"], 1);
+    EXPECT_EQ(build("shaders -Iinclude -O --optimizer=spirv-tools")["optimized"], 1);
 }
 
 TEST_F(Build, MirrorsSubfoldersAndRefusesNamesThatCollide) {

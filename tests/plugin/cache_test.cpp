@@ -48,6 +48,12 @@ TEST_F(LocalCache, AnEditReoptimizesOnlyItsModule) {
     EXPECT_EQ(report["cache_hits"], 1);
 }
 
+TEST_F(LocalCache, TheSecondLevelKnowsTheOptimizerAndItsPasses) {
+    for (const std::string options : {"-O", "-O --optimizer=spirv-tools", "-O --disable-pass=ssa"}) {
+        EXPECT_EQ(buildLit(options)["optimized"], 2) << options;
+    }
+}
+
 TEST_F(LocalCache, TheDropInsFillTheSecondLevel) {
     const std::string command = "shaderkiln-glslc -O --optimizer=spirv-tools a/s/lit.vert -o ";
     ASSERT_THAT(run(command + "first && " + command + "second"), Succeeds());
@@ -75,10 +81,30 @@ TEST_F(LocalCache, TellsALinkFromACopy) {
 }
 
 TEST_F(LocalCache, EveryOptionChangesTheKey) {
-    for (const std::string option :
-         {"", "-DX", "-DX=2", "--permute X=2", "--permute X=2,3", "-Ia", "--target-env=vulkan1.3",
-          "--target-env=vulkan1.4", "--target-env=opengl", "-O", "-Os", "-g", "--warnings-as-errors", "--no-validate",
-          "--require-validation", "--embed", "--name other"}) {
+    for (const std::string option : {"",
+                                     "-DX",
+                                     "-DX=2",
+                                     "--permute X=2",
+                                     "--permute X=2,3",
+                                     "-Ia",
+                                     "--target-env=vulkan1.3",
+                                     "--target-env=vulkan1.4",
+                                     "--target-env=opengl",
+                                     "-O",
+                                     "-Os",
+                                     "-O --optimizer=spirv-tools",
+                                     "-O --disable-pass=ssa",
+                                     "--permute X",
+                                     "--variant a",
+                                     "--target-spv=1.1",
+                                     "--flat",
+                                     "--severity payload=off",
+                                     "-g",
+                                     "--warnings-as-errors",
+                                     "--no-validate",
+                                     "--require-validation",
+                                     "--embed",
+                                     "--name other"}) {
         EXPECT_NE(buildLit(option)["compiled"], 0) << option;
         EXPECT_EQ(buildLit(option + " -j3 -o elsewhere")["compiled"], 0) << option;
     }

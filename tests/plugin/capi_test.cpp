@@ -249,6 +249,8 @@ TEST_F(Plugin, ADyingOptimizerLeavesTheHostAlone) {
     const std::string folder = path("helpers");
     options_.helper_directory = folder.c_str();
     recipe_ = {.optimize = "size", .flags = SHADERKILN_DEBUG_INFO};
+    EXPECT_EQ(cook()->status, SHADERKILN_DONE);
+    entry_ = R"({"optimizer": "spirv-tools"})";
 
     const auto original = std::signal(SIGPIPE, SIG_DFL);
     testing::internal::CaptureStderr();

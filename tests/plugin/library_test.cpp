@@ -33,6 +33,18 @@ TEST_F(CompilerLibrary, GivesTheCommandLinesModulesAndTheirResources) {
     EXPECT_THAT(fragment.resources, ElementsAre(testing::FieldsAre("t", "combined_image_sampler", 1U, 2U, 3U)));
 }
 
+TEST_F(CompilerLibrary, OptimizesAsTheCommandLineDoes) {
+    write("p.frag", fragmentShader("float twice(float x) { return x + x; }", "twice(shade.x)"));
+    const std::vector<glsl::Source> sources = {{glsl::Stage::Fragment, "p.frag", read("p.frag")}};
+    build("p.frag -O");
+    EXPECT_EQ(bytesOf(glsl::compileOptimized(sources).modules.at(0).spirv), read("out/p/p.frag.spv"));
+    build("p.frag -Os --disable-pass=inline");
+    const glsl::Result result = glsl::compileOptimized(sources, {}, {glsl::Optimization::Goal::Size, {"inline"}});
+    EXPECT_EQ(bytesOf(result.modules.at(0).spirv), read("out/p/p.frag.spv"));
+    EXPECT_THAT(glsl::compileOptimized(sources, {}, {.disabledPasses = {"fast"}}).diagnostics.at(0).message,
+                HasSubstr("'fast' is no pass"));
+}
+
 TEST_F(CompilerLibrary, ReportsErrorsWithTheirPlaces) {
     const glsl::Result result = glsl::compile({{glsl::Stage::Compute, "p.comp", computeShader("#include \"none\"")}});
     EXPECT_FALSE(result.succeeded);

@@ -64,6 +64,16 @@ TEST_F(Validation, CountsWhatItCannotJudgeEvenFromTheCache) {
     EXPECT_EQ(build("new.comp --no-validate")["not_validated"], 0);
 }
 
+TEST_F(Validation, JudgesTheOptimizedModule) {
+    writeCall(floatAdd);
+    writeValidator("val", "v1", "true");
+    replace("val", "cat >/dev/null", "cat >seen.spv");
+    for (const std::string optimizer : {"shaderkiln", "spirv-tools"}) {
+        build("p.frag -O --spirv-val ./val --optimizer=" + optimizer);
+        EXPECT_EQ(read("seen.spv"), read("out/p/p.frag.spv")) << optimizer;
+    }
+}
+
 TEST_F(Validation, CanBeRequired) {
     EXPECT_THAT(run("shaderkiln build new.comp --require-validation"), FailsWith(1, "error: not validated"));
     EXPECT_FALSE(exists("out"));

@@ -142,7 +142,8 @@ void addBuildSystemOptions(CLI::App& app, BuildCommand& command) {
     CLI::Option* depfile = addPath("--depfile", rule.depfile, "Write the Make rule for the stamp")->needs(stamp);
     stamp->needs(depfile);
     addPath("--depfile-target", rule.target, "The rule's name for the stamp")->needs(depfile);
-    app.add_flag("--depfile-wildcards", rule.usesWildcards, "Write ? for what Make would need escaped")->group(buildSystemGroup);
+    app.add_flag("--depfile-wildcards", rule.usesWildcards, "Write ? for what Make would need escaped")
+        ->group(buildSystemGroup);
     addCMakeList(app, "--declared-outputs", "Output names to leave out of the rule", appendTo(rule.declaredOutputs));
     OptionSet& options = sources.options;
     addPath("--source-directory", options.folder, "Where relative sources and include folders start");
@@ -156,6 +157,7 @@ void addBuildSystemOptions(CLI::App& app, BuildCommand& command) {
     addCMakeList(app, "--permute-list", "Values of --permute", appendTo(options.permutations));
     addCMakeList(app, "--exclude-list", "Values of --exclude", exclusionsOf(options));
     addCMakeList(app, "--variant-list", "Named variants, each with its options after it", variantsOf(options));
+    addCMakeList(app, "--disable-pass-list", "Values of --disable-pass", appendTo(options.disabledPasses));
     addCMakeList(app, "--severity-list", "Values of --severity", appendTo(options.severities));
 }
 
@@ -166,6 +168,8 @@ void declareBuild(CLI::App& app, BuildCommand& command) {
             "Each program gets a folder in it; by default out");
     addSwitch(app, "--flat", options.flat, "Also write the modules beside those folders, as lit.vert.spv");
     addText(app, "--optimize", options.optimize, "LEVEL", "none (-O0, the default), performance (-O) or size (-Os)");
+    addText(app, "--optimizer", options.optimizer, "NAME", "shaderkiln (the default) or spirv-tools");
+    addRepeatable(app, "--disable-pass", options.disabledPasses, "NAME", "Optimize without this pass");
     addSwitch(app, "-g,--debug-info", options.debugInfo, "Add lines and the source text");
     addSwitch(app, "--embed", options.embed, "Also write each program as C++");
     addText(app, "--embed-directory", command.selection.arguments.embedFolder, "FOLDER",

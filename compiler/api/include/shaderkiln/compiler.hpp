@@ -56,6 +56,16 @@ struct Options {
     bool warningsAsErrors = false;
 };
 
+struct Optimization {
+    enum class Goal : uint8_t { Performance, Size };
+
+    Goal goal = Goal::Performance;
+    /// By the names that `--disable-pass` takes. One that is unknown is an error with the id "call".
+    std::vector<std::string> disabledPasses;
+    /// Keeps the resources that no code uses.
+    bool preserveBindings = false;
+};
+
 struct Resource {
     std::string name;
     /// A VkDescriptorType in lower case without its prefix: "combined_image_sampler".
@@ -99,5 +109,10 @@ struct Result {
 /// Compiles the stages of one pipeline, and matches each one's inputs with the outputs before it. Sources of the same
 /// stage are linked into one module.
 SHADERKILN_COMPILER_API Result compile(const std::vector<Source>& sources, const Options& options = {});
+
+/// The same, and optimizes. Without `debugInfo` the modules also lose their names. The resources stay those of the
+/// source.
+SHADERKILN_COMPILER_API Result compileOptimized(const std::vector<Source>& sources, const Options& options = {},
+                                                const Optimization& optimization = {});
 
 }  // namespace shaderkiln::glsl

@@ -151,7 +151,7 @@ typedef struct ShaderkilnResult {
 
 /* The plugin */
 
-/* What cooks share: the cache, spare threads and the optimizer's processes. Many threads may cook in one at once. */
+/* What cooks share: the cache, spare threads and the helpers' processes. Many threads may cook in one at once. */
 typedef struct ShaderkilnSession ShaderkilnSession;
 
 typedef struct ShaderkilnSessionOptions {
@@ -159,7 +159,8 @@ typedef struct ShaderkilnSessionOptions {
     uint32_t extra_threads;
     /* Nonzero for the command line's cache, as the environment sets it up. Without it nothing is written to disk. */
     int use_cache;
-    /* The folder of shaderkiln-spirv, which optimizes. By default the library's own, or else the installation's. */
+    /* The folder of the helpers, which only a shared cache and SPIRV-Tools' optimizer need. By default the library's
+     * own, or else the installation's. */
     const char* helper_directory;
 } ShaderkilnSessionOptions;
 
