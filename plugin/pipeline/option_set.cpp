@@ -96,6 +96,7 @@ void applyValues(const OptionSet& options, Settings& settings) {
     settings.defaultVersion = options.defaultVersion.value_or(settings.defaultVersion);
     settings.debugInfo = options.debugInfo.value_or(settings.debugInfo);
     settings.warningsAsErrors = options.warningsAsErrors.value_or(settings.warningsAsErrors);
+    settings.pedantic = options.pedantic.value_or(settings.pedantic);
     settings.validate = options.validate.value_or(settings.validate);
     settings.requireValidation = options.requireValidation.value_or(settings.requireValidation);
     settings.embed = options.embed.value_or(settings.embed);

@@ -37,6 +37,7 @@ struct OptionSet {
     std::optional<int> defaultVersion;
     std::optional<bool> debugInfo;
     std::optional<bool> warningsAsErrors;
+    std::optional<bool> pedantic;
     std::vector<std::string> severities;  ///< `ID=error`.
     std::optional<bool> validate;
     std::optional<bool> requireValidation;

@@ -20,6 +20,7 @@ void visitOptionKeys(auto& object, auto& options) {
     object.value("disable_passes", options.disabledPasses);
     object.value("debug_info", options.debugInfo);
     object.value("warnings_as_errors", options.warningsAsErrors);
+    object.value("pedantic", options.pedantic);
     object.value("severities", options.severities);
     object.value("validate", options.validate);
     object.value("require_validation", options.requireValidation);

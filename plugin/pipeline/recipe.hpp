@@ -45,6 +45,8 @@ struct Settings {
     Passes disabledPasses;
     bool debugInfo = false;
     bool warningsAsErrors = false;
+    /// What the specification forbids is an error, even if glslang accepts it.
+    bool pedantic = false;
     Severities severities;
     bool validate = true;
     /// A module that could not be validated is an error.
@@ -57,9 +59,9 @@ struct Settings {
 
     static auto fields(auto& self) {
         auto& [folders, macros, axes, excluded, named, environment, spirv, language, level, tools, passes, debug,
-               strict, levels, validated, required, judge, embedded, beside] = self;
+               strict, literal, levels, validated, required, judge, embedded, beside] = self;
         return std::tie(folders, macros, axes, excluded, named, environment, spirv, language, level, tools, passes,
-                        debug, strict, levels, validated, required, judge, embedded, beside);
+                        debug, strict, literal, levels, validated, required, judge, embedded, beside);
     }
 };
 

@@ -64,6 +64,7 @@ CompileOptions compileOptionsFor(const Settings& settings, const Variant& varian
     options.defaultVersion = {settings.defaultVersion, settings.defaultVersion == 100 ? Profile::Es : Profile::None};
     options.includeDirectories = settings.includeDirectories;
     options.warnings = settings.warningsAsErrors ? WarningPolicy::AsErrors : WarningPolicy::Report;
+    options.lapses = settings.pedantic ? LapsePolicy::Refuse : LapsePolicy::Warn;
     options.warningsByKind = settings.severities.forCompiler();
     options.debugInfo.lines = settings.debugInfo;
     options.debugInfo.stripNames = variant.optimization != Optimization::None && !settings.debugInfo;

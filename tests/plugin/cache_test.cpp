@@ -101,6 +101,7 @@ TEST_F(LocalCache, EveryOptionChangesTheKey) {
                                      "--severity payload=off",
                                      "-g",
                                      "--warnings-as-errors",
+                                     "--pedantic",
                                      "--no-validate",
                                      "--require-validation",
                                      "--embed",

@@ -67,6 +67,14 @@ TEST_F(Check, ChecksPlainOpenGlSource) {
     EXPECT_EQ(run("shaderkiln check web.frag").status, 1);
 }
 
+TEST_F(Check, RefusesALapseOnlyOnRequest) {
+    write("p.comp", computeShader("", "double middle = 0.5lF;"));
+    EXPECT_THAT(run("shaderkiln check p.comp --warnings-as-errors"), FailsWith(0, "(accepted, as by glslang)"));
+    EXPECT_THAT(run("shaderkiln check p.comp --pedantic"), FailsWith(1, "[literal]"));
+    write("shaderkiln.json", R"({"format": 1, "pedantic": true, "programs": [{"sources": ["p.comp"]}]})");
+    EXPECT_THAT(run("shaderkiln check"), FailsWith(1, "[literal]"));
+}
+
 TEST_F(Check, PrintsTrees) {
     write("p.comp", computeShader());
     EXPECT_THAT(run("shaderkiln check --ast p.comp"), FailsWith(0, "Function Definition: main("));

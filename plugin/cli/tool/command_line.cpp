@@ -117,6 +117,7 @@ void addCompileOptions(CLI::App& app, BuildCommand& command) {
     addSelection(app, command.selection);
     OptionSet& options = command.selection.arguments.options;
     addSwitch(app, "--warnings-as-errors", options.warningsAsErrors, "Fail on a warning of the compiler");
+    addSwitch(app, "--pedantic", options.pedantic, "Refuse what the specification forbids, even if glslang accepts it");
     addRepeatable(app, "--severity", options.severities, "ID=LEVEL", "Make that check an error, a warning, or off");
     addSwitch(app, "--validate,!--no-validate", options.validate,
               "Validate the modules with SPIRV-Tools (the default)");
