@@ -16,7 +16,7 @@ void collectMessages(const Compilation& compilation, std::vector<Message>& messa
 }
 
 /// A source in one link.
-struct Member {
+struct LinkedSource {
     size_t source = 0;
     /// False if an earlier link has made its module, and it is here only to be compared with.
     bool isNew = true;
@@ -24,17 +24,17 @@ struct Member {
 
 /// A link takes one source of each stage, but a ray-tracing program may have several. Each further one is linked
 /// with the first of every other stage.
-std::vector<std::vector<Member>> planLinks(const std::vector<ProgramSource>& sources) {
-    std::vector<std::vector<Member>> links;
+std::vector<std::vector<LinkedSource>> planLinks(const std::vector<ProgramSource>& sources) {
+    std::vector<std::vector<LinkedSource>> links;
     for (size_t round = 0;; ++round) {
-        std::vector<Member> link;
+        std::vector<LinkedSource> link;
         for (size_t first = 0; first < sources.size();) {
             const auto count =
                 static_cast<size_t>(std::ranges::count(sources, sources[first].stage, &ProgramSource::stage));
-            link.push_back(round < count ? Member{first + round, true} : Member{first, false});
+            link.push_back(round < count ? LinkedSource{first + round, true} : LinkedSource{first, false});
             first += count;
         }
-        if (std::ranges::none_of(link, &Member::isNew)) return links;
+        if (std::ranges::none_of(link, &LinkedSource::isNew)) return links;
         links.push_back(std::move(link));
     }
 }
@@ -53,9 +53,9 @@ public:
         if (variant_.target.isSpirv()) result_.modules.resize(sources_.size());
         result_.axisUses.resize(settings_.permutations.size());
 
-        const std::vector<std::vector<Member>> links = planLinks(sources_);
+        const std::vector<std::vector<LinkedSource>> links = planLinks(sources_);
         std::deque<Compilation> compilations;
-        for (const std::vector<Member>& link : links) {
+        for (const std::vector<LinkedSource>& link : links) {
             Compilation& compilation = compilations.emplace_back(compileOptionsFor(settings_, variant_), snapshot_);
             result_.succeeded &= addSources(compilation, link) && generate(compilation, link);
             collectMessages(compilation, result_.messages);
@@ -69,9 +69,9 @@ public:
     }
 
 private:
-    bool addSources(Compilation& compilation, std::span<const Member> link) {
+    bool addSources(Compilation& compilation, std::span<const LinkedSource> link) {
         bool added = true;
-        for (const Member& member : link) {
+        for (const LinkedSource& member : link) {
             const ProgramSource& source = sources_[member.source];
             added &= compilation.add(snapshot_.source(source, variant_));
             const Stage actual = compilation.latestStage().value_or(source.stage);
@@ -86,9 +86,9 @@ private:
         return added;
     }
 
-    bool generate(Compilation& compilation, std::span<const Member> link) {
+    bool generate(Compilation& compilation, std::span<const LinkedSource> link) {
         bool succeeded = compilation.link(StageMatching::Program);
-        for (const Member& member : link) {
+        for (const LinkedSource& member : link) {
             if (!member.isNew) continue;
             const Stage stage = sources_[member.source].stage;
             if (trees_ == Trees::Keep) result_.trees += compilation.dumpStage(stage);
@@ -110,13 +110,13 @@ private:
         }
     }
 
-    void compareStages(const Compilation& compilation, std::span<const Member> link) {
+    void compareStages(const Compilation& compilation, std::span<const LinkedSource> link) {
         std::vector<const StageReflection*> program;
         for (const CompiledModule& module : result_.modules) program.push_back(&module.reflection);
         // A reflection's locations are those of the compilation that made it.
         std::deque<StageReflection> repeated;
         std::vector<const StageReflection*> stages;
-        for (const Member& member : link) {
+        for (const LinkedSource& member : link) {
             stages.push_back(member.isNew ? program[member.source]
                                           : &repeated.emplace_back(compilation.reflect(sources_[member.source].stage)));
         }

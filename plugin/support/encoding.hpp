@@ -19,16 +19,16 @@ namespace shaderkiln {
 static_assert(std::endian::native == std::endian::little, "encoded values and SPIR-V files are little-endian");
 
 template <typename T>
-concept Record = requires(T& value) { T::fields(value); };
+concept HasFields = requires(T& value) { T::fields(value); };
 
 template <typename T>
-concept PlainBytes = std::has_unique_object_representations_v<T> && !Record<T> && !std::is_pointer_v<T>;
+concept PlainBytes = std::has_unique_object_representations_v<T> && !HasFields<T> && !std::is_pointer_v<T>;
 
 class Encoder {
 public:
     void add(const PlainBytes auto& value) { bytes_.append(reinterpret_cast<const char*>(&value), sizeof value); }
 
-    template <Record T>
+    template <HasFields T>
     void add(const T& value) {
         std::apply([&](const auto&... field) { (add(field), ...); }, T::fields(value));
     }
@@ -78,7 +78,7 @@ public:
         return true;
     }
 
-    template <Record T>
+    template <HasFields T>
     bool read(T& value) {
         return std::apply([&](auto&... field) { return (read(field) && ...); }, T::fields(value));
     }
