@@ -1,5 +1,6 @@
 #include "compiler/opt/sweep.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "compiler/opt/analysis/demand.hpp"
@@ -8,6 +9,22 @@
 
 namespace shaderkiln::opt {
 namespace {
+
+/// For `if (x == 1) break;` and its like, where `x` is in memory that can change. Nothing says that such a loop ends,
+/// so it stays.
+bool waitsForMemory(const Module& module, const Instruction& test, const Instruction& loop) {
+    if (test.op != ifOp) return false;
+    const auto breaks = [&](bool side) {
+        const Instruction& last = module[module.block(armFor(test, side)).code.back()];
+        return last.op == jumpOp && last.detail == mergeOf(loop);
+    };
+    const auto loadsChangeable = [&](Operand operand) {
+        return operand.isId && module[operand.word].op == Op::Load &&
+               !module[module[operand.word][0]].has(Flag::ReadOnly);
+    };
+    return (breaks(true) || breaks(false)) &&
+           (loadsChangeable(test[0]) || std::ranges::any_of(module[test[0]].operands(), loadsChangeable));
+}
 
 /// Everything is dead until an effect proves to need it. An instruction needs its operands and the construct around it.
 class Sweep {
@@ -62,6 +79,7 @@ void Sweep::scanInstruction(Id id, Id loop) {
         const Block& merge = module_.block(mergeOf(instruction));
         // Nothing could come after it.
         if (merge.edges == 0) mark(id);
+        if (loop != 0 && waitsForMemory(module_, instruction, module_[loop])) mark(loop);
         for (const Id phi : merge.phis) {
             entries_[phi].construct = id;
             if (keepsEverything_) mark(phi);

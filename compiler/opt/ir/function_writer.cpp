@@ -95,16 +95,20 @@ void FunctionWriter::writeCode(Code code) {
     for (const Id id : code) writeInstruction(id);
 }
 
-/// The jump of an arm that needs no basic block, because its construct can branch straight to where it leads.
-const Instruction* FunctionWriter::shortcutFor(BlockId arm) const {
+/// The jump of an arm that needs no basic block, because its construct can branch straight to its merge. SPIR-V allows
+/// the same for `break` and `continue`, but SPIRV-Cross then loses a `continue`.
+const Instruction* FunctionWriter::shortcutFor(BlockId arm, BlockId merge) const {
     const Block& block = module_.block(arm);
-    return mergesBlocks_ && block.edges <= 1 && block.phis.empty() ? module_.soleJumpOf(arm) : nullptr;
+    const Instruction* jump =
+        mergesBlocks_ && block.edges <= 1 && block.phis.empty() ? module_.soleJumpOf(arm) : nullptr;
+    return jump && jump->detail == merge ? jump : nullptr;
 }
 
 void FunctionWriter::writeIf(const Instruction& branch) {
-    std::array shortcuts = {shortcutFor(armOf(branch, 0)), shortcutFor(armOf(branch, 1))};
+    std::array shortcuts = {shortcutFor(armOf(branch, 0), mergeOf(branch)),
+                            shortcutFor(armOf(branch, 1), mergeOf(branch))};
     // A phi could not tell two edges from one block apart.
-    if (shortcuts[0] && shortcuts[1] && shortcuts[0]->detail == shortcuts[1]->detail) shortcuts[0] = nullptr;
+    if (shortcuts[1]) shortcuts[0] = nullptr;
     const auto enter = [&](uint32_t arm) {
         return shortcuts[arm] ? takeJump(*shortcuts[arm]) : labelOf(armOf(branch, arm));
     };
@@ -124,8 +128,8 @@ void FunctionWriter::writeSwitch(const Instruction& selection) {
     std::vector<Label> labels;
     bool mergeIsTaken = false;
     for (uint32_t index = 0; index < module_.block(merge).arms; ++index) {
-        const Instruction* jump = shortcutFor(armOf(selection, index));
-        const bool skipsArm = jump && jump->detail == merge && !mergeIsTaken;
+        const Instruction* jump = shortcutFor(armOf(selection, index), merge);
+        const bool skipsArm = jump && !mergeIsTaken;
         labels.push_back(skipsArm ? takeJump(*jump) : takeEdge(armOf(selection, index), 0));
         mergeIsTaken = mergeIsTaken || (skipsArm && !module_.block(merge).phis.empty());
     }

@@ -35,7 +35,7 @@ private:
     void writeInstruction(Id id);
     void writeCode(Code code);
 
-    const Instruction* shortcutFor(BlockId arm) const;
+    const Instruction* shortcutFor(BlockId arm, BlockId merge) const;
     std::optional<bool> breakingSideOf(const Instruction& instruction, const Instruction& loop) const;
     void writeIf(const Instruction& branch);
     void writeSwitch(const Instruction& selection);

@@ -148,8 +148,12 @@ void Reader::describeVariable(Instruction& variable) {
         case StorageClass::Uniform:
             if (contents->isBufferBlock) break;
             [[fallthrough]];
-        case StorageClass::UniformConstant:
         case StorageClass::PushConstant: variable.flags.add(Flag::ReadOnly); break;
+        case StorageClass::UniformConstant:
+            // OpenGL's plain uniforms: the application sets them by location, and another stage may use an initializer.
+            if (!contents->is(Type::Kind::Handle)) variable.flags.add(Flag::External);
+            variable.flags.add(Flag::ReadOnly);
+            break;
         case StorageClass::Input:
         case StorageClass::ShaderRecordBufferKHR: variable.flags |= {Flag::ReadOnly, Flag::External}; break;
         case StorageClass::Output:
