@@ -94,4 +94,26 @@ Effect effectOf(spv::Std450 function) {
     return interpolates ? Effect::Anchored : writesThroughPointer ? Effect::Writes : Effect::None;
 }
 
+bool isCommutative(Op op) {
+    switch (op) {
+        case Op::IAdd:
+        case Op::IMul:
+        case Op::FAdd:
+        case Op::FMul:
+        case Op::Dot:
+        case Op::BitwiseAnd:
+        case Op::BitwiseOr:
+        case Op::BitwiseXor:
+        case Op::LogicalAnd:
+        case Op::LogicalOr:
+        case Op::LogicalEqual:
+        case Op::LogicalNotEqual:
+        case Op::IEqual:
+        case Op::INotEqual:
+        case Op::FOrdEqual:
+        case Op::FUnordNotEqual: return true;
+        default: return false;
+    }
+}
+
 }  // namespace shaderkiln::opt

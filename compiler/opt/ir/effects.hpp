@@ -9,4 +9,6 @@ namespace shaderkiln::opt {
 Effect effectOf(const lang::InstructionInfo& instruction);
 Effect effectOf(spv::Std450 function);
 
+bool isCommutative(Op op);
+
 }  // namespace shaderkiln::opt

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "compiler/base/hash.hpp"
+#include "compiler/opt/ir/effects.hpp"
 #include "compiler/opt/ir/module.hpp"
 
 namespace shaderkiln::opt {
@@ -13,13 +14,20 @@ uint32_t hashOf(const Instruction& instruction) {
     WordHash hash;
     hash.add(static_cast<uint32_t>(instruction.op) ^ instruction.type << 12U);
     hash.add(instruction.detail);
-    for (const Operand operand : instruction.operands()) hash.add(operand.word);
+    if (isCommutative(instruction.op)) {
+        hash.add(std::min(instruction[0], instruction[1]));
+        hash.add(std::max(instruction[0], instruction[1]));
+    } else {
+        for (const Operand operand : instruction.operands()) hash.add(operand.word);
+    }
     return hash.value();
 }
 
 bool computeTheSame(const Instruction& one, const Instruction& other) {
-    return one.op == other.op && one.type == other.type && one.flags == other.flags && one.detail == other.detail &&
-           std::ranges::equal(one.operands(), other.operands(), {}, &Operand::word, &Operand::word);
+    if (one.op != other.op || one.type != other.type || one.flags != other.flags || one.detail != other.detail)
+        return false;
+    return std::ranges::equal(one.operands(), other.operands(), {}, &Operand::word, &Operand::word) ||
+           (isCommutative(one.op) && one[0] == other[1] && one[1] == other[0]);
 }
 
 }  // namespace

@@ -8,7 +8,8 @@ namespace shaderkiln::opt {
 
 class Module;
 
-/// Finds an instruction by what it computes: its opcode, type, flags, operands and `detail`.
+/// Finds an instruction by what it computes: its opcode, type, flags, operands and `detail`. `a + b` is found as
+/// `b + a`.
 class ValueTable {
 public:
     /// The id of an equal instruction, or a 0 that the caller must fill in before the next look-up.

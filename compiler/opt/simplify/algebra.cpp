@@ -209,28 +209,6 @@ Id Algebra::simplify() {
 
 }  // namespace
 
-bool isCommutative(Op op) {
-    switch (op) {
-        case Op::IAdd:
-        case Op::IMul:
-        case Op::FAdd:
-        case Op::FMul:
-        case Op::Dot:
-        case Op::BitwiseAnd:
-        case Op::BitwiseOr:
-        case Op::BitwiseXor:
-        case Op::LogicalAnd:
-        case Op::LogicalOr:
-        case Op::LogicalEqual:
-        case Op::LogicalNotEqual:
-        case Op::IEqual:
-        case Op::INotEqual:
-        case Op::FOrdEqual:
-        case Op::FUnordNotEqual: return true;
-        default: return false;
-    }
-}
-
 Id simplifyAlgebra(Builder& builder, const Instruction& instruction) {
     return Algebra(builder, instruction).simplify();
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "compiler/opt/ir/constants.hpp"
+#include "compiler/opt/ir/effects.hpp"
 #include "compiler/opt/ir/fold.hpp"
 #include "compiler/opt/limits.hpp"
 #include "compiler/opt/simplify/simplify.hpp"
@@ -66,9 +67,8 @@ Id Builder::simplify(const Instruction& instruction) {
 
 Id Builder::compute(const Instruction& instruction) {
     if (instruction.has(Flag::Decorated)) return append(instruction);
-    // One order, so that `a + b` is found as `b + a`, and the rules need look for constants on the right only.
-    const auto rank = [&](Id id) { return std::pair(isConstant(module[id]), id); };
-    if (isCommutative(instruction.op) && rank(instruction[1]) < rank(instruction[0]))
+    // The rules then need look for constants on the right only.
+    if (isCommutative(instruction.op) && isConstant(module[instruction[0]]) && !isConstant(module[instruction[1]]))
         return compute(withOperands(instruction, std::array{instruction.first[1], instruction.first[0]}));
     if (const Id simpler = simplify(instruction)) return inPlaceOf(simpler, instruction.flags);
     if (instruction.op != Op::SampledImage && instruction.op != Op::Image) return share(instruction);

@@ -12,7 +12,6 @@ Id simplifyComposite(Builder& builder, const Instruction& instruction);
 /// For one that builds a vector or takes it apart.
 Id simplifyVector(Builder& builder, const Instruction& instruction);
 
-bool isCommutative(Op op);
 /// The scalar from which a vector was built by repeating it, or 0.
 Id splattedScalar(const Module& module, Id vector);
 
