@@ -125,10 +125,10 @@ void SpirvModule::index(const SpirvInstruction& instruction) {
         decorations_[{subject, static_cast<spv::Decoration>(instruction[at])}] = values.empty() ? 0 : values.front();
     };
     switch (instruction.op) {
-        case Op::Name: names_[{instruction[0], std::nullopt}] = instruction.text(1); break;
+        case Op::Name: names_[{instruction[0], whole}] = instruction.text(1); break;
         case Op::MemberName: names_[{instruction[0], instruction[1]}] = instruction.text(2); break;
         case Op::Decorate:
-        case Op::DecorateId: decorate({instruction[0], std::nullopt}, 1); break;
+        case Op::DecorateId: decorate({instruction[0], whole}, 1); break;
         case Op::MemberDecorate: decorate({instruction[0], instruction[1]}, 2); break;
         default:
             if (const std::optional<Id> id = resultOf(instruction);
@@ -145,12 +145,12 @@ const SpirvInstruction& SpirvModule::definition(Id id) const {
 }
 
 std::string SpirvModule::name(Id id, std::optional<uint32_t> member) const {
-    const auto found = names_.find({id, member});
+    const auto found = names_.find({id, member.value_or(whole)});
     return found == names_.end() ? "" : found->second;
 }
 
 std::optional<uint32_t> SpirvModule::decoration(Id id, spv::Decoration kind, std::optional<uint32_t> member) const {
-    const auto found = decorations_.find({{id, member}, kind});
+    const auto found = decorations_.find({{id, member.value_or(whole)}, kind});
     return found == decorations_.end() ? std::nullopt : std::optional(found->second);
 }
 

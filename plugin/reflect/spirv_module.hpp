@@ -56,7 +56,9 @@ public:
     std::set<Id> idsReachedFrom(Id function) const;
 
 private:
-    using Subject = std::pair<Id, std::optional<uint32_t>>;
+    /// An id and one of its members, or `whole`.
+    using Subject = std::pair<Id, uint32_t>;
+    static constexpr uint32_t whole = UINT32_MAX;
 
     void index(const SpirvInstruction& instruction);
 
