@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <map>
 #include <optional>
 #include <string>
@@ -20,8 +19,41 @@ struct MacroOption {
     std::optional<std::string> value;
 };
 
-enum class ResourceClass : uint8_t { Sampler, Texture, Image, UniformBuffer, StorageBuffer };
-inline constexpr size_t resourceClassCount = 5;
+enum class ResourceClass : uint8_t {
+    Sampler,
+    Texture,
+    Image,
+    UniformBuffer,
+    StorageBuffer,
+    CombinedSampler,
+    AccelerationStructure,
+};
+
+/// Added to the stated bindings of one class of resource, and the first of those that are assigned. A shift for one
+/// set outranks a shift for all; otherwise the last one that applies wins.
+struct BindingShift {
+    ResourceClass resources = ResourceClass::Sampler;
+    uint32_t base = 0;
+    std::optional<Stage> stage;
+    std::optional<uint32_t> set;
+};
+
+/// A block that the compiler makes of declarations that Vulkan does not allow on their own.
+struct GatheredBlock {
+    std::string name;
+    std::optional<uint32_t> set;
+    std::optional<uint32_t> binding;
+};
+
+enum class BlockStorage : uint8_t { Uniform, Buffer, PushConstant };
+
+/// GL_EXT_vulkan_glsl_relaxed: Vulkan accepts loose uniforms, atomic counters, `gl_VertexID` and `gl_InstanceID`.
+struct RelaxedRules {
+    bool enabled = false;
+    GatheredBlock uniforms{"gl_DefaultUniformBlock"};
+    GatheredBlock counters{"gl_AtomicCounterBlock"};
+    std::map<std::string, BlockStorage> storageByBlock;
+};
 
 struct DebugInfo {
     bool lines = false;              ///< `OpLine` and the source text.
@@ -30,6 +62,8 @@ struct DebugInfo {
     bool stripNames = false;         ///< Not even `OpName`.
     /// Paths are written relative to this folder, so that a module does not depend on where the checkout is.
     std::string baseDirectory;
+    /// How the module was made, one text for each `OpModuleProcessed`: "define-macro FOG=1".
+    std::vector<std::string> processes;
 };
 
 /// Everything besides the sources that decides what a compilation produces.
@@ -55,14 +89,38 @@ struct CompileOptions {
     /// For a SPIR-V target. Checking without one keeps to the specification.
     LapsePolicy lapses = LapsePolicy::Warn;
     ResourceLimits limits;
+    RelaxedRules relaxedRules;
+    /// As glslang's `-r`: a missing `#extension` or default precision, and the like, are only warnings.
+    bool relaxedErrors = false;
+    /// An input that a stage reads must be an output of the stage before it.
+    bool requireMatchingOutputs = true;
 
     /// The name of the entry point in the module. The source's is always `main`.
     std::string entryPointName = "main";
     bool keepUncalledFunctions = false;
     bool autoMapLocations = false;
     bool autoMapBindings = false;
-    /// Added to bindings, by stage and then by class of resource.
-    std::array<std::array<uint32_t, resourceClassCount>, stageCount> bindingShifts{};
+    std::vector<BindingShift> bindingShifts;
+    /// Each class of resource numbers its assigned bindings on its own.
+    bool bindingsPerClass = false;
+    /// Each stage assigns bindings on its own, and gives 0 to a resource that no live code uses. Otherwise every name
+    /// has one binding of its own in the whole program.
+    bool bindsLikeGlslang = false;
+    /// The descriptor set of the resources that state none.
+    std::map<Stage, uint32_t> defaultSets;
+    /// For OpenGL's uniforms under `autoMapLocations`: the locations of some by name, and the first for the others.
+    std::map<std::string, uint32_t> uniformLocations;
+    uint32_t firstUniformLocation = 0;
+    /// Textures become combined samplers, and samplers disappear.
+    bool combineSamplers = false;
+    /// Members of blocks are packed as HLSL packs them.
+    bool hlslOffsets = false;
+    /// Inputs that a stage does not read are dropped, and so are the outputs that then feed nothing.
+    bool trimVaryings = false;
+    /// The module has no entry point. It exports its functions, and imports those without a body.
+    bool exportFunctions = false;
+    /// From SPIR-V 1.6 on, `discard` ends the invocation, and does not demote it to a helper.
+    bool discardTerminates = false;
     bool invertY = false;
     /// `min`, `max` and `clamp` return the operand that is not a NaN.
     bool nanClamp = false;

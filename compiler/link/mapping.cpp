@@ -1,5 +1,6 @@
 #include "compiler/analysis/interface_layout.hpp"
 #include "compiler/link/link.hpp"
+#include "compiler/link/liveness.hpp"
 
 namespace shaderkiln {
 namespace {
@@ -44,22 +45,46 @@ std::optional<ResourceClass> classOf(const Variable& variable) {
     const Qualifiers& qualifiers = variable.qualifiers;
     if (!qualifiers.isResource() || qualifiers.flags.hasAny(unboundFlags)) return std::nullopt;
     const Type& inner = variable.type->innermost();
-    if (inner.is(TypeKind::Block)) {
-        return qualifiers.storage == Storage::Buffer ? ResourceClass::StorageBuffer : ResourceClass::UniformBuffer;
+    switch (inner.shape.kind) {
+        case TypeKind::Block:
+            return qualifiers.storage == Storage::Buffer ? ResourceClass::StorageBuffer : ResourceClass::UniformBuffer;
+        case TypeKind::Sampler: return ResourceClass::Sampler;
+        case TypeKind::Image: return ResourceClass::Image;
+        case TypeKind::Texture:
+        case TypeKind::SubpassInput: return ResourceClass::Texture;
+        case TypeKind::AccelerationStructure: return ResourceClass::AccelerationStructure;
+        case TypeKind::AtomicCounter: return std::nullopt;  // Its binding counts buffers of its own kind.
+        default: return containsOpaque(inner) ? std::optional(ResourceClass::CombinedSampler) : std::nullopt;
     }
-    if (inner.is(TypeKind::Sampler)) return ResourceClass::Sampler;
-    if (inner.is(TypeKind::Image)) return ResourceClass::Image;
-    return containsOpaque(inner) ? std::optional(ResourceClass::Texture) : std::nullopt;
 }
 
-/// Hands out the numbers of one layout key. A name that several stages declare gets one number.
+uint32_t shiftOf(const CompileOptions& options, ResourceClass resources, Stage stage, uint32_t set) {
+    const BindingShift* best = nullptr;
+    for (const BindingShift& shift : options.bindingShifts) {
+        const bool applies =
+            shift.resources == resources && shift.stage.value_or(stage) == stage && shift.set.value_or(set) == set;
+        if (applies && (!best || shift.set || !best->set)) best = &shift;
+    }
+    return best ? best->base : 0;
+}
+
+/// Hands out the numbers of one layout key. Within a space, a name gets one number however often it is declared.
 class Numbering {
 public:
+    struct Space {
+        uint32_t set = 0;
+        std::optional<Stage> stage;
+        std::optional<ResourceClass> resources;
+
+        auto operator<=>(const Space&) const = default;
+    };
+
     struct Request {
         Variable* variable = nullptr;
-        uint32_t space = 0;
+        Space space;
         uint32_t count = 1;
         uint32_t first = 0;
+        bool isLive = true;  ///< If not, it gets 0 and leaves that number free.
     };
 
     explicit Numbering(LayoutKey key) : key_(key) {}
@@ -75,10 +100,11 @@ public:
     void assign() {
         for (const Request& request : unplaced_) {
             const auto known = byName_.find({request.space, request.variable->interfaceName().id()});
-            const uint64_t number =
-                known != byName_.end() ? known->second : taken_[request.space].firstGap(request.count, request.first);
+            const uint64_t number = known != byName_.end() ? known->second
+                                    : request.isLive ? taken_[request.space].firstGap(request.count, request.first)
+                                                     : 0;
             request.variable->qualifiers.layout.set(key_, static_cast<uint32_t>(number));
-            record(request);
+            if (request.isLive) record(request);
         }
     }
 
@@ -91,40 +117,58 @@ private:
 
     LayoutKey key_;
     std::vector<Request> unplaced_;
-    std::map<uint32_t, RangeSet> taken_;
-    std::map<std::pair<uint32_t, uint32_t>, uint32_t> byName_;
+    std::map<Space, RangeSet> taken_;
+    std::map<std::pair<Space, uint32_t>, uint32_t> byName_;
 };
+
+void requestBindings(const CompileOptions& options, const Shader& shader, Numbering& bindings) {
+    const bool skipsDead = options.autoMapBindings && options.bindsLikeGlslang;
+    const std::set<const Variable*> live = skipsDead ? liveGlobals(shader) : std::set<const Variable*>();
+    const auto defaultSet = options.defaultSets.find(shader.stage());
+    for (Variable* variable : shader.globals) {
+        const std::optional<ResourceClass> resources = classOf(*variable);
+        if (!resources) continue;
+        LayoutValues& layout = variable->qualifiers.layout;
+        if (!layout.has(Set) && defaultSet != options.defaultSets.end()) layout.set(Set, defaultSet->second);
+        const uint32_t shift = shiftOf(options, *resources, shader.stage(), layout[Set]);
+        if (layout.has(Binding)) layout.set(Binding, layout[Binding] + shift);
+
+        Numbering::Space space{layout[Set]};
+        if (options.bindsLikeGlslang) space.stage = shader.stage();
+        if (options.bindingsPerClass) space.resources = resources;
+        // In OpenGL each element of an array has a binding of its own.
+        const uint32_t count = options.target.isVulkan() ? 1 : static_cast<uint32_t>(elementCount(*variable->type));
+        bindings.add({variable, space, count, shift, !skipsDead || live.contains(variable)});
+    }
+}
+
+void requestUniformLocations(const CompileOptions& options, const Shader& shader, Numbering& locations) {
+    for (Variable* variable : shader.globals) {
+        if (variable->qualifiers.storage != Storage::Uniform || variable->isBlock()) continue;
+        if (variable->type->innermost().is(TypeKind::AtomicCounter)) continue;
+        const auto given = options.uniformLocations.find(std::string(variable->name.text()));
+        if (given != options.uniformLocations.end() && !variable->qualifiers.has(Location)) {
+            variable->qualifiers.layout.set(Location, given->second);
+        }
+        locations.add({variable, {}, uniformLocationCount(*variable->type), options.firstUniformLocation});
+    }
+}
 
 }  // namespace
 
 void mapInterfaces(const CompileOptions& options, std::span<Shader* const> stages) {
-    const bool isVulkan = options.target.isVulkan();
     Numbering bindings(Binding);
     Numbering uniformLocations(Location);
     const Shader* previous = nullptr;
     for (Shader* shader : stages) {
-        if (options.autoMapLocations) {
-            mapLocations(*shader, previous, Storage::In);
-            mapLocations(*shader, nullptr, Storage::Out);
-        }
-        previous = shader;
-        for (Variable* variable : shader->globals) {
-            LayoutValues& layout = variable->qualifiers.layout;
-            if (const std::optional<ResourceClass> kind = classOf(*variable)) {
-                const uint32_t shift = options.bindingShifts[indexOf(shader->stage())][indexOf(*kind)];
-                if (layout.has(Binding)) layout.set(Binding, layout[Binding] + shift);
-                // In OpenGL each element of an array has a binding of its own.
-                bindings.add({variable, layout[Set],
-                              isVulkan ? 1 : static_cast<uint32_t>(elementCount(*variable->type)), shift});
-            }
-            if (!isVulkan && variable->qualifiers.storage == Storage::Uniform && !variable->isBlock() &&
-                !variable->type->innermost().is(TypeKind::AtomicCounter)) {
-                uniformLocations.add({variable, 0, uniformLocationCount(*variable->type)});
-            }
-        }
+        requestBindings(options, *shader, bindings);
+        if (!options.autoMapLocations) continue;
+        mapLocations(*shader, std::exchange(previous, shader), Storage::In);
+        mapLocations(*shader, nullptr, Storage::Out);
+        if (!options.target.isVulkan()) requestUniformLocations(options, *shader, uniformLocations);
     }
     if (options.autoMapBindings) bindings.assign();
-    if (options.autoMapLocations) uniformLocations.assign();
+    uniformLocations.assign();
 }
 
 }  // namespace shaderkiln

@@ -93,7 +93,7 @@ TEST_F(Glslang, SetsTheTargetAndTheEntryPoint) {
 }
 
 TEST_F(Glslang, RefusesWhatItDoesNotSupport) {
-    EXPECT_THAT(glslang("-V -R a.vert"), FailsWith(1, "unsupported option: '-R'"));
+    EXPECT_THAT(glslang("-V -Z a.vert"), FailsWith(1, "unsupported option: '-Z'"));
     EXPECT_THAT(glslang("-V -D a.vert"), FailsWith(1, "compiles only GLSL"));
     EXPECT_THAT(glslang("-V --sub 4 1 a.vert"), FailsWith(1, "a single descriptor set"));
     EXPECT_THAT(glslang("-E -l a.vert"), FailsWith(1, "-E cannot"));

@@ -13,12 +13,9 @@ namespace shaderkiln {
 void shiftBindings(CompileOptions& options, ResourceClass resources, Arguments& arguments) {
     const std::optional<Stage> only = stageNamed(arguments.value());
     if (only) arguments.takeValue();
-    const uint32_t shift = arguments.require(parseInteger<uint32_t>(arguments.value()));
+    options.bindingShifts.push_back({resources, arguments.require(parseInteger<uint32_t>(arguments.value())), only});
     if (parseInteger<uint32_t>(arguments.peek())) {
         fail("'{}' for a single descriptor set is not supported", arguments.current());
-    }
-    for (size_t stage = 0; stage < stageCount; ++stage) {
-        if (!only || indexOf(*only) == stage) options.bindingShifts[stage][indexOf(resources)] = shift;
     }
 }
 

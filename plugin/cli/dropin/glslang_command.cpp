@@ -5,6 +5,7 @@
 #include "depscan/paths.hpp"
 #include "plugin/cli/dropin/common.hpp"
 #include "plugin/support/option_values.hpp"
+#include "plugin/support/text.hpp"
 #include "plugin/support/version.hpp"
 #include "plugin/system/files.hpp"
 
@@ -64,6 +65,27 @@ void setVariableName(Command& command, Arguments& arguments) {
 
 void setSourceEntryPoint(Command& /*command*/, Arguments& arguments) {
     if (arguments.value() != "main") fail("a GLSL source's entry point is 'main'; -e renames it in the module");
+}
+
+void setDefaultUniformBlock(Command& command, Arguments& arguments) {
+    GatheredBlock& block = command.options.relaxedRules.uniforms;
+    block.name = arguments.value();
+    block.set = arguments.require(parseInteger<uint32_t>(arguments.takeValue()));
+    block.binding = arguments.require(parseInteger<uint32_t>(arguments.takeValue()));
+}
+
+void setAtomicCounterBlock(Command& command, Arguments& arguments) {
+    GatheredBlock& block = command.options.relaxedRules.counters;
+    block.name = arguments.value();
+    block.set = arguments.require(parseInteger<uint32_t>(arguments.takeValue()));
+}
+
+void setBlockStorage(Command& command, Arguments& arguments) {
+    BlockStorage& storage = command.options.relaxedRules.storageByBlock[std::string(arguments.value())];
+    const std::string_view word = arguments.takeValue();
+    if (word != "uniform" && word != "buffer" && word != "push_constant") arguments.refuseValue();
+    using enum BlockStorage;
+    storage = word == "uniform" ? Uniform : word == "buffer" ? Buffer : PushConstant;
 }
 
 /// Build scripts search these lines for the versions of the languages.
@@ -146,6 +168,14 @@ constexpr auto flags = std::to_array<Flag<Command>>({
      shift<ResourceClass::UniformBuffer>},
     {"--shift-ssbo-binding [stage] <n>, --shift-ssbo-bindings ..., --sbb ...", "Shift storage buffers' bindings.",
      shift<ResourceClass::StorageBuffer>},
+    {"-R", "Relax Vulkan's rules: accept loose uniforms, atomic counters and gl_VertexID.",
+     [](Command& c, Arguments&) { c.options.relaxedRules.enabled = true; }},
+    {"--set-default-uniform-block <name> <set> <binding>, --sdub ...", "Under -R, the block of the loose uniforms.",
+     setDefaultUniformBlock},
+    {"--set-atomic-counter-block <name> <set>, --sacb ...", "Under -R, the blocks of the atomic counters.",
+     setAtomicCounterBlock},
+    {"--set-block-storage <name> <storage>, --set-block-backing ..., --sbs ...",
+     "Under -R, make the block uniform, buffer or push_constant.", setBlockStorage},
     {"--iy, --invert-y", "Negate gl_Position.y.", enable<&CompileOptions::invertY>},
     {"--nan-clamp", "min, max and clamp prefer the operand that is not a NaN.", enable<&CompileOptions::nanClamp>},
     {"--ku, --keep-uncalled", "Keep functions that are never called.", enable<&CompileOptions::keepUncalledFunctions>},

@@ -19,7 +19,8 @@ struct GlslangCommand {
     CompileOptions options{.target = {Api::Glsl},
                            .includeWithoutExtension = false,
                            .searchBesideAllIncluders = true,
-                           .lapses = LapsePolicy::Ignore};
+                           .lapses = LapsePolicy::Ignore,
+                           .bindsLikeGlslang = true};
     std::optional<MinorVersion> forcedSpirv;
 
     bool preprocessOnly = false;

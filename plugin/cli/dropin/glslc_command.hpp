@@ -23,7 +23,8 @@ struct GlslcCommand {
     };
 
     std::vector<Input> inputs;
-    CompileOptions options{.defaultVersion = {110, Profile::None}, .lapses = LapsePolicy::Ignore};
+    CompileOptions options{
+        .defaultVersion = {110, Profile::None}, .lapses = LapsePolicy::Ignore, .bindsLikeGlslang = true};
     Product product = Product::LinkedModule;
     std::optional<Format> format;
     bool optimizesWithTools = false;
