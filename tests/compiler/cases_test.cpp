@@ -1,12 +1,12 @@
-// Runs the files in cases/. docs/compiler.md describes their format.
+// Runs the files in cases/. docs/testing.md describes their format.
 
-#include <filesystem>
+#include <set>
 #include <sstream>
 
 #include "compiler/dump/spirv_listing.hpp"
+#include "compiler/lang/tables.hpp"
 #include "compiler/opt/optimizer.hpp"
-#include "plugin/system/files.hpp"
-#include "tests/compiler/harness.hpp"
+#include "tests/compiler/case_file.hpp"
 
 namespace shaderkiln::tests {
 namespace {
@@ -16,90 +16,6 @@ using testing::ContainsRegex;
 using testing::Not;
 
 constexpr std::string_view folder = SOURCE_FOLDER "/tests/compiler/cases";
-
-struct Case {
-    std::string title;
-    CompileOptions options;
-    std::vector<Source> sources;
-    Headers headers;
-    std::vector<std::string> findings;
-    std::vector<std::string> present;
-    std::vector<std::string> absent;
-    std::vector<std::string> ordered;
-    std::vector<std::pair<int, std::string>> counted;
-    /// Without each of these, the expectations must fail.
-    std::vector<Pass> passes;
-};
-
-void applyOption(CompileOptions& options, const std::string& word) {
-    if (word.starts_with("vulkan1.")) {
-        options.target = Target::forVulkan(static_cast<uint8_t>(word.back() - '0'));
-    } else if (word == "opengl" || word == "glsl") {
-        options.target = {word == "glsl" ? Api::Glsl : Api::OpenGl};
-    } else if (word == "-g") {
-        options.debugInfo = {.lines = true, .nonSemantic = true, .nonSemanticSource = true};
-    } else if (word == "-O" || word == "-Os") {
-        options.optimizer.level = word == "-O" ? Optimization::Performance : Optimization::Size;
-    } else if (word == "preserve-bindings") {
-        options.optimizer.preserveBindings = true;
-    } else if (word == "auto-map") {
-        options.autoMapBindings = options.autoMapLocations = true;
-    } else if (word == "pedantic" || word == "drop-in") {
-        options.lapses = word == "pedantic" ? LapsePolicy::Refuse : LapsePolicy::Ignore;
-    } else if (word == "-Werror") {
-        options.warnings = WarningPolicy::AsErrors;
-    } else if (word == "invert-y") {
-        options.invertY = true;
-    } else if (word == "nan-clamp") {
-        options.nanClamp = true;
-    } else if (word == "inductive-loops") {
-        EXPECT_EQ(options.limits.parse("nonInductiveForLoops 0 whileLoops 0"), std::nullopt);
-    } else {
-        ADD_FAILURE() << "unknown option " << word;
-    }
-}
-
-/// Reads "FILE OPTION...", and returns the file's name and where its text goes.
-std::pair<std::string, std::string*> openFile(Case& current, const std::string& heading) {
-    std::istringstream words(heading);
-    std::string name;
-    words >> name;
-    for (std::string word; words >> word;) applyOption(current.options, word);
-    const std::optional<Stage> stage = stageNamed(name.substr(name.rfind('.') + 1));
-    return {name, stage ? &current.sources.emplace_back(Source{name, "", stage}).text : &current.headers[name]};
-}
-
-void readExpectations(Case& current, const std::string& line, const std::string& place) {
-    if (line.starts_with("// has: ")) current.present.push_back(line.substr(8));
-    if (line.starts_with("// lacks: ")) current.absent.push_back(line.substr(10));
-    if (line.starts_with("// in order: ")) current.ordered.push_back(line.substr(13));
-    if (line.starts_with("// count: "))
-        current.counted.emplace_back(std::stoi(line.substr(10)), line.substr(line.find(' ', 10) + 1));
-    if (line.starts_with("// needs: ")) current.passes.push_back(passNamed(line.substr(10)).value());
-    std::istringstream comment(line.substr(std::min(line.rfind("//"), line.size())));
-    for (std::string word; comment >> word;) {
-        if (word.starts_with("error(") || word.starts_with("warning(")) current.findings.push_back(place + word);
-    }
-}
-
-std::vector<Case> readCases(const std::string& topic) {
-    std::vector<Case> cases;
-    std::pair<std::string, std::string*> file;
-    int number = 0;
-    std::istringstream lines(readRequiredFile(formatText("{}/{}.txt", folder, topic)));
-    for (std::string line; std::getline(lines, line);) {
-        if (line.starts_with("=== ")) {
-            cases.push_back({.title = line.substr(4)});
-        } else if (line.starts_with("--- ")) {
-            file = openFile(cases.back(), line.substr(4));
-            number = 0;
-        } else {
-            *file.second += line + '\n';
-            readExpectations(cases.back(), line, formatText("{}:{}: ", file.first, ++number));
-        }
-    }
-    return cases;
-}
 
 /// With single spaces between the words.
 std::vector<std::string> linesOf(const std::string& text) {
@@ -128,6 +44,16 @@ testing::Matcher<const std::vector<std::string>&> patternsOf(const Case& current
     return testing::AllOfArray(all);
 }
 
+void expectRefusalWithout(const Case& current, const std::string& line) {
+    std::vector<Source> sources = current.sources;
+    for (Source& source : sources) {
+        if (const size_t at = source.text.find(line); at != std::string::npos) source.text.erase(at, line.size());
+    }
+    CompileOptions pedantic = current.options;
+    pedantic.lapses = LapsePolicy::Refuse;
+    EXPECT_FALSE(compile(sources, pedantic, current.headers).accepted) << "without " << line;
+}
+
 void check(const Case& current) {
     SCOPED_TRACE(current.title);
     const Compiled result = compile(current.sources, current.options, current.headers);
@@ -141,6 +67,7 @@ void check(const Case& current) {
         ASSERT_NE(next, lines.end()) << "no later line matches " << pattern << '\n' << output;
     }
 
+    for (const std::string& line : current.neededLines) expectRefusalWithout(current, line);
     for (const Pass pass : current.passes) {
         CompileOptions without = current.options;
         without.optimizer.disabledPasses.add(pass);
@@ -149,21 +76,49 @@ void check(const Case& current) {
     }
 }
 
-std::vector<std::string> topics() {
-    std::vector<std::string> names;
-    for (const auto& entry : std::filesystem::directory_iterator(folder)) names.push_back(entry.path().stem().string());
-    return names;
-}
-
 class Cases : public testing::TestWithParam<std::string> {};
 
 TEST_P(Cases, GiveWhatTheyExpect) {
-    const std::vector<Case> cases = readCases(GetParam());
+    const std::vector<Case> cases = readCases(folder, GetParam());
     ASSERT_FALSE(cases.empty());
     for (const Case& current : cases) check(current);
 }
 
-INSTANTIATE_TEST_SUITE_P(Language, Cases, testing::ValuesIn(topics()), [](const auto& info) { return info.param; });
+INSTANTIATE_TEST_SUITE_P(Language, Cases, testing::ValuesIn(topicsIn(folder)),
+                         [](const auto& info) { return info.param; });
+
+/// What the comments mark, and what follows `#extension`, in all the cases.
+std::set<std::string> markersAndExtensions() {
+    std::set<std::string> found;
+    for (const std::string& topic : topicsIn(folder)) {
+        for (const Case& current : readCases(folder, topic)) {
+            for (const std::string& finding : current.findings) found.insert(finding.substr(finding.rfind('(')));
+            for (const Source& source : current.sources) {
+                std::istringstream words(source.text);
+                for (std::string word; words >> word;) {
+                    if (word == "#extension" && words >> word) found.insert(word);
+                }
+            }
+        }
+    }
+    return found;
+}
+
+TEST(AllCases, ShowEveryDiagnostic) {
+    const std::set<std::string> found = markersAndExtensions();
+    for (uint8_t id = 0; !nameOf(static_cast<Diag>(id)).empty(); ++id) {
+        const std::string_view name = nameOf(static_cast<Diag>(id));
+        EXPECT_TRUE(found.contains(formatText("({})", name))) << "no case expects " << name;
+    }
+}
+
+TEST(AllCases, NameEveryExtension) {
+    const std::set<std::string> found = markersAndExtensions();
+    for (const lang::ExtensionInfo& extension : lang::table<lang::ExtensionInfo>()) {
+        const std::string name(extension.name.view());
+        EXPECT_TRUE(found.contains(name)) << "no case has '#extension " << name << " : require'";
+    }
+}
 
 }  // namespace
 }  // namespace shaderkiln::tests

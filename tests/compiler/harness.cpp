@@ -37,14 +37,15 @@ bool passesExecutable(const std::string& validator, const Module& module, Target
     return passes;
 }
 
-/// A module that is too new for the linked validator goes to the one in `SPIRV_VAL`, if that is set.
+/// A module that is too new for the linked validator goes to the one in `SPIRV_VAL`. Without one, the test goes
+/// on and can still fail, but no longer counts as passed.
 void expectValid(const Module& module, Target target) {
     const Verdict verdict = validate(module, target);
     EXPECT_NE(verdict.kind, Verdict::Kind::Invalid) << verdict.log;
+    if (verdict.kind != Verdict::Kind::TooNew) return;
     const std::string newer = environmentVariable("SPIRV_VAL");
-    if (verdict.kind == Verdict::Kind::TooNew && !newer.empty()) {
-        EXPECT_TRUE(passesExecutable(newer, module, target));
-    }
+    if (newer.empty()) GTEST_SKIP() << "a module is too new for the linked validator, and SPIRV_VAL names no other";
+    EXPECT_TRUE(passesExecutable(newer, module, target));
 }
 
 Compiled compileOnce(const std::vector<Source>& sources, CompileOptions options, const Headers& headers) {
@@ -97,6 +98,14 @@ Module moduleOf(const Source& source, const CompileOptions& options, const Heade
 
 Module unoptimizedModuleOf(const Source& source, const CompileOptions& options) {
     return onlyModuleOf(compileOnce({source}, options, {}));
+}
+
+std::string treeOf(const Source& source, const CompileOptions& options) {
+    const Headers none;
+    MemoryFiles files(none);
+    Compilation compilation(options, files);
+    const bool accepted = compilation.add(source) && compilation.link(StageMatching::Program);
+    return accepted ? compilation.dumpStage(compilation.stages().front()) : "";
 }
 
 }  // namespace shaderkiln::tests

@@ -24,12 +24,14 @@ struct Compiled {
 };
 
 /// Compiles and links one program in memory. An invalid module fails the test, and so does one that is invalid once it
-/// is optimized.
+/// is optimized. A module that cannot be validated makes the test count as skipped.
 Compiled compile(const std::vector<Source>& sources, const CompileOptions& options = {}, const Headers& headers = {});
 
 /// The module of a source that must be accepted.
 Module moduleOf(const Source& source, const CompileOptions& options = {}, const Headers& headers = {});
 /// The same, without also trying the optimizer on it.
 Module unoptimizedModuleOf(const Source& source, const CompileOptions& options = {});
+/// The linked tree of a source, for any target. Empty if the source is refused.
+std::string treeOf(const Source& source, const CompileOptions& options);
 
 }  // namespace shaderkiln::tests
