@@ -6,7 +6,7 @@
 #include "compiler/parse/parser.hpp"
 #include "compiler/preprocess/printer.hpp"
 #include "compiler/reflect/reflect.hpp"
-#include "compiler/sema/declarations.hpp"
+#include "compiler/sema/unit.hpp"
 #include "compiler/spirv/generate.hpp"
 
 namespace shaderkiln {

@@ -74,9 +74,7 @@ const RecordLayout& BlockLayout::layoutOf(const Record& record, LayoutRules rule
 
 uint32_t widestScalar(const Type& type) {
     uint32_t widest = kindsIn(type).has(TypeKind::Reference) ? referenceBytes : 1;
-    for (EnumSet<Scalar, uint16_t> rest = scalarsIn(type); !rest.empty(); rest.remove(rest.first())) {
-        widest = std::max(widest, bitWidth(rest.first()) / 8);
-    }
+    for (const Scalar scalar : scalarsIn(type)) widest = std::max(widest, bitWidth(scalar) / 8);
     return widest;
 }
 

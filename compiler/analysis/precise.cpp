@@ -32,7 +32,7 @@ Variable* baseVariable(const Expr& access) {
 
 bool canBeFused(const Expr& expr) {
     if (expr.is(ExprKind::BuiltinCall)) return expr.overload().is(spv::Op::Dot) || expr.overload().is(spv::Op::FMul);
-    return expr.op == Operator::Negate || (expr.op >= Operator::PreIncrement && expr.op <= Operator::Modulo);
+    return (increments | basicArithmetic | OperatorSet{Operator::Negate, Operator::Modulo}).has(expr.op);
 }
 
 class Propagation {

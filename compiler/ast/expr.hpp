@@ -36,6 +36,8 @@ struct Variable {
     Variable* mergedInto = nullptr;  ///< The same global in an earlier unit of the stage.
 
     const Variable& canonical() const { return mergedInto ? *mergedInto : *this; }
+    /// Of a constant that is known at compile time, or was until a redeclaration made it specializable.
+    const Expr& knownValue() const { return value ? *value : *defaultValue; }
     bool isBlock() const { return type->innermost().is(TypeKind::Block); }
     bool isBuiltin() const { return builtin != nullptr; }
     /// What other stages and the application know it by.
@@ -76,6 +78,7 @@ struct Swizzle {
     bool operator==(const Swizzle&) const = default;
 };
 
+/// `verifyTree` states and checks what holds for each kind.
 struct Expr {
     ExprKind kind = ExprKind::Error;
     Operator op = Operator::None;
@@ -84,7 +87,10 @@ struct Expr {
     bool isSpecialized = false;                      ///< Constant once the specialization constants have their values.
     bool isNonUniform = false;
     bool isPrecise = false;  ///< It feeds a `precise` variable, so it must not be fused or reordered.
+    /// The token that completes the operation, for line tables and trees: an operator, a name, or the parenthesis that
+    /// ends a call.
     SourceLoc loc;
+    SourceRange range;  ///< Without parentheses around it. A conversion that is not written has its operand's.
     const Type* type = nullptr;
     std::span<Expr*> operands;
     std::variant<std::monostate, std::span<const Value>, std::string_view, Variable*, uint32_t, Swizzle, Function*,
@@ -97,9 +103,18 @@ struct Expr {
     bool isConstantOrSpecialized() const { return isConstant() || isSpecialized; }
     /// A part of its first operand.
     bool isAccess() const { return kind == ExprKind::Member || kind == ExprKind::Index || kind == ExprKind::Swizzle; }
-    Expr& operand(size_t index = 0) const { return *operands[index]; }
+    Expr& operand(size_t index = 0) const {
+        SHADERKILN_CHECK(index < operands.size());
+        return *operands[index];
+    }
 
-    std::span<const Value> values() const { return std::get<std::span<const Value>>(payload); }
+    /// A constant holds either its values or the variable that names them.
+    std::span<const Value> values() const {
+        const auto* own = std::get_if<std::span<const Value>>(&payload);
+        return own ? *own : variable()->knownValue().values();
+    }
+    /// The variable that this is, or whose value has taken its place; otherwise null.
+    Variable* namedVariable() const { return std::holds_alternative<Variable*>(payload) ? variable() : nullptr; }
     std::string_view text() const { return std::get<std::string_view>(payload); }
     Variable* variable() const { return std::get<Variable*>(payload); }
     uint32_t memberIndex() const { return std::get<uint32_t>(payload); }

@@ -8,6 +8,23 @@ bool sameParameterTypes(const Function& left, const Function& right, TypeMatch m
     });
 }
 
+void SignatureHash::add(const Type& type) {
+    for (const Type* array = &type; array->isArray(); array = array->element)
+        hash_.add(array->size->specialized ? 0 : array->length());
+    const Type& inner = type.innermost();
+    const Shape& shape = inner.shape;
+    for (const size_t part :
+         {indexOf(shape.kind), indexOf(shape.scalar), indexOf(shape.dim), size_t{shape.rows}, size_t{shape.columns}})
+        hash_.add(static_cast<uint32_t>(part));
+    if (inner.record) hash_.add(inner.record->name.id());
+}
+
+uint32_t hashOfSignature(const Function& function) {
+    SignatureHash hash(function.name);
+    for (const Variable* parameter : function.parameters) hash.add(*parameter->type);
+    return hash.value();
+}
+
 std::string signatureOf(const Function& function) {
     std::string parameters;
     for (const Variable* parameter : function.parameters) appendItem(parameters, nameOf(*parameter->type));

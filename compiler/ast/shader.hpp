@@ -1,11 +1,13 @@
 #pragma once
 
 #include <array>
+#include <functional>
 #include <map>
 #include <variant>
 #include <vector>
 
 #include "compiler/ast/stmt.hpp"
+#include "compiler/base/hash.hpp"
 #include "compiler/lang/dialect.hpp"
 #include "compiler/lang/resource_limits.hpp"
 #include "compiler/preprocess/pragmas.hpp"
@@ -38,6 +40,18 @@ struct Function {
 };
 
 bool sameParameterTypes(const Function& left, const Function& right, TypeMatch match);
+/// Equal for two lists of the same types, in either sense, after the same name.
+class SignatureHash {
+public:
+    explicit SignatureHash(Name name) { hash_.add(name.id()); }
+    void add(const Type& type);
+    uint32_t value() const { return hash_.value(); }
+
+private:
+    WordHash hash_;
+};
+
+uint32_t hashOfSignature(const Function& function);
 /// "name(type, type)"
 std::string signatureOf(const Function& function);
 
@@ -56,6 +70,20 @@ struct ModeSetting {
 struct FeedbackStride {
     uint32_t bytes = 0;
     SourceLoc loc;
+};
+
+struct Shader;
+
+/// Something that the language allows, and that SPIR-V cannot express. The linker reports it if the code is reached.
+struct Obstacle {
+    /// For one that depends on the stage as a whole: whether it stands.
+    using Condition = std::function<bool(const Shader& linked)>;
+
+    const Function* function = nullptr;  ///< Null in the initializer of a global.
+    SourceLoc loc;
+    Diag id = Diag::Unsupported;
+    std::string message;
+    Condition condition;
 };
 
 /// One unit, or after linking all the units of one stage.
@@ -79,6 +107,7 @@ struct Shader {
     bool hasReferences = false;
     bool usesStreams = false;  ///< It names a vertex stream other than 0, or emits to one by its number.
     std::vector<Function::Call> callsOutsideFunctions;
+    std::vector<Obstacle> obstacles;
     std::array<ModeSetting, modeGroupCount> modes;
     std::vector<const Intrinsic*> executionModes;
     bool capturesFeedback = false;
@@ -87,6 +116,8 @@ struct Shader {
 
     Stage stage() const { return dialect.stage(); }
     const ModeSetting& mode(ModeGroup group) const { return modes[indexOf(group)]; }
+    bool usesVulkanMemoryModel() const { return pragmas.vulkanMemoryModel || needsVulkanMemoryModel; }
+    bool hasDerivatives() const { return stage() == Stage::Fragment || mode(ModeGroup::Derivatives); }
     /// Along an axis from 0 to 2.
     uint32_t localSize(size_t axis) const;
     const ModeSetting& localSizeId(size_t axis) const { return modes[indexOf(ModeGroup::LocalSizeIdX) + axis]; }
@@ -95,6 +126,12 @@ struct Shader {
 
 /// A function's body, or the declaration.
 const Stmt& codeOf(const Shader::Item& item);
+
+// Vulkan, VUID-StandaloneSpirv-None-07321 and -04640
+constexpr bool hasMemoryScope(Stage stage, spv::Scope scope) {
+    if (scope == spv::Scope::Workgroup) return workgroupStages.has(stage) || stage == Stage::TessControl;
+    return scope != spv::Scope::ShaderCallKHR || rayStages.has(stage);
+}
 
 /// Whether the outermost dimension of an input or output counts the vertices or primitives that the stage sees.
 bool isArrayedInterface(const Qualifiers& qualifiers, Stage stage);

@@ -12,6 +12,7 @@ enum class StmtKind : uint8_t { Expression, Declaration, Block, If, Loop, Switch
 struct Stmt {
     StmtKind kind;
     SourceLoc loc;
+    SourceRange range;
 
     template <typename Derived>
     const Derived& as() const {
@@ -82,6 +83,12 @@ struct JumpStmt : Stmt {
     Expr* value = nullptr;
 };
 
+/// Whether what follows it in its block is never run.
+inline bool leavesBlock(const Stmt& stmt) {
+    constexpr EnumSet<Keyword, uint64_t> leaving = {Keyword::Break, Keyword::Continue, Keyword::Return};
+    return stmt.kind == StmtKind::Jump && leaving.has(stmt.as<JumpStmt>().keyword);
+}
+
 /// Visits a statement and all within it, in source order, without recursion.
 template <typename Visit>
 void forEachStmt(const Stmt& root, Visit visit) {
@@ -99,7 +106,10 @@ void forEachStmt(const Stmt& root, Visit visit) {
             case StmtKind::Switch: later(stmt->as<SwitchStmt>().statements); break;
             case StmtKind::If: later(std::array{stmt->as<IfStmt>().then, stmt->as<IfStmt>().otherwise}); break;
             case StmtKind::Loop: later(std::array{stmt->as<LoopStmt>().start, stmt->as<LoopStmt>().body}); break;
-            default: break;
+            case StmtKind::Expression:
+            case StmtKind::Declaration:
+            case StmtKind::Case:
+            case StmtKind::Jump: break;
         }
     }
 }
@@ -124,7 +134,8 @@ void forEachExprIn(const Stmt& root, Visit visit) {
                 break;
             case StmtKind::Switch: walk(stmt.as<SwitchStmt>().selector); break;
             case StmtKind::Jump: walk(stmt.as<JumpStmt>().value); break;
-            default: break;
+            case StmtKind::Block:
+            case StmtKind::Case: break;
         }
     });
 }

@@ -1,5 +1,7 @@
 #include "compiler/ast/type.hpp"
 
+#include <numeric>
+
 #include "compiler/ast/expr.hpp"
 
 namespace shaderkiln {
@@ -12,8 +14,8 @@ constexpr size_t numericIndex(Scalar scalar, uint32_t rows, uint32_t columns) {
 }
 
 constexpr auto numericTypes = [] {
-    std::array<Type, size_t{scalarCount} * 16> types;
-    for (int scalar = 0; scalar < scalarCount; ++scalar) {
+    std::array<Type, scalarCount * 16> types;
+    for (size_t scalar = 0; scalar < scalarCount; ++scalar) {
         for (const int rows : {1, 2, 3, 4}) {
             for (const int columns : {0, 2, 3, 4}) {
                 const Shape shape = Shape::numeric(static_cast<Scalar>(scalar), rows, columns);
@@ -69,23 +71,21 @@ bool sameIntrinsic(const Intrinsic& left, const Intrinsic& right) {
     return left.number == right.number && std::ranges::equal(left.operands, right.operands, sameOperand);
 }
 
-std::string_view prefixOf(Scalar scalar) {
-    static constexpr std::array<std::string_view, scalarCount> prefixes = {
-        "", "b", "i8", "u8", "i16", "u16", "i", "u", "i64", "u64", "fe5m2", "fe4m3", "bf16", "f16", "", "d"};
-    return prefixes[indexOf(scalar)];
-}
-
 std::string imageName(const Shape& shape, std::string_view kind) {
     if (shape.dim == Dim::External) return "samplerExternalOES";
     if (shape.dim == Dim::Yuv) return "__samplerExternal2DY2YEXT";
     static constexpr std::array<std::string_view, 7> dims = {"", "1D", "2D", "3D", "Cube", "2DRect", "Buffer"};
-    return formatText("{}{}{}{}{}{}", prefixOf(shape.scalar), kind, dims[indexOf(shape.dim)],
+    return formatText("{}{}{}{}{}{}", traitsOf(shape.scalar).prefix, kind, dims[indexOf(shape.dim)],
                       shape.multisampled ? "MS" : "", shape.arrayed ? "Array" : "", shape.shadow ? "Shadow" : "");
 }
 
 }  // namespace
 
-void Record::summarize() {
+void Record::summarize(Arena& arena) {
+    constexpr size_t mostToScan = 32;
+    byName = members.size() > mostToScan ? arena.array<uint32_t>(members.size()) : std::span<uint32_t>();
+    std::iota(byName.begin(), byName.end(), 0);
+    std::ranges::stable_sort(byName, {}, [&](uint32_t index) { return members[index].name.id(); });
     kindsWithin = {};
     scalarsWithin = {};
     componentCount = 0;
@@ -104,6 +104,11 @@ void Record::summarize() {
 }
 
 std::optional<uint32_t> Record::find(Name member) const {
+    if (!byName.empty()) {
+        const auto idAt = [&](uint32_t index) { return members[index].name.id(); };
+        const auto found = std::ranges::lower_bound(byName, member.id(), {}, idAt);
+        return found != byName.end() && idAt(*found) == member.id() ? std::optional(*found) : std::nullopt;
+    }
     const auto found = std::ranges::find(members, member, &Member::name);
     return found == members.end() ? std::nullopt : std::optional(static_cast<uint32_t>(found - members.begin()));
 }
@@ -119,6 +124,7 @@ const Type* voidType() {
 }
 
 const Type* numericType(Scalar scalar, uint32_t rows, uint32_t columns) {
+    SHADERKILN_CHECK(rows >= 1 && rows <= 4 && columns != 1 && columns <= 4);
     return &numericTypes[numericIndex(scalar, rows, columns)];
 }
 
@@ -140,6 +146,10 @@ const Type* indexedType(const Type& type) {
     return type.isArray() ? type.element : numericType(type.scalar(), type.isMatrix() ? type.rows() : 1);
 }
 
+bool hasFixedPartCount(const Type& type) {
+    return type.size ? type.size->length != 0 && !type.size->specialized : !type.is(TypeKind::CoopMatrix);
+}
+
 uint32_t partCount(const Type& type) {
     if (type.isRecord()) return static_cast<uint32_t>(type.members().size());
     return type.isArray() ? type.length() : type.isMatrix() ? type.columns() : type.rows();
@@ -155,10 +165,10 @@ EnumSet<TypeKind> kindsIn(const Type& type) {
     return type.isRecord() ? own | type.record->kindsWithin : own;
 }
 
-EnumSet<Scalar, uint16_t> scalarsIn(const Type& type) {
+ScalarSet scalarsIn(const Type& type) {
     const Type& inner = type.innermost();
     if (inner.isRecord()) return inner.record->scalarsWithin;
-    return inner.isNumeric() ? EnumSet<Scalar, uint16_t>{inner.scalar()} : EnumSet<Scalar, uint16_t>();
+    return inner.isNumeric() ? ScalarSet{inner.scalar()} : ScalarSet();
 }
 
 bool containsSpecializedArray(const Type& type) {
@@ -205,20 +215,31 @@ bool sameType(const Type& left, const Type& right, TypeMatch match) {
         case TypeKind::TensorView:
             return std::ranges::equal(left.parameters, right.parameters,
                                       [](const Expr* a, const Expr* b) { return sameConstant(*a, *b); });
-        case TypeKind::SpirvType: return sameIntrinsic(*left.intrinsic, *right.intrinsic);
-        default: return true;
+        case TypeKind::SpirvType:
+            return sameIntrinsic(*left.intrinsic, *right.intrinsic);
+            // The shape says all about these.
+        case TypeKind::Error:
+        case TypeKind::Void:
+        case TypeKind::Numeric:
+        case TypeKind::CombinedSampler:
+        case TypeKind::Texture:
+        case TypeKind::Image:
+        case TypeKind::SubpassInput:
+        case TypeKind::Attachment:
+        case TypeKind::Sampler:
+        case TypeKind::AtomicCounter:
+        case TypeKind::AccelerationStructure:
+        case TypeKind::RayQuery:
+        case TypeKind::HitObject:
+        case TypeKind::String:
+        case TypeKind::Function:
+        case TypeKind::Any: break;
     }
-}
-
-std::string_view nameOf(Scalar scalar) {
-    static constexpr std::array<std::string_view, scalarCount> names = {
-        "void",    "bool",     "int8_t",      "uint8_t",     "int16_t",    "uint16_t",  "int",   "uint",
-        "int64_t", "uint64_t", "floate5m2_t", "floate4m3_t", "bfloat16_t", "float16_t", "float", "double"};
-    return names[indexOf(scalar)];
+    return true;
 }
 
 std::string nameOf(const Shape& shape) {
-    const std::string_view prefix = prefixOf(shape.scalar);
+    const std::string_view prefix = traitsOf(shape.scalar).prefix;
     switch (shape.kind) {
         case TypeKind::Numeric:
             if (shape.rows == 1) return std::string(nameOf(shape.scalar));
@@ -242,8 +263,14 @@ std::string nameOf(const Shape& shape) {
         case TypeKind::TensorView: return "tensorViewNV<...>";
         case TypeKind::SpirvType: return "spirv_type";
         case TypeKind::Function: return "a function";
-        default: return "...";
+        case TypeKind::Error:
+        case TypeKind::Array:
+        case TypeKind::Struct:
+        case TypeKind::Block:
+        case TypeKind::Reference:
+        case TypeKind::Any: break;
     }
+    return "...";
 }
 
 std::string nameOf(const Type& type) {

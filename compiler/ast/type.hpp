@@ -32,7 +32,7 @@ struct Member {
     uint8_t builtinIndex = 0;  ///< Its place in the built-in block, before any redeclaration.
 };
 
-/// The members of a structure or a block.
+/// The members of a structure or a block. Invariant: the summaries agree with the members.
 struct Record {
     Name name;
     SourceLoc loc;
@@ -43,15 +43,17 @@ struct Record {
 
     // Summaries, so that no question about a type walks a tree that sharing may have made exponential.
     EnumSet<TypeKind> kindsWithin;
-    EnumSet<Scalar, uint16_t> scalarsWithin;
+    ScalarSet scalarsWithin;
     uint64_t componentCount = 0;
     size_t memberCount = 0;  ///< With those of nested structures.
     int depth = 0;
     bool hasSpecializedArray = false;
     bool hasPreciseMember = false;
+    /// Of a record with many members: their positions, in the order of their names' ids.
+    std::span<uint32_t> byName;
 
     /// Call once the members are complete.
-    void summarize();
+    void summarize(Arena& arena);
     std::optional<uint32_t> find(Name member) const;
 };
 
@@ -61,6 +63,8 @@ inline constexpr EnumSet<TypeKind> opaqueKinds = {
     TypeKind::AtomicCounter,   TypeKind::RayQuery,   TypeKind::AccelerationStructure,
     TypeKind::HitObject};
 
+/// Invariants: an array, and nothing else, has `element`; a structure, block or reference, and nothing else, has
+/// `record`. Types are never changed, apart from an array that gets its size.
 struct Type {
     Shape shape;
     const Type* element = nullptr;  ///< Of an array.
@@ -89,8 +93,14 @@ struct Type {
     Scalar scalar() const { return shape.scalar; }
     uint32_t rows() const { return shape.rows; }
     uint32_t columns() const { return shape.columns; }
-    uint32_t length() const { return size->length; }
-    std::span<Member> members() const { return record->members; }
+    uint32_t length() const {
+        SHADERKILN_CHECK(isArray());
+        return size->length;
+    }
+    std::span<Member> members() const {
+        SHADERKILN_CHECK(record != nullptr);
+        return record->members;
+    }
 
     /// What is left without any array dimensions.
     const Type& innermost() const { return isArray() ? element->innermost() : *this; }
@@ -103,9 +113,6 @@ inline constexpr EnumSet<TypeKind> traversalKinds = {TypeKind::RayQuery, TypeKin
 inline constexpr EnumSet<TypeKind> cooperativeKinds = {TypeKind::CoopMatrix, TypeKind::TensorLayout,
                                                        TypeKind::TensorView};
 
-inline constexpr EnumSet<Scalar, uint16_t> scalarsWithoutArithmetic = {Scalar::FloatE5M2, Scalar::FloatE4M3,
-                                                                       Scalar::BFloat16};
-
 const Type* errorType();
 const Type* voidType();
 const Type* numericType(Scalar scalar, uint32_t rows = 1, uint32_t columns = 0);
@@ -116,6 +123,8 @@ const Type* withScalar(const Type& type, Scalar scalar);
 /// An array's element, a matrix's column or a vector's component.
 const Type* indexedType(const Type& type);
 
+/// Not where the count is still open, is specialized, or is the device's choice.
+bool hasFixedPartCount(const Type& type);
 /// How many members, elements, columns or components a composite has, and the type of one.
 uint32_t partCount(const Type& type);
 const Type& partType(const Type& type, uint32_t index);
@@ -123,7 +132,7 @@ const Type& partType(const Type& type, uint32_t index);
 /// The kinds of a type and of all its parts. References are not followed.
 EnumSet<TypeKind> kindsIn(const Type& type);
 /// The components of all its numeric parts.
-EnumSet<Scalar, uint16_t> scalarsIn(const Type& type);
+ScalarSet scalarsIn(const Type& type);
 inline bool containsOpaque(const Type& type) {
     return kindsIn(type).hasAny(opaqueKinds);
 }
@@ -142,7 +151,6 @@ enum class TypeMatch : uint8_t {
 };
 bool sameType(const Type& left, const Type& right, TypeMatch match = TypeMatch::WithinUnit);
 
-std::string_view nameOf(Scalar scalar);
 std::string nameOf(const Shape& shape);
 /// In GLSL's spelling.
 std::string nameOf(const Type& type);

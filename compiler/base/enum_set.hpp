@@ -5,12 +5,23 @@
 #include <cstdint>
 #include <initializer_list>
 
+#include "compiler/base/check.hpp"
+
 namespace shaderkiln {
 
 /// An enumerator's position, for indexing tables.
 template <typename Enum>
 constexpr size_t indexOf(Enum value) {
     return static_cast<size_t>(value);
+}
+
+/// Whether each row of a table stands at the position of its enumerator.
+template <typename Table, typename Row, typename Enum>
+constexpr bool isIndexedBy(const Table& table, Enum Row::*key) {
+    for (size_t index = 0; index < table.size(); ++index) {
+        if (indexOf(table[index].*key) != index) return false;
+    }
+    return true;
 }
 
 /// A set of enumerators, each of which is smaller than the number of bits in `Bits`.
@@ -33,8 +44,22 @@ public:
     constexpr bool empty() const { return bits_ == 0; }
     constexpr int size() const { return std::popcount(bits_); }
     constexpr Bits bits() const { return bits_; }
-    /// The smallest member. The set must not be empty.
-    constexpr Enum first() const { return static_cast<Enum>(std::countr_zero(bits_)); }
+    /// The smallest member.
+    constexpr Enum first() const {
+        SHADERKILN_CHECK(!empty());
+        return static_cast<Enum>(std::countr_zero(bits_));
+    }
+
+    /// Visits the members from the smallest on.
+    struct Iterator {
+        Bits rest;
+
+        constexpr Enum operator*() const { return static_cast<Enum>(std::countr_zero(rest)); }
+        constexpr void operator++() { rest &= static_cast<Bits>(rest - 1); }
+        constexpr bool operator==(const Iterator&) const = default;
+    };
+    constexpr Iterator begin() const { return {bits_}; }
+    constexpr Iterator end() const { return {0}; }
 
     constexpr void add(Enum value) { bits_ |= bit(value); }
     constexpr void remove(Enum value) { bits_ &= static_cast<Bits>(~bit(value)); }
@@ -46,7 +71,10 @@ public:
     constexpr bool operator==(const EnumSet&) const = default;
 
 private:
-    static constexpr Bits bit(Enum value) { return static_cast<Bits>(Bits{1} << indexOf(value)); }
+    static constexpr Bits bit(Enum value) {
+        SHADERKILN_CHECK(indexOf(value) < 8 * sizeof(Bits));
+        return static_cast<Bits>(Bits{1} << indexOf(value));
+    }
 
     Bits bits_ = 0;
 };

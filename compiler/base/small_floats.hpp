@@ -6,8 +6,8 @@ namespace shaderkiln {
 
 /// A floating-point format of 8 or 16 bits.
 struct SmallFloat {
-    int exponentBits;
-    int mantissaBits;
+    int exponentBits = 0;
+    int mantissaBits = 0;
     /// Without it, the highest exponent holds numbers too, and all ones is the NaN that an overflow gives.
     bool hasInfinity = true;
 
@@ -17,9 +17,6 @@ struct SmallFloat {
 };
 
 inline constexpr SmallFloat halfFloat{5, 10};
-inline constexpr SmallFloat brainFloat{8, 7};
-inline constexpr SmallFloat floatE5M2{5, 2};
-inline constexpr SmallFloat floatE4M3{4, 3, false};
 
 /// Unlike a cast, defined for a value that is too large: that gives infinity.
 float narrowToFloat(double value);

@@ -17,6 +17,12 @@ struct SourceLoc {
     auto operator<=>(const SourceLoc&) const = default;
 };
 
+/// The tokens that a construct is written with, by where the first and the last of them start.
+struct SourceRange {
+    SourceLoc first;
+    SourceLoc last;
+};
+
 /// One inclusion of a file. A header that is included twice has two, so a location implies its include chain.
 struct Inclusion {
     /// From `physicalLine` on, `#line` has renumbered, and perhaps renamed, the text.

@@ -44,8 +44,10 @@ std::string_view operatorLabel(const Expr& expr) {
         case Operator::LogicalAnd: return "logical-and";
         case Operator::LogicalOr: return "logical-or";
         case Operator::LogicalXor: return "logical-xor";
-        default: return "Comma";
+        case Operator::None:
+        case Operator::Comma: break;
     }
+    return "Comma";
 }
 
 std::string_view compoundVerb(const Expr& expr) {

@@ -46,9 +46,7 @@ std::string layoutText(const Qualifiers& qualifiers) {
 
 std::string flagsText(const Shown& shown) {
     std::string text;
-    for (FlagSet rest = shown.qualifiers.flags - layoutFlags - FlagSet{Flag::NonUniform}; !rest.empty();
-         rest.remove(rest.first())) {
-        const Flag flag = rest.first();
+    for (const Flag flag : shown.qualifiers.flags - layoutFlags - FlagSet{Flag::NonUniform}) {
         text += ' ';
         text += flag == Flag::Precise        ? "noContraction"
                 : flag == Flag::PerPrimitive ? "perprimitiveNV"
@@ -107,9 +105,7 @@ std::string mangledType(const Type& type) {
     const Type& inner = type.innermost();
     std::string text = inner.isMatrix() ? "m" : inner.isVector() ? "v" : "";
     if (inner.isNumeric()) {
-        static constexpr std::array<std::string_view, scalarCount> scalars = {
-            "", "b", "i8", "u8", "i16", "u16", "i", "u", "i64", "u64", "fe5m2", "fe4m3", "bf16", "f16", "f", "d"};
-        text += scalars[indexOf(inner.scalar())];
+        text += inner.scalar() == Scalar::Float ? "f" : traitsOf(inner.scalar()).prefix;
     } else if (inner.isRecord()) {
         text += formatText("struct-{}", inner.record->name);
         for (const Member& member : inner.members()) text += "-" + mangledType(*member.type);
@@ -171,7 +167,7 @@ Shown TypeText::shownFor(const Record& record, uint32_t index, const Shown& oute
             shown.qualifiers.packing = outer.qualifiers.packing;
     }
     const LayoutRules rules = LayoutRules::of(record);
-    if (rules.packing >= Packing::Std140) {
+    if (standardPackings.has(rules.packing)) {
         shown.qualifiers.layout.set(LayoutKey::Offset,
                                     static_cast<uint32_t>(layouts_.layoutOf(record, rules).offsets[index]));
     }

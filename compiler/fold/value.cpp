@@ -8,13 +8,7 @@ namespace shaderkiln {
 namespace {
 
 const SmallFloat* smallFormatOf(Scalar scalar) {
-    switch (scalar) {
-        case Scalar::FloatE5M2: return &floatE5M2;
-        case Scalar::FloatE4M3: return &floatE4M3;
-        case Scalar::BFloat16: return &brainFloat;
-        case Scalar::Float16: return &halfFloat;
-        default: return nullptr;
-    }
+    return isFloating(scalar) && bitWidth(scalar) < 32 ? &traitsOf(scalar).format : nullptr;
 }
 
 Value realToInteger(double real, Scalar to) {
@@ -34,11 +28,9 @@ uint64_t bitsOf(Value value, Scalar scalar) {
 Value valueOfBits(uint64_t bits, Scalar scalar) {
     if (const SmallFloat* format = smallFormatOf(scalar))
         return Value::ofReal(format->decode(static_cast<uint16_t>(bits)));
-    switch (scalar) {
-        case Scalar::Double: return Value::ofReal(std::bit_cast<double>(bits));
-        case Scalar::Float: return Value::ofReal(std::bit_cast<float>(static_cast<uint32_t>(bits)));
-        default: return Value::ofInteger(bits, scalar);
-    }
+    if (scalar == Scalar::Double) return Value::ofReal(std::bit_cast<double>(bits));
+    if (scalar == Scalar::Float) return Value::ofReal(std::bit_cast<float>(static_cast<uint32_t>(bits)));
+    return Value::ofInteger(bits, scalar);
 }
 
 double roundTo(double value, Scalar scalar) {

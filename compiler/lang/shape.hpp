@@ -2,62 +2,9 @@
 
 #include <cstdint>
 
+#include "compiler/lang/scalar.hpp"
+
 namespace shaderkiln {
-
-/// Integers alternate signed and unsigned by growing width; `bitWidth` and its neighbours rely on the order.
-enum class Scalar : uint8_t {
-    None,
-    Bool,
-    Int8,
-    Uint8,
-    Int16,
-    Uint16,
-    Int,
-    Uint,
-    Int64,
-    Uint64,
-    FloatE5M2,
-    FloatE4M3,
-    BFloat16,
-    Float16,
-    Float,
-    Double,
-};
-inline constexpr int scalarCount = 16;
-
-constexpr bool isInteger(Scalar scalar) {
-    return scalar >= Scalar::Int8 && scalar <= Scalar::Uint64;
-}
-
-constexpr bool isSigned(Scalar scalar) {
-    return isInteger(scalar) && static_cast<int>(scalar) % 2 == 0;
-}
-
-constexpr bool isUnsigned(Scalar scalar) {
-    return isInteger(scalar) && !isSigned(scalar);
-}
-
-constexpr bool isFloating(Scalar scalar) {
-    return scalar >= Scalar::FloatE5M2;
-}
-
-/// The formats of machine learning, which GLSL can store and convert, but not compute with.
-constexpr bool lacksArithmetic(Scalar scalar) {
-    return scalar >= Scalar::FloatE5M2 && scalar <= Scalar::BFloat16;
-}
-
-/// A bool counts as the 32 bits that it takes in memory.
-constexpr uint32_t bitWidth(Scalar scalar) {
-    if (isInteger(scalar)) return 8U << static_cast<uint32_t>((static_cast<int>(scalar) - 2) / 2);
-    if (scalar == Scalar::Double) return 64;
-    if (scalar == Scalar::FloatE5M2 || scalar == Scalar::FloatE4M3) return 8;
-    return scalar == Scalar::Float16 || scalar == Scalar::BFloat16 ? 16 : 32;
-}
-
-constexpr Scalar integerScalar(uint32_t bits, bool withSign) {
-    const int rank = bits == 8 ? 0 : bits == 16 ? 1 : bits == 32 ? 2 : 3;
-    return static_cast<Scalar>(2 + 2 * rank + (withSign ? 0 : 1));
-}
 
 enum class TypeKind : uint8_t {
     Error,  ///< Of something already reported; it fits everywhere, so that one mistake gives one message.

@@ -32,6 +32,10 @@ using StageSet = EnumSet<Stage, uint16_t>;
 
 inline constexpr StageSet allStages = StageSet::fromBits((1U << stageCount) - 1);
 inline constexpr StageSet workgroupStages = {Stage::Compute, Stage::Task, Stage::Mesh};
+/// Those that one after the other turn vertices into primitives, and whose outputs can be captured.
+inline constexpr StageSet vertexProcessingStages = {Stage::Vertex, Stage::TessControl, Stage::TessEvaluation,
+                                                    Stage::Geometry};
+inline constexpr StageSet graphicsStages = vertexProcessingStages | StageSet{Stage::Task, Stage::Mesh, Stage::Fragment};
 inline constexpr StageSet rayStages = {Stage::RayGeneration, Stage::Intersection, Stage::AnyHit,
                                        Stage::ClosestHit,    Stage::Miss,         Stage::Callable};
 

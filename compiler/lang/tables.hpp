@@ -6,6 +6,7 @@
 
 #include "compiler/lang/generated/enums.hpp"
 #include "compiler/lang/generated/spirv.hpp"
+#include "compiler/lang/hooks.hpp"
 #include "compiler/lang/shape.hpp"
 #include "compiler/lang/stage.hpp"
 #include "compiler/lang/table_refs.hpp"
@@ -43,6 +44,15 @@ struct FeatureInfo {
 struct Gate {
     Run<Feature> features;
     StageSet stages;
+};
+
+/// What it takes to use a type of component.
+struct ScalarInfo {
+    Run<Feature> arithmetic;            ///< Without this feature, if there is one, it is only stored and converted.
+    Run<spv::Capability> capabilities;  ///< To compute with it. From 32 bits on, to have it at all.
+    Run<spv::Capability> inMatrices;    ///< As the component of a cooperative matrix.
+    bool hasEncoding = false;
+    spv::FPEncoding encoding{};
 };
 
 struct Parameter {
@@ -143,6 +153,9 @@ enum class WordKind : uint8_t {
     // clang-format on
 };
 
+inline constexpr EnumSet<WordKind> keywordKinds = {WordKind::Keyword, WordKind::Type, WordKind::Storage, WordKind::Flag,
+                                                   WordKind::Precision};
+
 /// One meaning of a name. `value` is an enumerator or a row, as the kind says.
 struct Word {
     Text name;
@@ -179,6 +192,10 @@ std::string_view spell(WordKind kind, Enum value) {
 
 inline const ExtensionInfo& infoOf(Extension extension) {
     return table<ExtensionInfo>()[indexOf(extension)];
+}
+
+inline const ScalarInfo& infoOf(Scalar scalar) {
+    return table<ScalarInfo>()[indexOf(scalar)];
 }
 
 inline const FeatureInfo& infoOf(Feature feature) {

@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "compiler/base/enum_set.hpp"
+#include "compiler/lang/storage.hpp"
 
 /// The meanings that the definition files can give to a word. The files name these enumerators.
 namespace shaderkiln {
@@ -17,12 +18,10 @@ enum class Keyword : uint8_t {
     SpirvType, SpirvStorageClass,
 };
 
-enum class Storage : uint8_t {
-    None,  ///< A local variable, a plain global, or a temporary.
-    Const, In, Out, InOut, Attribute, Varying, Uniform, Buffer, Shared,
-    RayPayload, RayPayloadIn, HitAttribute, CallableData, CallableDataIn, HitObjectAttribute,
-    TaskPayload, TileImage, SpirvStorageClass,
-};
+/// Those that make a statement by themselves.
+inline constexpr EnumSet<Keyword, uint64_t> jumpKeywords = {
+    Keyword::Break, Keyword::Continue, Keyword::Return, Keyword::Discard, Keyword::Demote, Keyword::TerminateInvocation,
+    Keyword::IgnoreIntersection, Keyword::TerminateRay};
 
 enum class Precision : uint8_t { None, Low, Medium, High };
 
@@ -54,8 +53,11 @@ enum class LayoutKey : uint8_t {
     InputAttachmentIndex, ConstantId, BufferReferenceAlign, DescriptorStride,
 };
 inline constexpr size_t layoutKeyCount = 15;
+inline constexpr EnumSet<LayoutKey> feedbackKeys = {LayoutKey::XfbBuffer, LayoutKey::XfbOffset, LayoutKey::XfbStride};
 
 enum class Packing : uint8_t { None, Shared, Packed, Std140, Std430, Scalar };
+/// Those that fix every offset. The others leave the layout to the driver.
+inline constexpr EnumSet<Packing> standardPackings = {Packing::Std140, Packing::Std430, Packing::Scalar};
 enum class MatrixOrder : uint8_t { None, ColumnMajor, RowMajor };
 
 enum class Attribute : uint8_t {
@@ -64,6 +66,13 @@ enum class Attribute : uint8_t {
     PeelCount, PartialCount,
     SubgroupUniformControlFlow, MaximallyReconverges,
 };
+
+inline constexpr EnumSet<Attribute> selectionAttributes = {Attribute::Flatten, Attribute::DontFlatten};
+inline constexpr EnumSet<Attribute> functionAttributes = {Attribute::SubgroupUniformControlFlow,
+                                                          Attribute::MaximallyReconverges};
+inline constexpr EnumSet<Attribute> attributesWithValue = {
+    Attribute::DependencyLength, Attribute::MinIterations, Attribute::MaxIterations, Attribute::IterationMultiple,
+    Attribute::PeelCount, Attribute::PartialCount};
 
 enum class Direction : uint8_t {
     In, Out, InOut,
@@ -85,28 +94,6 @@ constexpr EnumSet<Storage> storagesLocatedBy(Role role) {
     return role == Role::HitAttributes ? EnumSet{Storage::HitObjectAttribute} : EnumSet<Storage>();
 }
 
-/// Code for the built-in functions that are more than one instruction over their arguments.
-enum class Hook : uint8_t {
-    None,
-    Splat,  ///< Scalar arguments are widened to the result's size first.
-    Sample, SampleProjective, Fetch, Gather, QuerySize, Query, QueryLod,
-    ImageLoad, ImageStore, SubpassLoad,
-    Atomic, ImageAtomic, CounterAtomic, CounterDecrement,
-    Barrier, ControlBarrier, MemoryBarrier, ScopedBarrier,
-    PairResult,      ///< The instruction returns two values; the second goes to the `out` argument.
-    PairToOutputs,   ///< The instruction returns two values; they go to the `out` arguments in reverse.
-    MixByBool, MatrixCompMult, Dot, IntegerDot, Noise, FixedTransform, Terminator, Interlock, Printf,
-    BallotMask, ResultToOutput,
-    Derivative,
-    SizedBits,  ///< A function on the bits of an integer that is not 32 bits wide.
-    SaturatedConvert,
-    CoopMatLoad, CoopMatStore, CoopMatMulAdd, CoopMatReduce, CoopMatTranspose,
-    CoopMatPerElement, TensorCreate, TensorUpdate, TensorLoad, TensorStore,
-};
-
-constexpr bool isCooperative(Hook hook) { return hook >= Hook::CoopMatLoad; }
-/// Whether any further arguments may follow those of the definition. The hook judges them.
-constexpr bool isVariadic(Hook hook) { return hook == Hook::Printf || hook >= Hook::CoopMatPerElement; }
 // clang-format on
 
 }  // namespace shaderkiln

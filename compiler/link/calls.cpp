@@ -19,7 +19,7 @@ private:
     enum class State : uint8_t { Open, Done };
 
     Diagnostics& diagnostics_;
-    std::multimap<uint32_t, Function*> definitions_;
+    std::multimap<uint32_t, Function*> definitions_;  ///< By the hash of the signature.
     std::unordered_map<const Function*, State> states_;
     Function* entryPoint_ = nullptr;
 };
@@ -36,15 +36,16 @@ CallGraph::CallGraph(Diagnostics& diagnostics, const Shader& shader) : diagnosti
                        signatureOf(*function))
                 .note(other->loc, "defined here");
         }
-        definitions_.emplace(function->name.id(), function);
+        definitions_.emplace(hashOfSignature(*function), function);
         if (function->name.text() == "main") entryPoint_ = function;
     }
 }
 
 Function* CallGraph::findDefinition(const Function& declared) const {
-    const auto [first, last] = definitions_.equal_range(declared.name.id());
+    const auto [first, last] = definitions_.equal_range(hashOfSignature(declared));
     const auto found = std::find_if(first, last, [&](const auto& entry) {
-        return sameParameterTypes(*entry.second, declared, TypeMatch::AcrossUnits);
+        return entry.second->name == declared.name &&
+               sameParameterTypes(*entry.second, declared, TypeMatch::AcrossUnits);
     });
     return found == last ? nullptr : found->second;
 }
@@ -99,6 +100,11 @@ void resolveCalls(Workspace& workspace, Shader& shader) {
     graph.explore(std::array{Function::Call{shader.entryPoint, shader.entryPoint->loc}}, true);
 
     const bool keepsAll = workspace.options.keepUncalledFunctions;
+    for (const Obstacle& obstacle : shader.obstacles) {
+        const bool isEmitted = keepsAll || graph.isReached(obstacle.function);
+        if (isEmitted && (!obstacle.condition || obstacle.condition(shader)))
+            workspace.diagnostics.error(obstacle.loc, obstacle.id, "{}", obstacle.message);
+    }
     std::vector<Function::Call> uncalled;
     std::erase_if(shader.items, [&](const Shader::Item& item) {
         const auto* function = std::get_if<Function*>(&item);

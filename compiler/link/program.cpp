@@ -56,7 +56,9 @@ void StagePair::compare(const Varying& output, const Varying& input) {
     const FlagSet differing =
         (output.qualifiers->flags - input.qualifiers->flags) | (input.qualifiers->flags - output.qualifiers->flags);
     FlagSet mustAgree = {Flag::Patch, Flag::PerPrimitive};
-    if (!target_.isSpirv() && !consumer_.dialect.atLeast(440, 310)) mustAgree |= {Flag::Flat, Flag::NoPerspective};
+    // GLSL 4.30 §4.5 and GLSL ES 3.00 §4.3.9 want both sides to interpolate alike.
+    if (!target_.isSpirv() && !consumer_.dialect.has(Feature::InterpolationMayDiffer))
+        mustAgree |= {Flag::Flat, Flag::NoPerspective};
 
     if (!readsPart && !sameInterfaceType(written, read, target_)) {
         diagnostics_
@@ -176,7 +178,7 @@ void matchStages(Workspace& workspace, std::span<Shader* const> stages) {
         if (shader.dialect.isEs() != previous.dialect.isEs() && !workspace.options.target.isSpirv()) {
             workspace.diagnostics.error(shader.start, Diag::StageMismatch, "a program cannot mix GLSL and GLSL ES");
         }
-        if (shader.stage() <= Stage::Fragment) StagePair(workspace, previous, shader).match();
+        if (graphicsStages.has(shader.stage())) StagePair(workspace, previous, shader).match();
         if (workspace.options.target.isVulkan()) continue;
         for (const Shader* earlier : stages.first(index)) matchUniforms(workspace.diagnostics, *earlier, shader);
     }

@@ -39,6 +39,15 @@ void checkDerivativeGroups(Diagnostics& diagnostics, const Shader& shader) {
     }
 }
 
+// Vulkan, VUID-StandaloneSpirv-MeshEXT-07330 and -07331
+void checkMeshCounts(Diagnostics& diagnostics, const Shader& shader) {
+    for (const ModeGroup group : {ModeGroup::Vertices, ModeGroup::Primitives}) {
+        const ModeSetting& most = shader.mode(group);
+        if (most && most.value == 0)
+            diagnostics.error(most.loc, Diag::Layout, "'{}' must be at least 1", most.info->name.view());
+    }
+}
+
 void checkMeshIndices(Diagnostics& diagnostics, const Shader& shader) {
     const ModeSetting& primitive = shader.mode(ModeGroup::OutputPrimitive);
     for (const Variable* variable : shader.builtins) {
@@ -132,9 +141,15 @@ void checkLocationsTogether(Diagnostics& diagnostics, const Shader& shader) {
     std::map<std::pair<Storage, uint32_t>, RangeSet> taken;
     for (const Variable* variable : shader.globals) {
         const Qualifiers& qualifiers = variable->qualifiers;
-        if (!qualifiers.isInterface() || (inputsAlias && qualifiers.storage == Storage::In)) continue;
+        if (!qualifiers.isInterface()) continue;
+        const bool mayAlias = inputsAlias && qualifiers.storage == Storage::In;
         for (const Varying& varying : varyingsOf(*variable, shader.stage())) {
-            if (varying.location)
+            if (locationCount(*varying.type) > mostLocations) {
+                diagnostics.fatal(varying.loc, Diag::ResourceLimit,
+                                  "'{}' takes more than {} locations, which no device has", varying.name,
+                                  mostLocations);
+            }
+            if (varying.location && !mayAlias)
                 claimComponents(taken[{qualifiers.storage, qualifiers.layout[LayoutKey::Index]}], varying, diagnostics);
         }
     }
@@ -180,7 +195,10 @@ void completeModes(Workspace& workspace, Shader& shader) {
         setDefaultMode(workspace, shader, "equal_spacing");
         setDefaultMode(workspace, shader, "ccw");
     }
-    if (shader.stage() == Stage::Mesh) checkMeshIndices(workspace.diagnostics, shader);
+    if (shader.stage() == Stage::Mesh) {
+        checkMeshCounts(workspace.diagnostics, shader);
+        checkMeshIndices(workspace.diagnostics, shader);
+    }
     checkDerivativeGroups(workspace.diagnostics, shader);
     if (shader.mode(ModeGroup::PostDepthCoverage) && shader.dialect.wasRequested(Extension::ARB_post_depth_coverage)) {
         setDefaultMode(workspace, shader, "early_fragment_tests");

@@ -1,6 +1,10 @@
 #include "compiler/parse/parser.hpp"
-#include "compiler/sema/declarations.hpp"
-#include "compiler/sema/precision.hpp"
+#include "compiler/sema/core/precision.hpp"
+#include "compiler/sema/declarations/blocks.hpp"
+#include "compiler/sema/declarations/functions.hpp"
+#include "compiler/sema/declarations/redeclarations.hpp"
+#include "compiler/sema/declarations/variables.hpp"
+#include "compiler/sema/qualifiers/defaults.hpp"
 #include "compiler/sema/statements.hpp"
 
 namespace shaderkiln {
@@ -56,7 +60,7 @@ DeclarationStmt* Parser::declaration() {
     if (tokens_.accept(Semicolon)) {
         declareNothing(checker_, written, *type, loc);
     } else if (tokens_.at(LeftParen) && !written.loc) {
-        pendingConstructor_ = type;
+        deferConstructor(type, loc);
     } else if (tokens_.atIdentifier() && tokens_.at(LeftParen, 1)) {
         function(written, type, tokens_.take());
     } else {
@@ -133,7 +137,7 @@ DeclarationStmt* Parser::declarators(const WrittenQualifiers& written, const Typ
         if (declarator.variable) list.push_back(declarator);
     } while (tokens_.accept(Comma));
     tokens_.expect(Semicolon);
-    return make(DeclarationStmt{{StmtKind::Declaration, loc}, checker_.arena.copy(list)});
+    return from(loc, make(DeclarationStmt{{StmtKind::Declaration, loc}, checker_.arena.copy(list)}));
 }
 
 // initializer: assignment | '{' (initializer (',' initializer)* ','?)? '}'
@@ -168,15 +172,15 @@ void Parser::function(const WrittenQualifiers& written, const Type* returnType, 
     std::ranges::copy(attributes(), std::back_inserter(uses));
     header.attributes = attributesFor(checker_, AttributeSubject::Function, std::move(uses));
     if (!tokens_.at(LeftBrace) || !checker_.scopes.atGlobalScope()) {
-        declareFunction(checker_, written, header, false);
+        declareFunction(checker_, written, header, FunctionForm::Prototype);
         tokens_.expect(Semicolon);
         return;
     }
-    Function* defined = declareFunction(checker_, written, header, true);
+    Function* defined = declareFunction(checker_, written, header, FunctionForm::Definition);
     const NestedScope scope(checker_.scopes);
     beginBody(checker_, *defined);
-    // The parameters and the body share one scope, except in the first versions.
-    endBody(checker_, compound(!checker_.dialect.atLeast(110, 300)));
+    // GLSL 4.60 §4.2: the parameters and the body form a single scope. In GLSL ES 1.00 the body has its own.
+    endBody(checker_, compound(checker_.has(Feature::ParametersShareBodyScope) ? Scoping::Shared : Scoping::Own));
 }
 
 // parameters: '(' ('void' | qualifiers type (NAME dimensions)? (',' ...)*)?

@@ -1,6 +1,10 @@
 #include "compiler/parse/parser.hpp"
 #include "compiler/preprocess/condition.hpp"
-#include "compiler/sema/expressions.hpp"
+#include "compiler/sema/calls/calls.hpp"
+#include "compiler/sema/expressions/access.hpp"
+#include "compiler/sema/expressions/constructors.hpp"
+#include "compiler/sema/expressions/operators.hpp"
+#include "compiler/sema/expressions/primaries.hpp"
 
 namespace shaderkiln {
 namespace {
@@ -62,10 +66,11 @@ Operator prefixOperator(TokenKind kind) {
 
 // expression: assignment (',' assignment)*
 Expr* Parser::expression() {
+    const SourceLoc first = startOfExpression();
     Expr* left = assignment();
     while (tokens_.at(Comma)) {
         const SourceLoc loc = tokens_.take().loc;
-        left = checkBinary(checker_, Operator::Comma, left, assignment(), loc);
+        left = from(first, checkBinary(checker_, Operator::Comma, left, assignment(), loc));
     }
     return left;
 }
@@ -73,32 +78,35 @@ Expr* Parser::expression() {
 // assignment: conditional (assignment_operator assignment)?
 Expr* Parser::assignment() {
     const NestingGuard guard = nest();
+    const SourceLoc first = startOfExpression();
     Expr* target = conditional();
     const std::optional<Operator> op = assignmentsByToken[indexOf(tokens_.peek().kind)];
     if (!op) return target;
     const SourceLoc loc = tokens_.take().loc;
-    return checkAssignment(checker_, *op, target, assignment(), loc);
+    return from(first, checkAssignment(checker_, *op, target, assignment(), loc));
 }
 
 // conditional: binary ('?' expression ':' assignment)?
 Expr* Parser::conditional() {
+    const SourceLoc first = startOfExpression();
     Expr* condition = binary(1);
     if (!tokens_.at(Question)) return condition;
     const SourceLoc loc = tokens_.take().loc;
     const Within branching(checker_.body.branches);
     Expr* ifTrue = expression();
     tokens_.expect(Colon);
-    return checkConditional(checker_, condition, ifTrue, assignment(), loc);
+    return from(first, checkConditional(checker_, condition, ifTrue, assignment(), loc));
 }
 
 // binary: unary (operator unary)*, by precedence climbing
 Expr* Parser::binary(int minimumPrecedence) {
+    const SourceLoc first = startOfExpression();
     Expr* left = unary();
     while (precedenceOf(tokens_.peek().kind) >= minimumPrecedence) {
         const NestingGuard guard = nest();
         const Token token = tokens_.take();
         const Operator op = operatorsByToken[indexOf(token.kind)].value_or(Operator::None);
-        left = checkBinary(checker_, op, left, binary(precedenceOf(token.kind) + 1), token.loc);
+        left = from(first, checkBinary(checker_, op, left, binary(precedenceOf(token.kind) + 1), token.loc));
     }
     return left;
 }
@@ -106,51 +114,61 @@ Expr* Parser::binary(int minimumPrecedence) {
 // unary: prefix_operator unary | primary postfix
 Expr* Parser::unary() {
     const Operator op = pendingConstructor_ ? Operator::None : prefixOperator(tokens_.peek().kind);
-    if (op == Operator::None) return postfix(primary());
+    const SourceLoc first = startOfExpression();
+    if (op == Operator::None) return postfix(first, primary());
     const NestingGuard guard = nest();
-    const SourceLoc loc = tokens_.take().loc;
-    return checkUnary(checker_, op, unary(), loc);
+    tokens_.take();
+    return from(first, checkUnary(checker_, op, unary(), first));
 }
 
-// postfix: ('[' expression ']' | '.' NAME | '.' 'length' '(' ')' | '++' | '--')*
-Expr* Parser::postfix(Expr* operand) {
+// postfix: suffix*
+Expr* Parser::postfix(SourceLoc first, Expr* operand) {
     if (!tokens_.at(LeftBracket) && !tokens_.at(Dot) && !tokens_.at(PlusPlus) && !tokens_.at(MinusMinus))
         return operand;
     const NestingGuard guard = nest();
+    return postfix(first, from(first, suffixed(operand)));
+}
+
+// suffix: '[' expression ']' | '.' NAME | '.' 'length' '(' ')' | '++' | '--'
+Expr* Parser::suffixed(Expr* operand) {
     const Token token = tokens_.take();
     if (token.is(LeftBracket)) {
         Expr* index = expression();
         tokens_.expect(RightBracket);
-        return postfix(checkIndex(checker_, operand, index, token.loc));
+        return checkIndex(checker_, operand, index, token.loc);
     }
     if (!token.is(Dot)) {
         const Operator op = token.is(PlusPlus) ? Operator::PostIncrement : Operator::PostDecrement;
-        return postfix(checkUnary(checker_, op, operand, token.loc));
+        return checkUnary(checker_, op, operand, token.loc);
     }
     const Token field = tokens_.expectIdentifier();
     const bool isWide = field.isWord("length64");
     if ((!isWide && !field.isWord("length")) || !tokens_.at(LeftParen))
-        return postfix(checkField(checker_, operand, field.name, field.loc));
+        return checkField(checker_, operand, field.name, field.loc);
     SourceLoc end;
     if (!arguments(end).empty()) checker_.error(field.loc, Diag::Argument, "length() takes no arguments");
-    return postfix(checkLength(checker_, operand, isWide ? Scalar::Int64 : Scalar::Int, field.loc));
+    return checkLength(checker_, operand, isWide ? Scalar::Int64 : Scalar::Int, field.loc);
 }
 
-// primary: NUMBER | STRING | 'true' | 'false' | '(' expression ')' | (type | NAME | 'nonuniformEXT') arguments | NAME
+// primary: '(' expression ')' | atom
 Expr* Parser::primary() {
-    if (pendingConstructor_) return constructor(std::exchange(pendingConstructor_, nullptr));
+    const SourceLoc first = startOfExpression();
+    if (pendingConstructor_) return from(first, constructor(std::exchange(pendingConstructor_, nullptr), first));
+    if (!tokens_.accept(LeftParen)) return from(first, atom());
+    Expr* inner = expression();
+    tokens_.expect(RightParen);
+    return inner;
+}
+
+// atom: NUMBER | STRING | 'true' | 'false' | (type | NAME | 'nonuniformEXT') arguments | NAME
+Expr* Parser::atom() {
     const Token token = tokens_.peek();
     if (tokens_.accept(Number)) return checkNumber(checker_, token.spelling(), token.loc);
     if (tokens_.accept(String)) return checkString(checker_, token.spelling(), token.loc);
-    if (tokens_.accept(LeftParen)) {
-        Expr* inner = expression();
-        tokens_.expect(RightParen);
-        return inner;
-    }
     if (tokens_.accept(Keyword::True) || tokens_.accept(Keyword::False)) {
         return checker_.constant(token.loc, Scalar::Bool, Value::ofBool(token.isWord("true")));
     }
-    if (atType()) return constructor(typeSpecifier());
+    if (atType()) return constructor(typeSpecifier(), token.loc);
 
     SourceLoc end;
     const lang::Word* word = tokens_.word();
@@ -166,10 +184,15 @@ Expr* Parser::primary() {
     return checkCall(checker_, token.name, token.loc, std::move(operands), end);
 }
 
-Expr* Parser::constructor(const Type* type) {
+Expr* Parser::constructor(const Type* type, SourceLoc loc) {
     SourceLoc end;
     std::vector<Expr*> operands = arguments(end);
-    return checkConstructor(checker_, type, std::move(operands), end);
+    return checkConstructor(checker_, type, std::move(operands), {loc, end});
+}
+
+void Parser::deferConstructor(const Type* type, SourceLoc loc) {
+    pendingConstructor_ = type;
+    pendingConstructorLoc_ = loc;
 }
 
 // arguments: '(' ('void' | assignment (',' assignment)*)? ')'

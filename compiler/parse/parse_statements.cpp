@@ -1,7 +1,7 @@
 #include "compiler/parse/parser.hpp"
-#include "compiler/sema/declarations.hpp"
-#include "compiler/sema/expressions.hpp"
-#include "compiler/sema/loop_limits.hpp"
+#include "compiler/sema/core/loop_limits.hpp"
+#include "compiler/sema/declarations/variables.hpp"
+#include "compiler/sema/expressions/operators.hpp"
 #include "compiler/sema/statements.hpp"
 
 namespace shaderkiln {
@@ -11,7 +11,11 @@ using enum TokenKind;
 // statement: attributes (compound | if | switch | loop | jump | simple)
 Stmt* Parser::statement() {
     const NestingGuard guard = nest();
-    std::vector<AttributeUse> written = attributes();
+    const SourceLoc first = tokens_.loc();
+    return from(first, statementAfter(attributes()));
+}
+
+Stmt* Parser::statementAfter(std::vector<AttributeUse> written) {
     tokens_.adoptForeignKeyword();
     const Keyword keyword = tokens_.keyword();
     if (keyword == Keyword::If) return ifStatement(std::move(written));
@@ -25,10 +29,8 @@ Stmt* Parser::statement() {
         caseLabel();
         return nullptr;
     }
-    const bool isJump = keyword == Keyword::Break || keyword == Keyword::Continue || keyword == Keyword::Return ||
-                        (keyword >= Keyword::Discard && keyword <= Keyword::TerminateRay);
-    if (isJump) return jumpStatement();
-    return tokens_.at(LeftBrace) ? compound(true) : simpleStatement();
+    if (jumpKeywords.has(keyword)) return jumpStatement();
+    return tokens_.at(LeftBrace) ? compound(Scoping::Own) : simpleStatement();
 }
 
 // simple: declaration | expression? ';'
@@ -46,21 +48,23 @@ Stmt* Parser::simpleStatement() {
 }
 
 /// The body of a conditional or a loop.
-Stmt* Parser::branch(bool opensScope) {
+Stmt* Parser::branch(Scoping scoping) {
     const Within branching(checker_.body.branches);
-    const NestedScope scope(checker_.scopes, opensScope);
-    return tokens_.at(LeftBrace) ? compound(false) : statement();
+    const NestedScope scope(checker_.scopes, scoping);
+    return tokens_.at(LeftBrace) ? compound(Scoping::Shared) : statement();
 }
 
 // compound: '{' statement* '}'
-BlockStmt* Parser::compound(bool opensScope) {
-    const NestedScope scope(checker_.scopes, opensScope);
+BlockStmt* Parser::compound(Scoping scoping) {
+    const NestedScope scope(checker_.scopes, scoping);
     const SourceLoc loc = tokens_.expect(LeftBrace);
-    const std::vector<Stmt*> statements = statementsUntilBrace(false);
-    return make(BlockStmt{{StmtKind::Block, loc}, checker_.arena.copy(statements), tokens_.take().loc});
+    const std::vector<Stmt*> statements = statementsUntilBrace(Labels::Refused);
+    return from(loc, make(BlockStmt{{StmtKind::Block, loc}, checker_.arena.copy(statements), tokens_.take().loc}));
 }
 
-std::vector<Stmt*> Parser::statementsUntilBrace(bool takesLabels) {
+std::vector<Stmt*> Parser::statementsUntilBrace(Labels labels) {
+    const bool takesLabels = labels == Labels::Taken;
+    const bool startsUnreachable = checker_.body.followsJump;
     const int depth = tokens_.braceDepth();
     std::vector<Stmt*> statements;
     while (!tokens_.at(RightBrace)) {
@@ -69,7 +73,9 @@ std::vector<Stmt*> Parser::statementsUntilBrace(bool takesLabels) {
             const SourceLoc loc = tokens_.loc();
             const bool isLabel =
                 takesLabels && (tokens_.keyword() == Keyword::Case || tokens_.keyword() == Keyword::Default);
-            Stmt* next = isLabel ? caseLabel() : statement();
+            Stmt* next = isLabel ? from(loc, caseLabel()) : statement();
+            if (isLabel) checker_.body.followsJump = startsUnreachable;
+            if (next && leavesBlock(*next)) checker_.body.followsJump = true;
             // After a label even an empty statement counts.
             if (!next && takesLabels && !statements.empty()) next = make(DeclarationStmt{{StmtKind::Declaration, loc}});
             if (next) statements.push_back(next);
@@ -79,6 +85,7 @@ std::vector<Stmt*> Parser::statementsUntilBrace(bool takesLabels) {
             tokens_.recover(depth);
         }
     }
+    checker_.body.followsJump = startsUnreachable;
     return statements;
 }
 
@@ -93,11 +100,11 @@ Stmt* Parser::ifStatement(std::vector<AttributeUse> attributes) {
         tokens_.expect(LeftParen);
         current->condition = checkCondition(checker_, expression());
         tokens_.expect(RightParen);
-        current->then = branch(true);
+        current->then = branch(Scoping::Own);
         if (!tokens_.accept(Keyword::Else)) return first;
         link = &current->otherwise;
         if (tokens_.keyword() != Keyword::If) {
-            *link = branch(true);
+            *link = branch(Scoping::Own);
             return first;
         }
     }
@@ -115,7 +122,7 @@ Stmt* Parser::switchStatement(std::vector<AttributeUse> attributes) {
     const Within switching(checker_.body.switches);
     const Within branching(checker_.body.branches);
     const NestedScope scope(checker_.scopes);
-    result->statements = checker_.arena.copy(statementsUntilBrace(true));
+    result->statements = checker_.arena.copy(statementsUntilBrace(Labels::Taken));
     tokens_.take();
     checkSwitch(checker_, *result);
     return result;
@@ -154,7 +161,7 @@ Stmt* Parser::loopStatement(std::vector<AttributeUse> attributes) {
     const size_t outerIndices = indices.size();
     if (const Variable* index = checkLoopLimits(checker_, loop)) indices.push_back(index);
     const Within looping(checker_.body.loops);
-    loop.body = branch(loop.form == Form::DoWhile);
+    loop.body = branch(loop.form == Form::DoWhile ? Scoping::Own : Scoping::Shared);
     indices.resize(outerIndices);
 
     if (loop.form == Form::DoWhile) {
@@ -170,6 +177,7 @@ Stmt* Parser::loopStatement(std::vector<AttributeUse> attributes) {
 // condition: expression | qualifiers type NAME '=' initializer
 void Parser::loopCondition(LoopStmt& loop) {
     if (atQualifier() || atType()) {
+        const SourceLoc first = tokens_.loc();
         const WrittenQualifiers written = qualifiers();
         const Type* type = typeSpecifier();
         if (written.loc || !tokens_.at(LeftParen)) {
@@ -181,7 +189,7 @@ void Parser::loopCondition(LoopStmt& loop) {
             loop.condition = checkCondition(checker_, initializationOf(checker_, declared));
             return;
         }
-        pendingConstructor_ = type;
+        deferConstructor(type, first);
     }
     loop.condition = checkCondition(checker_, expression());
 }

@@ -1,9 +1,11 @@
 #include "compiler/parse/parser.hpp"
 #include "compiler/preprocess/condition.hpp"
-#include "compiler/sema/builtin_variables.hpp"
-#include "compiler/sema/cooperative.hpp"
-#include "compiler/sema/declarations.hpp"
-#include "compiler/sema/spelling.hpp"
+#include "compiler/sema/core/builtin_variables.hpp"
+#include "compiler/sema/core/spelling.hpp"
+#include "compiler/sema/declarations/types.hpp"
+#include "compiler/sema/qualifiers/intrinsics.hpp"
+#include "compiler/sema/qualifiers/qualifiers.hpp"
+#include "compiler/sema/types/cooperative_types.hpp"
 
 namespace shaderkiln {
 
@@ -99,8 +101,11 @@ Intrinsic* Parser::intrinsic() {
         }
         if (!argument.name && kind == Keyword::SpirvType && atType()) {
             const Type* type = typeSpecifier();
-            (tokens_.at(LeftParen) ? pendingConstructor_ : argument.type) = type;
-            if (argument.type) continue;
+            if (!tokens_.at(LeftParen)) {
+                argument.type = type;
+                continue;
+            }
+            deferConstructor(type, argument.loc);
         }
         argument.isId = kind == Keyword::SpirvType && tokens_.peek().isWord("spirv_id");
         if (argument.isId) tokens_.take();
@@ -164,9 +169,10 @@ const Type* Parser::structSpecifier() {
     const NestingGuard guard = nest();
     Token name = tokens_.take();
     name.name = {};
-    if (recordNesting_ > 0 && checker_.dialect.atLeast(120, 100)) {
+    // GLSL 4.60 §4.1.8: embedded structure definitions are not supported.
+    if (recordNesting_ > 0 && checker_.has(Feature::NoEmbeddedStructs)) {
         checker_.error(name.loc, Diag::InvalidType, "a structure cannot be defined within another, or within a block");
-    } else if (inParameters_ && checker_.dialect.atLeast(460, 300)) {
+    } else if (inParameters_ && checker_.has(Feature::NoStructsDefinedInParameters)) {
         checker_.lapse(name.loc, Diag::InvalidType, "a structure cannot be defined in a parameter");
     }
     if (!tokens_.at(LeftBrace)) name = tokens_.expectIdentifier();

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "compiler/parse/token_stream.hpp"
-#include "compiler/sema/written.hpp"
+#include "compiler/sema/qualifiers/written.hpp"
 
 namespace shaderkiln {
 
@@ -22,15 +22,26 @@ private:
         return checker_.arena.make(node);
     }
 
+    /// Gives a node that has just been completed its range.
+    template <typename Node>
+    Node* from(SourceLoc first, Node* node) {
+        if (node) node->range = tokens_.rangeFrom(first);
+        return node;
+    }
+
     // parse_expressions.cpp
     Expr* expression();
     Expr* assignment();
     Expr* conditional();
     Expr* binary(int minimumPrecedence);
     Expr* unary();
-    Expr* postfix(Expr* operand);
+    Expr* postfix(SourceLoc first, Expr* operand);
+    Expr* suffixed(Expr* operand);
     Expr* primary();
-    Expr* constructor(const Type* type);
+    Expr* atom();
+    Expr* constructor(const Type* type, SourceLoc loc);
+    SourceLoc startOfExpression() { return pendingConstructor_ ? pendingConstructorLoc_ : tokens_.loc(); }
+    void deferConstructor(const Type* type, SourceLoc loc);
     std::vector<Expr*> arguments(SourceLoc& end);
 
     // parse_types.cpp
@@ -61,10 +72,12 @@ private:
 
     // parse_statements.cpp
     Stmt* statement();
+    Stmt* statementAfter(std::vector<AttributeUse> written);
     Stmt* simpleStatement();
-    Stmt* branch(bool opensScope);
-    BlockStmt* compound(bool opensScope);
-    std::vector<Stmt*> statementsUntilBrace(bool takesLabels);
+    Stmt* branch(Scoping scoping);
+    BlockStmt* compound(Scoping scoping);
+    enum class Labels : uint8_t { Refused, Taken };
+    std::vector<Stmt*> statementsUntilBrace(Labels labels);
     Stmt* ifStatement(std::vector<AttributeUse> attributes);
     Stmt* switchStatement(std::vector<AttributeUse> attributes);
     Stmt* caseLabel();
@@ -77,6 +90,7 @@ private:
     Checker& checker_;
     /// A type that began a statement and turned out to be a constructor's. `primary` takes it.
     const Type* pendingConstructor_ = nullptr;
+    SourceLoc pendingConstructorLoc_;
     /// Those in front of the function that is about to be declared.
     std::vector<AttributeUse> leadingAttributes_;
     int nesting_ = 0;

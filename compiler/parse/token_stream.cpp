@@ -1,12 +1,12 @@
 #include "compiler/parse/token_stream.hpp"
 
-#include "compiler/sema/overloads.hpp"
+#include "compiler/sema/core/overloads.hpp"
 
 namespace shaderkiln {
 namespace {
 
 bool isKeywordLike(const lang::Word& word) {
-    return word.kind < lang::WordKind::Reserved;
+    return lang::keywordKinds.has(word.kind);
 }
 
 /// One character in UTF-8, or a stray byte. Many that end up in a shader by accident cannot be seen.
@@ -36,7 +36,9 @@ const lang::Word* TokenStream::classify(const Token& token) {
     if (isNeverKeyword_.get(token.name) != 0) return nullptr;
     const Dialect& dialect = checker_.dialect;
     const std::span<const lang::Word> words = wordsOf(token.name);
-    if (std::ranges::none_of(words, [](const lang::Word& word) { return word.kind <= lang::WordKind::Reserved; })) {
+    if (std::ranges::none_of(words, [](const lang::Word& word) {
+            return isKeywordLike(word) || word.kind == lang::WordKind::Reserved;
+        })) {
         isNeverKeyword_[token.name] = 1;
         return nullptr;
     }
@@ -66,6 +68,7 @@ void TokenStream::readToken() {
 
 Token TokenStream::take() {
     const Token token = peek();
+    latest_ = token.loc;
     if (--count_ != 0) std::shift_left(ahead_.begin(), ahead_.end(), 1);
     if (token.is(TokenKind::LeftBrace)) ++braceDepth_;
     if (token.is(TokenKind::RightBrace) && braceDepth_ > 0) --braceDepth_;

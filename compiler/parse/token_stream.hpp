@@ -4,7 +4,7 @@
 #include <exception>
 
 #include "compiler/preprocess/preprocessor.hpp"
-#include "compiler/sema/checker.hpp"
+#include "compiler/sema/core/checker.hpp"
 
 namespace shaderkiln {
 
@@ -21,6 +21,8 @@ public:
     const Token& peek(size_t ahead = 0) { return entry(ahead).token; }
     SourceLoc loc() { return peek().loc; }
     Token take();
+    /// From `first` to the token that was taken last.
+    SourceRange rangeFrom(SourceLoc first) const { return {first, latest_}; }
 
     bool at(TokenKind kind, size_t ahead = 0) { return peek(ahead).is(kind); }
     bool accept(TokenKind kind) {
@@ -65,6 +67,7 @@ private:
     NameMap<uint8_t> isNeverKeyword_;  ///< Spares the shader's own names a search of the tables each time.
     std::array<Entry, 3> ahead_;
     size_t count_ = 0;
+    SourceLoc latest_;
     int braceDepth_ = 0;
 };
 

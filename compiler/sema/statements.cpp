@@ -1,8 +1,7 @@
 #include "compiler/sema/statements.hpp"
 
-#include "compiler/sema/conversions.hpp"
-#include "compiler/sema/expressions.hpp"
-#include "compiler/sema/precision.hpp"
+#include "compiler/sema/core/conversions.hpp"
+#include "compiler/sema/core/precision.hpp"
 
 namespace shaderkiln {
 namespace {
@@ -36,8 +35,8 @@ bool hasCode(const Stmt* stmt) {
 }
 
 AttributeSubject subjectOf(Attribute attribute) {
-    if (attribute <= Attribute::DontFlatten) return AttributeSubject::Selection;
-    return attribute <= Attribute::PartialCount ? AttributeSubject::Loop : AttributeSubject::Function;
+    if (selectionAttributes.has(attribute)) return AttributeSubject::Selection;
+    return functionAttributes.has(attribute) ? AttributeSubject::Function : AttributeSubject::Loop;
 }
 
 }  // namespace
@@ -56,7 +55,8 @@ void checkJump(Checker& checker, JumpStmt& jump) {
 Expr* checkSelector(Checker& checker, Expr* selector) {
     selector = useValue(checker, selector);
     if (selector->isError() || isSwitchable(*selector->type)) return selector;
-    return checker.invalid(selector->loc, Diag::TypeMismatch, "a switch needs int or uint, not {}", *selector->type);
+    return checker.invalid(selector->range.first, Diag::TypeMismatch, "a switch needs int or uint, not {}",
+                           *selector->type);
 }
 
 void checkSwitch(Checker& checker, const SwitchStmt& statement) {
@@ -108,7 +108,7 @@ std::optional<AttributeUse> checkAttribute(Checker& checker, Name name, std::spa
     }
     checker.require(*word->gate, loc, name);
     const auto attribute = word->as<Attribute>();
-    const bool takesValue = attribute >= Attribute::DependencyLength && attribute <= Attribute::PartialCount;
+    const bool takesValue = attributesWithValue.has(attribute);
     if (arguments.size() != (takesValue ? 1 : 0)) {
         checker.warning(loc, Diag::Attribute, "'{}' takes {}, and is ignored", name,
                         takesValue ? "one argument" : "no arguments");

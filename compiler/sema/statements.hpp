@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compiler/sema/checker.hpp"
+#include "compiler/sema/core/checker.hpp"
 
 namespace shaderkiln {
 

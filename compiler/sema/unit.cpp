@@ -1,11 +1,12 @@
+#include "compiler/sema/unit.hpp"
+
 #include "compiler/analysis/precise.hpp"
-#include "compiler/sema/declarations.hpp"
+#include "compiler/ast/verify.hpp"
 
 namespace shaderkiln {
 namespace {
 
 std::optional<Feature> featureFor(Stage stage) {
-    if (rayStages.has(stage)) return Feature::RayStages;
     switch (stage) {
         case Stage::TessControl:
         case Stage::TessEvaluation: return Feature::TessellationStages;
@@ -13,13 +14,22 @@ std::optional<Feature> featureFor(Stage stage) {
         case Stage::Compute: return Feature::ComputeStage;
         case Stage::Task:
         case Stage::Mesh: return Feature::EXT_mesh_shader;
-        default: return std::nullopt;
+        case Stage::RayGeneration:
+        case Stage::Intersection:
+        case Stage::AnyHit:
+        case Stage::ClosestHit:
+        case Stage::Miss:
+        case Stage::Callable: return Feature::RayStages;
+        case Stage::Vertex:
+        case Stage::Fragment: break;
     }
+    return std::nullopt;
 }
 
 void makeOutputsInvariant(Checker& checker) {
     const Shader& shader = checker.shader;
-    if (checker.stage() == Stage::Fragment && checker.dialect.atLeast(120, 300)) {
+    // GLSL 4.60 §4.8.1
+    if (checker.stage() == Stage::Fragment && checker.has(Feature::NoInvariantAllInFragments)) {
         checker.error(shader.pragmas.invariantAll, Diag::Qualifier,
                       "a fragment shader cannot make all outputs invariant");
     }
@@ -105,7 +115,9 @@ void finishUnit(Checker& checker) {
     if (shader.pragmas.variablePointers && checker.target().isSpirv() && !checker.target().hasSpirv(3)) {
         checker.error(shader.start, Diag::Unavailable, "'#pragma use_variable_pointers' needs SPIR-V 1.3");
     }
-    if (shader.mentionsPrecise && checker.workspace.diagnostics.errorCount() == 0) propagatePrecise(shader);
+    if (checker.workspace.diagnostics.errorCount() != 0) return;
+    verifyTree(shader);
+    if (shader.mentionsPrecise) propagatePrecise(shader);
 }
 
 }  // namespace shaderkiln

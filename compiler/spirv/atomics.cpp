@@ -1,4 +1,9 @@
+#include "compiler/spirv/atomics.hpp"
+
+#include "compiler/spirv/constants.hpp"
 #include "compiler/spirv/expressions.hpp"
+#include "compiler/spirv/memory.hpp"
+#include "compiler/spirv/places.hpp"
 #include "compiler/spirv/types.hpp"
 
 namespace shaderkiln::spirv {
@@ -38,8 +43,7 @@ void useAtomicType(Emitter& emitter, Op op, Scalar scalar) {
 }
 
 Id texelPointer(Emitter& emitter, const Expr& call, Place& image) {
-    if (image.representation.format == spv::ImageFormat::Unknown)
-        emitter.refuse(call.loc, "an atomic operation needs an image with a format");
+    SHADERKILN_CHECK(image.representation.format != spv::ImageFormat::Unknown);
     const Id pointer = pointerOf(emitter, image);
     const Id coordinate = valueOf(emitter, call.operand(1));
     const Expr* sample = call.argument(Role::Sample);

@@ -1,5 +1,17 @@
+#include "compiler/spirv/builtins.hpp"
+
+#include "compiler/spirv/atomics.hpp"
+#include "compiler/spirv/constants.hpp"
+#include "compiler/spirv/conversions.hpp"
+#include "compiler/spirv/cooperative.hpp"
 #include "compiler/spirv/expressions.hpp"
+#include "compiler/spirv/images.hpp"
+#include "compiler/spirv/memory.hpp"
+#include "compiler/spirv/operators.hpp"
+#include "compiler/spirv/places.hpp"
+#include "compiler/spirv/sized_bits.hpp"
 #include "compiler/spirv/types.hpp"
+#include "compiler/spirv/variables.hpp"
 
 namespace shaderkiln::spirv {
 namespace {
@@ -123,7 +135,6 @@ Id applyForPair(Emitter& emitter, const Expr& call, Arguments& arguments) {
 
 /// SPIR-V interpolates a whole input or one component, so a longer swizzle is applied afterwards.
 Id interpolate(Emitter& emitter, const Expr& call) {
-    if (call.type->scalar() == Scalar::Double) emitter.refuse(call.loc, "SPIR-V cannot interpolate a double");
     Place place = placeOf(emitter, call.operand());
     const Operands operands = concatenate({pointerOf(emitter, place)}, valuesOf(emitter, call.operands.subspan(1)));
     const Id value = apply(emitter, call.overload(), typeOf(emitter, *place.type), operands);
@@ -132,8 +143,6 @@ Id interpolate(Emitter& emitter, const Expr& call) {
 
 /// SPIR-V has derivatives of 32-bit values only.
 Id derive(Emitter& emitter, const Expr& call) {
-    if (call.type->scalar() == Scalar::Double) emitter.refuse(call.loc, "SPIR-V has no derivative of a double");
-    requireDerivatives(emitter, call.loc);
     const Type& single = *withScalar(*call.type, Scalar::Float);
     const Id value = convert(emitter, {valueOf(emitter, call.operand()), call.type}, single);
     emitter.locate(call.loc);
@@ -181,21 +190,9 @@ std::optional<Id> prepare(Emitter& emitter, const Expr& call, Operands& inputs) 
     return std::nullopt;
 }
 
-/// Only here is the layout known, which another unit may give.
-void checkMeshCounts(Emitter& emitter, const Expr& call) {
-    for (const ModeGroup group : {ModeGroup::Vertices, ModeGroup::Primitives}) {
-        const Expr& count = call.operand(group == ModeGroup::Vertices ? 0 : 1);
-        const ModeSetting& most = emitter.shader.mode(group);
-        if (count.isConstant() && count.values()[0].bits() > most.value) {
-            emitter.workspace.diagnostics.error(count.loc, Diag::Argument, "this is more than '{}' allows",
-                                                most.text());
-        }
-    }
-}
-
 Id callByDefinition(Emitter& emitter, const Expr& call) {
     const lang::Overload& overload = call.overload();
-    if (overload.is(Op::SetMeshOutputsEXT)) checkMeshCounts(emitter, call);
+
     Arguments arguments = evaluate(emitter, call);
     if (const std::optional<Id> result = prepare(emitter, call, arguments.inputs)) return *result;
     switch (overload.lowering->hook) {
@@ -226,22 +223,15 @@ Id callByDefinition(Emitter& emitter, const Expr& call) {
 
 }  // namespace
 
-void requireDerivatives(Emitter& emitter, SourceLoc loc) {
-    if (emitter.hasDerivatives()) return;
-    emitter.workspace.diagnostics.fatal(
-        loc, Diag::MissingLayout,
-        "this call is reached, so the shader needs derivatives, as from 'layout(derivative_group_quadsKHR) in;'");
-}
-
 Id callBuiltin(Emitter& emitter, const Expr& call) {
     const lang::Lowering& lowering = *call.overload().lowering;
     emitter.locate(call.loc);
     for (const Capability capability : lowering.capabilities) emitter.module.require(capability);
-    if (isCooperative(lowering.hook)) return callCooperative(emitter, call);
+    if (cooperativeHooks.has(lowering.hook)) return callCooperative(emitter, call);
     useArithmetic(emitter, *call.type);
     for (const Expr* argument : call.operands) useArithmetic(emitter, *argument->type);
-    if (lowering.hook >= Hook::Sample && lowering.hook <= Hook::SubpassLoad) return callImageFunction(emitter, call);
-    if (lowering.hook >= Hook::Atomic && lowering.hook <= Hook::CounterDecrement) return callAtomic(emitter, call);
+    if (imageHooks.has(lowering.hook)) return callImageFunction(emitter, call);
+    if (atomicHooks.has(lowering.hook)) return callAtomic(emitter, call);
     if (call.argument(Role::Interpolant)) return interpolate(emitter, call);
     switch (lowering.hook) {
         case Hook::Barrier:

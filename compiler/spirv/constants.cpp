@@ -1,4 +1,7 @@
+#include "compiler/spirv/constants.hpp"
+
 #include "compiler/spirv/expressions.hpp"
+#include "compiler/spirv/intrinsics.hpp"
 #include "compiler/spirv/types.hpp"
 
 namespace shaderkiln::spirv {
@@ -51,7 +54,7 @@ Id constantOf(Emitter& emitter, Scalar scalar, Value value) {
 Id constantOf(Emitter& emitter, const Type& type, std::span<const Value> values) {
     if (!type.isArray()) return takeConstant(emitter, type, values);
     // A large table may be mentioned many times.
-    Id& id = emitter.compositeConstants[{values.data(), typeOf(emitter, type)}];
+    Id& id = emitter.constants.arrays[{values.data(), typeOf(emitter, type)}];
     if (id == 0) id = takeConstant(emitter, type, values);
     return id;
 }
@@ -73,8 +76,9 @@ Id uniformConstant(Emitter& emitter, const Type& type, int value) {
 
 Id specializedValueOf(Emitter& emitter, const Variable& variable) {
     if (variable.isBuiltin() && variable.builtin->hasBuiltIn) return workgroupSizeOf(emitter);
-    if (const auto known = emitter.globals.find(&variable); known != emitter.globals.end()) return known->second.id;
-    const NestingGuard guard(emitter.specializationDepth, emitter.workspace.diagnostics, variable.loc);
+    if (const auto known = emitter.variables.globals.find(&variable); known != emitter.variables.globals.end())
+        return known->second.id;
+    const NestingGuard guard(emitter.constants.depth, emitter.workspace.diagnostics, variable.loc);
     const Id id = variable.value
                       ? constantValueOf(emitter, *variable.value)
                       : declareSpecializable(emitter, variable.type->scalar(), variable.defaultValue->values()[0],
@@ -82,7 +86,7 @@ Id specializedValueOf(Emitter& emitter, const Variable& variable) {
     emitter.name(id, variable.name.text());
     if (!variable.value && isRelaxed(variable.qualifiers.precision))
         emitter.module.decorate(id, Decoration::RelaxedPrecision);
-    emitter.globals[&variable] = {.id = id, .isPointer = false};
+    emitter.variables.globals[&variable] = {.id = id, .isPointer = false};
     return id;
 }
 
@@ -90,7 +94,7 @@ Id localSizeOf(Emitter& emitter, size_t axis) {
     const ModeSetting& specialized = emitter.shader.localSizeId(axis);
     const uint32_t size = emitter.shader.localSize(axis);
     if (!specialized) return uintConstant(emitter, size);
-    Id& id = emitter.localSizes[axis];
+    Id& id = emitter.constants.localSizes[axis];
     if (id == 0)
         id = declareSpecializable(emitter, Scalar::Uint, Value::ofInteger(size, Scalar::Uint), specialized.value);
     return id;

@@ -1,3 +1,6 @@
+#include "compiler/spirv/conversions.hpp"
+
+#include "compiler/spirv/constants.hpp"
 #include "compiler/spirv/expressions.hpp"
 #include "compiler/spirv/types.hpp"
 
@@ -12,11 +15,8 @@ Type retyped(Type type, Scalar scalar) {
 
 /// Whether only a storage extension has brought the type, so that it converts to its 32-bit kin and nothing else.
 bool isStorageOnly(const Emitter& emitter, Scalar scalar) {
-    if (bitWidth(scalar) >= 32 || lacksArithmetic(scalar)) return false;
-    const Feature arithmetic = isFloating(scalar)      ? Feature::Float16Arithmetic
-                               : bitWidth(scalar) == 8 ? Feature::Int8Arithmetic
-                                                       : Feature::Int16Arithmetic;
-    return !emitter.shader.dialect.everHad(arithmetic);
+    return std::ranges::any_of(lang::infoOf(scalar).arithmetic,
+                               [&](Feature feature) { return !emitter.shader.dialect.everHad(feature); });
 }
 
 Scalar widened(Scalar scalar) {
@@ -25,7 +25,7 @@ Scalar widened(Scalar scalar) {
 
 Id changeSign(Emitter& emitter, Id value, const Type& to) {
     useArithmetic(emitter, to);
-    if (!emitter.specializing) return emitter.emit(Op::Bitcast, typeOf(emitter, to), {value});
+    if (!emitter.buildsConstants()) return emitter.emit(Op::Bitcast, typeOf(emitter, to), {value});
     return emitter.emit(Op::IAdd, typeOf(emitter, to), {value, uniformConstant(emitter, to, 0)});
 }
 
@@ -38,11 +38,11 @@ Id convertInteger(Emitter& emitter, Typed value, const Type& to) {
     }
     if (isSigned(from) || bits < bitWidth(from)) {
         const bool staysUnsigned =
-            isUnsigned(from) && isUnsigned(to.scalar()) && (!emitter.specializing || emitter.hasSpirv(4));
+            isUnsigned(from) && isUnsigned(to.scalar()) && (!emitter.buildsConstants() || emitter.hasSpirv(4));
         return emitter.emit(staysUnsigned ? Op::UConvert : Op::SConvert, typeOf(emitter, to), {value.id});
     }
     // Before SPIR-V 1.4 a specialization constant can only be extended by its sign.
-    if (emitter.specializing && !emitter.hasSpirv(4)) {
+    if (emitter.buildsConstants() && !emitter.hasSpirv(4)) {
         std::array<Value, 4> mask{};
         mask.fill(Value::ofInteger(UINT64_MAX, from));
         const Id extended = emitter.emit(Op::SConvert, typeOf(emitter, to), {value.id});
@@ -151,7 +151,7 @@ Id constructNumeric(Emitter& emitter, const Type& type, std::span<const Typed> a
     for (const Typed& argument : arguments) {
         given += componentCount(*argument.type);
         usesWholes = usesWholes && (type.isMatrix() ? sameType(*argument.type, *indexedType(type))
-                                                    : !argument.type->isMatrix() && !emitter.specializing);
+                                                    : !argument.type->isMatrix() && !emitter.buildsConstants());
         parts.push_back(argument.id);
     }
     if (!usesWholes || given != componentCount(type)) {
@@ -195,7 +195,7 @@ Id convert(Emitter& emitter, Typed value, const Type& to) {
             return emitter.emit(changesUse ? Op::CooperativeMatrixConvertNV : Op::Bitcast, typeOf(emitter, to),
                                 {value.id});
     }
-    if (emitter.specializing) useArithmetic(emitter, to);
+    if (emitter.buildsConstants()) useArithmetic(emitter, to);
     if (!to.isMatrix()) return convertComponents(emitter, value, to);
     Operands columns;
     for (uint32_t index = 0; index < to.columns(); ++index) {
@@ -207,7 +207,7 @@ Id convert(Emitter& emitter, Typed value, const Type& to) {
 
 Id narrowedConstant(Emitter& emitter, const Expr& expr) {
     const Type& type = *expr.type;
-    if (emitter.specializing || emitter.body.block == 0 || !type.isScalarOrVector() ||
+    if (emitter.buildsConstants() || emitter.body.block == 0 || !type.isScalarOrVector() ||
         !isStorageOnly(emitter, type.scalar()))
         return 0;
     const Type& wide = *withScalar(type, widened(type.scalar()));

@@ -1,8 +1,12 @@
 // The functions on cooperative matrices and tensor layouts.
 
+#include "compiler/spirv/cooperative.hpp"
+
 #include <algorithm>
 
 #include "compiler/spirv/expressions.hpp"
+#include "compiler/spirv/memory.hpp"
+#include "compiler/spirv/places.hpp"
 #include "compiler/spirv/types.hpp"
 
 namespace shaderkiln::spirv {
@@ -32,7 +36,10 @@ Operands tensorOperands(Emitter& emitter, const Expr& call, const Operands& valu
     return concatenate(std::move(operands), {values.begin() + 1, values.end()});
 }
 
-void transfer(Emitter& emitter, const Expr& call, Op op, bool writes, bool isTensor) {
+void transfer(Emitter& emitter, const Expr& call, Op op) {
+    const Hook hook = call.overload().lowering->hook;
+    const bool writes = hook == Hook::CoopMatStore || hook == Hook::TensorStore;
+    const bool isTensor = hook == Hook::TensorLoad || hook == Hook::TensorStore;
     Place matrix = writes ? Place() : placeOf(emitter, call.operand());
     // A tensor load keeps the elements that its view clips.
     const Id value = writes ? valueOf(emitter, call.operand()) : isTensor ? load(emitter, matrix) : 0;
@@ -46,7 +53,7 @@ void transfer(Emitter& emitter, const Expr& call, Op op, bool writes, bool isTen
     emitter.locate(call.loc);
     Operands operands = {pointerOf(emitter, memory)};
     if (value != 0) operands.push_back(value);
-    const Operands access = memoryOperands(emitter, memory, writes);
+    const Operands access = memoryOperands(emitter, memory, writes ? Access::Write : Access::Read);
     operands =
         concatenate(std::move(operands), (isTensor ? tensorOperands : stridedOperands)(emitter, call, values, access));
     if (writes) {
@@ -80,11 +87,11 @@ void transform(Emitter& emitter, const Expr& call, Op op) {
 
 Id callCooperative(Emitter& emitter, const Expr& call) {
     const auto op = static_cast<Op>(call.overload().opcode);
-    switch (const Hook hook = call.overload().lowering->hook) {
+    switch (call.overload().lowering->hook) {
         case Hook::CoopMatLoad:
-        case Hook::CoopMatStore: transfer(emitter, call, op, hook == Hook::CoopMatStore, false); return 0;
+        case Hook::CoopMatStore:
         case Hook::TensorLoad:
-        case Hook::TensorStore: transfer(emitter, call, op, hook == Hook::TensorStore, true); return 0;
+        case Hook::TensorStore: transfer(emitter, call, op); return 0;
         case Hook::CoopMatMulAdd: return multiply(emitter, call);
         case Hook::TensorCreate: return emitter.emit(op, typeOf(emitter, *call.type), {});
         case Hook::TensorUpdate: return emitter.emit(op, typeOf(emitter, *call.type), valuesOf(emitter, call.operands));

@@ -1,7 +1,12 @@
 // Copying values between memory that is laid out and memory that is not.
 
-#include "compiler/spirv/expressions.hpp"
+#include "compiler/spirv/copies.hpp"
+
+#include "compiler/spirv/constants.hpp"
+#include "compiler/spirv/conversions.hpp"
+#include "compiler/spirv/memory.hpp"
 #include "compiler/spirv/types.hpp"
+#include "compiler/spirv/variables.hpp"
 
 namespace shaderkiln::spirv {
 namespace {

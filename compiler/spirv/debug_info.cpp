@@ -2,8 +2,11 @@
 
 #include "compiler/base/paths.hpp"
 #include "compiler/lang/spirv_format.hpp"
+#include "compiler/spirv/constants.hpp"
 #include "compiler/spirv/expressions.hpp"
+#include "compiler/spirv/places.hpp"
 #include "compiler/spirv/types.hpp"
+#include "compiler/spirv/variables.hpp"
 
 namespace shaderkiln::spirv {
 namespace {

@@ -1,5 +1,6 @@
+#include "compiler/spirv/constants.hpp"
 #include "compiler/spirv/debug_info.hpp"
-#include "compiler/spirv/expressions.hpp"
+#include "compiler/spirv/places.hpp"
 #include "compiler/spirv/types.hpp"
 
 namespace shaderkiln::spirv {

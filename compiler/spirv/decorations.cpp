@@ -1,4 +1,6 @@
-#include "compiler/spirv/types.hpp"
+#include "compiler/spirv/decorations.hpp"
+
+#include "compiler/spirv/intrinsics.hpp"
 
 namespace shaderkiln::spirv {
 namespace {
@@ -80,10 +82,6 @@ void decorateOutput(Emitter& emitter, Decorated& subject, const Variable& variab
     subject.add(Decoration::XfbStride, {stride == emitter.shader.feedbackStrides.end() ? 0 : stride->second.bytes});
 }
 
-bool isColorOutput(const Variable& variable) {
-    return variable.qualifiers.storage == Storage::Out && !(variable.isBuiltin() && variable.builtin->hasBuiltIn);
-}
-
 bool isSharedBlock(const Variable* variable) {
     return variable->qualifiers.storage == Storage::Shared && variable->isBlock();
 }
@@ -93,7 +91,8 @@ bool isSharedBlock(const Variable* variable) {
 void useBuiltin(Emitter& emitter, const lang::VariableInfo& builtin) {
     ModuleBuilder& module = emitter.module;
     const bool isLayer = builtin.builtIn == BuiltIn::Layer;
-    if ((isLayer || builtin.builtIn == BuiltIn::ViewportIndex) && emitter.stage() < Stage::Geometry) {
+    if ((isLayer || builtin.builtIn == BuiltIn::ViewportIndex) &&
+        (vertexProcessingStages - StageSet{Stage::Geometry}).has(emitter.stage())) {
         module.require(!emitter.hasSpirv(5) ? Capability::ShaderViewportIndexLayerEXT
                        : isLayer            ? Capability::ShaderLayer
                                             : Capability::ShaderViewportIndex);
@@ -109,8 +108,10 @@ bool isVolatileBuiltin(const Emitter& emitter, const lang::VariableInfo* builtin
     if (which == BuiltIn::HelperInvocation) return emitter.hasSpirv(6);
     if (which == BuiltIn::RayTmaxKHR) return emitter.stage() == Stage::Intersection;
     // An invocation may move to another subgroup while it traces a ray.
-    const bool isOfSubgroup = which == BuiltIn::SubgroupSize || which == BuiltIn::SubgroupLocalInvocationId ||
-                              (which >= BuiltIn::SubgroupEqMask && which <= BuiltIn::SubgroupLtMask);
+    constexpr auto ofSubgroups = std::to_array(
+        {BuiltIn::SubgroupSize, BuiltIn::SubgroupLocalInvocationId, BuiltIn::SubgroupEqMask, BuiltIn::SubgroupGeMask,
+         BuiltIn::SubgroupGtMask, BuiltIn::SubgroupLeMask, BuiltIn::SubgroupLtMask});
+    const bool isOfSubgroup = std::ranges::count(ofSubgroups, which) != 0;
     return isOfSubgroup && rayStages.has(emitter.stage()) && emitter.stage() != Stage::AnyHit;
 }
 
@@ -118,7 +119,8 @@ void decorateMemory(Emitter& emitter, Id id, std::optional<uint32_t> member, Fla
     Decorated(emitter, id, member).addMemory(flags);
 }
 
-void decorateAliasing(Emitter& emitter, Id id, const Type& type, FlagSet flags, bool isPointer) {
+void decorateAliasing(Emitter& emitter, Id id, const Type& type, FlagSet flags, Holder holder) {
+    const bool isPointer = holder == Holder::Pointer;
     if (!type.innermost().is(TypeKind::Reference) || (!isPointer && type.isArray())) return;
     if (flags.has(Flag::Restrict)) {
         emitter.module.decorate(id, isPointer ? Decoration::RestrictPointer : Decoration::Restrict);
@@ -172,11 +174,7 @@ void decorateGlobal(Emitter& emitter, Id id, const Variable& variable) {
         }
     } else if (variable.isBuiltin() && !variable.isBlock()) {
         // gl_FragColor or gl_FragData.
-        const auto isOther = [&](const Variable* other) { return other != &variable && isColorOutput(*other); };
-        if (std::ranges::any_of(emitter.shader.globals, isOther) ||
-            std::ranges::any_of(emitter.shader.builtins, isOther)) {
-            emitter.refuse(variable.loc, "in SPIR-V, '{}' must be the only colour output", variable.name);
-        }
+
         subject.add(Decoration::Location, {0U});
     }
     // The members of a block have these already.
@@ -186,9 +184,8 @@ void decorateGlobal(Emitter& emitter, Id id, const Variable& variable) {
     if (variable.isBlock() && variable.qualifiers.has(Flag::PerVertex)) qualifiers.flags.add(Flag::PerVertex);
     subject.addCommon(qualifiers);
 
-    const bool isRayData =
-        qualifiers.storage >= Storage::RayPayload && qualifiers.storage <= Storage::HitObjectAttribute;
-    if (!isRayData && !(qualifiers.isResource() && emitter.target().isVulkan()))
+    if (!traitsOf(qualifiers.storage).has(StorageTrait::LocationIsHandle) &&
+        !(qualifiers.isResource() && emitter.target().isVulkan()))
         subject.addValue(qualifiers, LayoutKey::Location, Decoration::Location);
     subject.addValue(qualifiers, LayoutKey::Index, Decoration::Index);
     subject.addValue(qualifiers, LayoutKey::InputAttachmentIndex, Decoration::InputAttachmentIndex);
@@ -205,7 +202,7 @@ void decorateGlobal(Emitter& emitter, Id id, const Variable& variable) {
     if (qualifiers.storage == Storage::Out) decorateOutput(emitter, subject, variable);
     if (isSharedBlock(&variable) && std::ranges::count_if(emitter.shader.globals, isSharedBlock) > 1)
         subject.add(Decoration::Aliased);
-    decorateAliasing(emitter, id, *variable.type, qualifiers.flags, true);
+    decorateAliasing(emitter, id, *variable.type, qualifiers.flags, Holder::Pointer);
 }
 
 }  // namespace shaderkiln::spirv

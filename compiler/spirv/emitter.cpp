@@ -14,17 +14,18 @@ Emitter::Emitter(Workspace& sharedWorkspace, const Shader& linked)
 Emitter::~Emitter() = default;
 
 Id Emitter::emit(Op op, Id type, const Operands& operands) {
-    if (specializing) {
+    if (buildsConstants()) {
         if (op == Op::CompositeConstruct) return module.share(Op::SpecConstantComposite, type, operands);
         return module.share(Op::SpecConstantOp, type, concatenate({op}, operands));
     }
     const Id id = module.newId();
     prepareFor(op);
     module.append(body.code, op, {type, id}, operands);
-    return latestComputed = id;
+    return body.latestResult = id;
 }
 
 void Emitter::perform(Op op, const Operands& operands) {
+    SHADERKILN_CHECK(!buildsConstants());
     prepareFor(op);
     module.append(body.code, op, operands);
 }
@@ -49,6 +50,7 @@ void Emitter::terminate(Op op, const Operands& operands) {
 }
 
 void Emitter::openBlock(Id label) {
+    SHADERKILN_CHECK(body.block == 0);
     module.append(body.code, Op::Label, {label});
     body.block = label;
     if (debug) debug->forgetLine();
@@ -59,18 +61,18 @@ void Emitter::name(Id id, std::string_view text) {
 }
 
 void Emitter::relax(Id id, Precision precision) {
-    if (isRelaxed(precision) && !specializing) module.decorate(id, Decoration::RelaxedPrecision);
+    if (isRelaxed(precision) && !buildsConstants()) module.decorate(id, Decoration::RelaxedPrecision);
 }
 
 void Emitter::markNonUniform(Id id) {
     // In a module that has a descriptor heap, Vulkan takes every access to be non-uniform.
-    if (heaps.empty()) module.decorate(id, Decoration::NonUniform);
+    if (heaps.variables.empty()) module.decorate(id, Decoration::NonUniform);
 }
 
 void Emitter::locate(SourceLoc loc) {
     if (!loc) return;
     module.setLoc(loc);
-    if (debug && !specializing) debug->setLine(loc);
+    if (debug && !buildsConstants()) debug->setLine(loc);
 }
 
 }  // namespace shaderkiln::spirv

@@ -1,6 +1,14 @@
 #include "compiler/spirv/expressions.hpp"
 
+#include "compiler/spirv/builtins.hpp"
+#include "compiler/spirv/constants.hpp"
+#include "compiler/spirv/conversions.hpp"
+#include "compiler/spirv/functions.hpp"
+#include "compiler/spirv/memory.hpp"
+#include "compiler/spirv/operators.hpp"
+#include "compiler/spirv/places.hpp"
 #include "compiler/spirv/types.hpp"
+#include "compiler/spirv/variables.hpp"
 
 namespace shaderkiln::spirv {
 namespace {
@@ -91,8 +99,9 @@ Id variableValue(Emitter& emitter, const Expr& expr) {
 }
 
 Id access(Emitter& emitter, const Expr& expr) {
-    // Nothing can use a block, or several opaque values, as a whole. Only the indices matter.
-    if (expr.type->innermost().is(TypeKind::Block) || (containsOpaque(*expr.type) && !expr.type->isOpaque())) {
+    // Nothing can use a block, an unsized array or several opaque values as a whole. Only the indices matter.
+    if (expr.type->innermost().is(TypeKind::Block) || expr.type->isUnsizedArray() ||
+        (containsOpaque(*expr.type) && !expr.type->isOpaque())) {
         placeOf(emitter, expr);
         return 0;
     }
@@ -123,8 +132,7 @@ Id length(Emitter& emitter, const Expr& expr) {
     if (array.type->is(TypeKind::CoopMatrix)) {
         count = emitter.emit(Op::CooperativeMatrixLengthKHR, typeOf(emitter, *unsignedType),
                              {typeOf(emitter, *array.type)});
-    } else if (dereferences(array)) {
-        emitter.refuse(expr.loc, "the length of an array behind a reference is not known");
+
     } else {
         Place block = placeOf(emitter, array.operand());
         count = emitter.emit(Op::ArrayLength, typeOf(emitter, *unsignedType),
@@ -136,7 +144,7 @@ Id length(Emitter& emitter, const Expr& expr) {
 /// Decorates a result that the code since `firstNew` has computed.
 Id annotate(Emitter& emitter, const Expr& expr, Id id, Id firstNew) {
     const bool passesOn = expr.is(ExprKind::Assign) || expr.op == Operator::Comma;
-    if (id < firstNew || emitter.specializing || passesOn || !emitter.isComputed(id)) return id;
+    if (id < firstNew || emitter.buildsConstants() || passesOn || !emitter.isComputed(id)) return id;
     const bool looksUp = expr.is(ExprKind::BuiltinCall) && !expr.operands.empty() && expr.operand().type->isOpaque();
     if (looksUp || expr.operationPrecision != Precision::High) emitter.relax(id, expr.precision);
     if (expr.isNonUniform) emitter.markNonUniform(id);
@@ -195,8 +203,13 @@ Id compute(Emitter& emitter, const Expr& expr) {
         case ExprKind::FunctionName: return functionId(emitter, {&expr.function()->definition()});
         case ExprKind::Call: return call(emitter, expr);
         case ExprKind::BuiltinCall: return callBuiltin(emitter, expr);
-        default: return access(emitter, expr);
+        case ExprKind::Variable:
+        case ExprKind::Member:
+        case ExprKind::Index:
+        case ExprKind::Swizzle: return access(emitter, expr);
+        case ExprKind::Error: break;
     }
+    return 0;
 }
 
 }  // namespace
@@ -205,20 +218,17 @@ Id valueOf(Emitter& emitter, const Expr& expr) {
     if (const Id narrowed = expr.isConstant() ? narrowedConstant(emitter, expr) : 0) return narrowed;
     // Unless a constant is needed, a cooperative matrix's length is an ordinary instruction, as from glslang.
     const bool isLength = (expr.is(ExprKind::Convert) ? expr.operand() : expr).is(ExprKind::Length);
-    const bool isConstant = expr.isConstantOrSpecialized() && (emitter.specializing || !isLength);
-    const bool wasSpecializing = std::exchange(emitter.specializing, isConstant);
+    const bool isConstant = expr.isConstantOrSpecialized() && (emitter.buildsConstants() || !isLength);
+    const Emitter::OutputTo output(emitter, isConstant ? Output::Constants : Output::Code);
     const Id firstNew = emitter.module.nextId();
     emitter.locate(expr.loc);
-    const Id id = annotate(emitter, expr, compute(emitter, expr), firstNew);
-    emitter.specializing = wasSpecializing;
-    return id;
+    return annotate(emitter, expr, compute(emitter, expr), firstNew);
 }
 
 Id constantValueOf(Emitter& emitter, const Expr& expr) {
-    const bool wasSpecializing = std::exchange(emitter.specializing, true);
-    const Id id = valueOf(emitter, expr);
-    emitter.specializing = wasSpecializing;
-    return id;
+    SHADERKILN_CHECK(expr.isConstantOrSpecialized());
+    const Emitter::OutputTo output(emitter, Output::Constants);
+    return valueOf(emitter, expr);
 }
 
 Operands valuesOf(Emitter& emitter, std::span<Expr* const> exprs) {

@@ -1,6 +1,15 @@
+#include "compiler/spirv/functions.hpp"
+
+#include "compiler/spirv/conversions.hpp"
 #include "compiler/spirv/debug_info.hpp"
+#include "compiler/spirv/decorations.hpp"
 #include "compiler/spirv/expressions.hpp"
+#include "compiler/spirv/intrinsics.hpp"
+#include "compiler/spirv/memory.hpp"
+#include "compiler/spirv/places.hpp"
+#include "compiler/spirv/statements.hpp"
 #include "compiler/spirv/types.hpp"
+#include "compiler/spirv/variables.hpp"
 
 namespace shaderkiln::spirv {
 namespace {
@@ -68,7 +77,8 @@ void emitFunction(Emitter& emitter, const FunctionInstance& instance, Id id) {
                                                             : type);
         binding.id = module.newId();
         emitter.relax(binding.id, parameter->qualifiers.precision);
-        decorateAliasing(emitter, binding.id, *parameter->type, parameter->qualifiers.flags, binding.isPointer);
+        decorateAliasing(emitter, binding.id, *parameter->type, parameter->qualifiers.flags,
+                         binding.isPointer ? Holder::Pointer : Holder::Value);
     }
     const Id type = module.share(Op::TypeFunction, 0, signature);
     emitter.name(id, &function == emitter.shader.entryPoint ? emitter.options.entryPointName : function.name.text());
@@ -92,14 +102,6 @@ void emitFunction(Emitter& emitter, const FunctionInstance& instance, Id id) {
     module.append(words, Op::FunctionEnd, {});
 }
 
-void checkOpaqueArgument(Emitter& emitter, const Expr& argument, const Place& place) {
-    if (place.heapArray) emitter.refuse(argument.loc, "an array in a descriptor heap cannot be passed as a whole");
-    if (place.storage != StorageClass::UniformConstant && !place.indices.empty()) {
-        emitter.refuse(argument.loc, "SPIR-V can pass {} only as a whole variable; pass the array and an index",
-                       *argument.type);
-    }
-}
-
 /// An argument that is written back after the call.
 struct WriteBack {
     Place argument;
@@ -111,18 +113,18 @@ struct WriteBack {
 
 Id functionId(Emitter& emitter, FunctionInstance instance) {
     instance.parameters.resize(instance.function->parameters.size());
-    Id& id = emitter.functions[instance];
+    Id& id = emitter.functions.ids[instance];
     if (id == 0) {
         id = emitter.module.newId();
-        emitter.pendingFunctions.push_back(std::move(instance));
+        emitter.functions.pending.push_back(std::move(instance));
     }
     return id;
 }
 
 void emitPendingFunctions(Emitter& emitter) {
-    for (; !emitter.pendingFunctions.empty(); emitter.pendingFunctions.pop_front()) {
-        const FunctionInstance& instance = emitter.pendingFunctions.front();
-        emitFunction(emitter, instance, emitter.functions[instance]);
+    for (; !emitter.functions.pending.empty(); emitter.functions.pending.pop_front()) {
+        const FunctionInstance& instance = emitter.functions.pending.front();
+        emitFunction(emitter, instance, emitter.functions.ids[instance]);
     }
 }
 
@@ -142,7 +144,7 @@ Id call(Emitter& emitter, const Expr& expr) {
             arguments = concatenate(std::move(arguments), literalOf(argument));
         } else if (instruction ? byReference : containsOpaque(*parameter.type)) {
             Place place = placeOf(emitter, argument);
-            if (!instruction) checkOpaqueArgument(emitter, argument, place);
+
             instance.parameters[index] = place.representation;
             arguments.push_back(pointerOf(emitter, place));
         } else if (parameter.direction == Direction::In && !byReference) {

@@ -1,9 +1,12 @@
 #include "compiler/spirv/generate.hpp"
 
 #include "compiler/lang/spirv_format.hpp"
+#include "compiler/spirv/constants.hpp"
 #include "compiler/spirv/debug_info.hpp"
-#include "compiler/spirv/expressions.hpp"
+#include "compiler/spirv/functions.hpp"
+#include "compiler/spirv/intrinsics.hpp"
 #include "compiler/spirv/types.hpp"
+#include "compiler/spirv/variables.hpp"
 
 namespace shaderkiln::spirv {
 namespace {
@@ -58,16 +61,14 @@ void Modes::add(ExecutionMode mode, const Operands& operands, Op op) {
 bool Modes::uses(spv::BuiltIn builtIn) const {
     return std::ranges::any_of(shader_.builtins, [&](const Variable* variable) {
         return variable->builtin->hasBuiltIn && variable->builtin->builtIn == builtIn && variable->used &&
-               emitter_.globals.contains(variable);
+               emitter_.variables.globals.contains(variable);
     });
 }
 
 void Modes::addForFragments() {
     if (!shader_.mode(ModeGroup::Origin))
         add(emitter_.target().isVulkan() ? ExecutionMode::OriginUpperLeft : ExecutionMode::OriginLowerLeft);
-    if (emitter_.target().isVulkan() && shader_.mode(ModeGroup::PixelCenter)) {
-        emitter_.refuse(shader_.mode(ModeGroup::PixelCenter).loc, "Vulkan has no 'pixel_center_integer'");
-    }
+
     if (emitter_.module.has(Op::BeginInvocationInterlockEXT) && !shader_.mode(ModeGroup::Interlock))
         add(ExecutionMode::PixelInterlockOrderedEXT);
     if (uses(spv::BuiltIn::FragDepth)) add(ExecutionMode::DepthReplacing);
@@ -176,9 +177,9 @@ Words generate(Workspace& workspace, const Shader& shader) {
     module.append(Section::MemoryModel, Op::MemoryModel,
                   {hasAddresses ? spv::AddressingModel::PhysicalStorageBuffer64 : spv::AddressingModel::Logical,
                    emitter.usesVulkanMemoryModel() ? spv::MemoryModel::Vulkan : spv::MemoryModel::GLSL450});
-    module.append(
-        Section::EntryPoints, Op::EntryPoint,
-        concatenate(withString({stage.model, entryPoint}, workspace.options.entryPointName), emitter.interface));
+    module.append(Section::EntryPoints, Op::EntryPoint,
+                  concatenate(withString({stage.model, entryPoint}, workspace.options.entryPointName),
+                              emitter.variables.interface));
     return module.finish();
 }
 

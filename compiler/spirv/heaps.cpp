@@ -1,4 +1,7 @@
-#include "compiler/spirv/expressions.hpp"
+#include "compiler/spirv/heaps.hpp"
+
+#include "compiler/spirv/constants.hpp"
+#include "compiler/spirv/decorations.hpp"
 #include "compiler/spirv/types.hpp"
 
 // A descriptor heap is one variable without a type. Each array that lies in it is only a type to view it as.
@@ -29,7 +32,7 @@ Id declareDescriptorArray(Emitter& emitter, const Variable& array) {
 }
 
 Id viewOf(Emitter& emitter, const Variable& array) {
-    Id& view = emitter.heapViews[&array];
+    Id& view = emitter.heaps.views[&array];
     if (view != 0) return view;
     view = declareDescriptorArray(emitter, array);
     if (!needsWrapper(array)) return view;
@@ -47,13 +50,13 @@ Binding heapOf(Emitter& emitter, const Variable& array) {
     constexpr StorageClass storage = StorageClass::UniformConstant;
     const bool holdsSamplers = array.type->element->is(TypeKind::Sampler);
     const spv::BuiltIn which = holdsSamplers ? spv::BuiltIn::SamplerHeapEXT : spv::BuiltIn::ResourceHeapEXT;
-    Id& heap = emitter.heaps[which];
+    Id& heap = emitter.heaps.variables[which];
     if (heap == 0) {
         emitter.module.require(Capability::DescriptorHeapEXT);
         heap = emitter.module.declare(Op::UntypedVariableKHR, untypedPointer(emitter, storage), {storage});
         emitter.name(heap, holdsSamplers ? "sampler_heap" : "resource_heap");
         emitter.module.decorate(heap, Decoration::BuiltIn, {which});
-        if (emitter.hasSpirv(4)) emitter.interface.push_back(heap);
+        if (emitter.hasSpirv(4)) emitter.variables.interface.push_back(heap);
     }
     return {.id = heap, .storage = storage, .representation = {.format = array.qualifiers.format, .isInHeap = true}};
 }

@@ -1,4 +1,10 @@
+#include "compiler/spirv/images.hpp"
+
+#include "compiler/spirv/constants.hpp"
+#include "compiler/spirv/conversions.hpp"
 #include "compiler/spirv/expressions.hpp"
+#include "compiler/spirv/memory.hpp"
+#include "compiler/spirv/places.hpp"
 #include "compiler/spirv/types.hpp"
 
 namespace shaderkiln::spirv {
@@ -20,12 +26,13 @@ private:
     Id sampledImage();
     Id plainImage();
     Id mark(Id id);
-    void addMemoryOperands(bool writes);
+    void addMemoryOperands();
     Operands withOperands(Operands fixed);
     Id read(Op op, Op sparseOp, const Operands& fixed);
-    Id sample(bool projective);
+    Id sample();
     Id querySize();
-    Id accessStorage(bool writes);
+    Id accessStorage();
+    Hook hook() const { return call_.overload().lowering->hook; }
 
     Emitter& emitter_;
     const Expr& call_;
@@ -44,6 +51,11 @@ ImageCall::ImageCall(Emitter& emitter, const Expr& call)
 }
 
 std::vector<Place> ImageCall::placesOfImage() {
+    // Only a `spirv_instruction` returns an image.
+    if (image_->is(ExprKind::Call)) {
+        imageParts_.push_back(valueOf(emitter_, *image_));
+        return {};
+    }
     if (!image_->is(ExprKind::Construct)) return {placeOf(emitter_, call_.operand())};
     const Expr& texture = image_->operand();
     if (call_.operand().isNonUniform) useNonUniformIndexing(emitter_, texture);
@@ -102,7 +114,8 @@ Id ImageCall::plainImage() {
     return mark(emitter_.emit(Op::Image, type, {sampledImage()}));
 }
 
-void ImageCall::addMemoryOperands(bool writes) {
+void ImageCall::addMemoryOperands() {
+    const bool writes = hook() == Hook::ImageStore;
     const FlagSet flags = flagsAlong(*image_);
     if (flags.has(Flag::Nontemporal) && emitter_.hasSpirv(6)) operands_[bits::Nontemporal] = {};
     if (!emitter_.usesVulkanMemoryModel()) return;
@@ -137,7 +150,8 @@ Id ImageCall::read(Op op, Op sparseOp, const Operands& fixed) {
     return emitter_.emit(Op::CompositeExtract, resultType, {pair, 0U});
 }
 
-Id ImageCall::sample(bool projective) {
+Id ImageCall::sample() {
+    const bool projective = hook() == Hook::SampleProjective;
     Typed coordinate{values_[1].value, call_.operand(1).type};
     const uint32_t given = coordinate.type->rows();
     Id reference = argument(Role::Compare);
@@ -149,11 +163,7 @@ Id ImageCall::sample(bool projective) {
         coordinate.id = swizzled(emitter_, coordinate, swizzle);
     }
 
-    if (!emitter_.hasDerivatives() && !operands_.contains(bits::Lod) && !operands_.contains(bits::Grad)) {
-        if (operands_.contains(bits::Bias) || operands_.contains(bits::MinLod)) {
-            emitter_.refuse(call_.loc,
-                            "a bias or a clamp on the level of detail needs derivatives, which this stage lacks");
-        }
+    if (!emitter_.shader.hasDerivatives() && !operands_.contains(bits::Lod) && !operands_.contains(bits::Grad)) {
         // A rectangle has no levels to choose from.
         const bool isRect = shape_.dim == Dim::Rect;
         const uint32_t count = isRect ? 2 : 1;
@@ -176,7 +186,8 @@ Id ImageCall::querySize() {
                     : emitter_.emit(Op::ImageQuerySize, type, {plainImage()});
 }
 
-Id ImageCall::accessStorage(bool writes) {
+Id ImageCall::accessStorage() {
+    const bool writes = hook() == Hook::ImageStore;
     if (representation_.format == spv::ImageFormat::Unknown) {
         emitter_.module.require(writes ? Capability::StorageImageWriteWithoutFormat
                                        : Capability::StorageImageReadWithoutFormat);
@@ -188,11 +199,10 @@ Id ImageCall::accessStorage(bool writes) {
 
 Id ImageCall::emit() {
     evaluateArguments();
-    const Hook hook = call_.overload().lowering->hook;
-    addMemoryOperands(hook == Hook::ImageStore);
-    switch (hook) {
+    addMemoryOperands();
+    switch (hook()) {
         case Hook::Sample:
-        case Hook::SampleProjective: return sample(hook == Hook::SampleProjective);
+        case Hook::SampleProjective: return sample();
         case Hook::Fetch: return read(Op::ImageFetch, Op::ImageSparseFetch, {plainImage(), values_[1]});
         case Hook::Gather:
             if (shape_.shadow)
@@ -206,12 +216,12 @@ Id ImageCall::emit() {
             return emitter_.emit(static_cast<Op>(call_.overload().opcode), typeOf(emitter_, *call_.type),
                                  {plainImage()});
         case Hook::QueryLod:
-            requireDerivatives(emitter_, call_.loc);
+
             return emitter_.emit(Op::ImageQueryLod, typeOf(emitter_, *call_.type), {sampledImage(), values_[1]});
         case Hook::SubpassLoad:
             return read(Op::ImageRead, Op::Nop,
                         {plainImage(), uniformConstant(emitter_, *numericType(Scalar::Int, 2), 0)});
-        default: return accessStorage(hook == Hook::ImageStore);
+        default: return accessStorage();
     }
 }
 

@@ -1,8 +1,11 @@
 // GL_EXT_spirv_intrinsics. What a shader spells out is passed on unchecked.
 
+#include "compiler/spirv/intrinsics.hpp"
+
 #include "compiler/lang/spelled_out.hpp"
 #include "compiler/spirv/expressions.hpp"
 #include "compiler/spirv/types.hpp"
+#include "compiler/spirv/variables.hpp"
 
 namespace shaderkiln::spirv {
 namespace {
@@ -71,7 +74,7 @@ void applyIntrinsicDecorations(Emitter& emitter, const Qualifiers& qualifiers, I
         const Keyword kind = intrinsic->kind;
         if (kind != Keyword::SpirvDecorate && kind != Keyword::SpirvDecorateId && kind != Keyword::SpirvDecorateString)
             continue;
-        if (member && kind == Keyword::SpirvDecorateId) emitter.refuse({}, "'spirv_decorate_id' cannot be on a member");
+        SHADERKILN_CHECK(!member || kind != Keyword::SpirvDecorateId);
         const Op op = kind == Keyword::SpirvDecorateId       ? Op::DecorateId
                       : kind == Keyword::SpirvDecorateString ? (member ? Op::MemberDecorateString : Op::DecorateString)
                                                              : (member ? Op::MemberDecorate : Op::Decorate);

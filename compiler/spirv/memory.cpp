@@ -1,5 +1,10 @@
+#include "compiler/spirv/memory.hpp"
+
+#include "compiler/spirv/constants.hpp"
+#include "compiler/spirv/copies.hpp"
 #include "compiler/spirv/expressions.hpp"
 #include "compiler/spirv/types.hpp"
+#include "compiler/spirv/variables.hpp"
 
 namespace shaderkiln::spirv {
 namespace {
@@ -35,11 +40,7 @@ bool isSharedMemory(StorageClass storage) {
 }  // namespace
 
 Id memoryScope(Emitter& emitter, spv::Scope scope) {
-    const Stage stage = emitter.stage();
-    if ((scope == spv::Scope::Workgroup && !workgroupStages.has(stage) && stage != Stage::TessControl) ||
-        (scope == spv::Scope::ShaderCallKHR && !rayStages.has(stage))) {
-        emitter.refuse({}, "a {} shader does not have this memory scope", describe(stage));
-    }
+    SHADERKILN_CHECK(hasMemoryScope(emitter.stage(), scope));
     // Vulkan 1.0 has no subgroups, and the capability says so.
     if (scope == spv::Scope::Subgroup && emitter.target().isVulkan() && !emitter.hasSpirv(3))
         emitter.module.require(Capability::GroupNonUniform);
@@ -60,12 +61,14 @@ Id coherenceScope(Emitter& emitter, FlagSet flags) {
         {Flag::ShaderCallCoherent, Scope::ShaderCallKHR},
     });
     for (const auto& [flag, scope] : scopes) {
-        if (flags.has(flag)) return memoryScope(emitter, scope);
+        // A wider scope does for one that the stage lacks.
+        if (flags.has(flag))
+            return memoryScope(emitter, hasMemoryScope(emitter.stage(), scope) ? scope : Scope::QueueFamily);
     }
     return 0;
 }
 
-Operands memoryOperands(Emitter& emitter, const Place& place, bool writes) {
+Operands memoryOperands(Emitter& emitter, const Place& place, Access access) {
     using namespace spv::MemoryAccess;
     uint32_t mask = place.flags.has(Flag::Nontemporal) && !place.type->isOpaque() ? Nontemporal : None;
     Operands values;
@@ -81,7 +84,7 @@ Operands memoryOperands(Emitter& emitter, const Place& place, bool writes) {
         if (scope != 0 || (isSharedMemory(place.storage) && place.flags.has(Flag::NonPrivate)))
             mask |= NonPrivatePointer;
         if (scope != 0) {
-            mask |= writes ? MakePointerAvailable : MakePointerVisible;
+            mask |= access == Access::Write ? MakePointerAvailable : MakePointerVisible;
             values.push_back(scope);
         }
     }
@@ -90,9 +93,7 @@ Operands memoryOperands(Emitter& emitter, const Place& place, bool writes) {
 
 Id load(Emitter& emitter, Place& place) {
     const Type& type = *place.type;
-    if (containsUnsizedArray(type)) emitter.refuse({}, "an array without a size cannot be read as a whole");
-    if (place.storage == StorageClass::Output && emitter.stage() == Stage::Mesh)
-        emitter.refuse({}, "a mesh shader cannot read its outputs");
+    SHADERKILN_CHECK(!containsUnsizedArray(type));
     useWhole(emitter, type);
     if (needsCopyLoop(emitter, place)) {
         Place copy{.base = newLocal(emitter, type), .type = &type};
@@ -101,7 +102,7 @@ Id load(Emitter& emitter, Place& place) {
     }
     const Id pointer = pointerOf(emitter, place);
     Id value = emitter.emit(Op::Load, typeOf(emitter, type, place.representation),
-                            concatenate({pointer}, memoryOperands(emitter, place, false)));
+                            concatenate({pointer}, memoryOperands(emitter, place, Access::Read)));
     emitter.relax(value, place.precision);
     if (place.isNonUniform) emitter.markNonUniform(value);
     if (!type.isOpaque()) value = flipY(emitter, place, represent(emitter, {value, &type}, place.representation, {}));
@@ -128,7 +129,7 @@ void store(Emitter& emitter, Place& place, Id value) {
     }
     value = represent(emitter, {flipY(emitter, place, value), &type}, {}, place.representation);
     const Id pointer = pointerOf(emitter, place);
-    emitter.perform(Op::Store, concatenate({pointer, value}, memoryOperands(emitter, place, true)));
+    emitter.perform(Op::Store, concatenate({pointer, value}, memoryOperands(emitter, place, Access::Write)));
 }
 
 }  // namespace shaderkiln::spirv

@@ -1,3 +1,7 @@
+#include "compiler/spirv/operators.hpp"
+
+#include "compiler/spirv/constants.hpp"
+#include "compiler/spirv/conversions.hpp"
 #include "compiler/spirv/expressions.hpp"
 #include "compiler/spirv/types.hpp"
 
@@ -33,22 +37,33 @@ Opcodes opcodesOf(Operator op) {
         case Operator::Equal: return {Op::FOrdEqual, Op::IEqual, Op::IEqual, Op::LogicalEqual};
         case Operator::LogicalAnd: return {Op::Nop, Op::Nop, Op::Nop, Op::LogicalAnd};
         case Operator::LogicalOr: return {Op::Nop, Op::Nop, Op::Nop, Op::LogicalOr};
-        default: return {Op::FUnordNotEqual, Op::INotEqual, Op::INotEqual, Op::LogicalNotEqual};
+        case Operator::NotEqual:
+        case Operator::LogicalXor: return {Op::FUnordNotEqual, Op::INotEqual, Op::INotEqual, Op::LogicalNotEqual};
+        // These are made of others.
+        case Operator::None:
+        case Operator::PreIncrement:
+        case Operator::PreDecrement:
+        case Operator::PostIncrement:
+        case Operator::PostDecrement:
+        case Operator::Comma: break;
     }
+    return {Op::Nop, Op::Nop};
 }
 
 Op opcodeOf(Operator op, Scalar scalar) {
     const Opcodes opcodes = opcodesOf(op);
-    return isFloating(scalar)   ? opcodes.floating
-           : isSigned(scalar)   ? opcodes.withSign
-           : isUnsigned(scalar) ? opcodes.withoutSign
-                                : opcodes.boolean;
+    const Op opcode = isFloating(scalar)   ? opcodes.floating
+                      : isSigned(scalar)   ? opcodes.withSign
+                      : isUnsigned(scalar) ? opcodes.withoutSign
+                                           : opcodes.boolean;
+    SHADERKILN_CHECK(opcode != Op::Nop);
+    return opcode;
 }
 
 /// One instruction of the work for `expr`.
 Id compute(Emitter& emitter, const Expr& expr, Op op, const Type& type, const Operands& operands) {
     const Id id = emitter.emit(op, typeOf(emitter, type), operands);
-    if (expr.isPrecise && !emitter.specializing) emitter.module.decorate(id, Decoration::NoContraction);
+    if (expr.isPrecise && !emitter.buildsConstants()) emitter.module.decorate(id, Decoration::NoContraction);
     emitter.relax(id, expr.precision);
     return id;
 }

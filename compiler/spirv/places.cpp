@@ -1,5 +1,13 @@
+#include "compiler/spirv/places.hpp"
+
+#include "compiler/spirv/constants.hpp"
+#include "compiler/spirv/conversions.hpp"
+#include "compiler/spirv/decorations.hpp"
 #include "compiler/spirv/expressions.hpp"
+#include "compiler/spirv/heaps.hpp"
+#include "compiler/spirv/memory.hpp"
 #include "compiler/spirv/types.hpp"
+#include "compiler/spirv/variables.hpp"
 
 namespace shaderkiln::spirv {
 namespace {
@@ -98,7 +106,7 @@ void selectIndex(Emitter& emitter, Place& place, const Expr& access) {
 
 Place copyToMemory(Emitter& emitter, const Expr& expr) {
     const Id value = valueOf(emitter, expr);
-    if (expr.type->isOpaque()) emitter.refuse(expr.loc, "SPIR-V needs this {} to be a variable", *expr.type);
+
     Place place{.type = expr.type, .precision = expr.precision};
     if (expr.isConstant()) {
         Id& copy = emitter.body.constantCopies[value];
@@ -146,7 +154,7 @@ void selectElement(Emitter& emitter, Place& place, Id index, std::optional<uint3
                                                                      : bitWidth(type.scalar()) / 8;
         advance(place, stride * known.value_or(1));
     }
-    if (place.isFlippedPosition && !known) emitter.refuse({}, "inverting Y needs constant indices into gl_Position");
+
     place.isFlippedPosition = place.isFlippedPosition && known == 1;
     place.indices.push_back(index);
     place.type = indexedType(type);

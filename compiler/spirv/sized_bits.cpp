@@ -1,6 +1,10 @@
 // Functions on the bits of integers that are not 32 bits wide. Vulkan has the instructions for 32 bits only, unless a
 // device offers more, so narrow operands are widened and wide ones are split.
 
+#include "compiler/spirv/sized_bits.hpp"
+
+#include "compiler/spirv/constants.hpp"
+#include "compiler/spirv/conversions.hpp"
 #include "compiler/spirv/expressions.hpp"
 #include "compiler/spirv/types.hpp"
 

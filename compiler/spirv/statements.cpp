@@ -1,7 +1,13 @@
+#include "compiler/spirv/statements.hpp"
+
 #include "compiler/base/input_limits.hpp"
+#include "compiler/spirv/constants.hpp"
 #include "compiler/spirv/debug_info.hpp"
 #include "compiler/spirv/expressions.hpp"
+#include "compiler/spirv/memory.hpp"
+#include "compiler/spirv/places.hpp"
 #include "compiler/spirv/types.hpp"
+#include "compiler/spirv/variables.hpp"
 
 namespace shaderkiln::spirv {
 namespace {
@@ -25,27 +31,46 @@ uint32_t selectionControl(Attributes attributes) {
                                                              : spv::SelectionControl::DontFlatten;
 }
 
+/// A loop attribute, as a bit of SPIR-V's loop control.
+struct LoopHint {
+    Attribute attribute;
+    uint32_t bit;
+    uint8_t sinceSpirv;
+    uint32_t replaces = 0;  ///< The bit that it contradicts.
+};
+
+// In the order of the bits, which is also that of their values in the instruction.
+constexpr auto loopHints = std::to_array<LoopHint>({
+    {Attribute::Unroll, spv::LoopControl::Unroll, 0, spv::LoopControl::DontUnroll},
+    {Attribute::DontUnroll, spv::LoopControl::DontUnroll, 0, spv::LoopControl::Unroll},
+    {Attribute::DependencyInfinite, spv::LoopControl::DependencyInfinite, 1, spv::LoopControl::DependencyLength},
+    {Attribute::DependencyLength, spv::LoopControl::DependencyLength, 1, spv::LoopControl::DependencyInfinite},
+    {Attribute::MinIterations, spv::LoopControl::MinIterations, 4},
+    {Attribute::MaxIterations, spv::LoopControl::MaxIterations, 4},
+    {Attribute::IterationMultiple, spv::LoopControl::IterationMultiple, 4},
+    {Attribute::PeelCount, spv::LoopControl::PeelCount, 4},
+    {Attribute::PartialCount, spv::LoopControl::PartialCount, 4},
+});
+
+/// These are hints: one that the target lacks is dropped, and a later one replaces an earlier that it contradicts.
 Operands loopControl(const Emitter& emitter, Attributes attributes) {
-    using namespace spv::LoopControl;
-    constexpr auto bits =
-        std::to_array<uint32_t>({Unroll, DontUnroll, DependencyInfinite, DependencyLength, MinIterations, MaxIterations,
-                                 IterationMultiple, PeelCount, PartialCount});
-    std::map<uint32_t, uint32_t> controls;
+    uint32_t mask = spv::LoopControl::None;
+    std::array<uint32_t, loopHints.size()> values{};
     for (const AttributeUse& use : attributes) {
-        const uint32_t bit = bits[indexOf(use.attribute) - indexOf(Attribute::Unroll)];
-        // These are hints: one that the target lacks is dropped, and a later one replaces its opposite.
-        if (bit >= MinIterations && !emitter.hasSpirv(4)) continue;
-        if (bit <= DontUnroll) controls.erase(bit ^ (Unroll | DontUnroll));
-        if (bit == DependencyInfinite || bit == DependencyLength)
-            controls.erase(bit ^ (DependencyInfinite | DependencyLength));
-        if (bit <= DontUnroll || emitter.hasSpirv(1)) controls[bit] = use.value;
+        const auto* hint = std::ranges::find(loopHints, use.attribute, &LoopHint::attribute);
+        SHADERKILN_CHECK(hint != loopHints.end());
+        if (!emitter.hasSpirv(hint->sinceSpirv)) continue;
+        mask = (mask & ~hint->replaces) | hint->bit;
+        values[static_cast<size_t>(hint - loopHints.begin())] = use.value;
     }
-    if (controls.contains(DontUnroll))
-        std::erase_if(controls, [](const auto& control) { return control.first >= PeelCount; });
-    Operands operands = {None};
-    for (const auto& [bit, value] : controls) {
-        operands[0].value |= bit;
-        if (bit >= DependencyLength) operands.push_back(value);
+    // SPIR-V, "Loop Control": neither of these may be used with DontUnroll.
+    if ((mask & spv::LoopControl::DontUnroll) != 0)
+        mask &= ~(spv::LoopControl::PeelCount | spv::LoopControl::PartialCount);
+
+    Operands operands = {mask};
+    for (size_t index = 0; index < loopHints.size(); ++index) {
+        const LoopHint& hint = loopHints[index];
+        if ((mask & hint.bit) != 0 && attributesWithValue.has(hint.attribute)) operands.push_back(values[index]);
     }
     return operands;
 }
@@ -70,7 +95,8 @@ public:
     void emit(const IfStmt& first);
 
 private:
-    Id open(Id condition, bool hasElse, uint32_t control);
+    enum class Else : uint8_t { Absent, Present };
+    Id open(Id condition, Else otherwise, uint32_t control);
     void closeAll();
     void setUndecided(bool value);
 
@@ -87,16 +113,17 @@ const IfStmt* elseIfOf(const IfStmt& stmt) {
 }
 
 /// Opens the block for a true condition, and returns the label for a false one.
-Id IfChain::open(Id condition, bool hasElse, uint32_t control) {
+Id IfChain::open(Id condition, Else otherwise, uint32_t control) {
+    const bool hasElse = otherwise == Else::Present;
     // The other statements, and expressions, may need their share of SPIR-V's 1023 levels.
     emitter_.limit({}, ++emitter_.body.openBranches, 1023 - input_limits::nesting, "branches within each other");
     const Id then = emitter_.module.newId();
     const Id merge = merges_.emplace_back(JumpTarget{emitter_.module.newId(), !hasElse}).label;
-    const Id otherwise = hasElse ? emitter_.module.newId() : merge;
+    const Id ifFalse = hasElse ? emitter_.module.newId() : merge;
     emitter_.perform(Op::SelectionMerge, {merge, control});
-    emitter_.terminate(Op::BranchConditional, {condition, then, otherwise});
+    emitter_.terminate(Op::BranchConditional, {condition, then, ifFalse});
     emitter_.openBlock(then);
-    return otherwise;
+    return ifFalse;
 }
 
 void IfChain::closeAll() {
@@ -121,12 +148,12 @@ void IfChain::emit(const IfStmt& first) {
         if (merges_.size() == longestPiece) {
             setUndecided(true);
             closeAll();
-            open(emitter_.emit(Op::Load, typeOf(emitter_, Scalar::Bool), {undecided_}), false,
+            open(emitter_.emit(Op::Load, typeOf(emitter_, Scalar::Bool), {undecided_}), Else::Absent,
                  spv::SelectionControl::None);
             setUndecided(false);
         }
-        const Id otherwise =
-            open(valueOf(emitter_, *stmt->condition), stmt->otherwise != nullptr, selectionControl(stmt->attributes));
+        const Id otherwise = open(valueOf(emitter_, *stmt->condition), stmt->otherwise ? Else::Present : Else::Absent,
+                                  selectionControl(stmt->attributes));
         emitStatement(emitter_, stmt->then);
         jumpTo(emitter_, merges_.back());
         if (stmt->otherwise) emitter_.openBlock(otherwise);

@@ -1,32 +1,32 @@
 #include "compiler/spirv/types.hpp"
 
+#include "compiler/spirv/constants.hpp"
+#include "compiler/spirv/decorations.hpp"
 #include "compiler/spirv/expressions.hpp"
+#include "compiler/spirv/intrinsics.hpp"
 
 namespace shaderkiln::spirv {
 namespace {
 
-using Scalars = EnumSet<Scalar, uint16_t>;
-constexpr Scalars eightBits = {Scalar::Int8, Scalar::Uint8};
-constexpr Scalars sixteenBitIntegers = {Scalar::Int16, Scalar::Uint16};
-constexpr Scalars sixteenBits = sixteenBitIntegers | Scalars{Scalar::Float16, Scalar::BFloat16};
+void useScalar(Emitter& emitter, Scalar scalar) {
+    for (const Capability capability : lang::infoOf(scalar).capabilities) emitter.module.require(capability);
+}
 
 Id scalarType(Emitter& emitter, Scalar scalar) {
     ModuleBuilder& module = emitter.module;
-    emitter.declaredScalars.add(scalar);
+    emitter.types.scalars.add(scalar);
     if (scalar == Scalar::Bool) return module.declare(Op::TypeBool, 0, {});
-    if (bitWidth(scalar) == 64) module.require(isFloating(scalar) ? Capability::Float64 : Capability::Int64);
+    // A narrower one may only be stored, which takes another capability.
+    if (bitWidth(scalar) >= 32) useScalar(emitter, scalar);
     if (isInteger(scalar)) return module.declare(Op::TypeInt, 0, {bitWidth(scalar), isSigned(scalar) ? 1U : 0U});
-    if (!lacksArithmetic(scalar)) return module.declare(Op::TypeFloat, 0, {bitWidth(scalar)});
-    using enum spv::FPEncoding;
-    const spv::FPEncoding encoding = scalar == Scalar::BFloat16    ? BFloat16KHR
-                                     : scalar == Scalar::FloatE5M2 ? Float8E5M2EXT
-                                                                   : Float8E4M3EXT;
-    module.use(spv::OperandKind::FPEncoding, encoding);
-    return module.declare(Op::TypeFloat, 0, {bitWidth(scalar), encoding});
+    const lang::ScalarInfo& info = lang::infoOf(scalar);
+    if (!info.hasEncoding) return module.declare(Op::TypeFloat, 0, {bitWidth(scalar)});
+    module.use(spv::OperandKind::FPEncoding, info.encoding);
+    return module.declare(Op::TypeFloat, 0, {bitWidth(scalar), info.encoding});
 }
 
 Id numericTypeOf(Emitter& emitter, Scalar scalar, uint32_t rows, uint32_t columns) {
-    Id& id = emitter.numericTypes[static_cast<size_t>(numericType(scalar, rows, columns) - numericType(Scalar::None))];
+    Id& id = emitter.types.numeric[static_cast<size_t>(numericType(scalar, rows, columns) - numericType(Scalar::None))];
     if (id != 0) return id;
     if (columns != 0) return id = emitter.module.declare(Op::TypeMatrix, 0, {typeOf(emitter, scalar, rows), columns});
     return id = rows == 1 ? scalarType(emitter, scalar)
@@ -42,8 +42,12 @@ spv::Dim dimOf(const Shape& shape) {
         case Dim::Cube: return spv::Dim::Cube;
         case Dim::Rect: return spv::Dim::Rect;
         case Dim::Buffer: return spv::Dim::Buffer;
-        default: return spv::Dim::Dim2D;
+        case Dim::None:
+        case Dim::D2:
+        case Dim::External:
+        case Dim::Yuv: break;
     }
+    return spv::Dim::Dim2D;
 }
 
 void useImage(ModuleBuilder& module, const Shape& shape) {
@@ -76,54 +80,55 @@ Id arrayTypeOf(Emitter& emitter, const Type& type, Representation representation
 /// Each unit has its own record for a structure that several declare. The module needs one.
 const Record& canonicalRecord(Emitter& emitter, const Type& type) {
     if (!type.is(TypeKind::Struct) || !type.record->name) return *type.record;
-    const auto [first, last] = emitter.recordsByName.equal_range(type.record->name.id());
+    const auto [first, last] = emitter.types.recordsByName.equal_range(type.record->name.id());
     const auto same = std::find_if(
         first, last, [&](const auto& entry) { return sameType(*entry.second, type, TypeMatch::AcrossUnits); });
     if (same != last) return *same->second->record;
-    emitter.recordsByName.emplace(type.record->name.id(), &type);
+    emitter.types.recordsByName.emplace(type.record->name.id(), &type);
     return *type.record;
 }
 
 void completeReferences(Emitter& emitter);
 
 Id recordTypeOf(Emitter& emitter, const Record& record, Representation representation) {
-    if (const auto known = emitter.recordTypes.find({&record, representation}); known != emitter.recordTypes.end())
+    if (const auto known = emitter.types.records.find({&record, representation}); known != emitter.types.records.end())
         return known->second;
     emitter.limit(record.loc, record.members.size(), 16383, "members");
     emitter.limit(record.loc, static_cast<size_t>(record.depth) + 1, 255, "levels in a structure");
-    ++emitter.openRecords;
+    ++emitter.types.openRecords;
     Operands members;
     for (const Member& member : record.members)
         members.push_back(typeOf(emitter, *member.type, representation.within(member)));
     const Id id = emitter.module.declare(Op::TypeStruct, 0, members);
-    emitter.recordTypes[{&record, representation}] = id;
+    emitter.types.records[{&record, representation}] = id;
     emitter.name(id, record.name.text());
     decorateMembers(emitter, id, record, representation);
-    if (--emitter.openRecords == 0) completeReferences(emitter);
+    if (--emitter.types.openRecords == 0) completeReferences(emitter);
     return id;
 }
 
 /// A block may point to itself, so a reference is announced at once and defined when no structure is half done.
 void completeReferences(Emitter& emitter) {
-    ++emitter.openRecords;
-    for (; !emitter.pendingReferences.empty(); emitter.pendingReferences.pop_front()) {
-        const Record& block = *emitter.pendingReferences.front()->record;
+    ++emitter.types.openRecords;
+    for (; !emitter.types.pendingReferences.empty(); emitter.types.pendingReferences.pop_front()) {
+        const Record& block = *emitter.types.pendingReferences.front()->record;
         const Id pointee = recordTypeOf(emitter, block, {LayoutRules::of(block)});
-        emitter.module.append(Section::Globals, Op::TypePointer,
-                              {emitter.referenceTypes[block.name.id()], StorageClass::PhysicalStorageBuffer, pointee});
+        emitter.module.append(
+            Section::Globals, Op::TypePointer,
+            {emitter.types.references[block.name.id()], StorageClass::PhysicalStorageBuffer, pointee});
         for (const Member& member : block.members)
             useStorage(emitter, *member.type, StorageClass::PhysicalStorageBuffer, Storage::Buffer);
     }
-    --emitter.openRecords;
+    --emitter.types.openRecords;
 }
 
 Id referenceTypeOf(Emitter& emitter, const Type& type) {
-    Id& id = emitter.referenceTypes[type.record->name.id()];
+    Id& id = emitter.types.references[type.record->name.id()];
     if (id != 0) return id;
     id = emitter.module.newId();
     emitter.module.append(Section::Globals, Op::TypeForwardPointer, {id, StorageClass::PhysicalStorageBuffer});
-    emitter.pendingReferences.push_back(&type);
-    if (emitter.openRecords == 0) completeReferences(emitter);
+    emitter.types.pendingReferences.push_back(&type);
+    if (emitter.types.openRecords == 0) completeReferences(emitter);
     return id;
 }
 
@@ -134,10 +139,7 @@ Id parameterizedTypeOf(Emitter& emitter, Op op, Operands operands, const Type& t
 
 Id coopMatrixTypeOf(Emitter& emitter, const Type& type) {
     useArithmetic(emitter, *numericType(type.scalar()));
-    if (lacksArithmetic(type.scalar())) {
-        emitter.module.require(type.scalar() == Scalar::BFloat16 ? Capability::BFloat16CooperativeMatrixKHR
-                                                                 : Capability::Float8CooperativeMatrixEXT);
-    }
+    for (const Capability capability : lang::infoOf(type.scalar()).inMatrices) emitter.module.require(capability);
     return parameterizedTypeOf(emitter, Op::TypeCooperativeMatrixKHR, {typeOf(emitter, type.scalar())}, type);
 }
 
@@ -151,8 +153,7 @@ Id imageTypeOf(Emitter& emitter, Shape shape, Representation representation) {
     const spv::ImageFormat format = representation.format;
     useImage(emitter.module, shape);
     emitter.module.use(spv::OperandKind::ImageFormat, format);
-    if (shape.dim == Dim::Rect && emitter.target().isVulkan())
-        emitter.refuse({}, "Vulkan has no rectangle textures; use a 2D one");
+
     const bool isSampled = shape.kind == TypeKind::CombinedSampler || shape.kind == TypeKind::Texture;
     const auto bit = [](bool value) { return value ? 1U : 0U; };
     return emitter.module.share(
@@ -195,8 +196,14 @@ Id typeOf(Emitter& emitter, const Type& type, Representation representation) {
         case TypeKind::TensorLayout: return parameterizedTypeOf(emitter, Op::TypeTensorLayoutNV, {}, type);
         case TypeKind::TensorView: return parameterizedTypeOf(emitter, Op::TypeTensorViewNV, {}, type);
         case TypeKind::SpirvType: return spellOutType(emitter, *type.intrinsic);
-        default: return module.share(Op::TypeVoid, 0, {});
+        case TypeKind::Void:
+        case TypeKind::Error:
+        case TypeKind::String:
+        case TypeKind::Function:
+        case TypeKind::Any: break;
     }
+    SHADERKILN_CHECK(type.isVoid());
+    return module.share(Op::TypeVoid, 0, {});
 }
 
 Id lengthOf(Emitter& emitter, const Type& array) {
@@ -218,17 +225,13 @@ Id pairOf(Emitter& emitter, Id first, Id second) {
 
 void useArithmetic(Emitter& emitter, const Type& type) {
     if (type.isNumeric() && bitWidth(type.scalar()) >= 32) return;
-    const Scalars scalars = scalarsIn(type);
-    if (scalars.hasAny(eightBits)) emitter.module.require(Capability::Int8);
-    if (scalars.hasAny(sixteenBitIntegers)) emitter.module.require(Capability::Int16);
-    if (scalars.has(Scalar::Float16)) emitter.module.require(Capability::Float16);
+    for (const Scalar scalar : scalarsIn(type) & (eightBitScalars | sixteenBitScalars)) useScalar(emitter, scalar);
 }
 
 void useStorage(Emitter& emitter, const Type& type, StorageClass storage, Storage declared) {
     const auto require = [&](Capability for8Bits, Capability for16Bits) {
-        if (scalarsIn(type).hasAny(eightBits | Scalars{Scalar::FloatE5M2, Scalar::FloatE4M3}))
-            emitter.module.require(for8Bits);
-        if (scalarsIn(type).hasAny(sixteenBits)) emitter.module.require(for16Bits);
+        if (scalarsIn(type).hasAny(eightBitScalars)) emitter.module.require(for8Bits);
+        if (scalarsIn(type).hasAny(sixteenBitScalars)) emitter.module.require(for16Bits);
     };
     using enum Capability;
     switch (storage) {
@@ -258,10 +261,9 @@ void finishTypes(Emitter& emitter) {
     const bool stores8 = hasAny({StoragePushConstant8, UniformAndStorageBuffer8BitAccess, StorageBuffer8BitAccess});
     const bool stores16 = hasAny(
         {StorageInputOutput16, StoragePushConstant16, UniformAndStorageBuffer16BitAccess, StorageBuffer16BitAccess});
-    Scalars uncovered =
-        emitter.declaredScalars - (stores8 ? eightBits : Scalars()) - (stores16 ? sixteenBits : Scalars());
-    for (; !uncovered.empty(); uncovered.remove(uncovered.first()))
-        useArithmetic(emitter, *numericType(uncovered.first()));
+    const ScalarSet covered = (stores8 ? eightBitScalars : ScalarSet()) | (stores16 ? sixteenBitScalars : ScalarSet());
+    for (const Scalar scalar : emitter.types.scalars - covered) useScalar(emitter, scalar);
+    SHADERKILN_CHECK(emitter.types.openRecords == 0 && emitter.types.pendingReferences.empty());
 }
 
 }  // namespace shaderkiln::spirv

@@ -1,5 +1,11 @@
+#include "compiler/spirv/variables.hpp"
+
+#include "compiler/spirv/constants.hpp"
 #include "compiler/spirv/debug_info.hpp"
+#include "compiler/spirv/decorations.hpp"
 #include "compiler/spirv/expressions.hpp"
+#include "compiler/spirv/heaps.hpp"
+#include "compiler/spirv/intrinsics.hpp"
 #include "compiler/spirv/types.hpp"
 
 namespace shaderkiln::spirv {
@@ -7,40 +13,28 @@ namespace {
 
 StorageClass storageClassOf(Emitter& emitter, const Variable& variable) {
     const Qualifiers& qualifiers = variable.qualifiers;
-    switch (qualifiers.storage) {
-        case Storage::In: return StorageClass::Input;
-        case Storage::Out: return StorageClass::Output;
-        case Storage::Uniform:
-            if (variable.type->innermost().is(TypeKind::AtomicCounter)) return StorageClass::AtomicCounter;
-            if (!variable.isBlock()) return StorageClass::UniformConstant;
-            return qualifiers.has(Flag::PushConstant) ? StorageClass::PushConstant : StorageClass::Uniform;
-        case Storage::Buffer:
-            if (qualifiers.has(Flag::ShaderRecord)) return StorageClass::ShaderRecordBufferKHR;
-            return emitter.usesStorageBufferClass() ? StorageClass::StorageBuffer : StorageClass::Uniform;
-        case Storage::Shared: return StorageClass::Workgroup;
-        case Storage::RayPayload: return StorageClass::RayPayloadKHR;
-        case Storage::RayPayloadIn: return StorageClass::IncomingRayPayloadKHR;
-        case Storage::HitAttribute: return StorageClass::HitAttributeKHR;
-        case Storage::CallableData: return StorageClass::CallableDataKHR;
-        case Storage::CallableDataIn: return StorageClass::IncomingCallableDataKHR;
-        case Storage::HitObjectAttribute: return StorageClass::HitObjectAttributeEXT;
-        case Storage::TaskPayload: return StorageClass::TaskPayloadWorkgroupEXT;
-        case Storage::TileImage: return StorageClass::TileImageEXT;
-        case Storage::SpirvStorageClass: {
-            const Intrinsic& intrinsic = *qualifiers.findIntrinsic(Keyword::SpirvStorageClass);
-            useIntrinsic(emitter, intrinsic);
-            return static_cast<StorageClass>(intrinsic.number);
-        }
-        default: return StorageClass::Private;
+    if (const Intrinsic* spelledOut = qualifiers.findIntrinsic(Keyword::SpirvStorageClass)) {
+        useIntrinsic(emitter, *spelledOut);
+        return static_cast<StorageClass>(spelledOut->number);
     }
+    // GL_KHR_vulkan_glsl, "Mapping of storage classes"
+    if (qualifiers.storage == Storage::Uniform) {
+        if (variable.type->innermost().is(TypeKind::AtomicCounter)) return StorageClass::AtomicCounter;
+        if (!variable.isBlock()) return StorageClass::UniformConstant;
+        if (qualifiers.has(Flag::PushConstant)) return StorageClass::PushConstant;
+    } else if (qualifiers.storage == Storage::Buffer) {
+        if (qualifiers.has(Flag::ShaderRecord)) return StorageClass::ShaderRecordBufferKHR;
+        if (!emitter.usesStorageBufferClass()) return StorageClass::Uniform;
+    }
+    return traitsOf(qualifiers.storage).spirvClass;
 }
 
 /// gl_HitTEXT and gl_RayTmaxEXT are one SPIR-V variable, as are a matrix and its transpose.
 const Binding* findTwin(const Emitter& emitter, const Variable& variable) {
     if (!variable.isBuiltin() || !variable.builtin->hasBuiltIn) return nullptr;
     for (const Variable* other : emitter.shader.builtins) {
-        const auto known = emitter.globals.find(other);
-        if (known != emitter.globals.end() && other->builtin->hasBuiltIn &&
+        const auto known = emitter.variables.globals.find(other);
+        if (known != emitter.variables.globals.end() && other->builtin->hasBuiltIn &&
             other->builtin->builtIn == variable.builtin->builtIn &&
             other->qualifiers.storage == variable.qualifiers.storage) {
             return &known->second;
@@ -49,21 +43,9 @@ const Binding* findTwin(const Emitter& emitter, const Variable& variable) {
     return nullptr;
 }
 
-void checkDescriptors(Emitter& emitter, const Variable& variable) {
-    if (!emitter.target().isVulkan() || !variable.qualifiers.isResource()) return;
-    const Type& element = variable.type->isArray() ? *variable.type->element : *variable.type;
-    if (variable.qualifiers.flags.hasAny({Flag::PushConstant, Flag::ShaderRecord}) &&
-        element.members().back().type->isUnsizedArray()) {
-        emitter.refuse(element.members().back().loc, "in this block, Vulkan needs the array's size");
-    }
-    if (element.isArray() || element.is(TypeKind::Struct)) {
-        emitter.refuse(variable.loc, "Vulkan binds a resource or a simple array of them, not {}", *variable.type);
-    }
-}
-
 Binding declareGlobal(Emitter& emitter, const Variable& variable) {
     if (variable.qualifiers.has(Flag::DescriptorHeap)) return heapOf(emitter, variable);
-    checkDescriptors(emitter, variable);
+
     ModuleBuilder& module = emitter.module;
     const SourceLoc user = module.loc();
     module.setLoc(variable.loc);
@@ -84,12 +66,12 @@ Binding declareGlobal(Emitter& emitter, const Variable& variable) {
     Operands operands = {binding.storage};
     if (variable.defaultValue) operands.push_back(valueOf(emitter, *variable.defaultValue));
     if (variable.zeroInitialized) operands.push_back(module.share(Op::ConstantNull, pointee, {}));
-    emitter.limit(variable.loc, ++emitter.globalCount, 65535, "global variables");
+    emitter.limit(variable.loc, ++emitter.variables.globalCount, 65535, "global variables");
     binding.id = module.declare(Op::Variable, pointerTo(emitter, binding.storage, pointee), operands);
     emitter.name(binding.id, variable.name.text() == "gl_HitTEXT" ? "gl_RayTmaxEXT" : variable.name.text());
     decorateGlobal(emitter, binding.id, variable);
     if (emitter.hasSpirv(4) || binding.storage == StorageClass::Input || binding.storage == StorageClass::Output) {
-        emitter.interface.push_back(binding.id);
+        emitter.variables.interface.push_back(binding.id);
     }
     if (emitter.debug) emitter.debug->describeGlobal(variable, binding.id);
     module.setLoc(user);
@@ -111,8 +93,12 @@ Binding declareLocal(Emitter& emitter, const Variable& variable) {
 const Type& storedType(const Variable& variable) {
     const Type& type = *variable.type;
     if (!variable.isBuiltin()) return type;
-    if (type.isMatrix()) return *numericType(Scalar::Float, 3, 4);
-    return type.isScalar(Scalar::Uint64) ? *numericType(Scalar::Uint, 4) : type;
+    // SPIR-V has only gl_ObjectToWorldEXT and its inverse, with four columns. The 3x4 forms are their transposes.
+    const bool isRayTransform = type.isMatrix();
+    if (isRayTransform) return *numericType(Scalar::Float, /*rows=*/3, /*columns=*/4);
+    // GL_ARB_shader_ballot's masks are the low half of those of SPIR-V.
+    const bool isSubgroupMask = type.isScalar(Scalar::Uint64);
+    return isSubgroupMask ? *numericType(Scalar::Uint, 4) : type;
 }
 
 Id newLocal(Emitter& emitter, const Type& type, Id initializer, FlagSet flags) {
@@ -122,7 +108,7 @@ Id newLocal(Emitter& emitter, const Type& type, Id initializer, FlagSet flags) {
     Operands operands = {pointer, id, StorageClass::Function};
     if (initializer != 0) operands.push_back(initializer);
     emitter.module.append(emitter.body.variables, Op::Variable, operands);
-    decorateAliasing(emitter, id, type, flags, true);
+    decorateAliasing(emitter, id, type, flags, Holder::Pointer);
     return id;
 }
 
@@ -130,7 +116,7 @@ Binding bindingOf(Emitter& emitter, const Variable& written) {
     const Variable& variable = written.canonical();
     if (variable.isSpecialized) return {.id = specializedValueOf(emitter, variable), .isPointer = false};
     const bool isGlobal = variable.scope == VariableScope::Global;
-    auto& known = isGlobal ? emitter.globals : emitter.body.locals;
+    auto& known = isGlobal ? emitter.variables.globals : emitter.body.locals;
     if (const auto found = known.find(&variable); found != known.end()) return found->second;
     const Binding* twin = findTwin(emitter, variable);
     const Binding binding = twin       ? *twin

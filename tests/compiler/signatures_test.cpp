@@ -179,7 +179,7 @@ private:
 
     void addSurroundings() {
         const Hook hook = overload_.lowering->hook;
-        if (isCooperative(hook)) globals_ += cooperativeDeclarations;
+        if (cooperativeHooks.has(hook)) globals_ += cooperativeDeclarations;
         if (hook == Hook::SaturatedConvert) {
             before_ += "float wide;" + typeFor(Shape::numeric(Scalar::FloatE4M3)) + " narrow;";
         }

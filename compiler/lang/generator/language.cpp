@@ -116,6 +116,8 @@ void Language::readLine(const Line& line, Scope& scope) {
         readVariable(tokens, scope);
     } else if (tokens.accept("limit")) {
         readLimit(tokens, scope);
+    } else if (tokens.accept("scalar")) {
+        readScalar(tokens, scope);
     } else if (tokens.accept("mode")) {
         readMode(tokens, scope);
     } else if (!readWords(tokens, scope)) {
@@ -231,6 +233,7 @@ void Language::finish() {
         tables_.append("FeatureInfo", braced({tables_.text(feature.description), feature.versions, feature.tolerated,
                                               tables_.run("Extension", enablers)}));
     }
+    for (const std::string& scalar : scalars_) tables_.append("ScalarInfo", scalar);
     for (const RecordEntry& record : records_) {
         tables_.append("RecordInfo", braced({tables_.text(record.name), tables_.run("VariableInfo", record.members)}));
     }

@@ -6,6 +6,7 @@
 
 #include "compiler/lang/generator/grammar.hpp"
 #include "compiler/lang/generator/lines.hpp"
+#include "compiler/lang/scalar.hpp"
 #include "compiler/lang/stage.hpp"
 
 namespace shaderkiln::generator {
@@ -82,6 +83,7 @@ private:
     void readRecord(Tokens& tokens, Scope& scope, bool isBlock);
     void readLimit(Tokens& tokens, const Scope& scope);
     void readMode(Tokens& tokens, const Scope& scope);
+    void readScalar(Tokens& tokens, const Scope& scope);
 
     // functions.cpp
     static void readLet(Tokens& tokens, Scope& scope);
@@ -96,6 +98,7 @@ private:
     std::vector<AnonymousBlock> anonymousBlocks_;
     std::vector<std::pair<std::string, int>> limits_;
     Strings modeGroups_;
+    Strings scalars_ = Strings(scalarCount, "{}");
     Strings names_;  ///< In order of first definition, so that a meaning's usual spelling is found first.
     std::map<std::string, Strings> words_;
     std::map<std::string, Strings> overloads_;

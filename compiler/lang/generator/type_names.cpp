@@ -3,6 +3,7 @@
 #include <array>
 #include <optional>
 #include <stdexcept>
+#include <vector>
 
 #include "compiler/base/enum_set.hpp"
 #include "compiler/base/format.hpp"
@@ -16,27 +17,13 @@ struct ScalarSpelling {
     Scalar scalar;
 };
 
-constexpr std::array<ScalarSpelling, 19> scalarSpellings = {{
-    {"floate5m2_t", "fe5m2", Scalar::FloatE5M2},
-    {"floate4m3_t", "fe4m3", Scalar::FloatE4M3},
-    {"bool", "b", Scalar::Bool},
-    {"int", "i", Scalar::Int},
-    {"uint", "u", Scalar::Uint},
-    {"float", "", Scalar::Float},
-    {"double", "d", Scalar::Double},
-    {"int8_t", "i8", Scalar::Int8},
-    {"uint8_t", "u8", Scalar::Uint8},
-    {"int16_t", "i16", Scalar::Int16},
-    {"uint16_t", "u16", Scalar::Uint16},
+/// Besides those of `scalarTraits`.
+constexpr auto sizedSpellings = std::to_array<ScalarSpelling>({
     {"int32_t", "i32", Scalar::Int},
     {"uint32_t", "u32", Scalar::Uint},
-    {"int64_t", "i64", Scalar::Int64},
-    {"uint64_t", "u64", Scalar::Uint64},
-    {"bfloat16_t", "bf16", Scalar::BFloat16},
-    {"float16_t", "f16", Scalar::Float16},
     {"float32_t", "f32", Scalar::Float},
     {"float64_t", "f64", Scalar::Double},
-}};
+});
 
 constexpr auto fixedNames = std::to_array<std::pair<std::string_view, Shape>>({
     {"void", {TypeKind::Void}},
@@ -101,7 +88,11 @@ Shape shapeNamed(std::string_view name) {
     for (const auto& [spelling, shape] : fixedNames) {
         if (name == spelling) return shape;
     }
-    for (const ScalarSpelling& spelling : scalarSpellings) {
+    std::vector<ScalarSpelling> spellings(sizedSpellings.begin(), sizedSpellings.end());
+    for (const ScalarTraits& traits : scalarTraits) {
+        if (traits.scalar != Scalar::None) spellings.push_back({traits.name, traits.prefix, traits.scalar});
+    }
+    for (const ScalarSpelling& spelling : spellings) {
         if (name == spelling.name) return Shape::numeric(spelling.scalar);
         if (!name.starts_with(spelling.prefix)) continue;
         if (const std::optional<Shape> shape = afterPrefix(name.substr(spelling.prefix.size()), spelling.scalar)) {

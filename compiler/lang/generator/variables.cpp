@@ -94,6 +94,23 @@ void Language::readRecord(Tokens& tokens, Scope& scope, bool isBlock) {
         records_.push_back({scope.record, isBlock});
 }
 
+// scalar TYPE... [arithmetic FEATURE] [encoding ENCODING] [matrices CAPABILITY] [needs CAPABILITY]
+void Language::readScalar(Tokens& tokens, const Scope& scope) {
+    Strings names;
+    do names.push_back(tokens.take());
+    while (tokens.peek().ends_with("_t"));
+    const auto optional = [&](const char* word, const std::string& type) {
+        return tables_.run(type, tokens.accept(word) ? Strings{type + "::" + tokens.take()} : Strings());
+    };
+    const std::string arithmetic = optional("arithmetic", "Feature");
+    const std::string encoding = tokens.accept("encoding") ? "true, spv::FPEncoding::" + tokens.take() : "false";
+    const std::string matrices = optional("matrices", "spv::Capability");
+    Scope own = scope;
+    readConditions(tokens, own);
+    for (const std::string& name : names)
+        scalars_[indexOf(shapeNamed(name).scalar)] = braced({arithmetic, capabilitiesOf(own), matrices, encoding});
+}
+
 // limit NAME DEFAULT. A name that starts with gl_ also declares that constant.
 void Language::readLimit(Tokens& tokens, const Scope& scope) {
     while (!tokens.atEnd()) {

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+
+#include "compiler/base/enum_set.hpp"
+
+namespace shaderkiln {
+
+// clang-format off
+/// Code for the built-in functions that are more than one instruction over their arguments.
+enum class Hook : uint8_t {
+    None,
+    Splat,  ///< Scalar arguments are widened to the result's size first.
+    Sample, SampleProjective, Fetch, Gather, QuerySize, Query, QueryLod,
+    ImageLoad, ImageStore, SubpassLoad,
+    Atomic, ImageAtomic, CounterAtomic, CounterDecrement,
+    Barrier, ControlBarrier, MemoryBarrier, ScopedBarrier,
+    PairResult,      ///< The instruction returns two values; the second goes to the `out` argument.
+    PairToOutputs,   ///< The instruction returns two values; they go to the `out` arguments in reverse.
+    MixByBool, MatrixCompMult, Dot, IntegerDot, Noise, FixedTransform, Terminator, Interlock, Printf,
+    BallotMask, ResultToOutput,
+    Derivative,
+    SizedBits,  ///< A function on the bits of an integer that is not 32 bits wide.
+    SaturatedConvert,
+    CoopMatLoad, CoopMatStore, CoopMatMulAdd, CoopMatReduce, CoopMatTranspose,
+    CoopMatPerElement, TensorCreate, TensorUpdate, TensorLoad, TensorStore,
+};
+
+using HookSet = EnumSet<Hook, uint64_t>;
+
+inline constexpr HookSet imageHooks = {
+    Hook::Sample, Hook::SampleProjective, Hook::Fetch, Hook::Gather, Hook::QuerySize, Hook::Query, Hook::QueryLod,
+    Hook::ImageLoad, Hook::ImageStore, Hook::SubpassLoad};
+inline constexpr HookSet atomicHooks = {Hook::Atomic, Hook::ImageAtomic, Hook::CounterAtomic, Hook::CounterDecrement};
+inline constexpr HookSet cooperativeHooks = {
+    Hook::CoopMatLoad, Hook::CoopMatStore, Hook::CoopMatMulAdd, Hook::CoopMatReduce, Hook::CoopMatTranspose,
+    Hook::CoopMatPerElement, Hook::TensorCreate, Hook::TensorUpdate, Hook::TensorLoad, Hook::TensorStore};
+/// Any further arguments may follow those of the definition. The hook judges them.
+inline constexpr HookSet variadicHooks = {
+    Hook::Printf, Hook::CoopMatPerElement, Hook::TensorCreate, Hook::TensorUpdate, Hook::TensorLoad, Hook::TensorStore};
+// clang-format on
+
+}  // namespace shaderkiln

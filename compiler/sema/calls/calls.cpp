@@ -1,0 +1,114 @@
+#include "compiler/sema/calls/calls.hpp"
+
+#include "compiler/sema/calls/builtin_calls.hpp"
+#include "compiler/sema/calls/cooperative_calls.hpp"
+#include "compiler/sema/calls/obstacles.hpp"
+#include "compiler/sema/core/conversions.hpp"
+#include "compiler/sema/core/overloads.hpp"
+#include "compiler/sema/core/precision.hpp"
+
+namespace shaderkiln {
+namespace {
+
+/// An argument that is written keeps its own type: the conversion happens on the way back.
+void passArguments(Checker& checker, const Callee& callee, Name name, std::span<Expr*> arguments, SourceLoc loc) {
+    for (size_t index = 0; index < callee.parameterCount(); ++index) {
+        Expr*& argument = arguments[index];
+        const Direction direction = callee.direction(index);
+        const bool isValue = !argument->type->is(TypeKind::String) && !argument->is(ExprKind::FunctionName);
+        if ((direction == Direction::In || direction == Direction::InOut) && isValue) useValue(checker, argument);
+        if (direction == Direction::Out || direction == Direction::InOut) {
+            checkWritable(checker, *argument, loc, inQuotes(name.text()));
+        } else if (direction == Direction::In && argument->type->isNumeric() &&
+                   callee.shape(index).kind == TypeKind::Numeric) {
+            argument = convertComponents(checker, argument, callee.shape(index).scalar);
+        }
+    }
+}
+
+void checkOwnArgument(Checker& checker, const Variable& parameter, const Expr& argument, SourceLoc loc) {
+    const Qualifiers& wanted = parameter.qualifiers;
+    if (parameter.type->innermost().is(TypeKind::Image)) {
+        const FlagSet lost = (flagsAlong(argument) & memoryFlags) - wanted.flags - FlagSet{Flag::Restrict};
+        if (!lost.empty()) {
+            checker.error(loc, Diag::Argument, "the image is '{}', so the parameter must be too",
+                          lang::spell(lang::WordKind::Flag, lost.first()));
+        }
+    }
+    if (argument.is(ExprKind::Construct) && argument.type->isOpaque()) {
+        checker.error(loc, Diag::Argument, "a sampler must be constructed where it is used; pass its parts instead");
+    }
+    if (wanted.has(Flag::SpirvLiteral) && !argument.isConstant()) {
+        checker.error(loc, Diag::NotConstant, "the argument for a 'spirv_literal' parameter must be constant");
+    }
+    if (wanted.has(Flag::SpirvByReference) && !rootVariable(argument) && !dereferences(rootOf(argument))) {
+        checker.error(loc, Diag::Argument, "the argument for a 'spirv_by_reference' parameter must be a variable");
+    }
+}
+
+Expr* callOwn(Checker& checker, Function& function, std::span<Expr*> arguments, SourceLoc loc, SourceLoc end) {
+    for (size_t index = 0; index < arguments.size(); ++index) {
+        checkOwnArgument(checker, *function.parameters[index], *arguments[index], loc);
+    }
+    checker.noteCall(function, loc);
+    if (checker.target().isSpirv()) noteObstacles(checker, function, arguments);
+    Expr* expr = checker.make(ExprKind::Call, end, function.returnType, arguments);
+    expr->payload = &function;
+    expr->precision = function.returnQualifiers.precision;
+    expr->isNonUniform = function.returnQualifiers.has(Flag::NonUniform);
+    return expr;
+}
+
+void setBuiltinPrecision(const Checker& checker, Expr& call) {
+    const lang::Overload& overload = call.overload();
+    if (!tracksPrecision(checker.dialect) || call.operands.empty()) return;
+    // The offset and count of a bit field, and where to interpolate, have no say in the result's precision.
+    const bool firstOnly = overload.is(spv::Op::BitFieldSExtract) || overload.is(spv::Op::BitFieldUExtract) ||
+                           call.argument(Role::Interpolant) != nullptr;
+    const size_t counted = firstOnly ? 1 : overload.is(spv::Op::BitFieldInsert) ? 2 : overload.parameters.size();
+    Precision operation = Precision::None;
+    for (size_t index = 0; index < counted; ++index) {
+        operation = std::max(operation, call.operand(index).precision);
+        if (checker.isEs()) operation = std::max(operation, overload.parameters[index].precision);
+    }
+    for (Expr* argument : call.operands) propagatePrecision(*argument, operation);
+    call.operationPrecision = operation;
+    if (!takesPrecision(*call.type)) return;
+
+    const Hook hook = overload.lowering->hook;
+    const bool isQuery = hook == Hook::QuerySize || hook == Hook::Query || hook == Hook::QueryLod;
+    if (overload.precision != Precision::None && (checker.isEs() || isQuery)) {
+        call.precision = overload.precision;
+    } else {
+        call.precision = call.operand().type->isOpaque() && !isQuery ? call.operand().precision : operation;
+    }
+}
+
+Expr* callBuiltin(Checker& checker, const lang::Overload& overload, std::span<Expr*> arguments, SourceLoc loc,
+                  SourceLoc end) {
+    Expr* call = checker.make(ExprKind::BuiltinCall, end, typeWithShape(checker.arena, *overload.result), arguments);
+    call->payload = &overload;
+    call->range.first = loc;
+    if (cooperativeHooks.has(overload.lowering->hook)) checkCooperativeCall(checker, *call, loc);
+    checkBuiltinCall(checker, *call, loc);
+    if (checker.target().isSpirv()) noteObstacles(checker, *call);
+    setBuiltinPrecision(checker, *call);
+    // GLSL 4.60 §4.3.3. Built-in functions were not constant expressions before 1.20.
+    return checker.has(Feature::ConstantBuiltinCalls) || checker.body.function ? finishOperation(checker, call) : call;
+}
+
+}  // namespace
+
+Expr* checkCall(Checker& checker, Name name, SourceLoc loc, std::vector<Expr*> arguments, SourceLoc end) {
+    if (std::ranges::any_of(arguments, &Expr::isError)) return checker.errorExpr(loc);
+    const Symbol* symbol = checker.scopes.find(name);
+    const bool isReported = symbol != nullptr && symbol->variable != nullptr && symbol->variable->type->isError();
+    if (isReported && builtinOverloads(name).empty() && !checker.functions.get(name)) return checker.errorExpr(loc);
+    const Callee callee = resolveCall(checker, name, loc, arguments);
+    if (!callee) return checker.errorExpr(loc);
+    passArguments(checker, callee, name, arguments, loc);
+    return callee.function ? callOwn(checker, *callee.function, arguments, loc, end)
+                           : callBuiltin(checker, *callee.builtin, arguments, loc, end);
+}
+
+}  // namespace shaderkiln

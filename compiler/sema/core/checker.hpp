@@ -1,0 +1,149 @@
+#pragma once
+
+#include <initializer_list>
+#include <map>
+#include <unordered_map>
+#include <vector>
+
+#include "compiler/analysis/block_layout.hpp"
+#include "compiler/analysis/interface_layout.hpp"
+#include "compiler/sema/core/scopes.hpp"
+#include "compiler/workspace.hpp"
+
+namespace shaderkiln {
+
+/// The locations, offsets and ids that a unit's declarations have taken.
+struct Claims {
+    /// What the variables that share one location must agree on.
+    struct SharedLocation {
+        Scalar scalar = Scalar::None;
+        FlagSet interpolation;
+    };
+
+    std::map<std::pair<Storage, uint32_t>, RangeSet> components;  ///< By storage and blend index; four to a location.
+    std::map<std::pair<Storage, uint32_t>, SharedLocation> sharedLocations;
+    std::map<uint32_t, RangeSet> counterOffsets;  ///< By binding.
+    std::map<uint32_t, uint32_t> nextCounterOffset;
+    std::map<uint32_t, RangeSet> feedbackOffsets;  ///< By buffer.
+    RangeSet constantIds;
+};
+
+/// The function whose body is being checked.
+struct FunctionContext {
+    Function* function = nullptr;
+    std::vector<Function::Call> calls;
+    int loops = 0;
+    int switches = 0;
+    int branches = 0;  ///< Enclosing statements that may or may not run.
+    bool hasReturned = false;
+    bool followsJump = false;  ///< The current statement is never run.
+
+    std::vector<const Variable*> loopIndices;  ///< Of the enclosing loops, under the rules of GLSL ES 1.00.
+};
+
+/// The state of checking one unit. The rules are free functions over it, one topic to a file; the parser calls them
+/// as it goes, and they build the tree.
+struct Checker {
+    Checker(Workspace& sharedWorkspace, Shader& unit)
+        : workspace(sharedWorkspace), arena(workspace.arena), shader(unit), dialect(unit.dialect), scopes(arena) {}
+
+    Workspace& workspace;
+    Arena& arena;
+    Shader& shader;
+    const Dialect& dialect;
+    Scopes scopes;
+    NameMap<Symbol*> builtins;     ///< Those mentioned so far.
+    NameMap<Function*> functions;  ///< The unit's own, whatever scope declared them.
+    std::unordered_multimap<uint32_t, Function*> functionsBySignature;  ///< The same, by `hashOfSignature`.
+    FunctionContext body;
+    Claims claims;
+    BlockLayout layouts;
+    /// What `layout(...) uniform;` and its like have set, by storage.
+    std::map<Storage, Qualifiers> defaults;
+    uint32_t anonymousBlocks = 0;
+    uint64_t constantComponents = 0;  ///< Of the arrays and structures that have been operands of constants.
+    SourceLoc firstDerivative;
+    SourceLoc interlockBegin;
+    SourceLoc interlockEnd;
+
+    Stage stage() const { return dialect.stage(); }
+    const Target& target() const { return dialect.target(); }
+    bool isEs() const { return dialect.isEs(); }
+    bool has(Feature feature) const { return dialect.has(feature); }
+    int limit(Limit which) const { return workspace.options.limits[which]; }
+
+    void noteCall(Function& callee, SourceLoc loc) {
+        (body.function ? body.calls : shader.callsOutsideFunctions).push_back({&callee, loc});
+    }
+
+    bool require(Feature feature, SourceLoc loc, std::string_view subject = {}, Breach breach = Breach::Error) {
+        return dialect.require(feature, loc, workspace.diagnostics, subject, breach);
+    }
+
+    bool require(const lang::Gate& gate, SourceLoc loc, Name subject, Breach breach = Breach::Error) {
+        return dialect.require(gate, loc, workspace.diagnostics, subject, breach);
+    }
+
+    template <typename... Args>
+    Diagnostic& error(SourceLoc loc, Diag id, Pattern<Args...> pattern, const Args&... arguments) {
+        return workspace.diagnostics.error<Args...>(loc, id, pattern, arguments...);
+    }
+
+    template <typename... Args>
+    Diagnostic& warning(SourceLoc loc, Diag id, Pattern<Args...> pattern, const Args&... arguments) {
+        return workspace.diagnostics.warning<Args...>(loc, id, pattern, arguments...);
+    }
+
+    template <typename... Args>
+    Diagnostic& lapse(SourceLoc loc, Diag id, Pattern<Args...> pattern, const Args&... arguments) {
+        return workspace.diagnostics.lapse<Args...>(loc, id, pattern, arguments...);
+    }
+
+    template <typename... Args>
+    Diagnostic& breach(Breach kind, SourceLoc loc, Diag id, Pattern<Args...> pattern, const Args&... arguments) {
+        return workspace.diagnostics.breach<Args...>(kind, loc, id, pattern, arguments...);
+    }
+
+    /// Notes something that SPIR-V cannot express, where a function that is never called may still have it.
+    void obstacle(SourceLoc loc, std::string message, Obstacle::Condition condition = {}, Diag id = Diag::Unsupported) {
+        if (target().isSpirv() && !body.followsJump)
+            shader.obstacles.push_back({body.function, loc, id, std::move(message), std::move(condition)});
+    }
+
+    /// Reports, and returns what stands in for the faulty expression.
+    template <typename... Args>
+    Expr* invalid(SourceLoc loc, Diag id, Pattern<Args...> pattern, const Args&... arguments) {
+        error<Args...>(loc, id, pattern, arguments...);
+        return errorExpr(loc);
+    }
+
+    Expr* errorExpr(SourceLoc loc) { return make(ExprKind::Error, loc, errorType()); }
+
+    Expr* make(ExprKind kind, SourceLoc loc, const Type* type, std::span<Expr* const> operands = {}) {
+        // Filled in place: copying fields that were just written one by one stalls the processor.
+        Expr* expr = arena.array<Expr>(1).data();
+        expr->kind = kind;
+        expr->loc = loc;
+        expr->range = {loc, loc};
+        expr->type = type;
+        if (!operands.empty()) expr->operands = arena.copy(operands);
+        return expr;
+    }
+
+    Expr* make(ExprKind kind, SourceLoc loc, const Type* type, std::initializer_list<Expr*> operands) {
+        return make(kind, loc, type, std::span(operands.begin(), operands.size()));
+    }
+
+    /// `values` must live in the arena.
+    Expr* constant(SourceLoc loc, const Type* type, std::span<const Value> values) {
+        Expr* expr = make(ExprKind::Constant, loc, type);
+        expr->payload = values;
+        return expr;
+    }
+
+    Expr* constant(SourceLoc loc, Scalar scalar, Value value) {
+        return constant(loc, numericType(scalar), {arena.make(value), 1});
+    }
+};
+
+}  // namespace shaderkiln

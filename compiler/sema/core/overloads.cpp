@@ -1,0 +1,253 @@
+#include "compiler/sema/core/overloads.hpp"
+
+#include "compiler/sema/core/conversions.hpp"
+#include "compiler/sema/core/spelling.hpp"
+
+namespace shaderkiln {
+namespace {
+
+using Arguments = std::span<Expr* const>;
+
+enum class Fit : uint8_t { None, Converted, Exact };
+
+Fit fitOf(const Checker& checker, const Type& argument, const Type& parameter, Direction direction) {
+    if (parameter.is(TypeKind::Any) || sameType(argument, parameter)) return Fit::Exact;
+    if (argument.is(TypeKind::Sampler) && parameter.is(TypeKind::Sampler)) return Fit::Converted;
+    const bool passesIn = direction == Direction::Out || convertsImplicitly(checker, argument, parameter);
+    const bool passesOut = direction == Direction::In || convertsImplicitly(checker, parameter, argument);
+    return passesIn && passesOut && direction != Direction::Ref ? Fit::Converted : Fit::None;
+}
+
+Fit fitOf(const Checker& checker, const Type& argument, const lang::Parameter& parameter) {
+    if (parameter.arrayLength == 0) return fitOf(checker, argument, Type{*parameter.shape}, parameter.direction);
+    const bool same =
+        argument.isArray() && argument.length() == parameter.arrayLength && argument.element->shape == *parameter.shape;
+    return same ? Fit::Exact : Fit::None;
+}
+
+Fit fitOf(const Checker& checker, const Callee& callee, Arguments arguments) {
+    if (callee.builtin && variadicHooks.has(callee.builtin->lowering->hook)) {
+        arguments = arguments.first(std::min(arguments.size(), callee.parameterCount()));
+    }
+    if (callee.parameterCount() != arguments.size()) return Fit::None;
+    Fit worst = Fit::Exact;
+    for (size_t index = 0; index < arguments.size() && worst != Fit::None; ++index) {
+        const Type& argument = *arguments[index]->type;
+        worst = std::min(worst, callee.function ? fitOf(checker, argument, *callee.function->parameters[index]->type,
+                                                        callee.direction(index))
+                                                : fitOf(checker, argument, callee.builtin->parameters[index]));
+    }
+    return worst;
+}
+
+/// A quick look at the first argument, which rules out all but a few of a name's many overloads.
+bool mayFitExactly(const lang::Overload& overload, Arguments arguments) {
+    if (overload.parameters.empty() || arguments.empty()) return true;
+    const Shape& first = *overload.parameters[0].shape;
+    return first == arguments[0]->type->innermost().shape || first.kind == TypeKind::Any;
+}
+
+bool isPromotion(Scalar from, Scalar to) {
+    if (isFloating(from)) return to == (bitWidth(from) == 16 ? Scalar::Float : Scalar::Double);
+    return bitWidth(from) < 32 && to == Scalar::Int;
+}
+
+enum class Ranking : uint8_t { Standard, Prefer32Bits };
+
+/// Whether `from` converts better to `first` than to `second`.
+bool convertsBetter(Scalar from, Scalar first, Scalar second, Ranking ranking) {
+    if (first == second || second == from) return false;
+    if (first == from) return true;
+    if (isPromotion(from, first) != isPromotion(from, second)) return isPromotion(from, first);
+    if (first == Scalar::Float && second == Scalar::Double) return true;
+    return ranking == Ranking::Prefer32Bits && bitWidth(first) == 32 && bitWidth(second) != 32;
+}
+
+bool isBetterSomewhere(const Callee& first, const Callee& second, Arguments arguments, Ranking ranking) {
+    for (size_t index = 0; index < arguments.size(); ++index) {
+        const Scalar argument = arguments[index]->type->scalar();
+        const Scalar mine = first.shape(index).scalar;
+        const Scalar theirs = second.shape(index).scalar;
+        const bool better =
+            first.direction(index) == Direction::Out
+                ? mine != theirs && (mine == argument || (theirs != argument && isPromotion(mine, argument)))
+                : convertsBetter(argument, mine, theirs, ranking);
+        if (better) return true;
+    }
+    return false;
+}
+
+// GLSL 4.60 §6.1: better for some argument, and worse for none.
+bool isBetter(const Callee& first, const Callee& second, Arguments arguments) {
+    const bool wins = isBetterSomewhere(first, second, arguments, Ranking::Standard);
+    const bool loses = isBetterSomewhere(second, first, arguments, Ranking::Standard);
+    if (wins || loses || !first.builtin || !second.builtin) return wins && !loses;
+    // The sized types add overloads to built-in functions. That must not make a call ambiguous that was not.
+    return isBetterSomewhere(first, second, arguments, Ranking::Prefer32Bits) &&
+           !isBetterSomewhere(second, first, arguments, Ranking::Prefer32Bits);
+}
+
+bool sameShapes(const Callee& first, const Callee& second) {
+    for (size_t index = 0; index < first.parameterCount(); ++index) {
+        if (first.shape(index) != second.shape(index)) return false;
+    }
+    return true;
+}
+
+/// The one candidate that beats all others, if there is one.
+Callee bestOf(const Checker& checker, const std::vector<Callee>& viable, Arguments arguments) {
+    const bool ranks =
+        checker.has(Feature::RankedConversions) || checker.has(Feature::Doubles) || checker.has(Feature::ExplicitTypes);
+    for (const Callee& candidate : viable) {
+        // Equal signatures come from a function that hides a built-in one, or from one that two features bring.
+        const auto beats = [&](const Callee& other) {
+            return &other == &candidate || (other.builtin && &other > &candidate && sameShapes(candidate, other)) ||
+                   (ranks && isBetter(candidate, other, arguments));
+        };
+        if (std::ranges::all_of(viable, beats)) return candidate;
+    }
+    return {};
+}
+
+std::string signatureOf(const Callee& callee) {
+    if (callee.function) return signatureOf(*callee.function);
+    std::string parameters;
+    for (const lang::Parameter& parameter : callee.builtin->parameters) {
+        appendItem(parameters, nameOf(*parameter.shape));
+        if (parameter.arrayLength != 0) parameters += formatText("[{}]", parameter.arrayLength);
+    }
+    return formatText("{}({})", callee.builtin->lowering->name.view(), parameters);
+}
+
+std::string callText(Name name, Arguments arguments) {
+    std::string types;
+    for (const Expr* argument : arguments) appendItem(types, nameOf(*argument->type));
+    return formatText("{}({})", name, types);
+}
+
+/// Notes the candidates that come closest.
+void offer(Diagnostic& diagnostic, std::vector<Callee> candidates, Arguments arguments) {
+    const auto distance = [&](const Callee& callee) {
+        size_t misses = callee.parameterCount() == arguments.size() ? 0 : 1;
+        for (size_t index = 0; index < arguments.size(); ++index) {
+            const bool same = index < callee.parameterCount() && callee.shape(index) == arguments[index]->type->shape;
+            misses += same ? 0 : index == 0 ? 3 : 2;
+        }
+        return misses;
+    };
+    constexpr size_t mostShown = 4;
+    std::ranges::stable_sort(candidates, {}, distance);
+    for (const Callee& callee : std::span(candidates).first(std::min(candidates.size(), mostShown))) {
+        diagnostic.note(callee.function ? callee.function->loc : SourceLoc(), "there is {}", signatureOf(callee));
+    }
+}
+
+/// The first of the shader's own overloads that are in sight, or null. Nothing where something else hides the name.
+std::optional<Function*> findOwn(const Checker& checker, Name name) {
+    for (const Symbol* symbol = checker.scopes.find(name); symbol; symbol = symbol->hidden) {
+        if (symbol->kind == Symbol::Kind::Function) return checker.functions.get(name);
+        const bool standsInForUndeclared = symbol->variable != nullptr && symbol->variable->type->isError();
+        // GLSL 4.60 §4.2: variables, types and functions share one name space.
+        if (checker.has(Feature::OneNamespace) && !standsInForUndeclared) return std::nullopt;
+    }
+    return nullptr;
+}
+
+Function* findExact(const Checker& checker, Function& first, Arguments arguments) {
+    const auto fits = [&](Function* function) {
+        return function->name == first.name && fitOf(checker, {.function = function}, arguments) == Fit::Exact;
+    };
+    if (!first.nextOverload) return fits(&first) ? &first : nullptr;
+    SignatureHash hash(first.name);
+    for (const Expr* argument : arguments) hash.add(*argument->type);
+    const auto [begin, end] = checker.functionsBySignature.equal_range(hash.value());
+    const auto found = std::find_if(begin, end, [&](const auto& entry) { return fits(entry.second); });
+    return found == end ? nullptr : found->second;
+}
+
+/// An overload for a sized integer or float16_t whose extension is off. Widening instead would hide the mistake.
+const lang::Overload* withheldOverload(const Checker& checker, Name name, Arguments arguments) {
+    const Scalar scalar = arguments.empty() ? Scalar::None : arguments[0]->type->scalar();
+    if (bitWidth(scalar) == 32 || scalar == Scalar::Double) return nullptr;
+    for (const lang::Overload& overload : builtinOverloads(name)) {
+        if (checker.dialect.availability(*overload.gate) == Availability::NeedsExtension &&
+            fitOf(checker, {.builtin = &overload}, arguments) == Fit::Exact) {
+            return &overload;
+        }
+    }
+    return nullptr;
+}
+
+Callee reportNoMatch(Checker& checker, Name name, SourceLoc loc, Arguments arguments, std::vector<Callee> candidates) {
+    // An overload that only this dialect lacks explains more than a list of the others.
+    const lang::Overload* closest = nullptr;
+    const auto promise = [&](const lang::Overload& overload) {
+        return std::tuple(checker.dialect.availability(*overload.gate), overload.gate->stages.has(checker.stage()),
+                          fitOf(checker, {.builtin = &overload}, arguments));
+    };
+    for (const lang::Overload& overload : builtinOverloads(name)) {
+        const Fit fit = fitOf(checker, {.builtin = &overload}, arguments);
+        const bool explains = fit == Fit::Exact || (fit == Fit::Converted && candidates.empty());
+        if (explains && (!closest || promise(overload) > promise(*closest))) closest = &overload;
+    }
+    if (closest && !checker.require(*closest->gate, loc, name)) return {.builtin = closest};
+
+    if (candidates.empty() && builtinOverloads(name).empty()) {
+        NearMiss nearMiss(name);
+        nearMiss.considerSymbols(checker);
+        nearMiss.considerWords(checker, {lang::WordKind::Function, lang::WordKind::Type});
+        nearMiss.suggest(checker.error(loc, Diag::Undeclared, "no function '{}' is declared", name));
+    } else {
+        offer(checker.error(loc, Diag::Overload, "no function matches {}", callText(name, arguments)),
+              std::move(candidates), arguments);
+    }
+    return {};
+}
+
+}  // namespace
+
+std::span<const lang::Overload> builtinOverloads(Name name) {
+    const std::span<const lang::Word> words = wordsOf(name);
+    const auto word = std::ranges::find(words, lang::WordKind::Function, &lang::Word::kind);
+    return word == words.end() ? std::span<const lang::Overload>() : word->overloads();
+}
+
+Callee resolveCall(Checker& checker, Name name, SourceLoc loc, Arguments arguments) {
+    const std::optional<Function*> own = findOwn(checker, name);
+    if (!own) {
+        checker.error(loc, Diag::Overload, "'{}' is not a function here", name)
+            .note(checker.scopes.find(name)->loc, "it is declared here");
+        return {};
+    }
+    if (Function* exact = *own ? findExact(checker, **own, arguments) : nullptr) return {.function = exact};
+    std::vector<Callee> candidates;
+    for (Function* function = *own; function; function = function->nextOverload)
+        candidates.push_back({.function = function});
+    // GLSL 1.20 §6.1: declaring a function hides every built-in one of that name. From 1.30 on it only adds to them.
+    if (candidates.empty() || checker.has(Feature::OverloadsKeepBuiltins)) {
+        const std::span<const lang::Overload> overloads = builtinOverloads(name);
+        for (const lang::Overload& overload : overloads) {
+            if (!mayFitExactly(overload, arguments) || !checker.dialect.allows(*overload.gate)) continue;
+            if (fitOf(checker, {.builtin = &overload}, arguments) != Fit::Exact) continue;
+            checker.require(*overload.gate, loc, name);
+            return {.builtin = &overload};
+        }
+        for (const lang::Overload& overload : overloads) {
+            if (checker.dialect.allows(*overload.gate)) candidates.push_back({.builtin = &overload});
+        }
+    }
+
+    if (const lang::Overload* exact = withheldOverload(checker, name, arguments)) {
+        checker.require(*exact->gate, loc, name);
+        return {.builtin = exact};
+    }
+    std::vector<Callee> viable;
+    std::ranges::copy_if(candidates, std::back_inserter(viable),
+                         [&](const Callee& callee) { return fitOf(checker, callee, arguments) != Fit::None; });
+    if (viable.empty()) return reportNoMatch(checker, name, loc, arguments, std::move(candidates));
+    if (const Callee best = bestOf(checker, viable, arguments)) return best;
+    offer(checker.error(loc, Diag::Overload, "{} is ambiguous", callText(name, arguments)), viable, arguments);
+    return {};
+}
+
+}  // namespace shaderkiln

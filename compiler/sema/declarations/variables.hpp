@@ -1,0 +1,15 @@
+#pragma once
+
+#include "compiler/sema/core/checker.hpp"
+#include "compiler/sema/qualifiers/written.hpp"
+
+namespace shaderkiln {
+
+Declarator declareVariable(Checker& checker, const WrittenQualifiers& written, const Type* type,
+                           const WrittenName& name, const WrittenInitializer* initializer, SourceLoc equals);
+/// A declaration as an expression, for the condition of a loop.
+Expr* initializationOf(Checker& checker, const Declarator& declarator);
+/// A type with no name after it.
+void declareNothing(Checker& checker, const WrittenQualifiers& written, const Type& type, SourceLoc loc);
+
+}  // namespace shaderkiln

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "compiler/spirv/emitter.hpp"
+
+namespace shaderkiln::spirv {
+
+Id callImageFunction(Emitter& emitter, const Expr& call);
+
+}  // namespace shaderkiln::spirv
