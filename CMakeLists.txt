@@ -7,6 +7,9 @@ if(SHADERKILN_EXECUTABLE AND NOT PROJECT_IS_TOP_LEVEL)
   return()
 endif()
 
+# For the loader of packs.
+enable_language(C)
+
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "The build type" FORCE)
 endif()

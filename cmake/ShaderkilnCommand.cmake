@@ -35,6 +35,17 @@ function(_shaderkiln_add_dependencies)
   endforeach()
 endfunction()
 
+# Sets `pack` to where the user wants one. Configurations that shared it would rewrite it at every switch.
+function(_shaderkiln_place_pack file)
+  if(NOT file MATCHES "^\\$<")
+    cmake_path(ABSOLUTE_PATH file BASE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}" NORMALIZE)
+  endif()
+  if(_SHADERKILN_MULTI_CONFIG AND NOT file MATCHES "\\$<")
+    string(REGEX REPLACE "/[^/]*$" "/$<CONFIG>\\0" file "${file}")
+  endif()
+  set(pack "${file}" PARENT_SCOPE)
+endfunction()
+
 # Adds the target <builder>, which runs `shaderkiln build` with the caller's `flags`. The source files follow.
 function(_shaderkiln_add_command builder comment)
   set(executable Shaderkiln::shaderkiln)
@@ -49,7 +60,8 @@ function(_shaderkiln_add_command builder comment)
   string(REPLACE ";" "\n" lines "${flags}")
   set_property(DIRECTORY APPEND_STRING PROPERTY _SHADERKILN_CALLS "--source-directory=${CMAKE_CURRENT_SOURCE_DIR}
 --source-list=${arg_SOURCES}\n--include-list=${arg_INCLUDE_DIRECTORIES}\n--define-list=${arg_DEFINES}
---permute-list=${arg_PERMUTATIONS}\n--output=${output}\n${lines}\n\n")
+--permute-list=${arg_PERMUTATIONS}\n--output=${output}
+--pack=$<GENEX_EVAL:$<TARGET_PROPERTY:${name},SHADER_PACK>>\n${lines}\n\n")
 
   # A target cannot list a source that something else is yet to generate.
   set(absent "")
@@ -89,4 +101,30 @@ function(_shaderkiln_add_command builder comment)
   if(arg_LIBRARIES OR arg_DEPENDS)
     _shaderkiln_add_dependencies()
   endif()
+endfunction()
+
+# Adds the target `name`, which writes `pack` from the folders that follow.
+function(_shaderkiln_add_pack_command)
+  set(executable Shaderkiln::shaderkiln)
+  if(SHADERKILN_EXECUTABLE OR CMAKE_CROSSCOMPILING)
+    _shaderkiln_find_host_executable()
+  endif()
+  set(stamp "${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/shaderkiln/${name}-$<CONFIG>.stamp")
+  set(extras "")
+  if(CMAKE_GENERATOR MATCHES "Make")
+    set(builder ${name})
+    _shaderkiln_adapt_to_make()
+    list(APPEND extras DEPFILE "${stamp}.d")
+  else()
+    # A manifest changes exactly when its program's bytes do.
+    list(TRANSFORM ARGN APPEND /manifest.json OUTPUT_VARIABLE manifests)
+    list(APPEND extras DEPENDS ${manifests})
+  endif()
+  add_custom_command(OUTPUT "${stamp}"
+    COMMAND "${executable}" pack ${ARGN} "--output=${pack}" "--stamp=${stamp}" "--depfile=${stamp}.d" ${extras}
+    DEPENDS "${executable}"
+    BYPRODUCTS "${pack}"
+    COMMENT "Writing shader pack ${name}"
+    VERBATIM)
+  add_custom_target(${name} ALL DEPENDS "${stamp}")
 endfunction()

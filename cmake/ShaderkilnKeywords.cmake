@@ -5,7 +5,13 @@ set(_SHADERKILN_SWITCHES NO_VALIDATE FLAT_OUTPUT CACHE INTERNAL "")
 set(_SHADERKILN_VALUES TARGET_ENV TARGET_SPV OPTIMIZE OPTIMIZER OUTPUT_DIRECTORY SPIRV_VAL SOURCE_STAGE
   CACHE INTERNAL "")
 set(_SHADERKILN_LISTS SOURCES INCLUDE_DIRECTORIES DEFINES PERMUTATIONS EXCLUDE_VARIANTS NAMED_VARIANTS LIBRARIES DEPENDS
-  DEBUG_INFO WARNINGS_AS_ERRORS SEVERITIES REQUIRE_VALIDATION DISABLE_PASSES CACHE INTERNAL "")
+  DEBUG_INFO WARNINGS_AS_ERRORS SEVERITIES REQUIRE_VALIDATION DISABLE_PASSES TRANSLATE_TO PEDANTIC_GLSL RELAXED_RULES
+  KEEP_NAMES OPTIMIZE_ACROSS_STAGES CACHE INTERNAL "")
+# The keywords that take a condition, or nothing. Each has the flag at the same place of the second list.
+set(_SHADERKILN_CONDITIONS WARNINGS_AS_ERRORS REQUIRE_VALIDATION PEDANTIC_GLSL RELAXED_RULES KEEP_NAMES
+  OPTIMIZE_ACROSS_STAGES CACHE INTERNAL "")
+set(_SHADERKILN_CONDITION_FLAGS warnings-as-errors require-validation pedantic relaxed-rules keep-names
+  optimize-across-stages CACHE INTERNAL "")
 set(_SHADERKILN_STAGES "vert|tesc|tese|geom|task|mesh|frag|comp|rgen|rint|rahit|rchit|rmiss|rcall" CACHE INTERNAL "")
 set(_SHADERKILN_OPTIMIZE
   "--default-optimize=$<$<CONFIG:Release,RelWithDebInfo>:performance>$<$<CONFIG:MinSizeRel>:size>" CACHE INTERNAL "")
@@ -61,7 +67,8 @@ endfunction()
 function(_shaderkiln_check_keywords)
   set(keywords ${_SHADERKILN_LISTS} ${_SHADERKILN_VALUES} ${_SHADERKILN_SWITCHES} ${ARGN})
   set(capitals ${arg_SOURCES} ${arg_SEVERITIES} ${arg_DISABLE_PASSES} ${arg_DEBUG_INFO} ${arg_WARNINGS_AS_ERRORS}
-    ${arg_REQUIRE_VALIDATION})
+    ${arg_REQUIRE_VALIDATION} ${arg_PEDANTIC_GLSL} ${arg_RELAXED_RULES} ${arg_KEEP_NAMES} ${arg_OPTIMIZE_ACROSS_STAGES}
+    ${arg_TRANSLATE_TO})
   list(FILTER capitals INCLUDE REGEX "^[A-Z_]+$")
   list(REMOVE_ITEM capitals ON OFF TRUE FALSE YES NO)
   foreach(stray IN LISTS arg_UNPARSED_ARGUMENTS capitals)
@@ -98,7 +105,7 @@ endfunction()
 # Adds to `flags` for the keywords that most programs do without.
 function(_shaderkiln_add_rare_flags)
   foreach(keyword IN LISTS arg_KEYWORDS_MISSING_VALUES)
-    if(keyword MATCHES "^(DEBUG_INFO|WARNINGS_AS_ERRORS|REQUIRE_VALIDATION)$")
+    if(keyword STREQUAL "DEBUG_INFO" OR keyword IN_LIST _SHADERKILN_CONDITIONS)
       set(arg_${keyword} ON)
     elseif(NOT keyword IN_LIST _SHADERKILN_LISTS)
       _shaderkiln_refuse("${keyword} needs a value.")
@@ -114,11 +121,15 @@ function(_shaderkiln_add_rare_flags)
     set(arg_SPIRV_VAL "${SHADERKILN_SPIRV_VAL}")
   endif()
 
-  foreach(pair IN ITEMS DEBUG_INFO=debug-info WARNINGS_AS_ERRORS=warnings-as-errors
-      REQUIRE_VALIDATION=require-validation)
-    string(REGEX MATCH "(.*)=(.*)" pair ${pair})
-    if(DEFINED arg_${CMAKE_MATCH_1})
-      list(APPEND flags "--${CMAKE_MATCH_2}=$<IF:$<BOOL:${arg_${CMAKE_MATCH_1}}>,true,false>")
+  if(DEFINED arg_DEBUG_INFO)
+    # A level, or else a condition for lines.
+    set(level "$<LOWER_CASE:${arg_DEBUG_INFO}>")
+    set(is_level "$<OR:$<STREQUAL:${level},none>,$<STREQUAL:${level},source>,$<STREQUAL:${level},split>>")
+    list(APPEND flags "--debug-info=$<IF:${is_level},${level},$<BOOL:${arg_DEBUG_INFO}>>")
+  endif()
+  foreach(keyword flag IN ZIP_LISTS _SHADERKILN_CONDITIONS _SHADERKILN_CONDITION_FLAGS)
+    if(DEFINED arg_${keyword})
+      list(APPEND flags "--${flag}=$<IF:$<BOOL:${arg_${keyword}}>,true,false>")
     endif()
   endforeach()
   foreach(pair IN ITEMS NO_VALIDATE=no-validate FLAT_OUTPUT=flat)
@@ -128,7 +139,8 @@ function(_shaderkiln_add_rare_flags)
     endif()
   endforeach()
   foreach(pair IN ITEMS TARGET_SPV=target-spv SPIRV_VAL=spirv-val SOURCE_STAGE=stage NAMED_VARIANTS=variant-list
-      EXCLUDE_VARIANTS=exclude-list SEVERITIES=severity-list OPTIMIZER=optimizer DISABLE_PASSES=disable-pass-list)
+      EXCLUDE_VARIANTS=exclude-list SEVERITIES=severity-list OPTIMIZER=optimizer DISABLE_PASSES=disable-pass-list
+      TRANSLATE_TO=translate-list)
     string(REGEX MATCH "(.*)=(.*)" pair ${pair})
     if(DEFINED arg_${CMAKE_MATCH_1})
       string(REPLACE "\\;" ";" value "${arg_${CMAKE_MATCH_1}}")
@@ -194,7 +206,8 @@ function(_shaderkiln_read_keywords)
   endif()
   if(arg_NO_VALIDATE OR arg_FLAT_OUTPUT OR NOT "${arg_KEYWORDS_MISSING_VALUES}${arg_DEBUG_INFO}${arg_SEVERITIES}\
 ${arg_WARNINGS_AS_ERRORS}${arg_TARGET_SPV}${arg_SOURCE_STAGE}${arg_NAMED_VARIANTS}${arg_EXCLUDE_VARIANTS}\
-${arg_OPTIMIZER}${arg_DISABLE_PASSES}${arg_REQUIRE_VALIDATION}${arg_SPIRV_VAL}${SHADERKILN_SPIRV_VAL}" STREQUAL "")
+${arg_OPTIMIZER}${arg_DISABLE_PASSES}${arg_REQUIRE_VALIDATION}${arg_SPIRV_VAL}${SHADERKILN_SPIRV_VAL}\
+${arg_TRANSLATE_TO}${arg_PEDANTIC_GLSL}${arg_RELAXED_RULES}${arg_KEEP_NAMES}${arg_OPTIMIZE_ACROSS_STAGES}" STREQUAL "")
     _shaderkiln_add_rare_flags()
   endif()
   set(flags "${flags}" PARENT_SCOPE)

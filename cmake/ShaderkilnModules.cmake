@@ -57,7 +57,7 @@ endfunction()
 function(_shaderkiln_claim_flat_modules folder)
   set(options "${arg_DEFINES} ${arg_INCLUDE_DIRECTORIES} ${arg_LIBRARIES} ${arg_NAMED_VARIANTS} ${arg_TARGET_ENV}")
   string(APPEND options " ${arg_TARGET_SPV} ${arg_OPTIMIZE} ${arg_OPTIMIZER} ${arg_DISABLE_PASSES} ${arg_DEBUG_INFO}"
-    " ${CMAKE_CURRENT_SOURCE_DIR}")
+    " ${arg_RELAXED_RULES} ${arg_KEEP_NAMES} ${arg_OPTIMIZE_ACROSS_STAGES} ${CMAKE_CURRENT_SOURCE_DIR}")
   foreach(module IN LISTS modules)
     string(REGEX REPLACE "[.].*" "" stem "${module}")
     string(REGEX MATCH "[.][a-z]+[.]spv$" ending "${module}")

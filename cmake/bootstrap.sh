@@ -8,10 +8,11 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 # shellcheck source=cmake/packages.sh
 source cmake/packages.sh
 
-build_packages=(cmake g++ libcli11-dev libfmt-dev libxxhash-dev ninja-build nlohmann-json3-dev spirv-headers spirv-tools)
+build_packages=(cmake g++ libcli11-dev libfmt-dev libspirv-cross-c-shared-dev libxxhash-dev libzstd-dev ninja-build
+  nlohmann-json3-dev spirv-headers spirv-tools)
 test_packages=(dpkg-dev file git libgmock-dev libgtest-dev make openssl pkgconf spirv-cross xxhash)
-sample_packages=(libegl-dev libegl-mesa0 libgl-dev libgl1-mesa-dri libopengl-dev libpng-dev libvulkan-dev
-  mesa-vulkan-drivers vulkan-validationlayers)
+sample_packages=(libegl-dev libegl-mesa0 libgl-dev libgl1-mesa-dri libgles-dev libopengl-dev libpng-dev
+  libvulkan-dev mesa-vulkan-drivers vulkan-validationlayers)
 
 # Any of Debian's builds of libcurl will do, and they exclude each other.
 [[ -x /usr/bin/curl-config ]] || build_packages+=(libcurl4-openssl-dev)
@@ -21,9 +22,10 @@ build() {
     cat >&2 <<'TEXT'
 
 Shaderkiln needs a C++20 compiler, CMake 3.22 or newer, Ninja, and the development files of
-SPIRV-Headers, SPIRV-Tools, fmt, CLI11, nlohmann-json and xxHash. The shared cache needs libcurl.
+SPIRV-Headers, SPIRV-Tools, fmt, CLI11, nlohmann-json, xxHash and zstd. The shared cache needs libcurl,
+and translating needs SPIRV-Cross's shared library.
 The tests need GoogleTest, git, make, pkg-config, xxh128sum, spirv-cross, openssl and nginx, and for the
-samples libpng, Vulkan with its validation layer, EGL, and Mesa's software drivers.
+samples libpng, Vulkan with its validation layer, EGL, OpenGL ES, and Mesa's software drivers.
 TEXT
     exit 1
   fi

@@ -1,3 +1,3 @@
 shaderkiln_add_library(shaderkiln_depscan
-  SOURCES depfile.cpp include_graph.cpp paths.cpp permutations.cpp program.cpp
+  SOURCES depfile.cpp include_graph.cpp permutations.cpp program.cpp shader_name.cpp
   PUBLIC shaderkiln_compiler)

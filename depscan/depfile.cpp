@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "depscan/paths.hpp"
+#include "compiler/base/paths.hpp"
 
 namespace shaderkiln {
 

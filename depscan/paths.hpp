@@ -1,34 +1,13 @@
 #pragma once
 
-#include <optional>
-#include <string>
-#include <string_view>
+#include "compiler/base/paths.hpp"
+#include "compiler/base/text.hpp"
+#include "depscan/shader_name.hpp"
 
-#include "compiler/lang/stage.hpp"
-
-/// Paths as text. Nothing here looks at the disk, and a path keeps the spelling that the user gave it.
 namespace shaderkiln {
 
-/// Empty for a bare file name.
-std::string_view folderOf(std::string_view path);
-std::string_view fileNameOf(std::string_view path);
-/// What follows the file name's last dot, in lower case.
-std::string extensionOf(std::string_view path);
-std::string_view withoutExtension(std::string_view path);
-
-bool isAbsolutePath(std::string_view path);
-/// `path` itself if it is absolute or `folder` is empty.
-std::string joinPath(std::string_view folder, std::string_view path);
-
-/// Of ASCII letters only.
-std::string lowerCase(std::string_view text);
-
-/// What `lit.vert` and `lit.vert.glsl` say about themselves.
-struct ShaderName {
-    std::string stem;
-    Stage stage = Stage::Vertex;
-};
-
-std::optional<ShaderName> parseShaderName(std::string_view path);
+inline std::string lowerCase(std::string_view text) {
+    return toLower(text);
+}
 
 }  // namespace shaderkiln

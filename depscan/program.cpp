@@ -5,7 +5,7 @@
 #include <set>
 
 #include "compiler/base/format.hpp"
-#include "depscan/paths.hpp"
+#include "compiler/base/paths.hpp"
 
 namespace shaderkiln {
 namespace {

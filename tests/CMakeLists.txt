@@ -27,6 +27,7 @@ add_executable(shaderkiln_pipeline_tests
   cmake/projects_test.cpp
   cmake/random_edits_test.cpp
   cmake/samples_test.cpp
+  cmake/shipping_test.cpp
   depscan/depscan_test.cpp
   fuzz/seeds_test.cpp
   plugin/build_test.cpp
@@ -34,15 +35,18 @@ add_executable(shaderkiln_pipeline_tests
   plugin/capi_test.cpp
   plugin/check_test.cpp
   plugin/ci_test.cpp
+  plugin/editions_test.cpp
   plugin/embed_test.cpp
   plugin/glslang_test.cpp
   plugin/glslc_test.cpp
   plugin/library_test.cpp
+  plugin/pack_test.cpp
   plugin/reflect_test.cpp
   plugin/scan_test.cpp
   plugin/shared_cache_test.cpp
   plugin/stage_checks_test.cpp
   plugin/support_test.cpp
+  plugin/translate_test.cpp
   plugin/validation_test.cpp
   plugin/variants_test.cpp
   plugin/watch_test.cpp
@@ -56,21 +60,25 @@ target_compile_definitions(shaderkiln_pipeline_tests PRIVATE ${places}
   "CPACK_EXECUTABLE=\"${CMAKE_CPACK_COMMAND}\""
   "FUZZ_FOLDER=\"$<TARGET_FILE_DIR:fuzz-compile>\""
   "CXX_EXECUTABLE=\"${CMAKE_CXX_COMPILER}\""
+  "C_EXECUTABLE=\"${CMAKE_C_COMPILER}\""
+  "CAN_TRANSLATE=$<TARGET_EXISTS:shaderkiln-translate>"
   "NGINX_EXECUTABLE=\"$<$<AND:$<BOOL:${NGINX_EXECUTABLE}>,$<TARGET_EXISTS:shaderkiln-http>>:${NGINX_EXECUTABLE}>\"")
 # These tests spend their time in other processes, so optimizing them would only slow the build.
 target_compile_options(shaderkiln_pipeline_tests PRIVATE -O0)
-add_dependencies(shaderkiln_pipeline_tests ${executables})
+add_dependencies(shaderkiln_pipeline_tests ${executables} shaderkiln_shared_loader)
 gtest_discover_tests(shaderkiln_pipeline_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 600)
 
 add_subdirectory(fuzz)
+add_fuzzer(pack SOURCES fuzz/pack.cpp LIBRARIES shaderkiln_loader)
+set_target_properties(fuzz-pack PROPERTIES RUNTIME_OUTPUT_DIRECTORY fuzz)
 add_dependencies(shaderkiln_pipeline_tests shaderkiln_fuzzers)
 
 add_executable(shaderkiln_empty_program benchmark/empty_program.cpp)
 add_executable(shaderkiln-benchmark
   benchmark/builds.cpp benchmark/compilers.cpp benchmark/corpus.cpp benchmark/generated_project.cpp benchmark/growth.cpp
-  benchmark/largest.cpp benchmark/main.cpp benchmark/measure.cpp)
+  benchmark/largest.cpp benchmark/main.cpp benchmark/measure.cpp benchmark/packs.cpp)
 shaderkiln_configure_target(shaderkiln-benchmark)
-target_link_libraries(shaderkiln-benchmark PRIVATE shaderkiln_system nlohmann_json::nlohmann_json)
+target_link_libraries(shaderkiln-benchmark PRIVATE shaderkiln_loader shaderkiln_system nlohmann_json::nlohmann_json)
 target_compile_definitions(shaderkiln-benchmark PRIVATE ${places}
   "EMPTY_PROGRAM=\"$<TARGET_FILE:shaderkiln_empty_program>\"")
 set_target_properties(shaderkiln-benchmark PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")

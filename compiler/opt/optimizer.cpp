@@ -11,6 +11,8 @@
 #include "compiler/opt/ir/writer.hpp"
 #include "compiler/opt/limits.hpp"
 #include "compiler/opt/rebuild/rebuild.hpp"
+#include "compiler/opt/stages/plan.hpp"
+#include "compiler/opt/stages/varyings.hpp"
 #include "compiler/opt/sweep.hpp"
 
 namespace shaderkiln {
@@ -45,13 +47,21 @@ struct Outcome {
     bool hasUnrolled = false;
 };
 
-Outcome transform(std::span<const uint32_t> words, const OptimizerOptions& options, Inlining inlining,
-                  uint64_t allowance) {
-    Module module(Decoder(words).bound(), allowance);
+/// A module, and what it can do without.
+struct Subject {
+    std::span<const uint32_t> words;
+    const InterfaceTrim& trim;
+
+    uint64_t allowance() const { return limits::work + limits::workPerWord * words.size(); }
+};
+
+/// Reads the subject into `module`, and improves it there.
+Outcome improve(Module& module, Subject subject, const OptimizerOptions& options, Inlining inlining) {
     const auto check = [&] {
         if (isDebugBuild || options.checksInvariants) verify(module);
     };
-    readModule(words, module);
+    readModule(subject.words, module);
+    applyTrim(module, subject.trim);
     const Passes disabled = options.disabledPasses;
     const bool duplicates = planInlining(module, disabled.has(Pass::Inline) ? Inlining::None : inlining);
     check();
@@ -64,21 +74,28 @@ Outcome transform(std::span<const uint32_t> words, const OptimizerOptions& optio
         if (sweep(module, disabled.has(Pass::DeadCode))) progress.invitesAnotherRound = true;
         check();
     }
-    return {writeModule(module, options), duplicates, progress.unrolledSize != 0};
+    return {std::nullopt, duplicates, progress.unrolledSize != 0};
 }
 
-Outcome tryWithinBudget(std::span<const uint32_t> words, const OptimizerOptions& options, Inlining inlining) {
+Outcome transform(Subject subject, const OptimizerOptions& options, Inlining inlining, uint64_t allowance) {
+    Module module(Decoder(subject.words).bound(), allowance);
+    Outcome outcome = improve(module, subject, options, inlining);
+    outcome.words = writeModule(module, options);
+    return outcome;
+}
+
+Outcome tryWithinBudget(Subject subject, const OptimizerOptions& options, Inlining inlining) {
     try {
-        return transform(words, options, inlining, limits::work + limits::workPerWord * words.size());
+        return transform(subject, options, inlining, subject.allowance());
     } catch (const OverBudget&) {
         return {};
     }
 }
 
 /// Inlining and unrolling make a module smaller as often as larger, and only trying tells which.
-void tryForSmaller(std::span<const uint32_t> words, OptimizerOptions options, Outcome& best) {
+void tryForSmaller(Subject subject, OptimizerOptions options, Outcome& best) {
     const auto consider = [&](Inlining inlining) {
-        std::optional<std::vector<uint32_t>> other = tryWithinBudget(words, options, inlining).words;
+        std::optional<std::vector<uint32_t>> other = tryWithinBudget(subject, options, inlining).words;
         if (other && (!best.words || other->size() < best.words->size())) best.words = std::move(other);
     };
     options.disabledPasses.add(Pass::Unroll);
@@ -86,13 +103,21 @@ void tryForSmaller(std::span<const uint32_t> words, OptimizerOptions options, Ou
     if (best.hasDuplicatedFunctions) consider(Inlining::Sparing);
 }
 
-std::optional<std::vector<uint32_t>> optimizeWellFormed(std::span<const uint32_t> words, OptimizerOptions options) {
-    Outcome outcome = tryWithinBudget(words, options, Inlining::Full);
-    if (options.level == Optimization::Size) tryForSmaller(words, options, outcome);
+std::optional<std::vector<uint32_t>> optimizeWellFormed(Subject subject, OptimizerOptions options) {
+    Outcome outcome = tryWithinBudget(subject, options, Inlining::Full);
+    if (options.level == Optimization::Size) tryForSmaller(subject, options, outcome);
     if (outcome.words) return std::move(outcome.words);
     // Without these passes nothing grows, and the input was within SPIR-V's limits.
     options.disabledPasses |= {Pass::Inline, Pass::Split, Pass::Ssa, Pass::Forward, Pass::Unroll};
-    return transform(words, options, Inlining::None, UINT64_MAX).words;
+    return transform(subject, options, Inlining::None, UINT64_MAX).words;
+}
+
+StageFacts study(Subject subject, const OptimizerOptions& options) {
+    Module written(Decoder(subject.words).bound(), UINT64_MAX);
+    readModule(subject.words, written);
+    Module improved(Decoder(subject.words).bound(), subject.allowance());
+    improve(improved, subject, options, Inlining::Full);
+    return factsOf(written, improved);
 }
 
 }  // namespace
@@ -115,11 +140,27 @@ std::string passNames() {
     return names;
 }
 
-std::optional<std::vector<uint32_t>> optimize(std::span<const uint32_t> module, const OptimizerOptions& options) {
+std::optional<std::vector<uint32_t>> optimize(std::span<const uint32_t> module, const OptimizerOptions& options,
+                                              const InterfaceTrim& trim) {
     try {
-        return opt::optimizeWellFormed(module, options);
+        return opt::optimizeWellFormed({module, trim}, options);
     } catch (const opt::Malformed&) {
         return std::nullopt;
+    }
+}
+
+std::vector<InterfaceTrim> planAcrossStages(std::span<const std::span<const uint32_t>> modules,
+                                            const OptimizerOptions& options) {
+    std::vector<InterfaceTrim> nothing(modules.size());
+    if (modules.size() < 2 || options.disabledPasses.has(Pass::DeadCode)) return nothing;
+    try {
+        return opt::planTrims(modules.size(), [&](size_t stage, const InterfaceTrim& trim) {
+            return opt::study({modules[stage], trim}, options);
+        });
+    } catch (const opt::Malformed&) {
+        return nothing;
+    } catch (const opt::OverBudget&) {
+        return nothing;
     }
 }
 

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "compiler/opt/options.hpp"
+#include "compiler/opt/trim.hpp"
 
 namespace shaderkiln {
 
@@ -19,6 +20,12 @@ std::string passNames();
 
 /// Optimizes a module of this compiler's making. The result depends on nothing but the arguments. There is none for
 /// words that do not even have the form of a module, which only GL_EXT_spirv_intrinsics can bring about.
-std::optional<std::vector<uint32_t>> optimize(std::span<const uint32_t> module, const OptimizerOptions& options);
+std::optional<std::vector<uint32_t>> optimize(std::span<const uint32_t> module, const OptimizerOptions& options,
+                                              const InterfaceTrim& trim = {});
+
+/// For each of the unoptimized modules of one graphics pipeline, in order, the `trim` to optimize it with. They hold
+/// only together. The same sources compiled with other debug information may use them too.
+std::vector<InterfaceTrim> planAcrossStages(std::span<const std::span<const uint32_t>> modules,
+                                            const OptimizerOptions& options);
 
 }  // namespace shaderkiln

@@ -9,7 +9,7 @@ bool isAbsolute(std::string_view path) {
     return path.starts_with('/') || (path.size() > 2 && path.substr(1, 2) == ":/");
 }
 
-std::string_view folderOf(std::string_view path) {
+std::string_view includerPrefix(std::string_view path) {
     return path.substr(0, path.find_last_of("/\\") + 1);
 }
 
@@ -34,7 +34,7 @@ IncludeSearch::Found IncludeSearch::find(std::string name, bool quoted, std::spa
 
     const size_t beside = !quoted ? 0 : options_.searchBesideAllIncluders ? includers.size() : 1;
     for (const std::string_view includer : includers.first(beside)) {
-        if (Found found = probe(folderOf(includer), name); found.content) return found;
+        if (Found found = probe(includerPrefix(includer), name); found.content) return found;
     }
     for (const std::string& folder : options_.includeDirectories) {
         if (Found found = probe(folder, name); found.content) return found;

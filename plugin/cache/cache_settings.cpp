@@ -2,7 +2,8 @@
 
 #include <algorithm>
 
-#include "depscan/paths.hpp"
+#include "compiler/base/paths.hpp"
+#include "compiler/base/text.hpp"
 #include "plugin/support/text.hpp"
 #include "plugin/system/console.hpp"
 
@@ -10,15 +11,15 @@ namespace shaderkiln {
 namespace {
 
 std::optional<bool> parseSwitch(std::string_view text) {
-    const std::string word = lowerCase(text);
+    const std::string word = toLower(text);
     if (word == "on" || word == "true" || word == "yes" || word == "1") return true;
     if (word == "off" || word == "false" || word == "no" || word == "0") return false;
     return std::nullopt;
 }
 
 std::optional<SharedCacheSettings::Protocol> parseProtocol(std::string_view text) {
-    if (lowerCase(text) == "http") return SharedCacheSettings::Protocol::Http;
-    if (lowerCase(text) == "bazel") return SharedCacheSettings::Protocol::Bazel;
+    if (toLower(text) == "http") return SharedCacheSettings::Protocol::Http;
+    if (toLower(text) == "bazel") return SharedCacheSettings::Protocol::Bazel;
     return std::nullopt;
 }
 
@@ -39,7 +40,7 @@ T setting(const char* name, std::optional<T> (*parse)(std::string_view), T unset
 std::optional<SharedCacheSettings> sharedFromEnvironment() {
     std::string url = environmentVariable("SHADERKILN_REMOTE_URL");
     if (url.empty()) return std::nullopt;
-    if (!lowerCase(url).starts_with("http://") && !lowerCase(url).starts_with("https://")) {
+    if (!toLower(url).starts_with("http://") && !toLower(url).starts_with("https://")) {
         fail("SHADERKILN_REMOTE_URL must start with http:// or https://");
     }
 
@@ -71,7 +72,7 @@ CacheSettings CacheSettings::fromEnvironment() {
 std::optional<uint64_t> parseSize(std::string_view text) {
     const size_t digits = std::min(text.find_first_not_of("0123456789"), text.size());
     const std::optional<uint64_t> count = parseInteger<uint64_t>(text.substr(0, digits));
-    const std::string unit = lowerCase(text.substr(digits));
+    const std::string unit = toLower(text.substr(digits));
     if (!count || unit.empty()) return count;
 
     const size_t power = std::string_view("kmg").find(unit.front()) + 1;

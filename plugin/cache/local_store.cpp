@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <vector>
 
-#include "depscan/paths.hpp"
+#include "compiler/base/paths.hpp"
 #include "plugin/cache/entry.hpp"
 #include "plugin/support/failure.hpp"
 #include "plugin/system/files.hpp"

@@ -2,9 +2,11 @@ shaderkiln_add_shared_library(plugin OUTPUT_NAME shaderkiln EXPORTS shaderkiln_g
   SOURCES host_files.cpp plugin.cpp result.cpp session.cpp
   LIBRARIES shaderkiln_pipeline)
 add_dependencies(shaderkiln_shared_plugin shaderkiln-spirv)
-if(TARGET shaderkiln-http)
-  add_dependencies(shaderkiln_shared_plugin shaderkiln-http)
-endif()
+foreach(helper IN ITEMS shaderkiln-http shaderkiln-translate)
+  if(TARGET ${helper})
+    add_dependencies(shaderkiln_shared_plugin ${helper})
+  endif()
+endforeach()
 
 set(to_programs .)
 if(SHADERKILN_INSTALL)

@@ -1,18 +1,12 @@
 #include "plugin/capi/host_files.hpp"
 
-#include <filesystem>
-
 #include "plugin/support/failure.hpp"
 
 namespace shaderkiln {
 
-std::string hostPath(const std::string& path) {
-    return std::filesystem::path(path).lexically_normal().generic_string();
-}
-
 FileContent HostFiles::read(const std::string& path) {
     if (files_.read == nullptr) fail("ShaderkilnFiles has no function to read with");
-    std::string identity = hostPath(path);
+    std::string identity = normalPath(path);
     const void* bytes = nullptr;
     size_t size = 0;
     const ShaderkilnFileStatus status = files_.read(files_.context, identity.c_str(), &bytes, &size);

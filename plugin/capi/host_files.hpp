@@ -6,10 +6,8 @@
 
 namespace shaderkiln {
 
-/// The one spelling under which a host is asked for a file. An archive or a table cannot resolve "..".
-std::string hostPath(const std::string& path);
-
-/// The files behind a host's callback. They have no links, so a file is identified by its path.
+/// The files behind a host's callback. They have no links, so a file is identified by its `normalPath`: an archive or a
+/// table cannot resolve "..".
 class HostFiles final : public SourceFiles {
 public:
     explicit HostFiles(const ShaderkilnFiles& files) : files_(files) {}

@@ -1,6 +1,6 @@
 #include <shaderkiln/plugin.h>
 
-#include "depscan/paths.hpp"
+#include "depscan/shader_name.hpp"
 #include "plugin/capi/session.hpp"
 #include "plugin/pipeline/fingerprint.hpp"
 #include "plugin/support/version.hpp"
@@ -30,21 +30,33 @@ void closeSession(ShaderkilnSession* session) {
     delete session;
 }
 
+Result* refusal(const char* reason) {
+    auto result = std::make_unique<Result>();
+    result->addDiagnostic(Message::about("", Severity::Error, "call", reason));
+    return result.release();
+}
+
 const ShaderkilnResult* cookEntry(ShaderkilnSession* session, const ShaderkilnRecipe* recipe, const char* entry,
                                   const ShaderkilnFiles* files) {
     return guarded([&] {
         if (session != nullptr && (recipe != nullptr || entry != nullptr)) {
             return session->cook(recipe != nullptr ? *recipe : ShaderkilnRecipe(), entry, files).release();
         }
-        auto refusal = std::make_unique<Result>();
-        refusal->addDiagnostic(Message::about("", Severity::Error, "call", "cooking needs a session and a recipe"));
-        return refusal.release();
+        return refusal("cooking needs a session and a recipe");
     });
 }
 
 const ShaderkilnResult* cookRecipe(ShaderkilnSession* session, const ShaderkilnRecipe* recipe,
                                    const ShaderkilnFiles* files) {
     return cookEntry(session, recipe, nullptr, files);
+}
+
+const ShaderkilnResult* packPrograms(ShaderkilnSession* session, const ShaderkilnFolder* programs, size_t count) {
+    return guarded([&] {
+        if (session == nullptr || (programs == nullptr && count != 0))
+            return refusal("packing needs a session and programs");
+        return session->pack({programs, count}).release();
+    });
 }
 
 void release(const ShaderkilnResult* result) {
@@ -67,7 +79,8 @@ public:
                                      .close_session = closeSession,
                                      .cook = cookRecipe,
                                      .release = shaderkiln::release,
-                                     .cook_entry = cookEntry});
+                                     .cook_entry = cookEntry,
+                                     .pack = packPrograms});
     }
 
 private:

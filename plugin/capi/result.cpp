@@ -2,9 +2,9 @@
 
 #include <cstring>
 
-#include "depscan/paths.hpp"
-#include "plugin/embed/vulkan_values.hpp"
+#include "compiler/base/paths.hpp"
 #include "plugin/pipeline/assemble.hpp"
+#include "plugin/reflect/vulkan_values.hpp"
 #include "plugin/support/json.hpp"
 
 namespace shaderkiln {
@@ -21,7 +21,7 @@ ShaderkilnFileStatus publicStatus(FileContent::Status status) {
 
 }  // namespace
 
-void Result::setOutputs(const Recipe& recipe, std::vector<OutputFile> files) {
+void Result::setOutputs(const Recipe& recipe, OutputFiles files) {
     files_ = std::move(files);
     std::map<std::string, const OutputFile*> byName;
     for (const OutputFile& file : files_) {
@@ -53,6 +53,23 @@ void Result::setOutputs(const Recipe& recipe, std::vector<OutputFile> files) {
     variant_names = variantNames_.data();
     outputs = outputs_.data();
     output_count = outputs_.size();
+}
+
+void Result::setEmbedded(const Recipe& recipe, const OutputFiles& files) {
+    for (const OutputFile& file : files) {
+        embedded_.push_back(
+            {keep(formatText("shaders/{}.{}", recipe.program.name, file.name)), keep(file.bytes), file.bytes.size()});
+    }
+    embedded = embedded_.data();
+    embedded_count = embedded_.size();
+}
+
+void Result::setPack(std::string bytes) {
+    const OutputFile& file = files_.emplace_back(OutputFile{"shaders.pack", std::move(bytes)});
+    hash = keep(Digest::of(file.bytes).hex());
+    outputs = &outputs_.emplace_back(ShaderkilnOutput{file.name.c_str(), file.bytes.data(), file.bytes.size()});
+    output_count = 1;
+    status = SHADERKILN_DONE;
 }
 
 ShaderkilnModule Result::moduleOf(const ProgramSource& source, const OutputFile& file) {

@@ -21,7 +21,9 @@ public:
     Result& operator=(const Result&) = delete;
 
     /// `files` is the folder of a program that was cooked from `recipe`.
-    void setOutputs(const Recipe& recipe, std::vector<OutputFile> files);
+    void setOutputs(const Recipe& recipe, OutputFiles files);
+    void setEmbedded(const Recipe& recipe, const OutputFiles& files);
+    void setPack(std::string bytes);
     void setDependencies(const std::map<std::string, FileState>& lookups);
     void addDiagnostic(const Message& message);
 
@@ -37,10 +39,11 @@ private:
     std::deque<std::vector<ShaderkilnModule>> modules_;
     std::deque<std::vector<ShaderkilnRemark>> notes_;
 
-    std::vector<OutputFile> files_;
+    OutputFiles files_;
     std::vector<ShaderkilnVariant> variants_;
     std::vector<const char*> variantNames_;
     std::vector<ShaderkilnOutput> outputs_;
+    std::vector<ShaderkilnOutput> embedded_;
     std::vector<ShaderkilnDependency> dependencies_;
     std::vector<ShaderkilnDiagnostic> diagnostics_;
 };

@@ -2,8 +2,9 @@
 
 #include <filesystem>
 
-#include "depscan/paths.hpp"
+#include "compiler/base/paths.hpp"
 #include "plugin/capi/host_files.hpp"
+#include "plugin/pack/pack.hpp"
 #include "plugin/pipeline/project_file.hpp"
 
 using namespace shaderkiln;
@@ -26,25 +27,32 @@ std::vector<std::string> listOf(ShaderkilnStrings strings, std::string_view memb
 }
 
 Recipe recipeOf(const ShaderkilnRecipe& given, const char* entryText, SourceFiles& files) {
-    constexpr uint32_t knownFlags =
-        SHADERKILN_DEBUG_INFO | SHADERKILN_WARNINGS_AS_ERRORS | SHADERKILN_NO_VALIDATE | SHADERKILN_REQUIRE_VALIDATION;
+    constexpr uint32_t knownFlags = SHADERKILN_DEBUG_INFO | SHADERKILN_WARNINGS_AS_ERRORS | SHADERKILN_NO_VALIDATE |
+                                    SHADERKILN_REQUIRE_VALIDATION | SHADERKILN_PEDANTIC | SHADERKILN_RELAXED_RULES |
+                                    SHADERKILN_KEEP_NAMES | SHADERKILN_OPTIMIZE_ACROSS_STAGES;
     if (const uint32_t unknown = given.flags & ~knownFlags) fail("the recipe has the unknown flags {:#x}", unknown);
 
     const SourceGroup entry = textOf(entryText) ? parseEntry(entryText, "the entry") : SourceGroup();
-    if (entry.project || entry.output || entry.embedFolder || entry.options.flat || entry.options.single) {
+    if (entry.project || entry.output || entry.embedFolder || entry.pack || entry.options.flat ||
+        entry.options.single) {
         fail(
-            "a cook makes one program in memory, so its entry cannot have \"project\", \"single\", \"flat\" or an "
-            "output directory");
+            "a cook makes one program in memory, so its entry cannot have \"project\", \"single\", \"flat\", "
+            "\"pack\" or an output directory");
     }
+    const auto has = [&](uint32_t flag) { return (given.flags & flag) != 0; };
     const OptionSet options{.includeDirectories = listOf(given.include_directories, "include_directories"),
                             .defines = listOf(given.defines, "defines"),
                             .permutations = listOf(given.permutations, "permutations"),
                             .targetEnvironment = textOf(given.target_env),
                             .optimize = textOf(given.optimize),
-                            .debugInfo = (given.flags & SHADERKILN_DEBUG_INFO) != 0,
-                            .warningsAsErrors = (given.flags & SHADERKILN_WARNINGS_AS_ERRORS) != 0,
-                            .validate = (given.flags & SHADERKILN_NO_VALIDATE) == 0,
-                            .requireValidation = (given.flags & SHADERKILN_REQUIRE_VALIDATION) != 0};
+                            .acrossStages = has(SHADERKILN_OPTIMIZE_ACROSS_STAGES),
+                            .debugInfo = has(SHADERKILN_DEBUG_INFO) ? DebugLevel::Lines : DebugLevel::None,
+                            .keepNames = has(SHADERKILN_KEEP_NAMES),
+                            .warningsAsErrors = has(SHADERKILN_WARNINGS_AS_ERRORS),
+                            .pedantic = has(SHADERKILN_PEDANTIC),
+                            .relaxedRules = has(SHADERKILN_RELAXED_RULES),
+                            .validate = !has(SHADERKILN_NO_VALIDATE),
+                            .requireValidation = has(SHADERKILN_REQUIRE_VALIDATION)};
     Settings settings = applyOptions({&options, &entry.options});
 
     std::vector<SourceOptions> listed;
@@ -72,14 +80,25 @@ std::string defaultHelperFolder() {
     const auto isBeside = [&](const char* helper) {
         return std::filesystem::exists(joinPath(own, helper) + os::executableSuffix, ignored);
     };
-    return isBeside(SpirvHelper::name) || isBeside(SharedStore::helperName) ? own
-                                                                            : joinPath(own, PROGRAMS_FROM_LIBRARY);
+    return isBeside(SpirvHelper::name) || isBeside(SharedStore::helperName) || isBeside(Translator::name)
+               ? own
+               : joinPath(own, PROGRAMS_FROM_LIBRARY);
 }
 
 std::map<std::string, FileState> asTheHostSawThem(const std::map<std::string, FileState>& lookups) {
     std::map<std::string, FileState> seen;
-    for (const auto& [path, state] : lookups) seen.emplace(hostPath(path), state);
+    for (const auto& [path, state] : lookups) seen.emplace(normalPath(path), state);
     return seen;
+}
+
+OutputFiles filesOf(const ShaderkilnFolder& folder) {
+    OutputFiles files;
+    for (size_t index = 0; index < folder.output_count; ++index) {
+        const ShaderkilnOutput* output = folder.outputs != nullptr ? &folder.outputs[index] : nullptr;
+        if (output == nullptr || output->name == nullptr || output->bytes == nullptr) fail("an output to pack is NULL");
+        files.push_back({output->name, std::string(static_cast<const char*>(output->bytes), output->size)});
+    }
+    return files;
 }
 
 }  // namespace
@@ -115,6 +134,20 @@ std::unique_ptr<Result> ShaderkilnSession::cook(const ShaderkilnRecipe& recipe, 
     return result;
 }
 
+std::unique_ptr<Result> ShaderkilnSession::pack(std::span<const ShaderkilnFolder> programs) {
+    auto result = std::make_unique<Result>();
+    try {
+        if (!kitchen_) throw Failure(problem_);
+        PackWriter writer;
+        for (size_t index = 0; index < programs.size(); ++index)
+            writer.add(filesOf(programs[index]), formatText("programs[{}]", index));
+        result->setPack(writer.write(kitchen_->workers));
+    } catch (const Failure& failure) {
+        result->addDiagnostic(Message::about("", Severity::Error, "call", failure.what()));
+    }
+    return result;
+}
+
 void ShaderkilnSession::cookInto(Result& result, const Recipe& recipe, SourceFiles& files) {
     if (!kitchen_) throw Failure(problem_);
     Snapshot snapshot(recipe, files);
@@ -128,6 +161,7 @@ void ShaderkilnSession::cookInto(Result& result, const Recipe& recipe, SourceFil
         }
     }
     if (program.succeeded) result.setOutputs(recipe, std::move(program.files));
+    result.setEmbedded(recipe, program.embedded);
     result.not_validated_count = program.notValidated;
     result.status = program.succeeded ? SHADERKILN_DONE : SHADERKILN_WRONG_SHADER;
 }

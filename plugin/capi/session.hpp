@@ -5,6 +5,7 @@
 #include <atomic>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 
 #include "plugin/capi/result.hpp"
@@ -18,6 +19,7 @@ public:
     /// `entry` and `files` may be null.
     std::unique_ptr<shaderkiln::Result> cook(const ShaderkilnRecipe& recipe, const char* entry,
                                              const ShaderkilnFiles* files);
+    std::unique_ptr<shaderkiln::Result> pack(std::span<const ShaderkilnFolder> programs);
 
 private:
     void cookInto(shaderkiln::Result& result, const shaderkiln::Recipe& recipe, shaderkiln::SourceFiles& files);

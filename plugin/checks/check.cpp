@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "depscan/paths.hpp"
+#include "compiler/base/text.hpp"
 #include "plugin/support/failure.hpp"
 
 namespace shaderkiln {
@@ -16,7 +16,7 @@ std::optional<Diag> compilerDiagnosticNamed(std::string_view id) {
 }
 
 WarningPolicy parsePolicy(std::string_view id, std::string_view text) {
-    const std::string word = lowerCase(text);
+    const std::string word = toLower(text);
     if (word == "error") return WarningPolicy::AsErrors;
     if (word == "warning") return WarningPolicy::Report;
     if (word == "off" || word == "silent") return WarningPolicy::Suppress;
@@ -27,7 +27,7 @@ WarningPolicy parsePolicy(std::string_view id, std::string_view text) {
 
 void Severities::set(std::string_view text) {
     const size_t equals = std::min(text.find('='), text.size());
-    const std::string id = lowerCase(text.substr(0, equals));
+    const std::string id = toLower(text.substr(0, equals));
     if (std::ranges::count(checkIds, id) == 0 && !compilerDiagnosticNamed(id)) {
         std::string ids;
         for (const std::string_view known : checkIds) appendItem(ids, known);

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "depscan/paths.hpp"
+#include "compiler/base/text.hpp"
 #include "plugin/checks/stages.hpp"
 #include "plugin/reflect/numeric_type.hpp"
 
@@ -22,7 +22,7 @@ std::string meaningOf(const ReflectedVarying& varying) {
     }
     std::string meaning;
     for (const std::string& word : words) {
-        const std::string lower = lowerCase(word);
+        const std::string lower = toLower(word);
         if (lower != "in" && lower != "out") meaning += lower;
     }
     return meaning.empty() ? varying.name : meaning;

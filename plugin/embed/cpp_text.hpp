@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-/// Users' names and text, made safe for C++.
+/// Users' names and text, made safe for C++, and so for C.
 namespace shaderkiln {
 
 /// Replaces what an identifier cannot hold, and appends `_` to a keyword or a common macro.

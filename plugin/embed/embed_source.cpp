@@ -1,153 +1,209 @@
-#include <algorithm>
+#include <cstring>
 #include <map>
 
-#include "depscan/paths.hpp"
+#include "compiler/base/paths.hpp"
 #include "plugin/embed/cpp_text.hpp"
 #include "plugin/embed/embed.hpp"
-#include "plugin/embed/vulkan_values.hpp"
 #include "plugin/support/word_list.hpp"
 
 namespace shaderkiln {
 namespace {
 
-constexpr std::string_view findVariant = R"(
-static bool hasValues(const ::shaders::Variant& variant, std::initializer_list<::shaders::Define> defines) {
-    for (const ::shaders::Define& wanted : defines) {
-        std::string_view value = ::shaders::Define::undefined;
-        for (const ::shaders::Define& own : variant.defines) {
-            if (own.name == wanted.name) value = own.value;
-        }
-        if (value != wanted.value) return false;
+/// Not a string literal, whose length compilers limit.
+std::string characterList(std::string_view text) {
+    constexpr size_t charactersPerLine = 24;
+    std::string list;
+    for (size_t index = 0; index < text.size(); ++index) {
+        const auto byte = static_cast<unsigned char>(text[index]);
+        list += byte < 0x80 ? formatText("{},", byte) : formatText("'\\{:o}',", byte);
+        if (index % charactersPerLine == charactersPerLine - 1) list += '\n';
     }
-    return true;
+    return list + '0';
 }
-
-const ::shaders::Variant* findVariant(std::initializer_list<::shaders::Define> defines) {
-    for (const ::shaders::Variant& variant : variants) {
-        if (hasValues(variant, defines)) return &variant;
-    }
-    return nullptr;
-}
-
-const ::shaders::Variant* findVariant(std::string_view name, std::initializer_list<::shaders::Define> defines) {
-    for (const ::shaders::Variant& variant : variants) {
-        if (variant.name == name && hasValues(variant, defines)) return &variant;
-    }
-    return nullptr;
-}
-)";
 
 /// The constant arrays behind the variants. Equal ones are defined once.
 class Tables {
 public:
-    void define(std::string_view type, std::string_view name, std::string_view items) {
-        text_ += formatText("constexpr {} {}[] = {{\n{}}};\n", type, name, indented(items));
+    explicit Tables(const Spelling& spelling) : spelling_(spelling) {}
+
+    /// The initializer of a list of that shared type: in C, two members.
+    template <typename Item>
+    std::string list(std::string_view type, const std::vector<Item>& items) {
+        std::string name = spelling_.isC() ? "NULL" : "nullptr";
+        if (!items.empty()) {
+            const std::string content = lines(items);
+            const auto [known, isNew] = lists_.try_emplace({type, content}, formatText("list{}", lists_.size()));
+            if (isNew) define(spelling_.type(type), known->second, content);
+            name = known->second;
+        }
+        const std::string members = formatText("{}, {}", name, items.size());
+        return spelling_.isC() ? members : '{' + members + '}';
     }
 
-    /// The initializer of a `shaders::List` of the type `shaders::<type>`.
-    std::string list(std::string_view type, const std::vector<std::string>& items) {
-        if (items.empty()) return "{nullptr, 0}";
-        std::string lines;
-        for (const std::string& item : items) lines += item + ",\n";
-        const auto [known, isNew] = names_.try_emplace({type, lines}, formatText("list{}", names_.size()));
-        if (isNew) define(formatText("::shaders::{}", type), known->second, lines);
-        return formatText("{{{}, {}}}", known->second, items.size());
+    template <typename Item>
+    std::string lines(const std::vector<Item>& items) {
+        std::string text;
+        for (const Item& item : items) text += value(item) + ",\n";
+        return text;
     }
 
     const std::string& text() const { return text_; }
 
 private:
+    void define(std::string_view type, std::string_view name, std::string_view items) {
+        text_ += formatText("{} {} {}[] = {{\n{}}};\n", spelling_.isC() ? "static const" : "constexpr", type, name,
+                            indented(items));
+    }
+
+    std::string codeOf(const OutputFile& file) {
+        const auto [known, isNew] = files_.try_emplace(&file, formatText("code{}", files_.size()));
+        if (!isNew) return known->second;
+        std::vector<uint32_t> words(file.bytes.size() / sizeof(uint32_t));
+        std::memcpy(words.data(), file.bytes.data(), words.size() * sizeof(uint32_t));
+        define(spelling_.standardType("uint32_t"), known->second, wordList(words, 10, ""));
+        return known->second;
+    }
+
+    std::string textOf(const OutputFile& file) {
+        const auto [known, isNew] = files_.try_emplace(&file, formatText("text{}", files_.size()));
+        if (isNew) define("char", known->second, characterList(file.bytes));
+        return known->second;
+    }
+
+    static std::string value(const Define& define) {
+        return formatText("{{{}, {}}}", cppString(define.name), cppString(define.value));
+    }
+
+    static std::string value(const ShippedSlot& slot) {
+        return formatText("{{{}, {}, {}, {}, {}U, {}U, {}U, {}U}}", cppString(slot.name), cppString(slot.kind),
+                          slot.slot, slot.count, slot.set, slot.binding, slot.samplerSet, slot.samplerBinding);
+    }
+
+    static std::string value(const ShippedRange& range) {
+        return formatText("{{0x{:x}, {}, {}}}", range.stages, range.offset, range.size);
+    }
+
+    static std::string value(const ShippedVertexInput& input) {
+        return formatText("{{{}, {}, {}, {}}}", cppString(input.name), input.location, input.format, input.size);
+    }
+
+    std::string value(const ShippedBinding& binding) const { return spelling_.value(binding); }
+
+    // These define further tables. The order of a call's arguments would leave their order to the compiler.
+
+    std::string value(const ShippedTranslation& translation) {
+        const std::string text = textOf(*translation.text);
+        return formatText("{{{}, {}, {}, {}, {}}}", cppString(translation.language), translation.version,
+                          cppString(translation.entryPoint), text,
+                          list("Module::Translation::Slot", translation.slots));
+    }
+
+    std::string value(const ShippedModule& module) {
+        const std::string code = codeOf(*module.code);
+        return formatText("{{0x{0:x}, {1}, {2}, sizeof {2}, {3}, {4}}}", module.stage, cppString(module.source), code,
+                          spelling_.value(module.workgroup), list("Module::Translation", module.translations));
+    }
+
+    std::string value(const ShippedVariant& variant) {
+        std::string lists = list("Define", variant.defines);
+        appendItem(lists, list("Module", variant.modules));
+        appendItem(lists, list("Binding", variant.bindings));
+        appendItem(lists, list("PushConstantRange", variant.pushConstants));
+        appendItem(lists, list("VertexInput", variant.vertexInputs));
+        const std::string name = cppString(variant.name);
+        return spelling_.isC() ? formatText("{{{}, {}}}", name, lists) : formatText("{{{}, {}}}", lists, name);
+    }
+
+    const Spelling& spelling_;
     std::string text_;
-    std::map<std::pair<std::string_view, std::string>, std::string> names_;
+    std::map<const OutputFile*, std::string> files_;
+    std::map<std::pair<std::string_view, std::string>, std::string> lists_;
 };
 
-std::vector<std::string> defineValues(const Variant& variant) {
-    std::vector<std::string> values;
-    for (const Define& define : variant.defines) {
-        values.push_back(formatText("{{{}, {}}}", cppString(define.name), cppString(define.value)));
-    }
-    return values;
+std::string cppSource(const ShippedProgram& program, const Spelling& spelling) {
+    Tables tables(spelling);
+    const std::string variants = tables.list("Variant", program.variants);
+    return formatText(R"(// Generated by Shaderkiln. Do not edit.
+#include "{0}.hpp"
+
+namespace {1} {{
+namespace {{
+
+{2}
+}}  // namespace
+
+const ::{4}::List<::{4}::Variant> variants = {3};
+
+static bool hasValues(const ::{4}::Variant& variant, std::initializer_list<::{4}::Define> defines) {{
+    for (const ::{4}::Define& wanted : defines) {{
+        std::string_view value = ::{4}::Define::undefined;
+        for (const ::{4}::Define& own : variant.defines) {{
+            if (own.name == wanted.name) value = own.value;
+        }}
+        if (value != wanted.value) return false;
+    }}
+    return true;
+}}
+
+const ::{4}::Variant* findVariant(std::initializer_list<::{4}::Define> defines) {{
+    for (const ::{4}::Variant& variant : variants) {{
+        if (hasValues(variant, defines)) return &variant;
+    }}
+    return nullptr;
+}}
+
+const ::{4}::Variant* findVariant(std::string_view name, std::initializer_list<::{4}::Define> defines) {{
+    for (const ::{4}::Variant& variant : variants) {{
+        if (variant.name == name && hasValues(variant, defines)) return &variant;
+    }}
+    return nullptr;
+}}
+
+}}  // namespace {1}
+)",
+                      fileNameOf(program.name), spelling.scopeOf(program.name), tables.text(), variants,
+                      spelling.space());
 }
 
-std::vector<std::string> moduleValues(const Program& program, const BuiltVariant& variant) {
-    std::vector<std::string> values;
-    for (const ProgramSource& source : program.sources) {
-        const size_t index = values.size();
-        const std::optional<ReflectedWorkgroup>& workgroup = variant.reflection.modules[index].workgroup;
-        values.push_back(formatText("{{0x{0:x}, {1}, code{2}, sizeof code{2}, {3}}}", vulkanStageFlags({source.stage}),
-                                    cppString(source.path), variant.modules[index],
-                                    workgroupValue(workgroup.value_or(ReflectedWorkgroup()))));
-    }
-    return values;
-}
+std::string cSource(const ShippedProgram& program, const Spelling& spelling) {
+    Tables tables(spelling);
+    const std::string variants = tables.lines(program.variants);
+    return formatText(R"(// Generated by Shaderkiln. Do not edit.
+#include "{0}.h"
 
-std::vector<std::string> bindingValues(const ProgramReflection& reflection) {
-    std::vector<std::string> values;
-    for (const auto& [place, binding] : reflection.bindings) {
-        const auto used =
-            std::ranges::find_if(binding.resources, [](const auto& shared) { return shared.declaration.used; });
-        const Shared<ReflectedResource>& namesake = used != binding.resources.end() ? *used : binding.resources.front();
-        values.push_back(bindingValue(binding, namesake.declaration, binding.descriptorType));
-    }
-    return values;
-}
+#include <string.h>
 
-std::vector<std::string> pushConstantValues(const ProgramReflection& reflection) {
-    std::vector<std::string> values;
-    for (const PushConstantRange& range : reflection.pushConstantRanges()) {
-        values.push_back(formatText("{{0x{:x}, {}, {}}}", vulkanStageFlags(range.stages), range.offset, range.size));
-    }
-    return values;
-}
+{2}
+const KilnVariant {1}_variants[] = {{
+{3}}};
+const size_t {1}_variant_count = {4};
 
-std::vector<std::string> vertexInputValues(const StageReflection& firstStage) {
-    if (firstStage.stage != Stage::Vertex) return {};
-    // Inputs that share a location are one attribute, which reaches to the last one's last component.
-    std::vector<ReflectedVarying> inputs = firstStage.inputs;
-    std::ranges::stable_sort(inputs, {}, &ReflectedVarying::component);
-    std::map<uint32_t, std::string> byLocation;
-    for (const ReflectedVarying& input : inputs) {
-        std::optional<NumericType> type = NumericType::parse(input.type);
-        if (!type) continue;
-        type->rows = std::min(4U, type->rows + input.component / (type->bits == 64 ? 2 : 1));
-        for (uint32_t column = 0; column < type->columns * elementCount(input.array); ++column) {
-            const uint32_t location = input.location + column * (type->locations() / type->columns);
-            byLocation[location] = formatText("{{{}, {}, {}, {}}}", cppString(input.name), location,
-                                              vulkanVertexFormat(*type), type->rows * type->bits / 8);
-        }
-    }
-    std::vector<std::string> values;
-    for (auto& [location, value] : byLocation) values.push_back(std::move(value));
-    return values;
+static int has_value(const KilnVariant* variant, KilnDefine wanted) {{
+    for (size_t i = 0; i < variant->define_count; ++i) {{
+        const KilnDefine own = variant->defines[i];
+        if (strcmp(own.name, wanted.name) == 0) return wanted.value != NULL && strcmp(own.value, wanted.value) == 0;
+    }}
+    return wanted.value == NULL;
+}}
+
+const KilnVariant* {1}_find_variant(const char* name, const KilnDefine* defines, size_t define_count) {{
+    for (size_t i = 0; i < {1}_variant_count; ++i) {{
+        const KilnVariant* variant = &{1}_variants[i];
+        int matches = name == NULL || strcmp(name, variant->name) == 0;
+        for (size_t j = 0; matches && j < define_count; ++j) matches = has_value(variant, defines[j]);
+        if (matches) return variant;
+    }}
+    return NULL;
+}}
+)",
+                      fileNameOf(program.name), spelling.scopeOf(program.name), tables.text(), indented(variants),
+                      program.variants.size());
 }
 
 }  // namespace
 
-std::string embedSource(const Program& program, const BuiltProgram& built) {
-    Tables tables;
-    for (size_t index = 0; index < built.modules.size(); ++index) {
-        tables.define("std::uint32_t", formatText("code{}", index), wordList(built.modules[index], 10, ""));
-    }
-
-    std::vector<std::string> variants;
-    for (const BuiltVariant& variant : built.variants) {
-        const ProgramReflection& reflection = variant.reflection;
-        std::string members;
-        appendItem(members, tables.list("Define", defineValues(variant.variant)));
-        appendItem(members, tables.list("Module", moduleValues(program, variant)));
-        appendItem(members, tables.list("Binding", bindingValues(reflection)));
-        appendItem(members, tables.list("PushConstantRange", pushConstantValues(reflection)));
-        appendItem(members, tables.list("VertexInput", vertexInputValues(reflection.modules.front())));
-        appendItem(members, cppString(variant.variant.name));
-        variants.push_back('{' + members + '}');
-    }
-    const std::string allVariants = tables.list("Variant", variants);
-
-    return formatText(
-        "// Generated by Shaderkiln. Do not edit.\n#include \"{0}.hpp\"\n\nnamespace {1} {{\nnamespace {{\n\n{2}\n"
-        "}}  // namespace\n\nconst ::shaders::List<::shaders::Variant> variants = {3};\n{4}\n"
-        "}}  // namespace {1}\n",
-        fileNameOf(program.name), embedNamespace(program.name), tables.text(), allVariants, findVariant);
+std::string embedSource(const ShippedProgram& program, const Spelling& spelling) {
+    return spelling.isC() ? cSource(program, spelling) : cppSource(program, spelling);
 }
 
 }  // namespace shaderkiln

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "plugin/embed/embed.hpp"
 #include "plugin/reflect/reflection_json.hpp"
 
 namespace shaderkiln {
@@ -14,9 +15,9 @@ Json variantJson(const Variant& variant) {
     return json;
 }
 
-std::vector<OutputFile> assembleFiles(const Recipe& recipe, const BuiltProgram& built) {
+OutputFiles assembleFiles(const Recipe& recipe, const BuiltProgram& built) {
     const std::vector<ProgramSource>& sources = recipe.program.sources;
-    std::vector<OutputFile> files;
+    OutputFiles files;
     std::set<std::string> stored;
     const auto store = [&](std::string_view bytes, std::string_view extension) {
         std::string name = hashedName(bytes, extension);
@@ -25,7 +26,7 @@ std::vector<OutputFile> assembleFiles(const Recipe& recipe, const BuiltProgram& 
     };
 
     Json variants = Json::array();
-    std::vector<OutputFile> aliases;
+    OutputFiles aliases;
     for (const BuiltVariant& variant : built.variants) {
         Json modules = Json::array();
         for (size_t index = 0; index < sources.size(); ++index) {
@@ -37,6 +38,18 @@ std::vector<OutputFile> assembleFiles(const Recipe& recipe, const BuiltProgram& 
                 // Among other programs' files, nothing else would tell a later build that this one is ours.
                 if (recipe.settings.flat) module["flat"] = *alias;
                 aliases.push_back({std::move(*alias), std::string(bytes)});
+            }
+            if (!variant.fullModules.empty()) {
+                // Where variants differ only in their debug information, the first speaks for all.
+                const std::string name = debugNameFor(module["spirv"].get<std::string>());
+                const std::string_view full = bytesOf(built.modules[variant.fullModules[index]]);
+                if (stored.insert(name).second) files.push_back({name, std::string(full)});
+                module["debug"] = name;
+            }
+            for (size_t at = 0; at < recipe.settings.translations.size(); ++at) {
+                const Language language = recipe.settings.translations[at];
+                module["translations"][language.word()] =
+                    store(variant.translations.at(index)[at], language.extension());
             }
             modules.push_back(std::move(module));
         }
@@ -51,6 +64,31 @@ std::vector<OutputFile> assembleFiles(const Recipe& recipe, const BuiltProgram& 
         {"format", manifestFormat}, {"name", recipe.program.name}, {"variants", std::move(variants)}};
     files.push_back({std::string(manifestName), jsonText(manifest)});
     return files;
+}
+
+OutputFiles assembleEmbedded(const Recipe& recipe, const BuiltProgram& built, const OutputFiles& files) {
+    const Settings& settings = recipe.settings;
+    if (!settings.embed && !settings.embedC) return {};
+    ShippedProgram shipped = shippedProgramOf(files, recipe.program.name);
+    std::vector<const ProgramReflection*> reflections;
+    // Unlike JSON, C can hold text that is not UTF-8.
+    shipped.name = recipe.program.name;
+    for (size_t index = 0; index < built.variants.size(); ++index) {
+        ShippedVariant& variant = shipped.variants[index];
+        variant.defines = built.variants[index].variant.defines;
+        for (size_t source = 0; source < variant.modules.size(); ++source)
+            variant.modules[source].source = recipe.program.sources[source].path;
+        reflections.push_back(&built.variants[index].reflection);
+    }
+
+    OutputFiles embedded;
+    for (const HostLanguage language : {HostLanguage::Cpp, HostLanguage::C}) {
+        if (!(language == HostLanguage::C ? settings.embedC : settings.embed)) continue;
+        const Spelling spelling(language, settings.embedNamespace);
+        embedded.push_back({std::string(spelling.headerExtension()), embedHeader(shipped, reflections, spelling)});
+        embedded.push_back({std::string(spelling.sourceExtension()), embedSource(shipped, spelling)});
+    }
+    return embedded;
 }
 
 }  // namespace shaderkiln

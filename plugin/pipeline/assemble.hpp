@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <span>
 #include <vector>
 
@@ -14,6 +15,11 @@ struct BuiltVariant {
     Variant variant;
     /// For each source, an index into `BuiltProgram::modules`.
     std::vector<size_t> modules;
+    /// The same for the other editions, or empty.
+    std::vector<size_t> fullModules;
+    std::vector<size_t> namedModules;
+    /// By source: the text in each of the recipe's languages.
+    std::map<size_t, std::vector<std::string>> translations;
     ProgramReflection reflection;
 };
 
@@ -23,12 +29,13 @@ struct BuiltProgram {
     std::vector<BuiltVariant> variants;
 };
 
-inline constexpr int manifestFormat = 1;
-
 /// How the manifest and the include graph start a variant: with its name, if it has one, and its macros.
 Json variantJson(const Variant& variant);
 
 /// The content of the program's folder.
-std::vector<OutputFile> assembleFiles(const Recipe& recipe, const BuiltProgram& built);
+OutputFiles assembleFiles(const Recipe& recipe, const BuiltProgram& built);
+
+/// The C++ and the C that the recipe asks for. `files` are what `assembleFiles` has made of `built`.
+OutputFiles assembleEmbedded(const Recipe& recipe, const BuiltProgram& built, const OutputFiles& files);
 
 }  // namespace shaderkiln

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "compiler/base/paths.hpp"
 #include "depscan/depfile.hpp"
-#include "depscan/paths.hpp"
 #include "plugin/system/files.hpp"
 
 namespace shaderkiln {
@@ -50,7 +50,7 @@ std::vector<std::string> prerequisitesOf(const Snapshot& snapshot) {
     return {paths.begin(), paths.end()};
 }
 
-std::vector<std::string> BuildRule::track(const Snapshot& snapshot, const OutputChanges& changes) const {
+std::set<std::string> BuildRule::track(const Snapshot& snapshot, const OutputChanges& changes) const {
     // From 1.12 on, Ninja takes a prerequisite that is younger than the command's start for an edit. A hashed file's
     // time means nothing else, so it can be that of a source.
     std::error_code error;
@@ -60,11 +60,14 @@ std::vector<std::string> BuildRule::track(const Snapshot& snapshot, const Output
         if (!error && isHashedName(fileNameOf(path))) fs::last_write_time(path, sourceTime, error);
     }
 
-    std::vector<std::string> paths = prerequisitesOf(snapshot);
-    for (const std::string& output : changes.outputs()) {
-        if (std::ranges::count(declaredOutputs, fileNameOf(output)) == 0) paths.push_back(trackablePath(output));
-    }
+    const std::vector<std::string> inputs = prerequisitesOf(snapshot);
+    std::set<std::string> paths(inputs.begin(), inputs.end());
+    for (const std::string& output : changes.outputs()) trackOutput(output, paths);
     return paths;
+}
+
+void BuildRule::trackOutput(const std::string& path, std::set<std::string>& prerequisites) const {
+    if (std::ranges::count(declaredOutputs, fileNameOf(path)) == 0) prerequisites.insert(trackablePath(path));
 }
 
 void BuildRule::write(const std::set<std::string>& prerequisites) const {

@@ -31,7 +31,9 @@ struct BuildRule {
     bool usesWildcards = false;
 
     /// What one program adds to the depfile. `changes` must have been applied.
-    std::vector<std::string> track(const Snapshot& snapshot, const OutputChanges& changes) const;
+    std::set<std::string> track(const Snapshot& snapshot, const OutputChanges& changes) const;
+    /// Adds an output, unless it is declared.
+    void trackOutput(const std::string& path, std::set<std::string>& prerequisites) const;
     void write(const std::set<std::string>& prerequisites) const;
 };
 

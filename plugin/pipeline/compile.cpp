@@ -41,12 +41,13 @@ std::vector<std::vector<LinkedSource>> planLinks(const std::vector<ProgramSource
 
 class VariantCompiler {
 public:
-    VariantCompiler(Snapshot& snapshot, const Variant& variant, Trees trees)
+    VariantCompiler(Snapshot& snapshot, const Variant& variant, Trees trees, Edition edition)
         : snapshot_(snapshot),
           sources_(snapshot.recipe().program.sources),
           settings_(snapshot.recipe().settings),
           variant_(variant),
-          trees_(trees) {}
+          trees_(trees),
+          edition_(edition) {}
 
     CompiledVariant run() {
         result_ = {.succeeded = true};
@@ -56,7 +57,8 @@ public:
         const std::vector<std::vector<LinkedSource>> links = planLinks(sources_);
         std::deque<Compilation> compilations;
         for (const std::vector<LinkedSource>& link : links) {
-            Compilation& compilation = compilations.emplace_back(compileOptionsFor(settings_, variant_), snapshot_);
+            Compilation& compilation =
+                compilations.emplace_back(compileOptionsFor(settings_, variant_, edition_), snapshot_);
             result_.succeeded &= addSources(compilation, link) && generate(compilation, link);
             collectMessages(compilation, result_.messages);
             noteAxisUses(compilation);
@@ -143,13 +145,14 @@ private:
     const Settings& settings_;
     const Variant& variant_;
     const Trees trees_;
+    const Edition edition_;
     CompiledVariant result_;
 };
 
 }  // namespace
 
-CompiledVariant compileVariant(Snapshot& snapshot, const Variant& variant, Trees trees) {
-    return VariantCompiler(snapshot, variant, trees).run();
+CompiledVariant compileVariant(Snapshot& snapshot, const Variant& variant, Trees trees, Edition edition) {
+    return VariantCompiler(snapshot, variant, trees, edition).run();
 }
 
 std::vector<ScannedSource> scanVariant(Snapshot& snapshot, const Variant& variant) {

@@ -28,7 +28,8 @@ struct CompiledVariant {
 
 enum class Trees : bool { Discard, Keep };
 
-CompiledVariant compileVariant(Snapshot& snapshot, const Variant& variant, Trees trees = Trees::Discard);
+CompiledVariant compileVariant(Snapshot& snapshot, const Variant& variant, Trees trees = Trees::Discard,
+                               Edition edition = Edition::Shipped);
 
 struct ScannedSource {
     bool succeeded = false;

@@ -4,12 +4,14 @@
 #include <map>
 #include <set>
 
-#include "depscan/paths.hpp"
-#include "plugin/embed/embed.hpp"
+#include "compiler/base/paths.hpp"
+#include "compiler/base/text.hpp"
 #include "plugin/pipeline/assemble.hpp"
 #include "plugin/pipeline/compile.hpp"
+#include "plugin/pipeline/editions.hpp"
 #include "plugin/pipeline/fingerprint.hpp"
 #include "plugin/pipeline/finish.hpp"
+#include "plugin/pipeline/translations.hpp"
 
 namespace shaderkiln {
 namespace {
@@ -28,20 +30,7 @@ public:
         mergeMessages(variants, compiled);
         if (!std::ranges::all_of(compiled, &CompiledVariant::succeeded) || !checkAxes(compiled)) return;
 
-        CookedProgram& program = result_.program;
-        if (recipe_.settings.target.isSpirv()) {
-            for (size_t at = 0; at < variants.size(); ++at) addVariant(variants[at], compiled[at]);
-            FinishedModules finished = finishModules(std::move(rawModules_), recipe_.settings, kitchen_, result_);
-            if (!finished.succeeded) return;
-            reproducible_ = finished.reproducible;
-            built_.modules = std::move(finished.modules);
-            program.files = assembleFiles(recipe_, built_);
-        }
-        if (recipe_.settings.embed) {
-            program.embedHeader = embedHeader(recipe_.program.name, built_);
-            program.embedSource = embedSource(recipe_.program, built_);
-        }
-        program.succeeded = true;
+        result_.program.succeeded = !recipe_.settings.target.isSpirv() || makeOutputs(variants, compiled);
     }
 
     bool isWorthKeeping() const { return result_.program.succeeded && reproducible_; }
@@ -99,31 +88,27 @@ private:
         return succeeded;
     }
 
-    void addVariant(const Variant& chosen, CompiledVariant& compiled) {
-        const Settings& settings = recipe_.settings;
-        BuiltVariant& variant = built_.variants.emplace_back(BuiltVariant{chosen});
-        for (size_t source = 0; source < compiled.modules.size(); ++source) {
-            CompiledModule& module = compiled.modules[source];
-            SpirvJob job{.module = std::move(module.words),
-                         .target = chosen.target,
-                         .validate = settings.validate,
-                         .optimization = chosen.optimization,
-                         .scalarLayout = module.reflection.asksForScalarLayout};
-            const auto [known, isNew] = moduleIndices_.emplace(Digest::of(encode(job)).hex(), rawModules_.size());
-            if (isNew) rawModules_.push_back({std::move(job), recipe_.program.sources[source].path});
-            variant.modules.push_back(known->second);
-            variant.reflection.add(module.reflection);
-        }
+    bool makeOutputs(const std::vector<Variant>& variants, std::vector<CompiledVariant>& compiled) {
+        BuiltProgram built;
+        std::vector<RawModule> modules = gatherModules(snapshot_, variants, compiled, kitchen_.workers, built);
+        for (const BuiltVariant& variant : built.variants)
+            result_.counts.compiled += variant.fullModules.size() + variant.namedModules.size();
+        FinishedModules finished = finishModules(std::move(modules), recipe_.settings, kitchen_, result_);
+        if (!finished.succeeded) return false;
+        reproducible_ = finished.reproducible;
+        built.modules = std::move(finished.modules);
+
+        CookedProgram& program = result_.program;
+        if (!translateProgram(recipe_, built, kitchen_, program.messages)) return false;
+        program.files = assembleFiles(recipe_, built);
+        program.embedded = assembleEmbedded(recipe_, built, program.files);
+        return true;
     }
 
     Snapshot& snapshot_;
     const Recipe& recipe_;
     Kitchen& kitchen_;
     CookResult& result_;
-
-    BuiltProgram built_;
-    std::map<std::string, size_t> moduleIndices_;  ///< By the hash of the job.
-    std::vector<RawModule> rawModules_;
     bool reproducible_ = true;
 };
 
@@ -131,10 +116,14 @@ private:
 bool isPlausible(const CookedProgram& program, const Recipe& recipe) {
     const std::vector<std::string> aliases = stableNamesOf(recipe);
     const auto isOurs = [&](const OutputFile& file) {
-        return file.name == manifestName || file.name == hashedName(file.bytes, "spv") ||
-               file.name == hashedName(file.bytes, "json") || std::ranges::count(aliases, file.name) != 0;
+        if (!isHashedName(file.name)) return file.name == manifestName || std::ranges::count(aliases, file.name) != 0;
+        return isDebugName(file.name) || file.name == hashedName(file.bytes, extensionOf(file.name));
     };
-    return program.succeeded && !program.files.empty() && std::ranges::all_of(program.files, isOurs);
+    const auto isCode = [](const OutputFile& file) {
+        return file.name == "hpp" || file.name == "cpp" || file.name == "h" || file.name == "c";
+    };
+    return program.succeeded && !program.files.empty() && std::ranges::all_of(program.files, isOurs) &&
+           std::ranges::all_of(program.embedded, isCode);
 }
 
 void cookThroughCache(Snapshot& snapshot, Kitchen& kitchen, CookResult& result) {
@@ -148,7 +137,9 @@ void cookThroughCache(Snapshot& snapshot, Kitchen& kitchen, CookResult& result) 
 
     // The preprocessor finds the exact inputs, so the key needs no memory of an earlier build.
     kitchen.workers.forEach(variants.size(), [&](size_t at) { scanVariant(snapshot, variants[at]); });
-    const Fingerprint fingerprint(snapshot, validatorFor(snapshot.recipe().settings, kitchen));
+    const Settings& settings = snapshot.recipe().settings;
+    const Fingerprint fingerprint(snapshot, validatorFor(settings, kitchen),
+                                  settings.translations.empty() ? "" : kitchen.translator.identity());
     std::optional<CookedProgram> cached = cache.load<CookedProgram>(fingerprint.key());
     if (cached && isPlausible(*cached, snapshot.recipe())) {
         result.program = std::move(*cached);
@@ -181,7 +172,7 @@ void explainFailedIncludes(const Snapshot& snapshot, std::vector<Message>& messa
 std::optional<std::string> findSharedAlias(const Recipe& recipe) {
     std::set<std::string> aliases;
     for (const std::string& alias : stableNamesOf(recipe)) {
-        if (!aliases.insert(lowerCase(alias)).second) {
+        if (!aliases.insert(toLower(alias)).second) {
             return formatText("two modules of the program '{}' would both be written as '{}'; rename one",
                               recipe.program.name, fileNameOf(alias));
         }

@@ -8,6 +8,7 @@
 #include "plugin/spirv/spirv_helper.hpp"
 #include "plugin/spirv/validation.hpp"
 #include "plugin/support/workers.hpp"
+#include "plugin/translate/translator.hpp"
 
 namespace shaderkiln {
 
@@ -37,11 +38,12 @@ struct CookResult {
 /// What all the programs of a build share.
 struct Kitchen {
     Kitchen(const CacheSettings& cacheSettings, size_t threads, const HelperSettings& helpers = {})
-        : cache(cacheSettings, helpers), workers(threads), spirvHelper(helpers) {}
+        : cache(cacheSettings, helpers), workers(threads), spirvHelper(helpers), translator(helpers) {}
 
     Cache cache;
     Workers workers;
     SpirvHelper spirvHelper;
+    Translator translator;
     Validators validators;
 };
 

@@ -17,9 +17,9 @@ Digest historyKey(const Snapshot& snapshot) {
 }
 
 /// What counts is which validator it is, and not where.
-Digest settingsDigest(Settings settings, const Validator& validator) {
+Digest settingsDigest(Settings settings, const Validator& validator, const std::string& translator) {
     settings.validator = validator.identity();
-    return Digest::of(encode(settings));
+    return Digest::of(encode(settings, translator));
 }
 
 }  // namespace
@@ -28,9 +28,9 @@ Digest toolsDigest() {
     return Digest::of(encode(std::string(buildId), spirvToolsVersion()));
 }
 
-Fingerprint::Fingerprint(const Snapshot& snapshot, const Validator& validator)
+Fingerprint::Fingerprint(const Snapshot& snapshot, const Validator& validator, const std::string& translator)
     : tools_(toolsDigest()),
-      settings_(settingsDigest(snapshot.recipe().settings, validator)),
+      settings_(settingsDigest(snapshot.recipe().settings, validator, translator)),
       program_(Digest::of(encode(snapshot.recipe().program))) {
     std::map<std::string, uint64_t> firstLookups;
     for (const auto& [name, content] : snapshot.lookups()) {

@@ -17,8 +17,8 @@ Digest toolsDigest();
 class Fingerprint {
 public:
     Fingerprint() = default;
-    /// Every variant must have been scanned.
-    Fingerprint(const Snapshot& snapshot, const Validator& validator);
+    /// Every variant must have been scanned. `translator` identifies that helper, if the program needs it.
+    Fingerprint(const Snapshot& snapshot, const Validator& validator, const std::string& translator);
 
     Digest key() const;
 

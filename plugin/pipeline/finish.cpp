@@ -9,21 +9,22 @@
 namespace shaderkiln {
 namespace {
 
-SpirvResult optimizeJob(SpirvJob job, const Settings& settings, Kitchen& kitchen) {
+SpirvResult optimizeJob(SpirvJob job, const InterfaceTrim& trim, const Settings& settings, Kitchen& kitchen) {
     if (job.optimization == Optimization::None) return {.module = std::move(job.module)};
     if (settings.optimizesWithTools) {
         // SPIRV-Tools' optimizer crashes on some valid modules, so it runs in the helper.
         job.validate = false;
         return kitchen.spirvHelper.run({std::move(job)});
     }
-    std::optional<std::vector<uint32_t>> optimized = optimize(job.module, {job.optimization, settings.disabledPasses});
+    std::optional<std::vector<uint32_t>> optimized =
+        optimize(job.module, {job.optimization, settings.disabledPasses}, trim);
     if (!optimized) return {.error = "the module is not valid SPIR-V; check what GL_EXT_spirv_intrinsics spells out"};
     return {.module = std::move(*optimized)};
 }
 
 /// It is the module as it is written that gets validated.
-SpirvResult runJob(SpirvJob job, const Settings& settings, Kitchen& kitchen) {
-    SpirvResult result = optimizeJob(job, settings, kitchen);
+SpirvResult runJob(SpirvJob job, const InterfaceTrim& trim, const Settings& settings, Kitchen& kitchen) {
+    SpirvResult result = optimizeJob(job, trim, settings, kitchen);
     if (!job.validate || !result.error.empty()) return result;
 
     job.module = std::move(result.module);
@@ -57,8 +58,9 @@ FinishedModules finishModules(std::vector<RawModule> modules, const Settings& se
         encode(validatorFor(settings, kitchen).identity(), settings.optimizesWithTools, settings.disabledPasses);
     std::vector<CachedSpirvResult> outcomes(modules.size());
     kitchen.workers.forEach(modules.size(), [&](size_t at) {
-        outcomes[at] = throughCache(modules[at].job, tools, kitchen.cache,
-                                    [&](const SpirvJob& job) { return runJob(job, settings, kitchen); });
+        outcomes[at] =
+            throughCache(modules[at].job, tools + encode(modules[at].trim), kitchen.cache,
+                         [&](const SpirvJob& job) { return runJob(job, modules[at].trim, settings, kitchen); });
         modules[at].job.module = {};
     });
 

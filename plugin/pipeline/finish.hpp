@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "compiler/opt/trim.hpp"
 #include "plugin/pipeline/cook.hpp"
 
 namespace shaderkiln {
@@ -10,6 +11,7 @@ namespace shaderkiln {
 /// A distinct module as it leaves the compiler.
 struct RawModule {
     SpirvJob job;
+    InterfaceTrim trim;
     /// The first source that gave it.
     std::string source;
 };

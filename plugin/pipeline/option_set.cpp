@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
-#include "depscan/paths.hpp"
+#include "compiler/base/paths.hpp"
+#include "compiler/base/text.hpp"
+#include "plugin/embed/spelling.hpp"
 #include "plugin/support/failure.hpp"
 #include "plugin/support/option_values.hpp"
 #include "plugin/support/text.hpp"
@@ -56,7 +58,7 @@ Target parseTarget(const std::string& text) {
 }
 
 Optimization parseOptimization(const std::string& text) {
-    const std::string level = lowerCase(text);
+    const std::string level = toLower(text);
     if (level == "none") return Optimization::None;
     if (level == "performance") return Optimization::Performance;
     if (level == "size") return Optimization::Size;
@@ -82,6 +84,14 @@ void applyLists(const OptionSet& options, Settings& settings) {
     for (const VariantOptions& variant : options.variants) settings.namedVariants.push_back(parseVariant(variant));
     for (const std::string& name : options.disabledPasses) settings.disabledPasses.add(parsePass(name));
     for (const std::string& text : options.severities) settings.severities.set(text);
+    for (const std::string& text : options.translations) {
+        for (const std::string_view word : split(text, ',')) {
+            const Language language = Language::parse(word);
+            const auto place = std::ranges::lower_bound(settings.translations, language);
+            if (place == settings.translations.end() || *place != language)
+                settings.translations.insert(place, language);
+        }
+    }
 }
 
 void applyValues(const OptionSet& options, Settings& settings) {
@@ -93,13 +103,19 @@ void applyValues(const OptionSet& options, Settings& settings) {
         // A bare name is looked for on the path.
         settings.validator = folderOf(*program).empty() ? *program : joinPath(options.folder, *program);
     }
+    if (options.embedNamespace) checkEmbedNamespace(*options.embedNamespace);
+    settings.embedNamespace = options.embedNamespace.value_or(settings.embedNamespace);
+    settings.optimizesAcrossStages = options.acrossStages.value_or(settings.optimizesAcrossStages);
+    settings.keepsNames = options.keepNames.value_or(settings.keepsNames);
     settings.defaultVersion = options.defaultVersion.value_or(settings.defaultVersion);
     settings.debugInfo = options.debugInfo.value_or(settings.debugInfo);
     settings.warningsAsErrors = options.warningsAsErrors.value_or(settings.warningsAsErrors);
     settings.pedantic = options.pedantic.value_or(settings.pedantic);
+    settings.relaxedRules = options.relaxedRules.value_or(settings.relaxedRules);
     settings.validate = options.validate.value_or(settings.validate);
     settings.requireValidation = options.requireValidation.value_or(settings.requireValidation);
     settings.embed = options.embed.value_or(settings.embed);
+    settings.embedC = options.embedC.value_or(settings.embedC);
     settings.flat = options.flat.value_or(settings.flat);
 }
 
@@ -114,6 +130,12 @@ Settings applyOptions(const std::vector<const OptionSet*>& sets, Settings settin
         applyValues(*options, settings);
     }
     return settings;
+}
+
+std::optional<DebugLevel> debugLevelNamed(std::string_view name) {
+    const auto found = std::ranges::find(debugLevelNames, toLower(name));
+    if (found == debugLevelNames.end()) return std::nullopt;
+    return static_cast<DebugLevel>(found - debugLevelNames.begin());
 }
 
 Defines parseDefines(const std::vector<std::string>& texts) {

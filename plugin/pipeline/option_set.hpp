@@ -34,15 +34,21 @@ struct OptionSet {
     std::optional<std::string> defaultOptimize;
     std::optional<std::string> optimizer;
     std::vector<std::string> disabledPasses;
+    std::optional<bool> acrossStages;
     std::optional<int> defaultVersion;
-    std::optional<bool> debugInfo;
+    std::optional<DebugLevel> debugInfo;
+    std::optional<bool> keepNames;
     std::optional<bool> warningsAsErrors;
     std::optional<bool> pedantic;
+    std::optional<bool> relaxedRules;
     std::vector<std::string> severities;  ///< `ID=error`.
     std::optional<bool> validate;
     std::optional<bool> requireValidation;
     std::optional<std::string> validator;
+    std::vector<std::string> translations;  ///< `essl`, or several: `essl,msl21`.
     std::optional<bool> embed;
+    std::optional<bool> embedC;
+    std::optional<std::string> embedNamespace;
     std::optional<bool> flat;
 
     // These two choose the programs, and are no settings of one.
@@ -52,6 +58,9 @@ struct OptionSet {
 
 /// Applies each in turn. Throws `Failure` for a wrong value.
 Settings applyOptions(const std::vector<const OptionSet*>& sets, Settings settings = {});
+
+/// One of `debugLevelNames`, in any letter case.
+std::optional<DebugLevel> debugLevelNamed(std::string_view name);
 
 /// Each is `NAME=VALUE` or `NAME`. Throws `Failure` for anything else.
 Defines parseDefines(const std::vector<std::string>& texts);

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "depscan/paths.hpp"
+#include "compiler/base/paths.hpp"
+#include "depscan/shader_name.hpp"
+#include "plugin/outputs/built_folder.hpp"
 #include "plugin/support/json.hpp"
 #include "plugin/system/files.hpp"
 
@@ -11,34 +13,10 @@ namespace shaderkiln {
 
 namespace fs = std::filesystem;
 
-std::string pathOfOutput(const Destination& destination, std::string_view name) {
-    if (!name.starts_with(flatPrefix)) return joinPath(destination.folder, name);
-    return joinPath(folderOf(destination.folder), name.substr(flatPrefix.size()));
-}
-
-std::vector<std::string> findBuiltPrograms(const std::string& output) {
-    std::vector<std::string> folders;
-    std::error_code error;
-    fs::recursive_directory_iterator entry(output, fs::directory_options::skip_permission_denied, error);
-    for (; !error && entry != fs::recursive_directory_iterator(); entry.increment(error)) {
-        if (entry->path().filename() != manifestName) continue;
-        const Json manifest = Json::parse(readFile(entry->path().string()).bytes, nullptr, false);
-        // A manifest under another name is another tool's, or belongs to an output folder further down.
-        const std::string name = entry->path().parent_path().lexically_relative(output).generic_string();
-        if (manifest.contains("variants") && manifest.value("name", Json()) == name)
-            folders.push_back(joinPath(output, name));
-    }
-    std::ranges::sort(folders);
-    return folders;
-}
-
 OutputChanges::OutputChanges(const CookedProgram& program, const Destination& destination,
                              const std::set<std::string>& spared) {
-    if (!program.embedHeader.empty()) {
-        expect(destination.embedStem + ".hpp", program.embedHeader);
-        expect(destination.embedStem + ".cpp", program.embedSource);
-    }
-    for (const OutputFile& file : program.files) expect(pathOfOutput(destination, file.name), file.bytes);
+    for (const OutputFile& file : program.embedded) expect(destination.embedStem + '.' + file.name, file.bytes);
+    for (const OutputFile& file : program.files) expect(pathOfOutput(destination.folder, file.name), file.bytes);
     findObsolete(program, destination.folder);
     findObsoleteFlatFiles(program, destination);
     std::erase_if(obsolete_, [&](const std::string& path) { return spared.contains(path); });
@@ -57,7 +35,7 @@ void OutputChanges::findObsoleteFlatFiles(const CookedProgram& program, const De
         const auto name = leaf.value().get<std::string>();
         const bool isFlatModule = name == formatText("{}{}", flatPrefix, fileNameOf(name)) && name.ends_with(".spv");
         const bool isWanted = std::ranges::count(program.files, name, &OutputFile::name) != 0;
-        if (isFlatModule && !isWanted) obsolete_.push_back(pathOfOutput(destination, name));
+        if (isFlatModule && !isWanted) obsolete_.push_back(pathOfOutput(destination.folder, name));
     }
 }
 

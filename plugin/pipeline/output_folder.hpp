@@ -9,12 +9,6 @@
 
 namespace shaderkiln {
 
-/// Where one of the program's outputs goes.
-std::string pathOfOutput(const Destination& destination, std::string_view name);
-
-/// The folders at and below `output` that hold a program which was built into `output`.
-std::vector<std::string> findBuiltPrograms(const std::string& output);
-
 /// What it takes to bring the disk in line with a program. Whoever applies it holds an `os::FolderLock` from before it
 /// is made, or another build could remove the files that this one finds in place.
 class OutputChanges {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "depscan/paths.hpp"
+#include "compiler/base/paths.hpp"
 #include "plugin/pipeline/project_keys.hpp"
 #include "plugin/support/json.hpp"
 
@@ -43,6 +43,14 @@ public:
         const Json* json = find(key);
         if (json != nullptr && !json->is_boolean()) refuse(key, "true or false");
         if (json != nullptr) flag = json->get<bool>();
+    }
+
+    void value(const char* key, std::optional<DebugLevel>& level) {
+        const Json* json = find(key);
+        if (json == nullptr) return;
+        if (json->is_boolean()) level = json->get<bool>() ? DebugLevel::Lines : DebugLevel::None;
+        if (json->is_string()) level = debugLevelNamed(json->get<std::string>());
+        if (!level) refuse(key, R"(true, false, "none", "lines", "source" or "split")");
     }
 
     void value(const char* key, std::vector<std::string>& texts) {
@@ -151,6 +159,7 @@ Project parseProject(std::string_view text, const std::string& path) {
 
     Project project{.defaults = {.folder = std::string(folderOf(path))}};
     top.path("output_directory", project.output);
+    top.path("pack", project.pack);
     visitOptionKeys(top, project.defaults);
     const Json* programs = top.find("programs");
     top.finish();

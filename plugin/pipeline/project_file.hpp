@@ -19,12 +19,14 @@ struct SourceGroup {
     std::optional<std::string> project;
     std::optional<std::string> output;
     std::optional<std::string> embedFolder;
+    std::optional<std::string> pack;
     OptionSet options;
 };
 
 struct Project {
-    /// Relative to `defaults.folder`.
+    /// These two are relative to `defaults.folder`.
     std::optional<std::string> output;
+    std::optional<std::string> pack;
     OptionSet defaults;
     std::vector<SourceGroup> groups;
 };

@@ -18,14 +18,20 @@ void visitOptionKeys(auto& object, auto& options) {
     object.value("default_optimize", options.defaultOptimize);
     object.value("optimizer", options.optimizer);
     object.value("disable_passes", options.disabledPasses);
+    object.value("optimize_across_stages", options.acrossStages);
     object.value("debug_info", options.debugInfo);
+    object.value("keep_names", options.keepNames);
     object.value("warnings_as_errors", options.warningsAsErrors);
     object.value("pedantic", options.pedantic);
+    object.value("relaxed_rules", options.relaxedRules);
     object.value("severities", options.severities);
     object.value("validate", options.validate);
     object.value("require_validation", options.requireValidation);
     object.program("spirv_val", options.validator);
+    object.value("translate", options.translations);
     object.value("embed", options.embed);
+    object.value("embed_c", options.embedC);
+    object.value("embed_namespace", options.embedNamespace);
     object.value("flat", options.flat);
     object.value("single", options.single);
     object.value("stage", options.stage);
@@ -37,6 +43,7 @@ void visitEntryKeys(auto& object, auto& group) {
     object.path("project", group.project);
     object.path("output_directory", group.output);
     object.path("embed_directory", group.embedFolder);
+    object.path("pack", group.pack);
     visitOptionKeys(object, group.options);
 }
 

@@ -1,4 +1,4 @@
-#include "depscan/paths.hpp"
+#include "compiler/base/paths.hpp"
 #include "plugin/pipeline/project_file.hpp"
 #include "plugin/pipeline/project_keys.hpp"
 #include "plugin/support/json.hpp"
@@ -16,6 +16,10 @@ public:
     template <typename T>
     void value(const char* key, const std::optional<T>& setting) {
         if (setting) object_[key] = *setting;
+    }
+
+    void value(const char* key, const std::optional<DebugLevel>& level) {
+        if (level) object_[key] = debugLevelNames[indexOf(*level)];
     }
 
     void value(const char* key, const std::vector<std::string>& texts) {

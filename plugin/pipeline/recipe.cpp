@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <set>
 
-#include "depscan/paths.hpp"
+#include "compiler/base/text.hpp"
+#include "plugin/outputs/files.hpp"
 #include "plugin/pipeline/variants.hpp"
 #include "plugin/support/failure.hpp"
 #include "plugin/support/option_values.hpp"
@@ -11,14 +12,6 @@
 
 namespace shaderkiln {
 namespace {
-
-void checkName(const std::string& name) {
-    for (const std::string_view part : split(name, '/')) {
-        if (part.empty() || part == "." || part == ".." || part.find_first_of("\\:\"\r\n") != std::string_view::npos) {
-            fail("'{}' cannot name a program, because a program's name is also that of its folder", name);
-        }
-    }
-}
 
 void checkAxes(const Recipe& recipe) {
     const std::vector<Axis>& axes = recipe.settings.permutations;
@@ -48,7 +41,7 @@ void checkVariantNames(const Recipe& recipe) {
             fail("'{}' cannot name a variant; it becomes part of a file name, so use letters, digits, '_', '-' and '.'",
                  variant.name);
         }
-        if (!names.insert(lowerCase(variant.name)).second) {
+        if (!names.insert(toLower(variant.name)).second) {
             fail("the program '{}' has two variants called '{}'", recipe.program.name, variant.name);
         }
     }
@@ -79,6 +72,16 @@ void checkExclusions(const Recipe& recipe) {
         fail("the exclusions leave no variant of the program '{}'", recipe.program.name);
 }
 
+void checkCombinations(const Recipe& recipe) {
+    const Settings& settings = recipe.settings;
+    if (settings.optimizesAcrossStages && settings.optimizesWithTools)
+        fail("only Shaderkiln's own optimizer works across stages, and '{}' asks for SPIRV-Tools'",
+             recipe.program.name);
+    const auto isForOpenGl = [](const Variant& variant) { return variant.target.api == Api::OpenGl; };
+    if (!settings.translations.empty() && std::ranges::any_of(variantsOf(settings), isForOpenGl))
+        fail("translating starts from Vulkan's SPIR-V, and the program '{}' is built for OpenGL", recipe.program.name);
+}
+
 }  // namespace
 
 void requireSpirv(const Recipe& recipe) {
@@ -86,10 +89,12 @@ void requireSpirv(const Recipe& recipe) {
 }
 
 void checkRecipe(const Recipe& recipe) {
-    checkName(recipe.program.name);
+    if (!isProgramName(recipe.program.name))
+        fail("'{}' cannot name a program, because a program's name is also that of its folder", recipe.program.name);
     checkAxes(recipe);
     checkVariantNames(recipe);
     checkExclusions(recipe);
+    checkCombinations(recipe);
 }
 
 }  // namespace shaderkiln

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string>
 #include <tuple>
@@ -10,6 +11,7 @@
 #include "depscan/program.hpp"
 #include "plugin/checks/check.hpp"
 #include "plugin/spirv/job.hpp"
+#include "plugin/translate/language.hpp"
 
 namespace shaderkiln {
 
@@ -27,6 +29,14 @@ struct NamedVariant {
     }
 };
 
+enum class DebugLevel : uint8_t {
+    None,
+    Lines,   ///< `OpLine` and the source text.
+    Source,  ///< NonSemantic.Shader.DebugInfo.100 with the source text.
+    Split,   ///< That in a second module, and the shipped one stripped.
+};
+inline constexpr std::array<std::string_view, 4> debugLevelNames = {"none", "lines", "source", "split"};
+
 /// The options of `add_shader_program()`.
 struct Settings {
     std::vector<std::string> includeDirectories;
@@ -43,32 +53,44 @@ struct Settings {
     bool optimizesWithTools = false;
     /// Of our own optimizer.
     Passes disabledPasses;
-    bool debugInfo = false;
+    /// Only where a variant is optimized at all.
+    bool optimizesAcrossStages = false;
+    DebugLevel debugInfo = DebugLevel::None;
+    /// Where optimizing or splitting would strip them.
+    bool keepsNames = false;
     bool warningsAsErrors = false;
     /// What the specification forbids is an error, even if glslang accepts it.
     bool pedantic = false;
+    /// glslang's `-R`: source for OpenGL is made to fit Vulkan.
+    bool relaxedRules = false;
     Severities severities;
     bool validate = true;
     /// A module that could not be validated is an error.
     bool requireValidation = false;
     /// A `spirv-val`; empty for the linked validator.
     std::string validator;
+    /// Sorted, and each once.
+    std::vector<Language> translations;
     bool embed = false;
+    bool embedC = false;
+    std::string embedNamespace = "shaders";
     /// The modules' stable names lie beside the program's folder, and not in it.
     bool flat = false;
 
     static auto fields(auto& self) {
-        auto& [folders, macros, axes, excluded, named, environment, spirv, language, level, tools, passes, debug,
-               strict, literal, levels, validated, required, judge, embedded, beside] = self;
+        auto& [folders, macros, axes, excluded, named, environment, spirv, language, level, tools, passes, across,
+               debug, names, strict, literal, relaxed, levels, validated, required, judge, translated, asCpp, asC,
+               space, beside] = self;
         return std::tie(folders, macros, axes, excluded, named, environment, spirv, language, level, tools, passes,
-                        debug, strict, literal, levels, validated, required, judge, embedded, beside);
+                        across, debug, names, strict, literal, relaxed, levels, validated, required, judge, translated,
+                        asCpp, asC, space, beside);
     }
 };
 
 struct Destination {
     /// The program's own folder.
     std::string folder;
-    /// Where its C++ goes, but for `.hpp` and `.cpp`.
+    /// Where its C++ and its C go, but for the extensions.
     std::string embedStem;
 };
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "depscan/paths.hpp"
+#include "compiler/base/paths.hpp"
 #include "plugin/support/text.hpp"
 
 namespace shaderkiln {

@@ -1,9 +1,9 @@
 #include "plugin/pipeline/sources.hpp"
 
-#include <filesystem>
-
+#include "compiler/base/paths.hpp"
+#include "compiler/base/text.hpp"
 #include "compiler/compilation.hpp"
-#include "depscan/paths.hpp"
+#include "depscan/shader_name.hpp"
 #include "plugin/pipeline/option_set.hpp"
 #include "plugin/pipeline/variants.hpp"
 #include "plugin/support/failure.hpp"
@@ -13,12 +13,11 @@ namespace {
 
 /// So that `./lit.vert` and `lit.frag` share a folder. ".." stays, since it may follow a symbolic link.
 std::string tidyPath(const std::string& path) {
-    if (path.find("..") != std::string::npos) return path;
-    return std::filesystem::path(path).lexically_normal().generic_string();
+    return path.find("..") == std::string::npos ? normalPath(path) : path;
 }
 
 Stage parseStage(const std::string& text) {
-    if (const std::optional<Stage> stage = stageNamed(lowerCase(text))) return *stage;
+    if (const std::optional<Stage> stage = stageNamed(toLower(text))) return *stage;
     std::string suffixes;
     for (const StageNames& names : stageNames) appendItem(suffixes, names.suffix);
     fail("'{}' is no stage; choose one of {}", text, suffixes);

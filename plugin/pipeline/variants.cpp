@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "depscan/paths.hpp"
-#include "plugin/pipeline/cooked_program.hpp"
+#include "compiler/base/paths.hpp"
+#include "plugin/outputs/files.hpp"
 #include "plugin/support/option_values.hpp"
 
 namespace shaderkiln {
@@ -33,6 +33,15 @@ std::string asPartOfFileName(std::string_view text) {
     return part;
 }
 
+DebugInfo debugInfoFor(const Settings& settings, const Variant& variant, Edition edition) {
+    if (edition == Edition::Named) return {};
+    if (edition == Edition::Full || settings.debugInfo == DebugLevel::Source)
+        return {.nonSemantic = true, .nonSemanticSource = true};
+    if (settings.debugInfo == DebugLevel::Lines) return {.lines = true};
+    const bool wouldStrip = variant.optimization != Optimization::None || settings.debugInfo == DebugLevel::Split;
+    return {.stripNames = wouldStrip && !settings.keepsNames};
+}
+
 }  // namespace
 
 std::vector<Variant> variantsOf(const Settings& settings) {
@@ -58,7 +67,7 @@ std::string describe(const Variant& variant) {
     return text;
 }
 
-CompileOptions compileOptionsFor(const Settings& settings, const Variant& variant) {
+CompileOptions compileOptionsFor(const Settings& settings, const Variant& variant, Edition edition) {
     CompileOptions options;
     options.target = variant.target;
     options.defaultVersion = {settings.defaultVersion, settings.defaultVersion == 100 ? Profile::Es : Profile::None};
@@ -66,8 +75,9 @@ CompileOptions compileOptionsFor(const Settings& settings, const Variant& varian
     options.warnings = settings.warningsAsErrors ? WarningPolicy::AsErrors : WarningPolicy::Report;
     options.lapses = settings.pedantic ? LapsePolicy::Refuse : LapsePolicy::Warn;
     options.warningsByKind = settings.severities.forCompiler();
-    options.debugInfo.lines = settings.debugInfo;
-    options.debugInfo.stripNames = variant.optimization != Optimization::None && !settings.debugInfo;
+    // Source for OpenGL leaves bindings and locations to the linker.
+    options.relaxedRules.enabled = options.autoMapBindings = options.autoMapLocations = settings.relaxedRules;
+    options.debugInfo = debugInfoFor(settings, variant, edition);
     return options;
 }
 

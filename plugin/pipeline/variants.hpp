@@ -24,8 +24,16 @@ std::vector<Variant> variantsOf(const Settings& settings);
 /// "oit SHADOWS=1". Empty for a variant without a name or a macro.
 std::string describe(const Variant& variant);
 
+/// The forms in which a variant is compiled. They compute the same. Compiling each anew, in place of stripping the
+/// fullest, leaves the shipped bytes the same whatever else is asked for.
+enum class Edition : uint8_t {
+    Shipped,
+    Full,   ///< With the debug information that is split off.
+    Named,  ///< With names and no more, to be translated.
+};
+
 /// The macros are left to `macrosFor`. Optimizing is left for later, so that equal modules go through it once.
-CompileOptions compileOptionsFor(const Settings& settings, const Variant& variant);
+CompileOptions compileOptionsFor(const Settings& settings, const Variant& variant, Edition edition = Edition::Shipped);
 
 /// A source's own win over the program's, a variant's over those, and an axis even where it leaves a macro undefined.
 std::vector<MacroOption> macrosFor(const Settings& settings, const ProgramSource& source, const Variant& variant);

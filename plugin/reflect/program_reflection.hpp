@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "compiler/reflect/reflection.hpp"
+#include "plugin/reflect/translation.hpp"
 
 namespace shaderkiln {
 
@@ -61,6 +62,8 @@ struct ProgramReflection {
     std::vector<Shared<ReflectedBlock>> shaderRecords;
     std::vector<Shared<ReflectedBlock>> references;
     std::vector<Shared<ReflectedSpecializationConstant>> specializationConstants;
+    /// By the module's index.
+    std::map<size_t, std::vector<ReflectedTranslation>> translations;
 
     void add(const StageReflection& module);
     /// No stage is in two of them, as Vulkan demands, even where its shaders declare different blocks.

@@ -74,6 +74,8 @@ Json bindingJson(uint32_t number, const ProgramBinding& binding) {
     json["stages"] = stagesJson(binding.stages);
     json["used_by"] = stagesJson(binding.usedBy);
     json["resources"] = arrayOf(binding.resources, resourceJson);
+    for (size_t index = 0; index < binding.resources.size() && binding.resources.size() > 1; ++index)
+        json["resources"][index]["used"] = binding.resources[index].declaration.used;
     return json;
 }
 
@@ -166,6 +168,27 @@ Json moduleJson(const StageReflection& module) {
     return json;
 }
 
+Json slotJson(const ReflectedSlot& slot) {
+    Json json = {
+        {"name", slot.name}, {"kind", slotKindNames[indexOf(slot.kind)]}, {"slot", slot.slot}, {"count", slot.count}};
+    if (slot.place != DescriptorPlace()) json.update({{"set", slot.place.set}, {"binding", slot.place.binding}});
+    if (slot.sampler != DescriptorPlace())
+        json.update({{"sampler_set", slot.sampler.set}, {"sampler_binding", slot.sampler.binding}});
+    return json;
+}
+
+Json modulesJson(const ProgramReflection& reflection) {
+    Json modules = arrayOf(reflection.modules, moduleJson);
+    for (const auto& [index, translations] : reflection.translations) {
+        for (const ReflectedTranslation& translation : translations) {
+            modules[index]["translations"][translation.language] = {{"version", translation.version},
+                                                                    {"entry_point", translation.entryPoint},
+                                                                    {"slots", arrayOf(translation.slots, slotJson)}};
+        }
+    }
+    return modules;
+}
+
 }  // namespace
 
 std::string reflectionJson(const ProgramReflection& reflection) {
@@ -176,7 +199,7 @@ std::string reflectionJson(const ProgramReflection& reflection) {
                      {"shader_records", arrayOf(reflection.shaderRecords, blockJson)},
                      {"buffer_references", arrayOf(reflection.references, blockJson)},
                      {"specialization_constants", arrayOf(reflection.specializationConstants, specializationJson)},
-                     {"modules", arrayOf(reflection.modules, moduleJson)}});
+                     {"modules", modulesJson(reflection)}});
 }
 
 }  // namespace shaderkiln

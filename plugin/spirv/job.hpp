@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -29,12 +30,14 @@ struct SpirvJob {
     bool scalarLayout = false;
     /// A `spirv-val` to use in place of the linked validator.
     std::string validator;
+    /// SPIR-V assembly. If there is any, the job is only to make a module of it.
+    std::optional<std::string> assembly;
 
-    bool hasWork() const { return validate || disassemble || optimization != Optimization::None; }
+    bool hasWork() const { return assembly || validate || disassemble || optimization != Optimization::None; }
 
     static auto fields(auto& self) {
-        auto& [words, environment, validated, level, preserved, listed, scalar, program] = self;
-        return std::tie(words, environment, validated, level, preserved, listed, scalar, program);
+        auto& [words, environment, validated, level, preserved, listed, scalar, program, text] = self;
+        return std::tie(words, environment, validated, level, preserved, listed, scalar, program, text);
     }
 };
 

@@ -3,6 +3,7 @@
 #include <spirv-tools/optimizer.hpp>
 
 #include "compiler/base/format.hpp"
+#include "plugin/spirv/assembly.hpp"
 #include "plugin/spirv/validation.hpp"
 
 namespace shaderkiln {
@@ -31,18 +32,17 @@ SpirvResult optimize(const SpirvJob& job) {
                                   log.substr(0, log.find('\n')))};
 }
 
-SpirvResult withAssembly(SpirvResult result, Target target) {
-    constexpr uint32_t style = SPV_BINARY_TO_TEXT_OPTION_INDENT | SPV_BINARY_TO_TEXT_OPTION_FRIENDLY_NAMES;
-    std::string log;
-    spvtools::SpirvTools tools(environmentOf(target));
-    tools.SetMessageConsumer(collectInto(log));
-    if (tools.Disassemble(result.module, &result.assembly, style)) return result;
-    return {.error = formatText("SPIRV-Tools {} cannot disassemble the module: {}", spvSoftwareVersionString(), log)};
+SpirvResult withAssembly(SpirvResult result) {
+    SpirvResult listed = disassembleModule(result.module);
+    if (!listed.error.empty()) return listed;
+    result.assembly = std::move(listed.assembly);
+    return result;
 }
 
 }  // namespace
 
 SpirvResult runSpirvTools(const SpirvJob& job) {
+    if (job.assembly) return assembleModule(*job.assembly, job.target.spirv);
     const bool optimizing = job.optimization != Optimization::None;
     const Verdict verdict = optimizing ? validate(job.module, job.target) : Verdict();
     if (verdict.kind == Verdict::Kind::Invalid) return refusal(verdict);
@@ -61,7 +61,7 @@ SpirvResult runSpirvTools(const SpirvJob& job) {
         if (!judged.error.empty()) return judged;
         result.notValidated = std::move(judged.notValidated);
     }
-    return job.disassemble ? withAssembly(std::move(result), job.target) : result;
+    return job.disassemble ? withAssembly(std::move(result)) : result;
 }
 
 }  // namespace shaderkiln

@@ -102,6 +102,12 @@ public:
         return true;
     }
 
+    template <typename T>
+    bool read(std::optional<T>& value) {
+        bool isThere = false;
+        return read(isThere) && (!isThere || read(value.emplace()));
+    }
+
     bool finished() const { return rest_.empty(); }
 
 private:

@@ -8,7 +8,7 @@
 #include <cstring>
 #include <filesystem>
 
-#include "depscan/paths.hpp"
+#include "compiler/base/text.hpp"
 #include "plugin/support/failure.hpp"
 #include "plugin/system/os.hpp"
 
@@ -44,7 +44,7 @@ std::optional<fs::path> findIgnoringCase(const fs::path& folder, const fs::path&
     if (fs::exists(folder / name, error)) return folder / name;
     for (const fs::directory_entry& entry : fs::directory_iterator(folder.empty() ? "." : folder, error)) {
         const fs::path candidate = entry.path().filename();
-        if (lowerCase(candidate.string()) == lowerCase(name.string())) return folder / candidate;
+        if (toLower(candidate.string()) == toLower(name.string())) return folder / candidate;
     }
     return std::nullopt;
 }
@@ -63,6 +63,10 @@ bool readAll(std::FILE* stream, std::string& bytes) {
 bool writeAll(std::FILE* stream, std::string_view bytes) noexcept {
     if (bytes.empty()) return true;
     return std::fwrite(bytes.data(), 1, bytes.size(), stream) == bytes.size() && std::fflush(stream) == 0;
+}
+
+std::string normalPath(const std::string& path) {
+    return fs::path(path).lexically_normal().generic_string();
 }
 
 FileContent readFile(const std::string& path) {

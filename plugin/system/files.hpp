@@ -14,6 +14,10 @@ namespace shaderkiln {
 bool readAll(std::FILE* stream, std::string& bytes);
 bool writeAll(std::FILE* stream, std::string_view bytes) noexcept;
 
+/// With forward slashes, and without `.` and `..` as far as the text allows. After a symbolic link, that is another
+/// file.
+std::string normalPath(const std::string& path);
+
 FileContent readFile(const std::string& path);
 
 /// The bytes of a file that the user named.

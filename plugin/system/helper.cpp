@@ -1,6 +1,6 @@
 #include "plugin/system/helper.hpp"
 
-#include "depscan/paths.hpp"
+#include "compiler/base/paths.hpp"
 #include "plugin/system/console.hpp"
 #include "plugin/system/files.hpp"
 
@@ -8,7 +8,7 @@ namespace shaderkiln {
 namespace {
 
 /// Change this with the layout of any request or reply.
-constexpr uint32_t protocolVersion = 0x4B4C'0002;
+constexpr uint32_t protocolVersion = 0x4B4C'0003;
 
 struct FrameHeader {
     uint32_t version = protocolVersion;

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "depscan/paths.hpp"
+#include "compiler/base/paths.hpp"
 #include "plugin/support/failure.hpp"
 #include "plugin/system/console.hpp"
 #include "plugin/system/files.hpp"

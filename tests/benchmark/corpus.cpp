@@ -5,7 +5,7 @@
 #include <filesystem>
 
 #include "compiler/base/format.hpp"
-#include "depscan/paths.hpp"
+#include "depscan/shader_name.hpp"
 #include "plugin/system/console.hpp"
 #include "plugin/system/os.hpp"
 

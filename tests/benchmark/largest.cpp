@@ -4,7 +4,7 @@
 #include <limits>
 #include <sstream>
 
-#include "depscan/paths.hpp"
+#include "compiler/base/paths.hpp"
 #include "plugin/support/failure.hpp"
 #include "plugin/system/console.hpp"
 #include "plugin/system/files.hpp"

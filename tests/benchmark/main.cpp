@@ -21,6 +21,7 @@ constexpr auto parts = std::to_array<Part>({
     {"largest", compileLargest, "the ten largest shaders, or lines of FOLDER/cases.txt, without start-up"},
     {"empty", compileNothing, "an empty shader, and an empty program"},
     {"growth", growTenfold, "time and memory for ten times the input"},
+    {"pack", measurePacks, "the size of the shaders' pack, and the time to load from ever larger ones"},
     {"ninja", cleanNinjaBuild, "a clean Ninja build of the vertex and fragment pairs"},
     {"cache", cachedBuild, "an optimized build of those pairs: without the cache, cold and warm"},
     {"configure", configureManyPrograms, "CMake's time for 2,000 programs"},

@@ -14,6 +14,7 @@ void compileNothing(const Corpus& corpus);
 
 // Shaderkiln alone.
 void growTenfold(const Corpus& corpus);
+void measurePacks(const Corpus& corpus);
 
 // Whole builds.
 void cleanNinjaBuild(const Corpus& corpus);

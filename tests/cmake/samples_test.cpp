@@ -100,6 +100,28 @@ TEST_F(Samples, TheVariantsAreTheSameFromCMakeAndTheProjectFile) {
     EXPECT_TRUE(exists("out/reduce/reduce.subgroup.comp.spv"));
 }
 
+TEST_F(Samples, ShippingDrawsFromAPackWithTwoApisAndPicksUpAnEdit) {
+    if (!CAN_TRANSLATE) GTEST_SKIP() << "needs SPIRV-Cross";
+    buildSample("shipping", R"(-DCMAKE_C_FLAGS="$CFLAGS -Wall -Wextra -Wpedantic -Werror")");
+    // The sample leaves its device to the end of the process.
+    const std::string validated = "VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation LSAN_OPTIONS=detect_leaks=0 ";
+    const Ran compared = runInSoftware(validated + "build/compare build/game.pack");
+    EXPECT_THAT(compared, Succeeds());
+    EXPECT_THAT(compared.out, testing::MatchesRegex("[0-9]{1,2} of 3[0-9]{4} drawn pixels [^\n]*\n"));
+
+    write("edit.sh", formatText("for i in $(seq 1200); do test -s log && break; sleep 0.1; done\n"
+                                "sed -i 's/outRingCount = 3.0/outRingCount = 5.0/' src/shaders/tile.vert\n"
+                                "{} --build build\n",
+                                shellWord(CMAKE_EXECUTABLE)));
+    ASSERT_THAT(runInSoftware(validated + "timeout 240 build/reload build/game.pack 2 >log & sh edit.sh && wait $!"),
+                Succeeds());
+    EXPECT_EQ(read("log"), "drew picture1.ppm\ndrew picture2.ppm\n");
+    EXPECT_TRUE(read("picture1.ppm") == read("vulkan.ppm"));
+    EXPECT_FALSE(read("picture2.ppm") == read("vulkan.ppm"));
+    EXPECT_THAT(runInSoftware(validated + "build/compare build/game.pack"), Succeeds());
+    EXPECT_TRUE(read("picture2.ppm") == read("vulkan.ppm"));
+}
+
 TEST_F(Samples, OneVariableSwitchesAFindVulkanProject) {
     buildSample("find-vulkan", "-DVulkan_GLSLC_EXECUTABLE=\"$(command -v shaderkiln-glslc)\"");
     EXPECT_THAT(run("spirv-val --target-env vulkan1.2 build/triangle.vert.spv"), Succeeds());

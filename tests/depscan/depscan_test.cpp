@@ -1,9 +1,10 @@
 #include <gmock/gmock.h>
 
+#include "compiler/base/paths.hpp"
 #include "depscan/depfile.hpp"
-#include "depscan/paths.hpp"
 #include "depscan/permutations.hpp"
 #include "depscan/program.hpp"
+#include "depscan/shader_name.hpp"
 
 namespace shaderkiln {
 namespace {

@@ -105,6 +105,13 @@ TEST_F(LocalCache, EveryOptionChangesTheKey) {
                                      "--no-validate",
                                      "--require-validation",
                                      "--embed",
+                                     "--embed-c",
+                                     "--embed-c --embed-namespace=game",
+                                     "--relaxed-rules",
+                                     "--debug-info=source",
+                                     "--debug-info=split",
+                                     "-O --keep-names",
+                                     "-O --optimize-across-stages",
                                      "--name other"}) {
         EXPECT_NE(buildLit(option)["compiled"], 0) << option;
         EXPECT_EQ(buildLit(option + " -j3 -o elsewhere")["compiled"], 0) << option;

@@ -226,7 +226,7 @@ TEST_F(Plugin, RefusesAWrongCall) {
     recipe_ = {.target_env = "metal"};
     EXPECT_THAT(refusal(cook()), HasSubstr("'metal' is no target"));
     recipe_ = {.flags = 64};
-    EXPECT_THAT(refusal(cook()), HasSubstr("flags 0x40"));
+    EXPECT_THAT(refusal(cook()), HasSubstr("flags 0x4000"));
     recipe_ = {.defines = {nullptr, 1}};
     EXPECT_THAT(refusal(cook()), HasSubstr("defines is NULL"));
     recipe_ = {};
@@ -283,6 +283,40 @@ TEST_F(Plugin, ExportsOnlyItsEntryPoint) {
               SHADERKILN_ENTRY_POINT "\n");
 }
 #endif
+
+TEST_F(Plugin, EmbedsAndPacksLikeTheCommandLine) {
+    write("p.vert", vertexShader());
+    write("p.frag", fragmentShader());
+    build("p.vert p.frag -O --optimize-across-stages --keep-names --debug-info=split --embed-c --pack game.pack");
+    const std::string vertex = path("p.vert");
+    const std::string fragment = path("p.frag");
+    sources_ = {vertex.c_str(), fragment.c_str()};
+    recipe_.optimize = "performance";
+    recipe_.flags = SHADERKILN_KEEP_NAMES | SHADERKILN_OPTIMIZE_ACROSS_STAGES;
+    entry_ = R"({"debug_info": "split", "embed_c": true})";
+    const Cooked cooked = cookWith(nullptr);
+    EXPECT_EQ(outputsOf(*cooked), contents("out/p"));
+    EXPECT_EQ(outputsOf({.outputs = cooked->embedded, .output_count = cooked->embedded_count}), contents("out/embed"));
+
+    ShaderkilnSession* session = plugin_.open_session(nullptr);
+    const auto pack = [&](const std::vector<ShaderkilnFolder>& folders) {
+        return Cooked(plugin_.pack(session, folders.data(), folders.size()), plugin_.release);
+    };
+    const ShaderkilnFolder folder{cooked->outputs, cooked->output_count};
+    EXPECT_EQ(outputsOf(*pack({folder})), (FileBytes{{"shaders.pack", read("game.pack")}}));
+    EXPECT_THAT(refusal(pack({folder, folder})), HasSubstr("both programs are called 'p'"));
+    EXPECT_THAT(refusal(pack({{folder.outputs + 1, folder.output_count - 1}})), HasSubstr("is missing"));
+    EXPECT_THAT(refusal(pack({{nullptr, 1}})), HasSubstr("NULL"));
+    plugin_.close_session(session);
+}
+
+TEST_F(Plugin, IsPedanticOnRequest) {
+    memory_ = {{"p.comp", computeShader("", "double middle = 0.5lF;")}};
+    sources_ = {"p.comp"};
+    EXPECT_EQ(cook()->status, SHADERKILN_DONE);
+    recipe_.flags = SHADERKILN_PEDANTIC;
+    EXPECT_EQ(cook()->status, SHADERKILN_WRONG_SHADER);
+}
 
 }  // namespace
 }  // namespace shaderkiln::tests

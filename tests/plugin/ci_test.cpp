@@ -1,3 +1,4 @@
+#include "plugin/support/text.hpp"
 #include "tests/support/workspace.hpp"
 
 namespace shaderkiln::tests {
@@ -89,6 +90,64 @@ TEST_F(Ci, CheckFailsOnTheOutputsOfAProgramThatIsGone) {
     EXPECT_EQ(contents("out/b"), (FileBytes{{"notes.txt", "mine"}}));
     EXPECT_FALSE(exists("out/b.comp.spv"));
     EXPECT_TRUE(exists("out/debug/b/manifest.json"));
+}
+
+TEST_F(Ci, BuildsThatShareAFolderEachPassTheirCheck) {
+    write("t/x.comp", computeShader());
+    write("t/y.comp", computeShader());
+    write("u/p.comp", computeShader());
+    write("lone.comp", computeShader());
+    write("u/shaderkiln.json",
+          R"({"format": 1, "programs": [{"sources": ["p.comp"]}, {"name": "q", "sources": ["p.comp"]}]})");
+    build("s");
+    EXPECT_FALSE(exists("out/.shaderkiln-builds.json"));
+    const std::vector<std::string> calls = {"s", "t", "--project u/shaderkiln.json", "lone.comp", "s/a.comp"};
+    for (const std::string& call : calls) build(call);
+    for (const std::string& call : calls) EXPECT_THAT(run("shaderkiln build --check " + call), Succeeds()) << call;
+    EXPECT_THAT(run("mkdir moved && cp -r s t out moved && cd moved/t && shaderkiln build . -o ../out --check"),
+                Succeeds());
+
+    // Each still answers for its own, even after it has built again.
+    const auto complaints = [&](const std::string& call) {
+        build(call);
+        return run("shaderkiln build -q --check " + call + " 2>&1 | cut -d: -f1").out;
+    };
+    remove("s/a.comp");
+    remove("t/y.comp");
+    replace("u/shaderkiln.json", "\"q\"", "\"r\"");
+    EXPECT_EQ(complaints("s"), "out/a/manifest.json\n");
+    EXPECT_EQ(complaints("t"), "out/y/manifest.json\n");
+    EXPECT_EQ(complaints(calls[2]), "out/q/manifest.json\n");
+    build("s --prune");
+    EXPECT_EQ(run("ls out | xargs").out, "b c lone p q r x y\n");
+}
+
+TEST_F(Ci, AFolderThatTheFirstReleaseSharedStillPasses) {
+    write("t/x.comp", computeShader());
+    const std::string reflection = std::string(32, '0') + ".json";
+    for (const std::string name : {"a", "b", "c", "x"}) {
+        write("out/" + name + "/" + reflection, R"({"format": 1, "descriptor_sets": []})");
+        write("out/" + name + "/manifest.json",
+              jsonText({{"format", 1}, {"name", name}, {"variants", Json::array({{{"reflection", reflection}}})}}));
+    }
+    build("s");
+    EXPECT_THAT(run("shaderkiln build s --check"), Succeeds());
+    build("t");
+    EXPECT_THAT(run("shaderkiln build s --check && shaderkiln build t --check"), Succeeds());
+}
+
+TEST_F(Ci, AWrongValueOfAnySwitchIsNamed) {
+    const std::string help = run("shaderkiln build --help | grep -oE -- '--[a-z-]+' | sort -u").out;
+    for (const std::string_view option : split(help, '\n')) {
+        if (option.empty() || option == "--watch") continue;
+        for (const char* value : {"maybe", "99999999999999999999999"}) {
+            const Ran ran = run(formatText("shaderkiln build s/a.comp -o scratch {}={}", option, value));
+            EXPECT_THAT(ran.err, Not(testing::ContainsRegex("error: sto[a-z]+\n"))) << option;
+        }
+    }
+    EXPECT_THAT(run("shaderkiln build s --flat=maybe"),
+                FailsWith(2, "--flat is 'maybe', but takes only true or false"));
+    EXPECT_THAT(run("shaderkiln build s --debug-info=all"), FailsWith(2, "none, lines, source or split"));
 }
 
 TEST_F(Ci, ExplainsEachProgram) {

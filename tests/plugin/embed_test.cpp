@@ -13,6 +13,16 @@ protected:
         return run(formatText("{} -std=c++17 -Wall -Wextra -Wpedantic -Werror -Iout/embed use.cpp {} -o use && ./use",
                               shellWord(CXX_EXECUTABLE), shellWord("out/embed/shaders/" + name + ".cpp")));
     }
+
+    /// The same in C99, with these headers and all the generated C.
+    Ran useInC(const std::vector<std::string>& names, const std::string& body) const {
+        std::string text = "#include <assert.h>\n#include <stdio.h>\n#include <string.h>\n";
+        for (const std::string& name : names) text += formatText("#include <shaders/{}.h>\n", name);
+        write("use.c", text + formatText("int main(void) {{\n{}\nreturn 0;\n}}\n", body));
+        return run(shellWord(C_EXECUTABLE) +
+                   " -std=c99 -Wall -Wextra -Wpedantic -Werror -Iout/embed use.c $(find out/embed -name '*.c') -o use "
+                   "&& ./use");
+    }
 };
 
 TEST_F(Embed, HoldsEachVariantsModules) {
@@ -38,7 +48,7 @@ TEST_F(Embed, StructuresHaveTheBlocksLayouts) {
         layout(binding = 0, scalar) buffer B { float x; vec3 v[2]; layout(row_major) mat2x3 m; Light rest[]; } b;
         layout(push_constant) uniform C { layout(offset = 16) Node node; } c;
         layout(constant_id = 9) const bool fast = true;)"));
-    build("p.comp --embed --target-env=vulkan1.2");
+    build("p.comp --embed --embed-c --target-env=vulkan1.2");
     EXPECT_THAT(use("p", R"(
         using namespace shaders::p;
         static_assert(offsetof(blocks::a, w[1][0].value) == 80 && offsetof(blocks::a, m[2][1]) == 164);
@@ -47,6 +57,15 @@ TEST_F(Embed, StructuresHaveTheBlocksLayouts) {
         static_assert(sizeof(blocks::b::rest_element) == 36 && sizeof(blocks::c) == 24);
         static_assert(bindings::a.set == 1 && bindings::a.binding == 2 && bindings::a.descriptorType == 6);
         static_assert(bindings::b.stages == 0x20 && constants::fast == 9);)"),
+                Succeeds());
+    EXPECT_THAT(useInC({"p"}, R"(
+        typedef shaders_p_blocks_a A;
+        assert(offsetof(A, w[1][0].value) == 80 && offsetof(A, m[2][1]) == 164);
+        assert(offsetof(A, lights[1].tail) == 288 && sizeof(A) == 320);
+        assert(offsetof(shaders_p_blocks_b, m[2]) == 44 && shaders_p_blocks_b_rest_offset == 52);
+        assert(sizeof(shaders_p_blocks_b_rest_element) == 36 && sizeof(shaders_p_blocks_c) == 24);
+        assert(shaders_p_bindings_a.set == 1 && shaders_p_bindings_a.descriptor_type == 6);
+        assert(shaders_p_constants_fast == 9 && shaders_p_workgroups_comp.size[0] == 1);)"),
                 Succeeds());
 }
 
@@ -120,6 +139,62 @@ TEST_F(Embed, SeparatesWhatVariantsDeclareDifferently) {
         static_assert(sizeof(shaders::p::variant0::blocks::u) == 16 && sizeof(shaders::p::variant1::blocks::u) == 64);
         static_assert(shaders::p::bindings::u.count == 1);)"),
                 Succeeds());
+}
+
+TEST_F(Embed, CHasTheVariantsAndTheirInterface) {
+    write("s/p.vert", vertexShader("layout(location = 3) in vec2 uv; layout(push_constant) uniform P { float f; };"));
+    write("s/p.frag", fragmentShader("layout(binding = 2) uniform U { vec4 items[N]; } u;"));
+    write("s/post/2d-blur.comp", computeShader("layout(binding = 0) buffer Only { float rest[N * 0 + 1], more[]; "
+                                               "};\nlayout(binding = 1) buffer Empty { int all[]; };"));
+    build("s --embed-c --embed-namespace=game::gfx --variant a --variant 'b -DTEXT=\"\xE9?\?/\"' --permute N=1,4");
+    EXPECT_FALSE(exists("out/embed/shaders/p.hpp"));
+    const Ran ran = useInC({"p", "post/2d-blur", "p"}, R"(
+        const KilnDefine four = {"N", "4"}, plain = {"TEXT", NULL}, text = {"TEXT", "\"\351?\?/\""};
+        const KilnVariant* variant = game_gfx_p_find_variant("b", &four, 1);
+        assert(game_gfx_p_variant_count == 4 && variant == &game_gfx_p_variants[3] && strcmp(variant->name, "b") == 0);
+        assert(!game_gfx_p_find_variant("b", &plain, 1) && game_gfx_p_find_variant(NULL, &text, 1) == variant - 1);
+        assert(variant->binding_count == 1 && variant->bindings[0].binding == 2 && variant->push_constants[0].size == 4);
+        assert(variant->vertex_inputs[0].location == 3 && variant->vertex_inputs[0].format == 103);
+        assert(sizeof(game_gfx_p_variant0_blocks_u) == 16 && sizeof(game_gfx_p_variant1_blocks_u) == 64);
+        assert(game_gfx_post_2d_blur_blocks_Only_more_offset == 4 && sizeof(game_gfx_post_2d_blur_blocks_Empty_all_element) == 4);
+        fwrite(variant->modules[1].code, 1, variant->modules[1].code_size, stdout);)");
+    ASSERT_THAT(ran, Succeeds());
+    const std::string file = readJson("out/p/manifest.json")["variants"][3]["modules"][1]["spirv"];
+    EXPECT_EQ(ran.out, read("out/p/" + file));
+}
+
+TEST_F(Embed, TheNamespaceIsTheUsersChoice) {
+    write("p.comp", computeShader("layout(binding = 0) uniform U { float w[2]; } u;"));
+    build("p.comp --embed --embed-c --embed-namespace=game::gfx");
+    write("out/embed/shaders/p.hpp", "int shaders();\n#include \"p.h\"\n" + read("out/embed/shaders/p.hpp"));
+    EXPECT_THAT(use("p", R"(
+        const game::gfx::Variant* variant = game::gfx::p::findVariant({});
+        static_assert(sizeof(game::gfx::p::blocks::u) == sizeof(game_gfx_p_blocks_u));
+        assert(variant->modules[0].translations.size() == 0);)"),
+                Succeeds());
+    for (const char* wrong : {"a:b", "a::", "class", "2d", "a-b"}) {
+        EXPECT_THAT(run(formatText("shaderkiln build p.comp --embed --embed-namespace={}", wrong)),
+                    FailsWith(2, "write it like game::shaders"));
+    }
+}
+
+TEST_F(Embed, HoldsTheTranslations) {
+    if (!CAN_TRANSLATE) GTEST_SKIP() << "needs SPIRV-Cross";
+    write("p.frag", fragmentShader("layout(set = 1, binding = 4) uniform sampler2D t;", "texture(t, shade.xy).x"));
+    build("p.frag --embed --embed-c --translate=essl");
+    const std::string file = readJson("out/p/manifest.json")["variants"][0]["modules"][0]["translations"]["essl"];
+    EXPECT_EQ(use("p", R"(
+        const auto& essl = shaders::p::variants[0].modules[0].translations[0];
+        assert(essl.language == "essl" && essl.slots[0].set == 1 && essl.slots[0].samplerBinding == 4);
+        std::fputs(essl.text, stdout);)")
+                  .out,
+              read("out/p/" + file));
+    EXPECT_EQ(useInC({"p"}, R"(
+        const KilnTranslation* essl = shaders_p_variants[0].modules[0].translations;
+        assert(essl->version == 300 && strcmp(essl->slots[0].name, "frag_t") == 0);
+        fputs(essl->text, stdout);)")
+                  .out,
+              read("out/p/" + file));
 }
 
 }  // namespace

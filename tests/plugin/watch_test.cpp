@@ -125,5 +125,19 @@ TEST_F(Watch, AWrongCallEndsAtOnce) {
     EXPECT_THAT(run("timeout 60 shaderkiln build --watch s --check"), FailsWith(2, "excludes"));
 }
 
+TEST_F(Watch, KeepsAPackUpToDate) {
+    start("s -Iinc --pack game.pack");
+    const auto isCurrent = [&] { return run("shaderkiln build s -Iinc --pack game.pack --check"); };
+    save("inc/gain.glsl", "#define GAIN 3.0\n");
+    nextBuild();
+    EXPECT_THAT(isCurrent(), Succeeds());
+    remove("game.pack");
+    nextBuild();
+    EXPECT_THAT(isCurrent(), Succeeds());
+    remove("s/other.comp");
+    nextBuild();
+    EXPECT_EQ(run("shaderkiln unpack game.pack -o again && ls again").out, "lit\n");
+}
+
 }  // namespace
 }  // namespace shaderkiln::tests

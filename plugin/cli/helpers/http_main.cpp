@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <memory>
 
-#include "depscan/paths.hpp"
+#include "compiler/base/text.hpp"
 #include "plugin/cache/http.hpp"
 #include "plugin/system/helper.hpp"
 
@@ -39,7 +39,7 @@ public:
         HttpReply reply;
         curl_easy_reset(handle_.get());
         set(CURLOPT_URL, urlOf(request).c_str());
-        followRedirects(lowerCase(server.url).starts_with("https"));
+        followRedirects(toLower(server.url).starts_with("https"));
         set(CURLOPT_USERAGENT, "shaderkiln");
         set(CURLOPT_CONNECTTIMEOUT_MS, timeout);
         set(CURLOPT_LOW_SPEED_LIMIT, 1024L);

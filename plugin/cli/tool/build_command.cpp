@@ -7,9 +7,11 @@
 #include <mutex>
 #include <thread>
 
-#include "depscan/paths.hpp"
+#include "compiler/base/paths.hpp"
+#include "compiler/base/text.hpp"
 #include "plugin/cli/tool/commands.hpp"
 #include "plugin/cli/tool/reporter.hpp"
+#include "plugin/outputs/built_folder.hpp"
 #include "plugin/pipeline/compile.hpp"
 #include "plugin/support/text.hpp"
 #include "plugin/system/console.hpp"
@@ -47,9 +49,18 @@ public:
 
     BuildCommand::Result run() {
         const Stopwatch stopwatch;
+        const std::vector<Ownership> folders = surveyOutputFolders();
         kitchen_.workers.forEach(outcomes_.size(), [this](size_t index) { attempt(index); });
-        std::vector<Message> others = handleLeftovers();
-        const ExitStatus status = std::max(exitStatus(), others.empty() ? ExitStatus::Done : ExitStatus::WrongShader);
+        std::vector<Message> others;
+        ExitStatus status = exitStatus();
+        try {
+            if (status == ExitStatus::Done) updatePacks(others);
+            for (const Ownership& folder : folders) handleLeftovers(folder, others);
+            if (!others.empty()) status = std::max(status, ExitStatus::WrongShader);
+        } catch (const Failure& failure) {
+            others.push_back(Message::about("", Severity::Error, "file", failure.what()));
+            status = ExitStatus::WrongCall;
+        }
         if (status == ExitStatus::Done && writesRule()) writeRule();
         if (command_.printTrees) printTrees();
 
@@ -68,7 +79,7 @@ private:
     /// What the build system's rule needs of a program.
     struct Tracked {
         std::unique_ptr<Snapshot> snapshot;
-        std::vector<std::string> prerequisites;
+        std::set<std::string> prerequisites;
     };
 
     struct Claim {
@@ -132,33 +143,47 @@ private:
         const std::scoped_lock lock(mutex_);
         for (const OutputFile& file : program.files) {
             if (!file.name.starts_with(flatPrefix)) continue;
-            const std::string path = pathOfOutput(recipe.destination, file.name);
+            const std::string path = pathOfOutput(recipe.destination.folder, file.name);
             const Digest content = Digest::of(file.bytes);
             const Claim& first =
-                flatClaims_.try_emplace(lowerCase(path), Claim{recipe.program.name, content}).first->second;
+                flatClaims_.try_emplace(toLower(path), Claim{recipe.program.name, content}).first->second;
             if (first.content == content) continue;
             fail("the programs '{}' and '{}' would write different modules to '{}'; give one a named variant",
                  first.program, recipe.program.name, path);
         }
     }
 
-    /// Finds the outputs of programs that are gone, and either removes them or returns an error for each.
-    std::vector<Message> handleLeftovers() const {
-        std::vector<Message> errors;
-        if (command_.mode != Mode::Compare && !command_.prune) return errors;
-        for (const std::string& output : plan_.outputFolders) {
-            for (const std::string& folder : findBuiltPrograms(output)) {
-                if (plan_.programFolders.contains(folder)) continue;
-                if (command_.prune) {
-                    removeProgram(folder);
-                } else {
-                    errors.push_back(
-                        Message::about(joinPath(folder, manifestName), Severity::Error, "outdated",
-                                       "these are the outputs of a program that is gone; build with --prune"));
-                }
-            }
+    void updatePacks(std::vector<Message>& errors) {
+        if (command_.mode == Mode::Discard) return;
+        const PackMode mode = command_.mode == Mode::Write ? PackMode::Write : PackMode::Compare;
+        for (const auto& [path, folders] : plan_.packs) {
+            if (!updatePack(path, folders, mode, kitchen_.workers) || mode == PackMode::Write) continue;
+            errors.push_back(Message::about(path, Severity::Error, "outdated",
+                                            "the pack does not match the sources; build without --check"));
         }
-        return errors;
+    }
+
+    std::vector<Ownership> surveyOutputFolders() const {
+        // CMake runs thousands of builds into one folder, and knows all their programs itself.
+        const bool isForCMake = !command_.selection.arguments.options.folder.empty();
+        if (command_.mode == Mode::Discard || (isForCMake && command_.mode == Mode::Write && !command_.prune))
+            return {};
+        std::vector<Ownership> folders;
+        for (const auto& [output, programs] : plan_.outputFolders) folders.emplace_back(output, programs);
+        return folders;
+    }
+
+    /// Either removes the outputs of programs that are gone, or adds an error for each, if that was asked for.
+    void handleLeftovers(const Ownership& output, std::vector<Message>& errors) const {
+        if (command_.prune) {
+            for (const std::string& folder : output.findGone()) removeProgram(folder);
+        }
+        if (command_.mode == Mode::Write) return output.record();
+        if (!plan_.namesAllPrograms) return;
+        for (const std::string& folder : output.findGone()) {
+            errors.push_back(Message::about(joinPath(folder, manifestName), Severity::Error, "outdated",
+                                            "these are the outputs of a program that is gone; build with --prune"));
+        }
     }
 
     void removeProgram(const std::string& folder) const {
@@ -184,6 +209,7 @@ private:
         std::set<std::string> prerequisites;
         for (const Tracked& program : tracked_)
             prerequisites.insert(program.prerequisites.begin(), program.prerequisites.end());
+        for (const auto& [path, folders] : plan_.packs) command_.rule.trackOutput(path, prerequisites);
         prerequisites.insert(plan_.projectFiles.begin(), plan_.projectFiles.end());
         for (const std::string& folder : plan_.searchedFolders) {
             // Writing the stamp would make its own folder newer than itself.
@@ -239,7 +265,7 @@ ExitStatus BuildCommand::run() const {
 Plan BuildCommand::plan() const {
     Plan plan = makePlan(selection);
     if (mode != Mode::Discard) requireSpirv(plan);
-    if (prune && plan.outputFolders.empty()) fail("--prune needs a project or folders, to know all the programs");
+    if (prune && !plan.namesAllPrograms) fail("--prune needs a project or folders, to know all the programs");
     return plan;
 }
 

@@ -1,59 +1,14 @@
-#include <CLI/CLI.hpp>
 #include <algorithm>
 
 #include "plugin/cli/tool/commands.hpp"
 #include "plugin/cli/tool/item_lists.hpp"
+#include "plugin/cli/tool/option_kinds.hpp"
 #include "plugin/support/failure.hpp"
 #include "plugin/support/version.hpp"
 #include "plugin/system/console.hpp"
 
 namespace shaderkiln {
 namespace {
-
-constexpr const char* buildSystemGroup = "For build systems";
-
-/// CLI11 has no words like `-Os`, and would take the word after an empty `--option=` for its value.
-std::vector<std::string> normalize(std::vector<std::string> words) {
-    for (std::string& word : words) word = spellOutOptimization(word);
-    std::erase_if(words,
-                  [](const std::string& word) { return word.starts_with("--") && word.find('=') == word.size() - 1; });
-    std::ranges::reverse(words);
-    return words;
-}
-
-void addRepeatable(CLI::App& app, const char* names, std::vector<std::string>& values, const char* type,
-                   const char* help) {
-    app.add_option(names, values, help)->allow_extra_args(false)->type_name(type);
-}
-
-CLI::Option* addText(CLI::App& app, const char* names, const char* type, const char* help,
-                     const std::function<void(const std::string&)>& take) {
-    return app.add_option_function<std::string>(names, take, help)->type_name(type)->take_last();
-}
-
-CLI::Option* addText(CLI::App& app, const char* names, std::optional<std::string>& value, const char* type,
-                     const char* help) {
-    return addText(app, names, type, help,
-                   [&value](const std::string& text) { value = text.empty() ? std::nullopt : std::optional(text); });
-}
-
-using TakeItem = std::function<void(const std::string&)>;
-
-TakeItem appendTo(std::vector<std::string>& values) {
-    return [&values](const std::string& item) { values.push_back(item); };
-}
-
-CLI::Option* addEach(CLI::App& app, const char* names, const char* type, const char* help, const TakeItem& take) {
-    const auto takeAll = [take](const std::vector<std::string>& items) { std::ranges::for_each(items, take); };
-    return app.add_option_function<std::vector<std::string>>(names, takeAll, help)->type_name(type);
-}
-
-/// One word that holds a list as CMake writes it, since a generator expression cannot repeat a flag.
-void addCMakeList(CLI::App& app, const char* name, const char* help, const TakeItem& take) {
-    addText(app, name, "A;B", help, [take](const std::string& list) {
-        std::ranges::for_each(splitCMakeList(list), take);
-    })->group(buildSystemGroup);
-}
 
 TakeItem exclusionsOf(OptionSet& options) {
     return [&options](const std::string& text) { options.exclusions.push_back(parseExclusion(text)); };
@@ -65,21 +20,17 @@ TakeItem variantsOf(OptionSet& options) {
     };
 }
 
-void addSwitch(CLI::App& app, const char* names, std::optional<bool>& value, const char* help) {
-    app.add_flag_function(
-        names, [&value](int64_t count) { value = count > 0; }, help);
-}
-
-template <typename Value>
-void addChoice(CLI::App& app, const char* name, Value& value, const char* help,
-               const std::vector<std::pair<std::string, Value>>& choices) {
-    std::string names;
-    for (const auto& choice : choices) appendItem(names, choice.first, "|");
-    addText(app, name, names.c_str(), help, [=, &value](const std::string& text) {
-        const auto found = std::ranges::find(choices, text, &std::pair<std::string, Value>::first);
-        if (found == choices.end()) fail("{} is '{}', but must be one of {}", name, text, names);
-        value = found->second;
-    });
+/// Without a value it is a switch, for lines.
+void addDebugInfo(CLI::App& app, std::optional<DebugLevel>& level) {
+    app.add_flag("-g,--debug-info")
+        ->description(
+            "Add lines and the source text; =source adds variables and types too, and =split puts that in a "
+            "second module")
+        ->each([&level](const std::string& text) {
+            const std::optional<bool> isOn = parseSwitch(text);
+            level = isOn ? (*isOn ? DebugLevel::Lines : DebugLevel::None) : debugLevelNamed(text);
+            if (!level) fail("--debug-info is '{}', but must be none, lines, source or split", text);
+        });
 }
 
 void addSelection(CLI::App& app, Selection& selection) {
@@ -118,6 +69,10 @@ void addCompileOptions(CLI::App& app, BuildCommand& command) {
     OptionSet& options = command.selection.arguments.options;
     addSwitch(app, "--warnings-as-errors", options.warningsAsErrors, "Fail on a warning of the compiler");
     addSwitch(app, "--pedantic", options.pedantic, "Refuse what the specification forbids, even if glslang accepts it");
+    addSwitch(app, "--relaxed-rules", options.relaxedRules,
+              "Accept OpenGL's loose uniforms for Vulkan, as glslang -R does");
+    addRepeatable(app, "--translate", options.translations, "essl,glsl,hlsl,msl",
+                  "Also translate; a word may end in a version, as essl310");
     addRepeatable(app, "--severity", options.severities, "ID=LEVEL", "Make that check an error, a warning, or off");
     addSwitch(app, "--validate,!--no-validate", options.validate,
               "Validate the modules with SPIRV-Tools (the default)");
@@ -133,21 +88,22 @@ void addCompileOptions(CLI::App& app, BuildCommand& command) {
     app.add_flag("-q,--quiet", command.presentation.quiet, "Print no progress and no summary");
 }
 
-void addBuildSystemOptions(CLI::App& app, BuildCommand& command) {
-    SourceGroup& sources = command.selection.arguments;
-    BuildRule& rule = command.rule;
-    const auto addPath = [&](const char* name, std::string& value, const char* help) {
-        return app.add_option(name, value, help)->type_name("PATH")->group(buildSystemGroup);
-    };
-    CLI::Option* stamp = addPath("--stamp", rule.stamp, "Touch this file after a build");
-    CLI::Option* depfile = addPath("--depfile", rule.depfile, "Write the Make rule for the stamp")->needs(stamp);
+void addRule(CLI::App& app, BuildRule& rule) {
+    CLI::Option* stamp = addBuildSystemPath(app, "--stamp", rule.stamp, "Touch this file after a build");
+    CLI::Option* depfile =
+        addBuildSystemPath(app, "--depfile", rule.depfile, "Write the Make rule for the stamp")->needs(stamp);
     stamp->needs(depfile);
-    addPath("--depfile-target", rule.target, "The rule's name for the stamp")->needs(depfile);
+    addBuildSystemPath(app, "--depfile-target", rule.target, "The rule's name for the stamp")->needs(depfile);
     app.add_flag("--depfile-wildcards", rule.usesWildcards, "Write ? for what Make would need escaped")
         ->group(buildSystemGroup);
     addCMakeList(app, "--declared-outputs", "Output names to leave out of the rule", appendTo(rule.declaredOutputs));
+}
+
+void addBuildSystemOptions(CLI::App& app, BuildCommand& command) {
+    addRule(app, command.rule);
+    SourceGroup& sources = command.selection.arguments;
     OptionSet& options = sources.options;
-    addPath("--source-directory", options.folder, "Where relative sources and include folders start");
+    addBuildSystemPath(app, "--source-directory", options.folder, "Where relative sources and include folders start");
     addText(app, "--default-optimize", options.defaultOptimize, "LEVEL",
             "For the programs of a project file that choose none")
         ->group(buildSystemGroup);
@@ -159,6 +115,7 @@ void addBuildSystemOptions(CLI::App& app, BuildCommand& command) {
     addCMakeList(app, "--exclude-list", "Values of --exclude", exclusionsOf(options));
     addCMakeList(app, "--variant-list", "Named variants, each with its options after it", variantsOf(options));
     addCMakeList(app, "--disable-pass-list", "Values of --disable-pass", appendTo(options.disabledPasses));
+    addCMakeList(app, "--translate-list", "Values of --translate", appendTo(options.translations));
     addCMakeList(app, "--severity-list", "Values of --severity", appendTo(options.severities));
 }
 
@@ -171,10 +128,17 @@ void declareBuild(CLI::App& app, BuildCommand& command) {
     addText(app, "--optimize", options.optimize, "LEVEL", "none (-O0, the default), performance (-O) or size (-Os)");
     addText(app, "--optimizer", options.optimizer, "NAME", "shaderkiln (the default) or spirv-tools");
     addRepeatable(app, "--disable-pass", options.disabledPasses, "NAME", "Optimize without this pass");
-    addSwitch(app, "-g,--debug-info", options.debugInfo, "Add lines and the source text");
+    addSwitch(app, "--optimize-across-stages", options.acrossStages,
+              "When optimizing, drop unread outputs and pass constant ones on");
+    addSwitch(app, "--keep-names", options.keepNames, "Keep the names that optimizing would strip");
+    addDebugInfo(app, options.debugInfo);
+    addText(app, "--pack", command.selection.arguments.pack, "FILE", "Also write all the programs to one file");
     addSwitch(app, "--embed", options.embed, "Also write each program as C++");
+    addSwitch(app, "--embed-c", options.embedC, "Also write each program as C99");
+    addText(app, "--embed-namespace", options.embedNamespace, "NAME",
+            "The namespace or the prefix for those; by default shaders");
     addText(app, "--embed-directory", command.selection.arguments.embedFolder, "FOLDER",
-            "The include folder for that; by default OUTPUT/embed");
+            "The include folder for those; by default OUTPUT/embed");
     app.add_flag("-k,--keep-going", command.keepGoing, "Build the other programs after one has failed");
     app.add_flag_callback(
         "--check", [&command] { command.mode = BuildCommand::Mode::Compare; },
@@ -216,6 +180,18 @@ void declareReflect(CLI::App& app, ReflectCommand& command) {
     addChoice(app, "--format", command.json, "A table (the default) or JSON", {{"table", false}, {"json", true}});
 }
 
+void declarePack(CLI::App& app, PackCommand& command) {
+    app.add_option("folders", command.folders, "Built programs, or output folders")->type_name("FOLDER")->required();
+    app.add_option("-o,--output", command.output, "The pack")->type_name("FILE")->required();
+    addRule(app, command.rule);
+}
+
+void declareUnpack(CLI::App& app, UnpackCommand& command) {
+    app.add_option("pack", command.pack, "The pack")->type_name("FILE")->required();
+    app.add_option("-o,--output", command.output, "Each program gets a folder in it; by default out")
+        ->type_name("FOLDER");
+}
+
 void declareProject(CLI::App& app, ProjectCommand& command) {
     app.add_option("calls", command.callFiles,
                    "Files of calls: one argument of 'build' a line, and an empty line after each call")
@@ -243,6 +219,7 @@ BuildCommand parseBuildCommand(std::vector<std::string> words) {
     BuildCommand command;
     CLI::App app;
     declareBuild(app, command);
+    checkSwitches(app, words);
     try {
         app.parse(normalize(std::move(words)));
     } catch (const CLI::ParseError& error) {
@@ -262,18 +239,23 @@ ExitStatus runCommandLine(std::vector<std::string> words) {
         CLI::App* subcommand = app.add_subcommand(name, help);
         if (words.empty() || words.front() != name) return;
         declare(*subcommand, command);
+        checkSwitches(*subcommand, words);
         run = [&command] { return command.run(); };
     };
     BuildCommand build;
     ScanCommand scan;
     ReflectCommand reflect;
+    PackCommand pack;
+    UnpackCommand unpack;
     ProjectCommand project;
     CacheCommand cache;
     addCommand("build", build, declareBuild, "Compile programs, and write their modules, reflection and manifests");
     addCommand("check", build, declareCheck, "Report errors, and write nothing");
     addCommand("scan", scan, declareScan, "Print what each program includes");
     addCommand("reflect", reflect, declareReflect,
-               "Print the interface of sources, a built program's folder or a .spv");
+               "Print the interface of sources, a built program's folder, a pack or a .spv");
+    addCommand("pack", pack, declarePack, "Put programs that have been built in one file");
+    addCommand("unpack", unpack, declareUnpack, "Write the folders of a pack's programs");
     addCommand("project", project, declareProject, "Gather a build system's calls in a project file");
     addCommand("cache", cache, declareCache, "Inspect or clean the local cache");
 

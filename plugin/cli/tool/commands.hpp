@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -72,6 +73,28 @@ struct ScanCommand {
 struct ReflectCommand {
     Selection selection;
     bool json = false;
+
+    ExitStatus run() const;
+};
+
+enum class PackMode : bool { Compare, Write };
+
+/// Brings a pack in line with the built programs in `folders`. Returns whether it was out of date.
+bool updatePack(const std::string& path, std::span<const std::string> folders, PackMode mode, Workers& workers);
+
+/// Packs what has been built.
+struct PackCommand {
+    /// Each is a program's, or an output folder.
+    std::vector<std::string> folders;
+    std::string output;
+    BuildRule rule;
+
+    ExitStatus run() const;
+};
+
+struct UnpackCommand {
+    std::string pack;
+    std::string output = "out";
 
     ExitStatus run() const;
 };

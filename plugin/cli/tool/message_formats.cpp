@@ -2,13 +2,13 @@
 
 #include <algorithm>
 #include <array>
-#include <filesystem>
 
-#include "depscan/paths.hpp"
+#include "compiler/base/paths.hpp"
 #include "plugin/support/json.hpp"
 #include "plugin/support/option_values.hpp"
 #include "plugin/support/text.hpp"
 #include "plugin/support/version.hpp"
+#include "plugin/system/files.hpp"
 
 namespace shaderkiln {
 namespace {
@@ -44,11 +44,6 @@ std::string colouredLine(std::string_view line) {
                       line.substr(at + first.text.size()));
 }
 
-/// Code hosts match a path against the repository's, so it must not wander through "..".
-std::string repositoryPath(const std::string& path) {
-    return std::filesystem::path(path).lexically_normal().generic_string();
-}
-
 Json withPlace(Json json, const Place& place) {
     if (!place.file.empty()) json["file"] = place.file;
     if (place.line > 0) json.update({{"line", place.line}, {"column", place.column}});
@@ -56,7 +51,8 @@ Json withPlace(Json json, const Place& place) {
 }
 
 Json sarifLocation(const Place& place) {
-    std::string uri = percentEncoded(repositoryPath(place.file), [](char character) {
+    // Code hosts match a path against the repository's, so it must not wander through "..".
+    std::string uri = percentEncoded(normalPath(place.file), [](char character) {
         return !isIdentifier(std::string{'_', character}) &&
                std::string_view("/.-~").find(character) == std::string_view::npos;
     });
@@ -108,7 +104,7 @@ std::string gitHubAnnotation(const Message& message) {
 
     std::string properties;
     const Place& place = message.place;
-    if (!place.file.empty()) properties = "file=" + percentEncoded(repositoryPath(place.file), inProperty);
+    if (!place.file.empty()) properties = "file=" + percentEncoded(normalPath(place.file), inProperty);
     if (place.line > 0) appendItem(properties, formatText("line={},col={}", place.line, place.column), ",");
     appendItem(properties, "title=" + percentEncoded(message.id, inProperty), ",");
 

@@ -1,4 +1,4 @@
-#include "depscan/paths.hpp"
+#include "compiler/base/paths.hpp"
 #include "plugin/cli/tool/commands.hpp"
 #include "plugin/support/text.hpp"
 

@@ -3,9 +3,10 @@
 #include <functional>
 #include <thread>
 
-#include "depscan/paths.hpp"
+#include "compiler/base/paths.hpp"
 #include "plugin/cli/tool/commands.hpp"
 #include "plugin/cli/tool/reflection_table.hpp"
+#include "plugin/pack/pack.hpp"
 #include "plugin/pipeline/assemble.hpp"
 #include "plugin/pipeline/cook.hpp"
 #include "plugin/reflect/reflection_json.hpp"
@@ -40,10 +41,22 @@ std::optional<std::string> builtFolder(const std::string& path) {
 }
 
 /// By its content too, since projects call their modules all kinds of things.
-bool isSpirvFile(const std::string& path) {
-    if (extensionOf(path) == "spv") return true;
-    const std::string bytes = readFile(path).bytes;
-    return bytes.starts_with("\x03\x02\x23\x07") || bytes.starts_with("\x07\x23\x02\x03");
+bool isSpirvFile(const std::string& path, std::string_view bytes) {
+    return extensionOf(path) == "spv" || bytes.starts_with("\x03\x02\x23\x07") || bytes.starts_with("\x07\x23\x02\x03");
+}
+
+Json expandManifest(const OutputFiles& files, std::string_view folder) {
+    const auto read = [&](std::string_view name) {
+        const auto file = std::ranges::find(files, name, &OutputFile::name);
+        if (file == files.end()) fail("'{}' is missing", joinPath(folder, name));
+        return file->bytes;
+    };
+    return expandManifest(read, folder);
+}
+
+/// A pack that has lost its start is still no shader.
+bool isPackFile(const std::string& path, std::string_view bytes) {
+    return startsLikePack(bytes) || extensionOf(path) == "pack";
 }
 
 /// As a program of one variant.
@@ -67,18 +80,19 @@ bool addCompiled(const Selection& selection, Json& programs) {
     Kitchen kitchen(CacheSettings(), std::thread::hardware_concurrency());
     bool succeeded = true;
     for (Recipe& recipe : plan.recipes) {
-        // Reflection does not depend on these.
-        recipe.settings.optimization = Optimization::None;
-        for (NamedVariant& variant : recipe.settings.namedVariants) variant.optimization.reset();
-        recipe.settings.validate = recipe.settings.embed = false;
+        // Reflection does not depend on these, but for the slots of what optimizing leaves.
+        Settings& settings = recipe.settings;
+        settings.validate = settings.embed = settings.embedC = false;
+        settings.debugInfo = DebugLevel::None;
+        if (settings.translations.empty()) {
+            settings.optimization = Optimization::None;
+            for (NamedVariant& variant : settings.namedVariants) variant.optimization.reset();
+        }
         Snapshot snapshot(recipe, files);
         const CookedProgram cooked = cook(snapshot, kitchen).program;
         for (const Message& message : cooked.messages) printError(message.rendered);
         succeeded &= cooked.succeeded;
-        const auto read = [&](std::string_view name) {
-            return std::ranges::find(cooked.files, name, &OutputFile::name)->bytes;
-        };
-        if (cooked.succeeded) programs.push_back(expandManifest(read, recipe.program.name));
+        if (cooked.succeeded) programs.push_back(expandManifest(cooked.files, recipe.program.name));
     }
     return succeeded;
 }
@@ -109,13 +123,16 @@ ExitStatus ReflectCommand::run() const {
         if (const std::optional<std::string> folder = builtFolder(path)) {
             const auto read = [&](std::string_view name) { return readRequiredFile(joinPath(*folder, name)); };
             programs.push_back(expandManifest(read, *folder));
-        } else if (isSpirvFile(path)) {
+        } else if (const std::string bytes = readFile(path).bytes; isPackFile(path, bytes)) {
+            for (const UnpackedProgram& program : unpackPrograms(readRequiredFile(path), path))
+                programs.push_back(expandManifest(program.files, joinPath(path, program.name)));
+        } else if (isSpirvFile(path, bytes)) {
             programs.push_back(reflectModule(path));
         } else {
             sources.arguments.sources.push_back(argument);
         }
     }
-    const bool onlyBuilt = !programs.empty() && sources.arguments.sources.empty();
+    const bool onlyBuilt = !selection.arguments.sources.empty() && sources.arguments.sources.empty();
     const bool succeeded = onlyBuilt || addCompiled(sources, programs);
     printOutput(json ? jsonText({{"format", reflectionFormat}, {"programs", std::move(programs)}}) : tables(programs));
     return succeeded ? ExitStatus::Done : ExitStatus::WrongShader;

@@ -140,6 +140,21 @@ std::string moduleTables(const Json& reflection) {
     return varyings.text() + captures.text() + workgroups.text() + needs.text();
 }
 
+std::string slotTable(const Json& reflection) {
+    Table slots({"language", "stage", "kind", "slot", "name", "set", "binding", "sampler's set", "sampler's binding"});
+    for (const Json& module : reflection.at("modules")) {
+        const Json translations = module.value("translations", Json::object());
+        for (const auto& translation : translations.items()) {
+            for (const Json& slot : translation.value().at("slots")) {
+                slots.add({translation.key(), cell(module, "stage"), cell(slot, "kind"), cell(slot, "slot"),
+                           cell(slot, "name"), cell(slot, "set"), cell(slot, "binding"), cell(slot, "sampler_set"),
+                           cell(slot, "sampler_binding")});
+            }
+        }
+    }
+    return slots.text();
+}
+
 }  // namespace
 
 std::string reflectionTable(const Json& reflection) {
@@ -148,7 +163,7 @@ std::string reflectionTable(const Json& reflection) {
         constants.add({cell(constant, "id"), cell(constant, "name"), typeOf(constant), cell(constant, "default"),
                        cell(constant, "stages")});
     }
-    return resourceTables(reflection) + constants.text() + moduleTables(reflection);
+    return resourceTables(reflection) + constants.text() + moduleTables(reflection) + slotTable(reflection);
 }
 
 }  // namespace shaderkiln

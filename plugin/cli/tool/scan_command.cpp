@@ -2,8 +2,8 @@
 #include <filesystem>
 #include <set>
 
+#include "compiler/base/paths.hpp"
 #include "depscan/depfile.hpp"
-#include "depscan/paths.hpp"
 #include "plugin/cli/tool/commands.hpp"
 #include "plugin/pipeline/assemble.hpp"
 #include "plugin/pipeline/compile.hpp"
@@ -88,9 +88,7 @@ private:
     const Program& program() const { return snapshot_.recipe().program; }
 
     /// One spelling for a header, however each program reaches it.
-    std::string shown(const std::string& name) const {
-        return fs::path(snapshot_.pathOf(name)).lexically_normal().generic_string();
-    }
+    std::string shown(const std::string& name) const { return normalPath(snapshot_.pathOf(name)); }
 
     Json sourceJson(const ProgramSource& source, const IncludeGraph& graph) const {
         Json json = {{"stage", suffixOf(source.stage)}, {"source", shown(source.path)}};

@@ -4,8 +4,10 @@
 #include <filesystem>
 #include <map>
 
-#include "depscan/paths.hpp"
-#include "plugin/pipeline/output_folder.hpp"
+#include "compiler/base/paths.hpp"
+#include "compiler/base/text.hpp"
+#include "depscan/shader_name.hpp"
+#include "plugin/outputs/built_folder.hpp"
 #include "plugin/pipeline/variants.hpp"
 #include "plugin/support/encoding.hpp"
 #include "plugin/support/failure.hpp"
@@ -31,12 +33,17 @@ struct Context {
     std::vector<const OptionSet*> options;
     std::optional<std::string> output;
     std::optional<std::string> embedFolder;
+    std::optional<std::string> pack;
+    /// The outermost project file.
+    std::optional<std::string> project;
 
     Context within(const OptionSet& inner, const std::optional<std::string>& innerOutput,
+                   const std::optional<std::string>& innerPack,
                    const std::optional<std::string>& innerEmbedFolder = {}) const {
         Context context = *this;
         context.options.insert(context.options.begin(), &inner);
         if (!output && innerOutput) context.output = joinPath(inner.folder, *innerOutput);
+        if (!pack && innerPack) context.pack = joinPath(inner.folder, *innerPack);
         if (!embedFolder && innerEmbedFolder) context.embedFolder = joinPath(inner.folder, *innerEmbedFolder);
         return context;
     }
@@ -49,6 +56,12 @@ struct Context {
     }
 };
 
+struct FoundProgram {
+    Program program;
+    /// The folder that the user named, or "" for a file.
+    std::string origin;
+};
+
 /// Turns the files and folders of one group into programs.
 class ProgramFinder {
 public:
@@ -58,7 +71,7 @@ public:
           stage_(context.last(&OptionSet::stage)),
           searchedFolders_(searchedFolders) {}
 
-    std::vector<Program> find(const SourceGroup& group) {
+    std::vector<FoundProgram> find(const SourceGroup& group) {
         std::vector<ProgramSource> files;
         for (SourceOptions source : group.sources) {
             source.path = joinPath(group.options.folder, source.path);
@@ -71,16 +84,17 @@ public:
             const size_t earlier = programs_.size();
             search(source, "");
             if (programs_.size() == earlier) fail("no shaders (.vert, .frag, .comp, ...) in '{}'", source.path);
+            for (FoundProgram& found : std::span(programs_).subspan(earlier)) found.origin = source.path;
         }
 
         if (!group.name) {
             addPrograms(files, "");
             return std::move(programs_);
         }
-        for (const Program& program : programs_)
-            files.insert(files.end(), program.sources.begin(), program.sources.end());
+        for (const FoundProgram& found : programs_)
+            files.insert(files.end(), found.program.sources.begin(), found.program.sources.end());
         if (files.empty()) fail("the program '{}' has no sources", *group.name);
-        return {makeProgram(*group.name, std::move(files))};
+        return {{makeProgram(*group.name, std::move(files))}};
     }
 
 private:
@@ -106,7 +120,7 @@ private:
 
     void addPrograms(std::span<const ProgramSource> sources, const std::string& prefix) {
         for (Program& program : single_ ? oneProgramEach(sources) : groupByStem(sources)) {
-            programs_.push_back({prefix + program.name, std::move(program.sources)});
+            programs_.push_back({{prefix + program.name, std::move(program.sources)}});
         }
     }
 
@@ -115,22 +129,23 @@ private:
     const std::optional<std::string> stage_;
     std::vector<std::string>& searchedFolders_;
     DiskFiles disk_;
-    std::vector<Program> programs_;
+    std::vector<FoundProgram> programs_;
 };
 
 void addSources(const SourceGroup& group, const Context& context, Plan& plan) {
     const Settings settings = applyOptions(context.options, {.validator = environmentVariable(validatorVariable)});
     const std::string output = context.output.value_or(defaultOutput);
     const std::string embedFolder = context.embedFolder.value_or(joinPath(output, "embed"));
-    plan.outputFolders.insert(output);
-    for (Program& program : ProgramFinder(context, settings, plan.searchedFolders).find(group)) {
+    for (auto& [program, origin] : ProgramFinder(context, settings, plan.searchedFolders).find(group)) {
         Destination destination{joinPath(output, program.name), joinPath(embedFolder, "shaders/" + program.name)};
+        plan.outputFolders[output][context.project.value_or(origin)].insert(program.name);
+        if (context.pack) plan.packs[*context.pack].push_back(destination.folder);
         checkRecipe(
             plan.recipes.emplace_back(Recipe{std::move(program), settings, std::move(destination), !group.name}));
     }
 }
 
-void addGroup(const SourceGroup& group, const Context& context, Plan& plan, int depth = 0) {
+void addGroup(const SourceGroup& group, Context context, Plan& plan, int depth = 0) {
     if (!group.project) {
         addSources(group, context, plan);
         return;
@@ -139,23 +154,23 @@ void addGroup(const SourceGroup& group, const Context& context, Plan& plan, int 
     constexpr int deepest = 8;
     if (depth == deepest) fail("'{}' includes itself, or project files are nested more than {} deep", path, deepest);
     plan.projectFiles.push_back(path);
+    if (depth == 0) context.project = path;
     const Project project = parseProject(readRequiredFile(path), path);
     for (const SourceGroup& entry : project.groups) {
-        addGroup(
-            entry,
-            context.within(entry.options, entry.output, entry.embedFolder).within(project.defaults, project.output),
-            plan, depth + 1);
+        addGroup(entry,
+                 context.within(entry.options, entry.output, entry.pack, entry.embedFolder)
+                     .within(project.defaults, project.output, project.pack),
+                 plan, depth + 1);
     }
 }
 
 /// Letter case is ignored, as the file system that holds the outputs may ignore it.
 void sortAndCheckNames(std::vector<Recipe>& recipes) {
-    std::ranges::stable_sort(recipes, {}, [](const Recipe& recipe) { return lowerCase(recipe.program.name); });
+    std::ranges::stable_sort(recipes, {}, [](const Recipe& recipe) { return toLower(recipe.program.name); });
     std::vector<Recipe> distinct;
     std::map<std::string, size_t> byFolder;
     for (Recipe& recipe : recipes) {
-        const auto [known, isNew] = byFolder.emplace(
-            lowerCase(fs::path(recipe.destination.folder).lexically_normal().string()), distinct.size());
+        const auto [known, isNew] = byFolder.emplace(toLower(normalPath(recipe.destination.folder)), distinct.size());
         if (isNew) {
             distinct.push_back(std::move(recipe));
             continue;
@@ -170,12 +185,11 @@ void sortAndCheckNames(std::vector<Recipe>& recipes) {
     recipes = std::move(distinct);
 }
 
-void listOutputs(Plan& plan) {
+void listFlatFiles(Plan& plan) {
     for (const Recipe& recipe : plan.recipes) {
-        plan.programFolders.insert(recipe.destination.folder);
         if (!recipe.settings.flat) continue;
         for (const std::string& name : stableNamesOf(recipe))
-            plan.flatFiles.insert(pathOfOutput(recipe.destination, name));
+            plan.flatFiles.insert(pathOfOutput(recipe.destination.folder, name));
     }
 }
 
@@ -190,6 +204,11 @@ void keepShard(std::vector<Recipe>& recipes, const std::string& shard) {
         if (index % count == number - 1) kept.push_back(std::move(recipes[index]));
     }
     recipes = std::move(kept);
+}
+
+void packEverything(Plan& plan, const std::string& pack) {
+    std::vector<std::string>& folders = plan.packs[pack];
+    for (const Recipe& recipe : plan.recipes) folders.push_back(recipe.destination.folder);
 }
 
 /// Without sources, the project file of the working folder.
@@ -210,14 +229,23 @@ SourceGroup completed(SourceGroup arguments) {
 Plan makePlan(const Selection& selection) {
     const SourceGroup arguments = completed(selection.arguments);
     Plan plan;
-    addGroup(arguments, {{&arguments.options}, arguments.output, arguments.embedFolder}, plan);
+    addGroup(arguments, {{&arguments.options}, arguments.output, arguments.embedFolder, arguments.pack}, plan);
     sortAndCheckNames(plan.recipes);
-    listOutputs(plan);
+    listFlatFiles(plan);
     const auto isFile = [&](const SourceOptions& source) {
         return !isFolder(joinPath(arguments.options.folder, source.path));
     };
-    if (arguments.name || std::ranges::any_of(arguments.sources, isFile)) plan.outputFolders.clear();
-    if (!selection.shard.empty()) keepShard(plan.recipes, selection.shard);
+    plan.namesAllPrograms = !arguments.name && std::ranges::none_of(arguments.sources, isFile);
+    if (!selection.shard.empty()) {
+        keepShard(plan.recipes, selection.shard);
+        // A project's pack would pass for the whole, and hold only a part.
+        plan.packs.clear();
+        if (arguments.pack) packEverything(plan, *arguments.pack);
+    }
+    for (auto& [path, folders] : plan.packs) {
+        std::ranges::sort(folders);
+        folders.erase(std::ranges::unique(folders).begin(), folders.end());
+    }
     return plan;
 }
 

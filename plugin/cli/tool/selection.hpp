@@ -1,9 +1,11 @@
 #pragma once
 
+#include <map>
 #include <set>
 #include <string>
 #include <vector>
 
+#include "plugin/cli/tool/ownership.hpp"
 #include "plugin/pipeline/project_file.hpp"
 
 namespace shaderkiln {
@@ -24,10 +26,13 @@ struct Plan {
     /// A new shader in one of them changes the plan.
     std::vector<std::string> searchedFolders;
 
-    // These three also cover the other shards.
-    /// Empty if single files were named, since those are hardly all that is built there.
-    std::set<std::string> outputFolders;
-    std::set<std::string> programFolders;
+    /// For each pack, the folders of its programs.
+    std::map<std::string, std::vector<std::string>> packs;
+
+    /// False if single files were named, since those are hardly all that is built there.
+    bool namesAllPrograms = false;
+    // These two also cover the other shards.
+    std::map<std::string, ProgramsByOrigin> outputFolders;
     std::set<std::string> flatFiles;
 };
 

@@ -4,7 +4,7 @@
 #include <map>
 #include <thread>
 
-#include "depscan/paths.hpp"
+#include "compiler/base/paths.hpp"
 #include "plugin/cli/tool/commands.hpp"
 #include "plugin/pipeline/recorded_files.hpp"
 #include "plugin/support/encoding.hpp"
@@ -48,7 +48,7 @@ public:
             std::this_thread::sleep_for(pause);
             try {
                 const Clock::time_point start = Clock::now();
-                const bool changed = !findChanges().recipes.empty();
+                const bool changed = hasWork(findChanges());
                 pause = std::max(shortestPause, (Clock::now() - start) * looksPerPause);
                 if (changed) {
                     std::this_thread::sleep_for(savingTime);
@@ -99,8 +99,19 @@ private:
         return plan;
     }
 
+    /// A pack also changes when it loses a program.
+    bool hasWork(const Plan& changes) const {
+        const auto isLost = [](const std::string& path) {
+            std::error_code ignored;
+            return !std::filesystem::exists(path, ignored);
+        };
+        return !changes.recipes.empty() || changes.packs != packs_ || std::ranges::any_of(writtenPacks_, isLost);
+    }
+
     void build(const Plan& plan) {
-        if (plan.recipes.empty()) return;
+        if (!hasWork(plan)) return;
+        packs_ = plan.packs;
+        writtenPacks_.clear();
         for (const Recipe& recipe : plan.recipes) {
             attempts_.erase(recipe.destination.folder);
             attempts_.try_emplace(recipe.destination.folder, ordersFor(recipe), disk_);
@@ -113,6 +124,9 @@ private:
         for (size_t index = 0; index < plan.recipes.size(); ++index) {
             attemptAt(plan.recipes[index]).outcome = std::move(result.outcomes[index]);
         }
+        for (const auto& [path, folders] : plan.packs) {
+            if (result.status == ExitStatus::Done) writtenPacks_.push_back(path);
+        }
     }
 
     void complainOnce(const std::string& complaint) {
@@ -124,6 +138,8 @@ private:
     const BuildCommand& command_;
     DiskFiles disk_;
     std::map<std::string, Attempt> attempts_;  ///< By the program's folder.
+    decltype(Plan::packs) packs_;
+    std::vector<std::string> writtenPacks_;
     std::string complaint_;
 };
 

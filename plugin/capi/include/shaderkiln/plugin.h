@@ -23,7 +23,7 @@ extern "C" {
 
 /* A later version only adds flags, and members at the end of ShaderkilnResult and ShaderkilnPlugin. So the library also
  * serves hosts that were built for an earlier one. */
-#define SHADERKILN_INTERFACE_VERSION 2
+#define SHADERKILN_INTERFACE_VERSION 3
 #define SHADERKILN_ENTRY_POINT "shaderkiln_get_plugin"
 
 typedef struct ShaderkilnStrings {
@@ -37,7 +37,11 @@ enum {
     SHADERKILN_DEBUG_INFO = 1,
     SHADERKILN_WARNINGS_AS_ERRORS = 2,
     SHADERKILN_NO_VALIDATE = 4,
-    SHADERKILN_REQUIRE_VALIDATION = 8 /* Since version 2. */
+    SHADERKILN_REQUIRE_VALIDATION = 8, /* Since version 2. */
+    SHADERKILN_PEDANTIC = 16,          /* This and the rest since version 3. */
+    SHADERKILN_RELAXED_RULES = 32,
+    SHADERKILN_KEEP_NAMES = 64,
+    SHADERKILN_OPTIMIZE_ACROSS_STAGES = 128
 };
 
 /* One program, with its options as the command line spells them. */
@@ -98,6 +102,12 @@ typedef struct ShaderkilnOutput {
     size_t size;
 } ShaderkilnOutput;
 
+/* The outputs of one program. */
+typedef struct ShaderkilnFolder {
+    const ShaderkilnOutput* outputs;
+    size_t output_count;
+} ShaderkilnFolder;
+
 /* A path that was looked up. The result holds for as long as each gives the same status and hash. */
 typedef struct ShaderkilnDependency {
     const char* path;
@@ -147,6 +157,10 @@ typedef struct ShaderkilnResult {
     /* Since version 2. */
     size_t not_validated_count;       /* Distinct modules on which the validator gave no verdict. */
     const char* const* variant_names; /* One for each variant; empty unless the program has named variants. */
+
+    /* Since version 3. What "embed" and "embed_c" ask for, by its path in an include folder: "shaders/lit.h". */
+    const ShaderkilnOutput* embedded;
+    size_t embedded_count;
 } ShaderkilnResult;
 
 /* The plugin */
@@ -159,8 +173,8 @@ typedef struct ShaderkilnSessionOptions {
     uint32_t extra_threads;
     /* Nonzero for the command line's cache, as the environment sets it up. Without it nothing is written to disk. */
     int use_cache;
-    /* The folder of the helpers, which only a shared cache and SPIRV-Tools' optimizer need. By default the library's
-     * own, or else the installation's. */
+    /* The folder of the helpers, which only a shared cache, translating and SPIRV-Tools' optimizer need. By default the
+     * library's own, or else the installation's. */
     const char* helper_directory;
 } ShaderkilnSessionOptions;
 
@@ -188,6 +202,10 @@ typedef struct ShaderkilnPlugin {
      * "programs". It applies after `recipe`, so lists add up and other values replace. Either may be NULL. */
     const ShaderkilnResult* (*cook_entry)(ShaderkilnSession* session, const ShaderkilnRecipe* recipe, const char* entry,
                                           const ShaderkilnFiles* files);
+
+    /* Since version 3. Makes a pack of the outputs of cooks, which may come from the host's own cache. The result has
+     * the pack as its only output, or else a diagnostic. */
+    const ShaderkilnResult* (*pack)(ShaderkilnSession* session, const ShaderkilnFolder* programs, size_t program_count);
 } ShaderkilnPlugin;
 
 /* Pass SHADERKILN_INTERFACE_VERSION. Returns NULL if the library does not have that version of the interface. */

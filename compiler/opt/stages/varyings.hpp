@@ -1,0 +1,33 @@
+#pragma once
+
+#include <vector>
+
+#include "compiler/opt/ir/module.hpp"
+#include "compiler/opt/trim.hpp"
+
+namespace shaderkiln::opt {
+
+/// An input or an output with a location, or a member of such a block, and what the code does with it.
+struct Varying {
+    VaryingKey key;
+    Id variable = 0;
+    Id type = 0;
+    bool isOutput = false;
+    /// It has to stay in the interface, whatever the other stage does.
+    bool isPinned = false;
+    bool isRead = false;
+    bool isWritten = false;
+    /// The constant that every store writes, or 0.
+    Id constant = 0;
+    /// The loads, stores and access chains that start at the variable and reach this.
+    std::vector<Id> users;
+};
+
+/// Built-in variables are left out.
+std::vector<Varying> findVaryings(const Module& module);
+
+/// Turns what `trim` lists into private variables, which the passes then fold or remove like any other. The module must
+/// be as it was read.
+void applyTrim(Module& module, const InterfaceTrim& trim);
+
+}  // namespace shaderkiln::opt

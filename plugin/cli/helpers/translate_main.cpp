@@ -1,0 +1,6 @@
+#include "plugin/translate/cross/translate.hpp"
+
+int main() {
+    using namespace shaderkiln;
+    return serve<TranslationRequest>(translateWithCross);
+}

@@ -1,0 +1,36 @@
+/* The layout of a pack, for its writer and its reader. Every number is 32 bits, little-endian.
+ *
+ *   header    the magic, the version, the file's size, a hash of the content, the number of parts
+ *   offsets   of each part, and of the end of the last
+ *   parts     zstd frames with checksums. Unpacked, a part is its own number and then items.
+ *   checksum  XXH3-128 of all that comes before, for tools that read the whole file
+ *
+ * A *place* is an item's part, its offset there, and its size. A *text* is its length, its bytes and a zero. A *list*
+ * is its length and its members. Part 0 holds only the place of the tree of programs.
+ *
+ *   tree      its height, and a list of (text, place). At height 0 those are the names and items; further up, each
+ *             subtree and its first name. Every node but the last of its height is full, so an index has a path too.
+ *   program   the number of variants, the place of their tree, that of the folder, and a list of columns
+ *   column    a macro, or "" for the variants' names; a list of its values; and for each variant 16 bits: 0 if it is
+ *             undefined, and else which value it has, from 1
+ *   variant   the members of KilnVariant in order, with places for the code and the translations' text
+ *   folder    a list of (name, place), in the order of the places */
+#ifndef SHADERKILN_LOADER_FORMAT_H
+#define SHADERKILN_LOADER_FORMAT_H
+
+/* A transfer that changes line ends or drops the eighth bit damages the magic. */
+#define KILN_MAGIC "\x89KILN\r\n\x1A"
+
+enum {
+    KILN_FORMAT = 1,
+    KILN_MAGIC_SIZE = 8,
+    KILN_HASH_SIZE = 16,
+    KILN_HASH_OFFSET = KILN_MAGIC_SIZE + 8,
+    KILN_HEADER_SIZE = KILN_HASH_OFFSET + KILN_HASH_SIZE + 4,
+    KILN_FAN_OUT = 64,
+    KILN_TALLEST_TREE = 4,
+    KILN_LARGEST_PART = 1 << 28,
+    KILN_LARGEST_PACK = 0x7FFFFFFF /* As far as fseek reaches everywhere. */
+};
+
+#endif

@@ -1,0 +1,61 @@
+#include "plugin/pipeline/translations.hpp"
+
+#include <map>
+#include <set>
+
+#include "plugin/support/version.hpp"
+
+namespace shaderkiln {
+namespace {
+
+TranslationReply translateThroughCache(const TranslationRequest& request, Kitchen& kitchen) {
+    if (!kitchen.cache.enabled()) return kitchen.translator.translate(request);
+    const Digest key =
+        Digest::of(encode(std::string("translation"), std::string(buildId), kitchen.translator.identity(), request));
+    std::optional<TranslationReply> cached = kitchen.cache.load<TranslationReply>(key);
+    if (cached && cached->modules.size() == request.modules.size()) return std::move(*cached);
+    TranslationReply reply = kitchen.translator.translate(request);
+    if (reply.error.empty()) kitchen.cache.store(key, reply);
+    return reply;
+}
+
+}  // namespace
+
+bool translateProgram(const Recipe& recipe, BuiltProgram& built, Kitchen& kitchen, std::vector<Message>& messages) {
+    const std::vector<ProgramSource>& sources = recipe.program.sources;
+    // Variants that have the same modules are translated once.
+    std::map<std::pair<std::vector<size_t>, Language>, TranslationReply> replies;
+    for (const BuiltVariant& variant : built.variants) {
+        for (const Language language : recipe.settings.translations) replies[{variant.namedModules, language}];
+    }
+    std::vector<decltype(replies)::pointer> work;
+    for (auto& item : replies) work.push_back(&item);
+    kitchen.workers.forEach(work.size(), [&](size_t at) {
+        const auto& [modules, language] = work[at]->first;
+        TranslationRequest request{language};
+        for (size_t source = 0; source < sources.size(); ++source)
+            request.modules.push_back({sources[source].stage, built.modules[modules[source]]});
+        work[at]->second = translateThroughCache(request, kitchen);
+    });
+
+    std::set<Language> failed;
+    for (BuiltVariant& variant : built.variants) {
+        for (const Language language : recipe.settings.translations) {
+            const TranslationReply& reply = replies.at({variant.namedModules, language});
+            // The variants mostly share the cause, so each language has one error.
+            if (!reply.error.empty() && failed.insert(language).second) {
+                Message& message = messages.emplace_back(
+                    Message::about(sources.at(reply.culprit).path, Severity::Error, "translation", reply.error));
+                if (const std::string which = describe(variant.variant); !which.empty())
+                    message.addNote("with " + which);
+            }
+            for (size_t source = 0; source < reply.modules.size(); ++source) {
+                variant.translations[source].push_back(reply.modules[source].text);
+                variant.reflection.translations[source].push_back(reply.modules[source].reflection);
+            }
+        }
+    }
+    return failed.empty();
+}
+
+}  // namespace shaderkiln

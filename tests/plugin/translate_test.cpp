@@ -1,0 +1,151 @@
+#include "plugin/cache/digest.hpp"
+#include "tests/support/workspace.hpp"
+
+namespace shaderkiln::tests {
+namespace {
+
+class Translate : public Workspace {
+protected:
+    void SetUp() override {
+        if (!CAN_TRANSLATE) GTEST_SKIP() << "needs SPIRV-Cross";
+    }
+
+    Json variant() const { return readJson("out/p/manifest.json")["variants"][0]; }
+
+    std::string text(size_t module, const char* language) const {
+        return read("out/p/" + variant()["modules"][module]["translations"].at(language).get<std::string>());
+    }
+
+    Json reflected(size_t module, const char* language) const {
+        return readJson("out/p/" + variant()["reflection"].get<std::string>())["modules"][module]["translations"].at(
+            language);
+    }
+
+    /// Each as "kind slot name set.binding", and perhaps "+set.binding" of its sampler.
+    std::vector<std::string> slots(size_t module, const char* language) const {
+        std::vector<std::string> lines;
+        const Json translation = reflected(module, language);
+        for (const Json& slot : translation["slots"]) {
+            const auto name = slot["name"].get<std::string>();
+            EXPECT_THAT(text(module, language), HasSubstr(name));
+            std::string line = formatText("{} {} {}", slot["kind"].get<std::string>(), slot["slot"].dump(), name);
+            if (slot.contains("set")) line += formatText(" {}.{}", slot["set"].dump(), slot["binding"].dump());
+            if (slot.contains("sampler_set"))
+                line += formatText("+{}.{}", slot["sampler_set"].dump(), slot["sampler_binding"].dump());
+            lines.push_back(line);
+        }
+        return lines;
+    }
+};
+
+TEST_F(Translate, GivesEachResourceASlotThatTheStagesShare) {
+    const std::string camera = "layout(set = 0, binding = 7) uniform Camera { float zoom; } camera;";
+    write("s/p.vert", vertexShader(camera + "layout(push_constant) uniform P { float f; } p;", "camera.zoom + p.f"));
+    write("s/p.frag", fragmentShader(camera + R"(layout(set = 1, binding = 0) uniform sampler2D maps[2];
+        layout(set = 2, binding = 1) uniform texture2D t; layout(set = 2, binding = 2) uniform sampler s;
+        layout(set = 0, binding = 0) uniform sampler2D unused;)",
+                                     "camera.zoom + texture(maps[1], shade.xy).x + texture(sampler2D(t, s), "
+                                     "shade.xy).x + texelFetch(sampler2D(t, s), ivec2(0), 0).x"));
+    build("s -O --translate=essl,glsl450 --translate=HLSL,msl,essl");
+    EXPECT_THAT(slots(0, "essl"), ElementsAre("uniform_buffer 0 vert_Camera 0.7", "push_constants 0 vert_p"));
+    EXPECT_THAT(slots(1, "essl"),
+                ElementsAre("uniform_buffer 0 frag_Camera 0.7", "combined_sampler 0 frag_maps 1.0+1.0",
+                            "combined_sampler 2 frag_t_s 2.1+2.2"));
+    EXPECT_THAT(text(1, "glsl450"), HasSubstr("layout(binding = 2) uniform sampler2D frag_t_s"));
+    EXPECT_THAT(slots(0, "hlsl"), ElementsAre("uniform_buffer 0 Camera 0.7", "push_constants 1 p"));
+    EXPECT_THAT(slots(1, "hlsl"), ElementsAre("uniform_buffer 0 Camera 0.7", "texture 0 maps 1.0",
+                                              "sampler 0 _maps_sampler 1.0", "texture 2 t 2.1", "sampler 2 s 2.2"));
+    EXPECT_THAT(text(0, "hlsl"), HasSubstr("register(b1)"));
+    EXPECT_THAT(text(1, "hlsl"), testing::AllOf(HasSubstr("t : register(t2)"), HasSubstr("s : register(s2)")));
+    EXPECT_THAT(slots(1, "msl"), ElementsAre("uniform_buffer 0 camera 0.7", "texture 0 maps 1.0",
+                                             "sampler 0 mapsSmplr 1.0", "texture 2 t 2.1", "sampler 2 s 2.2"));
+    EXPECT_THAT(text(0, "msl"), HasSubstr("p [[buffer(1)]]"));
+    EXPECT_THAT(text(1, "msl"),
+                testing::AllOf(HasSubstr("t [[texture(2)]]"), HasSubstr("s [[sampler(2)]]"), HasSubstr(" main0(")));
+    EXPECT_EQ(reflected(1, "msl")["entry_point"], "main0");
+    EXPECT_THAT(run("shaderkiln reflect out/p"), FailsWith(0, "frag_t_s"));
+}
+
+TEST_F(Translate, ComputeShadersGetWhatTheirTargetLacks) {
+    write("p.comp",
+          computeShader(
+              "layout(binding = 3) readonly buffer In { uint a[]; } i; layout(binding = 4) buffer Out { uint b; } o;",
+              "o.b = i.a[0] + i.a.length() + gl_NumWorkGroups.x;"));
+    build("p.comp --translate=essl,glsl,hlsl,msl");
+    EXPECT_THAT(text(0, "essl"), StartsWith("#version 310 es"));
+    EXPECT_EQ(reflected(0, "glsl")["version"], 430);
+    EXPECT_THAT(slots(0, "hlsl"), ElementsAre("read_only_buffer 0 i 0.3", "storage_buffer 0 o 0.4",
+                                              "workgroup_counts 0 SPIRV_Cross_NumWorkgroups"));
+    EXPECT_THAT(text(0, "hlsl"), testing::AllOf(HasSubstr("i : register(t0)"), HasSubstr("o : register(u0)"),
+                                                HasSubstr("register(b0)")));
+    EXPECT_THAT(slots(0, "msl"), ElementsAre("storage_buffer 0 i 0.3", "storage_buffer 1 o 0.4",
+                                             "buffer_sizes 25 spvBufferSizeConstants"));
+    EXPECT_THAT(text(0, "msl"), HasSubstr("spvBufferSizeConstants [[buffer(25)]]"));
+}
+
+TEST_F(Translate, VaryingsMatchByNameAndQualifierWhateverTheSourceCallsThem) {
+    write("s/p.vert", R"(#version 450
+        layout(location = 1) out int outId; layout(location = 2) out A { vec2 uv; float w; } a; layout(location = 5) out float unread;
+        void main() { outId = gl_VertexIndex; a.uv = vec2(outId); a.w = a.uv.x; unread = a.w; })");
+    write("s/p.frag", R"(#version 450
+        layout(location = 1) flat in int inId; layout(location = 2) in B { vec2 st; flat float q; } b; layout(location = 0) out vec4 c;
+        void main() { c = vec4(inId, b.st, b.q); })");
+    for (const char* options : {"", "-O", "-Os --optimize-across-stages --debug-info=split"}) {
+        build(formatText("s --translate=essl300,glsl330 {}", options));
+        for (const std::string declaration :
+             {"flat {} int vert_out1;", "{} vec2 vert_out2_m0;", "flat {} float vert_out2_m1;"}) {
+            const size_t gap = declaration.find("{}");
+            EXPECT_THAT(text(0, "essl300"), HasSubstr(std::string(declaration).replace(gap, 2, "out"))) << options;
+            EXPECT_THAT(text(1, "essl300"), HasSubstr(std::string(declaration).replace(gap, 2, "in"))) << options;
+        }
+    }
+}
+
+TEST_F(Translate, ResultsAreHashedCachedAndPacked) {
+    write("p.frag", fragmentShader());
+    build("p.frag --translate=msl --pack game.pack");
+    const std::string name = Digest::of(text(0, "msl")).hex() + ".metal";
+    EXPECT_EQ(variant()["modules"][0]["translations"]["msl"], name);
+    EXPECT_EQ(build("p.frag --translate=msl -o again")["compiled"], 0);
+    ASSERT_THAT(run("shaderkiln unpack game.pack -o unpacked"), Succeeds());
+    EXPECT_EQ(contents("again"), contents("out"));
+    EXPECT_EQ(contents("unpacked"), contents("out"));
+    build("p.frag");
+    EXPECT_FALSE(exists("out/p/" + name));
+}
+
+TEST_F(Translate, AnErrorNamesTheShaderAndTheFeature) {
+    write("s/p.vert", vertexShader());
+    const auto refusal = [&](std::string_view declarations, std::string_view value, const std::string& options) {
+        write("s/p.frag", fragmentShader(declarations, value));
+        const Ran ran = run("shaderkiln build s --translate=" + options);
+        EXPECT_THAT(ran, FailsWith(1, "s/p.frag: error: cannot translate to "));
+        return ran.err;
+    };
+    EXPECT_THAT(refusal("layout(binding = 0) uniform U { double d; };", "float(d)", "msl"), HasSubstr("Float64"));
+    EXPECT_THAT(refusal("layout(binding = 0) uniform U { double d; };", "float(d)", "essl"),
+                testing::ContainsRegex("FP64|double"));
+    EXPECT_THAT(refusal("layout(binding = 0) buffer B { float b; };", "b", "essl300"), HasSubstr("buffer"));
+    EXPECT_THAT(refusal("", "bitCount(int(shade.x))", "essl300 --permute A=1"),
+                testing::AllOf(HasSubstr("bitCount"), HasSubstr("with A=1")));
+    EXPECT_THAT(refusal("#extension GL_EXT_nonuniform_qualifier : require\nlayout(binding = 0) uniform sampler2D t[];",
+                        "texture(t[int(shade.x)], shade.xy).x", "hlsl"),
+                HasSubstr("RuntimeDescriptorArray"));
+    write("g.geom", "#version 450\nlayout(points) in; layout(points, max_vertices = 1) out; void main() {}");
+    EXPECT_THAT(run("shaderkiln build g.geom --translate=msl"),
+                FailsWith(1, "g.geom: error: cannot translate to MSL 3.0: geometry shaders"));
+    EXPECT_FALSE(exists("out"));
+    EXPECT_THAT(run("shaderkiln build s --translate=wgsl"), FailsWith(2, "choose essl, glsl, hlsl or msl"));
+    EXPECT_THAT(run("shaderkiln build s --translate=essl100"), FailsWith(2, "essl300, essl310, essl320"));
+    EXPECT_THAT(run("shaderkiln build s --translate=essl --target-env=opengl"), FailsWith(2, "starts from Vulkan's"));
+}
+
+TEST_F(Translate, OnlyTranslatingNeedsTheHelper) {
+    write("p.frag", fragmentShader());
+    EXPECT_THAT(run("cp \"$(command -v shaderkiln)\" alone && ./alone build p.frag -O --pack game.pack"), Succeeds());
+    EXPECT_THAT(run("./alone build p.frag --translate=essl"),
+                FailsWith(2, "built only where SPIRV-Cross is installed"));
+}
+
+}  // namespace
+}  // namespace shaderkiln::tests
