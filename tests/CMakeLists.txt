@@ -68,6 +68,7 @@ target_compile_options(shaderkiln_pipeline_tests PRIVATE -O0)
 add_dependencies(shaderkiln_pipeline_tests ${executables} shaderkiln_shared_loader)
 gtest_discover_tests(shaderkiln_pipeline_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 600)
 
+add_subdirectory(execution)
 add_subdirectory(fuzz)
 add_fuzzer(pack SOURCES fuzz/pack.cpp LIBRARIES shaderkiln_loader)
 set_target_properties(fuzz-pack PROPERTIES RUNTIME_OUTPUT_DIRECTORY fuzz)
