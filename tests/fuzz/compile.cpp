@@ -1,35 +1,61 @@
 // A shader that is accepted must give valid SPIR-V and reflection, and one that is refused must be told why.
 
+#include <filesystem>
+#include <unordered_set>
+
+#include "compiler/base/hash.hpp"
 #include "compiler/compilation.hpp"
 #include "compiler/diag/render.hpp"
 #include "plugin/reflect/reflection_json.hpp"
 #include "plugin/spirv/validation.hpp"
+#include "plugin/system/console.hpp"
+#include "plugin/system/files.hpp"
+#include "tests/fuzz/heading.hpp"
 #include "tests/fuzz/target.hpp"
 
 namespace shaderkiln::fuzz {
 namespace {
 
-bool generate(Compilation& compilation, Stage stage, Target target, bool spellsOutSpirv) {
+/// The validator takes longer than the compiler, and many a mutation leaves the module as it was.
+bool isNew(const std::vector<uint32_t>& module) {
+    static std::unordered_set<size_t> seen;
+    const std::string_view bytes(reinterpret_cast<const char*>(module.data()), module.size() * sizeof(uint32_t));
+    return seen.insert(std::hash<std::string_view>()(bytes)).second;
+}
+
+/// With `FUZZ_FINDINGS`, the run goes on, and that folder gets the shortest input for each complaint.
+void reportInvalid(const std::string& input, const std::string& log) {
+    const std::string folder = environmentVariable("FUZZ_FINDINGS");
+    require(!folder.empty(), log);
+    std::string rule = log.substr(0, log.find_first_of("'%\n"));
+    std::erase_if(rule, [](char character) { return character >= '0' && character <= '9'; });
+    const std::string path = formatText("{}/invalid-{:08x}", folder, hashName(rule));
+    if (!std::filesystem::exists(path) || std::filesystem::file_size(path) > input.size()) writeFile(path, input);
+}
+
+bool generate(Compilation& compilation, Stage stage, std::string_view heading, const SourceAndHeader& files) {
     const std::optional<std::vector<uint32_t>> module = compilation.generateSpirv(stage);
     if (!module) return false;
-    const Verdict verdict = spellsOutSpirv ? Verdict() : validate(*module, target);
-    require(verdict.kind != Verdict::Kind::Invalid, formatText("as a {} shader: {}", describe(stage), verdict.log));
     ProgramReflection reflection;
     reflection.add(compilation.reflect(stage));
+    if (!isNew(*module)) return true;
     require(!reflectionJson(reflection).empty(), "no reflection");
+    // What a shader spells out with GL_EXT_spirv_intrinsics is its own responsibility.
+    if (files.mentions("GL_EXT_spirv_intrinsics")) return true;
+    const Verdict verdict = validate(*module, optionsIn(heading).target);
+    if (verdict.kind == Verdict::Kind::Invalid) reportInvalid(std::string(heading).append(files.input()), verdict.log);
     return true;
 }
 
 /// Returns whether the source is accepted.
-bool compileAs(Stage stage, const CompileOptions& options, SourceAndHeader& files) {
+bool compileAs(Stage stage, std::string_view heading, SourceAndHeader& files) {
+    const CompileOptions options = optionsIn(heading);
     Compilation compilation(options, files);
     bool accepted = compilation.add({"fuzz.glsl", files.source(), stage}) && compilation.link(StageMatching::Program);
     if (accepted) {
         stage = compilation.stages().front();
         require(!compilation.dumpStage(stage).empty(), "no tree");
-        // What a shader spells out with GL_EXT_spirv_intrinsics is its own responsibility.
-        const bool spellsOutSpirv = files.mentions("GL_EXT_spirv_intrinsics");
-        accepted = !options.target.isSpirv() || generate(compilation, stage, options.target, spellsOutSpirv);
+        accepted = !options.target.isSpirv() || generate(compilation, stage, heading, files);
     }
 
     std::string messages;
@@ -43,20 +69,18 @@ bool compileAs(Stage stage, const CompileOptions& options, SourceAndHeader& file
 }  // namespace
 }  // namespace shaderkiln::fuzz
 
-// A plain shader is a seed as it is: its length chooses the options, and the common stages are tried in turn.
-// `#pragma shader_stage` reaches the others.
+// A plain shader is a seed too: without a heading, the common stages are tried in turn.
 int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
     using namespace shaderkiln;
-    constexpr std::array targets = {Target::forVulkan(0), Target::forVulkan(1), Target::forVulkan(2),
-                                    Target::forVulkan(3), Target::forVulkan(3), Target{Api::OpenGl},
-                                    Target{Api::Glsl}};
-    fuzz::SourceAndHeader files(fuzz::textOf(data, size));
-    CompileOptions options{.target = targets[size % targets.size()]};
-    options.autoMapBindings = options.autoMapLocations = size % 2 == 0;
-    options.debugInfo.lines = size % 3 == 0;
-    options.debugInfo.nonSemantic = size % 5 == 0 && options.target.isVulkan();
+    const std::string_view input = fuzz::textOf(data, size);
+    const std::string_view heading = fuzz::headingOf(input);
+    fuzz::SourceAndHeader files(input.substr(heading.size()));
+    if (const std::optional<Stage> stage = stageNamed(fuzz::stageWordIn(heading))) {
+        fuzz::compileAs(*stage, heading, files);
+        return 0;
+    }
     for (const Stage stage : {Stage::Fragment, Stage::Vertex, Stage::Compute}) {
-        if (fuzz::compileAs(stage, options, files) || files.mentions("shader_stage")) break;
+        if (fuzz::compileAs(stage, heading, files)) break;
     }
     return 0;
 }

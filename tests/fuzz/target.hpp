@@ -9,6 +9,7 @@
 #include "compiler/base/file_system.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size);
+extern "C" size_t LLVMFuzzerMutate(uint8_t* data, size_t size, size_t most);
 
 namespace shaderkiln::fuzz {
 
@@ -28,6 +29,7 @@ class SourceAndHeader final : public FileSystem {
 public:
     explicit SourceAndHeader(std::string_view input) : input_(input), split_(input.find('\f')) {}
 
+    std::string_view input() const { return input_; }
     std::string source() const { return std::string(input_.substr(0, split_)); }
 
     bool mentions(std::string_view word) const { return input_.find(word) != std::string_view::npos; }
