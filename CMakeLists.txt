@@ -26,6 +26,9 @@ add_subdirectory(depscan)
 add_subdirectory(plugin)
 
 include(cmake/Package.cmake)
+if(SHADERKILN_INSTALL)
+  include(cmake/Compat.cmake)
+endif()
 
 if(PROJECT_IS_TOP_LEVEL)
   include(cmake/Archives.cmake)

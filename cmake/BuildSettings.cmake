@@ -68,6 +68,18 @@ function(shaderkiln_add_executable name)
   endif()
 endfunction()
 
+# Has a shared library export only what matches <pattern>.
+function(shaderkiln_export_only target pattern)
+  # Hidden visibility reaches neither the standard library's templates nor SPIRV-Tools.
+  if(APPLE)
+    target_link_options(${target} PRIVATE "LINKER:-exported_symbol,_${pattern}")
+  elseif(NOT WIN32)
+    set(script "${CMAKE_CURRENT_BINARY_DIR}/${target}.exports")
+    file(CONFIGURE OUTPUT "${script}" CONTENT "{ global: ${pattern}; local: *; };\n")
+    target_link_options(${target} PRIVATE "LINKER:--version-script=${script}")
+  endif()
+endfunction()
+
 # shaderkiln_add_shared_library(<name> OUTPUT_NAME <file> EXPORTS <pattern> SOURCES <file>... LIBRARIES <library>...)
 # A library of the product, which users link as Shaderkiln::<name>. Its headers are in include/ beside the caller, and
 # <pattern> matches the linker's names for all that it exports.
@@ -91,15 +103,7 @@ function(shaderkiln_add_shared_library name)
     LIBRARY_OUTPUT_DIRECTORY "${Shaderkiln_BINARY_DIR}/bin"
     RUNTIME_OUTPUT_DIRECTORY "${Shaderkiln_BINARY_DIR}/bin")
   set_property(GLOBAL APPEND PROPERTY SHADERKILN_LIBRARIES ${target})
-
-  # Hidden visibility reaches neither the standard library's templates nor SPIRV-Tools.
-  if(APPLE)
-    target_link_options(${target} PRIVATE "LINKER:-exported_symbol,_${arg_EXPORTS}")
-  elseif(NOT WIN32)
-    set(script "${CMAKE_CURRENT_BINARY_DIR}/${name}.exports")
-    file(CONFIGURE OUTPUT "${script}" CONTENT "{ global: ${arg_EXPORTS}; local: *; };\n")
-    target_link_options(${target} PRIVATE "LINKER:--version-script=${script}")
-  endif()
+  shaderkiln_export_only(${target} ${arg_EXPORTS})
 
   if(SHADERKILN_INSTALL)
     install(DIRECTORY "${headers}/" TYPE INCLUDE)

@@ -1,7 +1,10 @@
 #include "compiler/compilation.hpp"
 
+#include "compiler/dump/builtin_symbols.hpp"
 #include "compiler/dump/tree.hpp"
 #include "compiler/link/link.hpp"
+#include "compiler/link/processes.hpp"
+#include "compiler/link/rewrites.hpp"
 #include "compiler/opt/optimizer.hpp"
 #include "compiler/parse/parser.hpp"
 #include "compiler/preprocess/printer.hpp"
@@ -10,10 +13,31 @@
 #include "compiler/spirv/generate.hpp"
 
 namespace shaderkiln {
+namespace {
+
+std::vector<uint32_t> optimized(Workspace& workspace, const Shader& shader, std::span<const uint32_t> module) {
+    std::optional<std::vector<uint32_t>> result = optimize(module, workspace.options.optimizer);
+    if (!result) {
+        workspace.diagnostics.fatal(shader.start, Diag::Unsupported,
+                                    "the module is not valid SPIR-V; check what GL_EXT_spirv_intrinsics spells out");
+    }
+    constexpr size_t boundWord = 3;
+    const uint32_t bound = (*result)[boundWord];
+    if (bound > workspace.options.maxIdBound.value_or(bound)) {
+        workspace.diagnostics.error(shader.start, Diag::SpirvLimit,
+                                    "the module needs an id bound of {}, but at most {} is allowed", bound,
+                                    *workspace.options.maxIdBound);
+    }
+    return std::move(*result);
+}
+
+}  // namespace
 
 struct Compilation::State {
     State(CompileOptions options, FileSystem& files)
-        : workspace(std::move(options)), includes(files, workspace.options) {}
+        : workspace(std::move(options)), includes(files, workspace.options) {
+        workspace.options.keepUncalledFunctions |= workspace.options.exportFunctions;
+    }
 
     /// Returns whether the phase reported no error.
     template <typename Phase>
@@ -27,12 +51,20 @@ struct Compilation::State {
         return workspace.diagnostics.errorCount() == errorsBefore;
     }
 
+    void start(Preprocessor& preprocessor, Source source) {
+        if (source.stageIsForced) preprocessor.ignoreStagePragmas();
+        latestLacksStage = false;
+        latestStatedVersion.reset();
+        preprocessor.start(std::move(source.path), std::move(source.text), source.stage, source.macros);
+        latestStatedVersion = preprocessor.statedVersion();
+    }
+
     template <typename Consume>
     bool runPreprocessor(Source source, Consume consume) {
         Dialect dialect;
         Preprocessor preprocessor(workspace, includes, dialect, Preprocessor::Purpose::Print);
         const bool succeeded = attempt([&] {
-            preprocessor.start(std::move(source.path), std::move(source.text), source.stage, source.macros);
+            start(preprocessor, std::move(source));
             consume(preprocessor);
         });
         latestStage = preprocessor.stage();
@@ -46,6 +78,8 @@ struct Compilation::State {
     std::deque<Shader> units;
     std::map<Stage, Shader> linked;
     std::optional<Stage> latestStage;
+    std::optional<LanguageVersion> latestStatedVersion;
+    bool latestLacksStage = false;
     bool latestIsSound = false;
 };
 
@@ -72,13 +106,14 @@ bool Compilation::add(Source source) {
     state_->latestStage = source.stage;
     state_->latestIsSound = state_->attempt([&] {
         Preprocessor preprocessor(workspace, state_->includes, unit.dialect, Preprocessor::Purpose::Compile);
-        preprocessor.start(std::move(source.path), std::move(source.text), source.stage, source.macros);
+        state_->start(preprocessor, std::move(source));
         unit.start = preprocessor.startOfUnit();
         Checker checker(workspace, unit);
         Parser parser(preprocessor, checker);
         parser.readFirstToken();
         state_->latestStage = preprocessor.stage();
-        if (!state_->latestStage) {
+        state_->latestLacksStage = !state_->latestStage;
+        if (state_->latestLacksStage) {
             workspace.diagnostics.fatal(
                 unit.start, Diag::Stage,
                 "the stage is not known; use a suffix such as .vert, or '#pragma shader_stage(vertex)'");
@@ -86,6 +121,7 @@ bool Compilation::add(Source source) {
         parser.parseUnit();
         unit.pragmas = preprocessor.pragmas();
         finishUnit(checker);
+        if (workspace.options.exportFunctions) checkExports(workspace.diagnostics, unit);
     });
     return state_->latestIsSound;
 }
@@ -102,7 +138,7 @@ bool Compilation::link(StageMatching matching) {
             state_->announce(stage);
             Shader& shader = state_->linked[stage] = mergeUnits(workspace, units);
             resolveCalls(workspace, shader);
-            completeModes(workspace, shader);
+            if (!workspace.options.exportFunctions) completeModes(workspace, shader);
             shaders.push_back(&shader);
         }
         if (matching == StageMatching::Program) matchStages(workspace, shaders);
@@ -110,7 +146,11 @@ bool Compilation::link(StageMatching matching) {
             state_->announce(shader->stage());
             completeSizes(workspace, *shader);
         }
+        if (workspace.options.trimVaryings && matching == StageMatching::Program) trimVaryings(shaders);
         if (!workspace.options.target.isSpirv()) return;
+        for (Shader* shader : shaders) {
+            if (workspace.options.combineSamplers) combineSamplers(workspace, *shader);
+        }
         const size_t together = matching == StageMatching::Program ? shaders.size() : 1;
         for (size_t first = 0; first < shaders.size(); first += together) {
             mapInterfaces(workspace.options, std::span(shaders).subspan(first, together));
@@ -132,26 +172,47 @@ std::optional<Stage> Compilation::latestStage() const {
     return state_->latestStage;
 }
 
+bool Compilation::latestLacksStage() const {
+    return state_->latestLacksStage;
+}
+
+std::optional<LanguageVersion> Compilation::latestStatedVersion() const {
+    return state_->latestStatedVersion;
+}
+
 std::optional<std::vector<uint32_t>> Compilation::generateSpirv(Stage stage) {
     Workspace& workspace = state_->workspace;
+    const CompileOptions& options = workspace.options;
     const Shader& shader = state_->linked.at(stage);
     std::vector<uint32_t> module;
-    if (!state_->attempt([&] { module = generateModule(workspace, shader); })) return std::nullopt;
-    if (workspace.options.optimizer.level == Optimization::None) return module;
-    std::optional<std::vector<uint32_t>> optimized = optimize(module, workspace.options.optimizer);
-    if (!optimized) {
-        workspace.diagnostics.error(shader.start, Diag::Unsupported,
-                                    "the module is not valid SPIR-V; check what GL_EXT_spirv_intrinsics spells out");
-    }
-    return optimized;
+    const bool succeeded = state_->attempt([&] {
+        module = generateModule(workspace, shader);
+        // The optimizer works from an entry point.
+        if (options.optimizer.level != Optimization::None && shader.entryPoint)
+            module = optimized(workspace, shader, module);
+    });
+    if (!succeeded) return std::nullopt;
+    if (options.debugInfo.lines && options.debugInfo.recordsOptions && !options.debugInfo.stripNames)
+        recordOptions(module, options, stage);
+    return module;
 }
 
 StageReflection Compilation::reflect(Stage stage) const {
     return reflectStage(state_->linked.at(stage), state_->workspace.options);
 }
 
+ActiveInterface Compilation::queryInterface(const QueryOptions& options) const {
+    std::vector<const Shader*> shaders;
+    for (const auto& [stage, shader] : state_->linked) shaders.push_back(&shader);
+    return findActiveInterface(shaders, options);
+}
+
 std::string Compilation::dumpLatestUnit() const {
     return state_->latestIsSound ? dumpTree(state_->units.back(), sources()) : "";
+}
+
+std::string Compilation::dumpLatestBuiltins() const {
+    return dumpBuiltinSymbols(state_->units.back().dialect);
 }
 
 std::string Compilation::dumpStage(Stage stage) const {

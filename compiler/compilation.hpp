@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "compiler/base/file_system.hpp"
+#include "compiler/link/active_interface.hpp"
 #include "compiler/options.hpp"
 #include "compiler/preprocess/dependencies.hpp"
 #include "compiler/reflect/reflection.hpp"
@@ -23,6 +24,8 @@ struct Source {
     std::optional<Stage> stage;
     /// For this source alone, after those of the options.
     std::vector<MacroOption> macros;
+    /// `stage` holds whatever the pragma says.
+    bool stageIsForced = false;
 };
 
 /// How far `link` compares one stage with the next.
@@ -56,14 +59,22 @@ public:
     std::vector<Stage> stages() const;
     /// The stage of the latest unit, once `add` or `scan` has found it.
     std::optional<Stage> latestStage() const;
+    /// Whether `add` gave up on the latest unit because nothing names its stage.
+    bool latestLacksStage() const;
+    /// The `#version` of the latest unit that `add` has read, if it has one.
+    std::optional<LanguageVersion> latestStatedVersion() const;
 
     /// A linked stage's module, optimized if the options say so. The target must be a SPIR-V one.
     std::optional<std::vector<uint32_t>> generateSpirv(Stage stage);
     /// A linked stage's interface.
     StageReflection reflect(Stage stage) const;
+    /// What the linked stages use, in the terms of OpenGL's program interface queries.
+    ActiveInterface queryInterface(const QueryOptions& options) const;
 
     /// The latest unit's tree in glslang's format. Linking changes units, so ask before it.
     std::string dumpLatestUnit() const;
+    /// The built-in variables and functions of the latest unit's version and stage.
+    std::string dumpLatestBuiltins() const;
     /// A stage's tree in glslang's format, after `link`, even a failed one.
     std::string dumpStage(Stage stage) const;
 

@@ -27,6 +27,7 @@ enum class ResourceClass : uint8_t {
     StorageBuffer,
     CombinedSampler,
     AccelerationStructure,
+    UnorderedAccess,  ///< Only under `hlslResourceClasses`.
 };
 
 /// Added to the stated bindings of one class of resource, and the first of those that are assigned. A shift for one
@@ -62,8 +63,8 @@ struct DebugInfo {
     bool stripNames = false;         ///< Not even `OpName`.
     /// Paths are written relative to this folder, so that a module does not depend on where the checkout is.
     std::string baseDirectory;
-    /// How the module was made, one text for each `OpModuleProcessed`: "define-macro FOG=1".
-    std::vector<std::string> processes;
+    /// With `lines`: the macros and the other options, as `OpModuleProcessed`.
+    bool recordsOptions = false;
 };
 
 /// Everything besides the sources that decides what a compilation produces.
@@ -106,6 +107,8 @@ struct CompileOptions {
     /// Each stage assigns bindings on its own, and gives 0 to a resource that no live code uses. Otherwise every name
     /// has one binding of its own in the whole program.
     bool bindsLikeGlslang = false;
+    /// As with HLSL's registers: writable images and buffers are `UnorderedAccess`, and read-only buffers `Texture`.
+    bool hlslResourceClasses = false;
     /// The descriptor set of the resources that state none.
     std::map<Stage, uint32_t> defaultSets;
     /// For OpenGL's uniforms under `autoMapLocations`: the locations of some by name, and the first for the others.
@@ -117,7 +120,7 @@ struct CompileOptions {
     bool hlslOffsets = false;
     /// Inputs that a stage does not read are dropped, and so are the outputs that then feed nothing.
     bool trimVaryings = false;
-    /// The module has no entry point. It exports its functions, and imports those without a body.
+    /// The module has no entry point, exports its functions, and is never optimized.
     bool exportFunctions = false;
     /// From SPIR-V 1.6 on, `discard` ends the invocation, and does not demote it to a helper.
     bool discardTerminates = false;
@@ -126,6 +129,8 @@ struct CompileOptions {
     bool nanClamp = false;
     DebugInfo debugInfo;
     OptimizerOptions optimizer;
+    /// An optimized module with a higher id bound is an error.
+    std::optional<uint32_t> maxIdBound;
 };
 
 }  // namespace shaderkiln

@@ -1,5 +1,5 @@
 # Shared, so that users need neither fmt nor the compiler's own headers. The pattern is the namespace shaderkiln::glsl.
 shaderkiln_add_shared_library(compiler OUTPUT_NAME shaderkiln-compiler EXPORTS _ZN10shaderkiln4glsl*
-  SOURCES compile.cpp
+  SOURCES compile.cpp reflection.cpp settings.cpp
   LIBRARIES shaderkiln_compiler)
 target_compile_features(shaderkiln_shared_compiler INTERFACE cxx_std_17)

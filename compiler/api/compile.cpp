@@ -1,54 +1,40 @@
 #include <filesystem>
-#include <shaderkiln/compiler.hpp>
 
+#include "compiler/api/convert.hpp"
 #include "compiler/compilation.hpp"
 #include "compiler/diag/render.hpp"
-#include "compiler/opt/optimizer.hpp"
 
 namespace shaderkiln {
 namespace {
 
-static_assert(indexOf(glsl::Stage::Fragment) == indexOf(Stage::Fragment) &&
-                  indexOf(glsl::Stage::Callable) + 1 == stageCount,
-              "the public stages mirror the compiler's");
-
 class CallersFiles final : public FileSystem {
 public:
-    explicit CallersFiles(const glsl::Options& options) : options_(options) {}
+    explicit CallersFiles(const glsl::Settings& settings) : settings_(settings) {}
 
     FileContent read(const std::string& path) override {
         std::string normal = std::filesystem::path(path).lexically_normal().generic_string();
-        std::optional<std::string> text = options_.readInclude ? options_.readInclude(normal) : std::nullopt;
+        std::optional<std::string> text = settings_.readInclude ? settings_.readInclude(normal) : std::nullopt;
         if (!text) return {};
         return {FileContent::Status::Read, std::move(*text), std::move(normal)};
     }
 
+    std::optional<IncludedFile> resolve(const IncludeRequest& request) override {
+        if (!settings_.resolveInclude) return std::nullopt;
+        const std::string name(request.name);
+        glsl::Include found =
+            settings_.resolveInclude({name, std::string(request.requester), request.quoted, request.depth});
+        if (!found.path.empty())
+            return IncludedFile{std::move(found.path), {FileContent::Status::Read, std::move(found.text)}};
+        if (found.text.empty()) return IncludedFile();
+        return IncludedFile{name, {.status = FileContent::Status::Unreadable, .problem = std::move(found.text)}};
+    }
+
 private:
-    const glsl::Options& options_;
+    const glsl::Settings& settings_;
 };
 
-CompileOptions compileOptionsOf(const glsl::Options& given) {
-    CompileOptions options;
-    options.target = given.target == glsl::Target::OpenGl ? Target{Api::OpenGl}
-                                                          : Target::forVulkan(static_cast<uint8_t>(given.target));
-    options.defaultVersion = {110, Profile::None};
-    for (const auto& [name, value] : given.defines) options.macros.push_back({name, value});
-    options.includeDirectories = given.includeDirectories;
-    options.warnings = given.warningsAsErrors ? WarningPolicy::AsErrors : WarningPolicy::Report;
-    options.debugInfo.lines = given.debugInfo;
-    return options;
-}
-
-glsl::Module publicModule(std::vector<uint32_t> spirv, const StageReflection& reflection) {
-    glsl::Module module{static_cast<glsl::Stage>(reflection.stage), std::move(spirv)};
-    for (const ReflectedResource& resource : reflection.resources) {
-        uint32_t count = 1;
-        for (const uint32_t size : resource.array) count *= size;
-        module.resources.push_back({resource.name, resource.descriptorType, resource.set, resource.binding, count});
-    }
-    if (reflection.pushConstants) module.pushConstantSize = reflection.pushConstants->size;
-    if (reflection.workgroup) module.workgroupSize = reflection.workgroup->size;
-    return module;
+Source ownSource(const glsl::Source& source) {
+    return {source.path, source.text, static_cast<Stage>(source.stage)};
 }
 
 glsl::Diagnostic publicDiagnostic(const Diagnostic& diagnostic, const SourceMap& sources) {
@@ -62,58 +48,82 @@ glsl::Diagnostic publicDiagnostic(const Diagnostic& diagnostic, const SourceMap&
             .rendered = renderDiagnostic(diagnostic, sources)};
 }
 
-std::optional<std::vector<glsl::Module>> modulesOf(Compilation& compilation, const std::vector<glsl::Source>& sources) {
-    bool added = true;
-    for (const glsl::Source& source : sources) {
-        added &= compilation.add({source.path, source.text, static_cast<Stage>(source.stage)});
+/// Fills in the report around `work`, which returns whether it succeeded.
+template <typename Work>
+void compileInto(glsl::Report& report, const glsl::Settings& settings, Work work) {
+    CallersFiles files(settings);
+    try {
+        Compilation compilation(compileOptionsOf(settings), files);
+        report.succeeded = work(compilation);
+        for (const Diagnostic& diagnostic : compilation.diagnostics()) {
+            report.diagnostics.push_back(publicDiagnostic(diagnostic, compilation.sources()));
+        }
+        report.includes = compilation.dependencies().included;
+    } catch (const WrongSetting& wrong) {
+        report.diagnostics = {
+            {.id = "call", .message = wrong.what(), .rendered = formatText("error: {} [call]\n", wrong.what())}};
     }
-    if (!added || !compilation.link(StageMatching::Program)) return std::nullopt;
-
-    std::vector<glsl::Module> modules;
-    for (const Stage stage : compilation.stages()) {
-        std::optional<std::vector<uint32_t>> spirv = compilation.generateSpirv(stage);
-        if (!spirv) return std::nullopt;
-        modules.push_back(publicModule(std::move(*spirv), compilation.reflect(stage)));
-    }
-    return modules;
 }
 
-glsl::Result compileWith(const std::vector<glsl::Source>& sources, const glsl::Options& given, CompileOptions options) {
-    CallersFiles files(given);
-    Compilation compilation(std::move(options), files);
-    glsl::Result result;
-    if (std::optional<std::vector<glsl::Module>> modules = modulesOf(compilation, sources)) {
-        result = {true, std::move(*modules)};
+glsl::Module briefModule(glsl::CompiledStage stage) {
+    glsl::Module module{stage.stage, std::move(stage.spirv)};
+    for (const glsl::reflection::Descriptor& descriptor : stage.reflection.descriptors) {
+        uint32_t count = 1;
+        for (const uint32_t size : descriptor.array) count *= size;
+        module.resources.push_back(
+            {descriptor.name, descriptor.descriptorType, descriptor.set, descriptor.binding, count});
     }
-    for (const Diagnostic& diagnostic : compilation.diagnostics()) {
-        result.diagnostics.push_back(publicDiagnostic(diagnostic, compilation.sources()));
-    }
+    if (stage.reflection.pushConstants) module.pushConstantSize = stage.reflection.pushConstants->size;
+    if (stage.reflection.workgroup) module.workgroupSize = stage.reflection.workgroup->size;
+    return module;
+}
+
+glsl::Result briefResult(glsl::Program program) {
+    glsl::Result result{.succeeded = program.succeeded, .diagnostics = std::move(program.diagnostics)};
+    for (glsl::CompiledStage& stage : program.stages) result.modules.push_back(briefModule(std::move(stage)));
     return result;
-}
-
-glsl::Result refusal(const std::string& message) {
-    return {.diagnostics = {{.id = "call", .message = message, .rendered = formatText("error: {} [call]\n", message)}}};
 }
 
 }  // namespace
 
+glsl::Program glsl::compileProgram(const std::vector<Source>& sources, const Settings& settings) {
+    Program program;
+    compileInto(program, settings, [&](Compilation& compilation) {
+        bool added = true;
+        for (const Source& source : sources) added &= compilation.add(ownSource(source));
+        if (!added || !compilation.link(settings.matchStages ? StageMatching::Program : StageMatching::Separate))
+            return false;
+        for (const shaderkiln::Stage stage : compilation.stages()) {
+            std::optional<std::vector<uint32_t>> spirv = compilation.generateSpirv(stage);
+            if (!spirv) return false;
+            program.stages.push_back(
+                {static_cast<Stage>(stage), std::move(*spirv), publicInterface(compilation.reflect(stage))});
+        }
+        return true;
+    });
+    if (!program.succeeded) program.stages.clear();
+    return program;
+}
+
+glsl::Preprocessed glsl::preprocess(const Source& source, const Settings& settings) {
+    Preprocessed result;
+    compileInto(result, settings, [&](Compilation& compilation) {
+        std::optional<std::string> text = compilation.preprocess(ownSource(source));
+        if (text) result.text = std::move(*text);
+        return text.has_value();
+    });
+    return result;
+}
+
 glsl::Result glsl::compile(const std::vector<Source>& sources, const Options& options) {
-    return compileWith(sources, options, compileOptionsOf(options));
+    return briefResult(compileProgram(sources, {options}));
 }
 
 glsl::Result glsl::compileOptimized(const std::vector<Source>& sources, const Options& options,
                                     const Optimization& optimization) {
-    using Level = shaderkiln::Optimization;
-    CompileOptions own = compileOptionsOf(options);
-    own.debugInfo.stripNames = !options.debugInfo;
-    own.optimizer.level = optimization.goal == Optimization::Goal::Size ? Level::Size : Level::Performance;
-    own.optimizer.preserveBindings = optimization.preserveBindings;
-    for (const std::string& name : optimization.disabledPasses) {
-        const std::optional<Pass> pass = passNamed(name);
-        if (!pass) return refusal(formatText("'{}' is no pass of the optimizer; choose from {}", name, passNames()));
-        own.optimizer.disabledPasses.add(*pass);
-    }
-    return compileWith(sources, options, std::move(own));
+    Settings settings{options};
+    settings.optimization = optimization;
+    return briefResult(compileProgram(sources, settings));
 }
 
 }  // namespace shaderkiln

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
+#include <string_view>
 
 namespace shaderkiln {
 
@@ -20,6 +22,18 @@ struct FileContent {
     std::string problem;
 };
 
+struct IncludeRequest {
+    std::string_view name;       ///< As written.
+    std::string_view requester;  ///< The path of the file that has the `#include`.
+    bool quoted = false;
+    size_t depth = 1;  ///< 1 for an include of the source itself.
+};
+
+struct IncludedFile {
+    std::string path;
+    FileContent content;
+};
+
 /// The compiler's only way to files. Paths are UTF-8.
 class FileSystem {
 public:
@@ -29,6 +43,8 @@ public:
     virtual ~FileSystem() = default;
 
     virtual FileContent read(const std::string& path) = 0;
+    /// An answer, even that the file is missing, stands in for the compiler's own search through `read`.
+    virtual std::optional<IncludedFile> resolve(const IncludeRequest& /*request*/) { return std::nullopt; }
 };
 
 }  // namespace shaderkiln

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <vector>
 
 #include "compiler/base/format.hpp"
 #include "compiler/base/hash.hpp"
@@ -19,7 +20,63 @@ std::string_view takeWord(std::string_view& text) {
     return word;
 }
 
+namespace glslc {
+
+using enum Limit;
+
+// clang-format off
+constexpr std::array order = {
+    MaxLights, MaxClipPlanes, MaxTextureUnits, MaxTextureCoords, MaxVertexAttribs, MaxVertexUniformComponents,
+    MaxVaryingFloats, MaxVertexTextureImageUnits, MaxCombinedTextureImageUnits, MaxTextureImageUnits,
+    MaxFragmentUniformComponents, MaxDrawBuffers, MaxVertexUniformVectors, MaxVaryingVectors, MaxFragmentUniformVectors,
+    MaxVertexOutputVectors, MaxFragmentInputVectors, MinProgramTexelOffset, MaxProgramTexelOffset, MaxClipDistances,
+    MaxComputeWorkGroupCountX, MaxComputeWorkGroupCountY, MaxComputeWorkGroupCountZ, MaxComputeWorkGroupSizeX,
+    MaxComputeWorkGroupSizeY, MaxComputeWorkGroupSizeZ, MaxComputeUniformComponents, MaxComputeTextureImageUnits,
+    MaxComputeImageUniforms, MaxComputeAtomicCounters, MaxComputeAtomicCounterBuffers, MaxVaryingComponents,
+    MaxVertexOutputComponents, MaxGeometryInputComponents, MaxGeometryOutputComponents, MaxFragmentInputComponents,
+    MaxImageUnits, MaxCombinedImageUnitsAndFragmentOutputs, MaxCombinedShaderOutputResources, MaxImageSamples,
+    MaxVertexImageUniforms, MaxTessControlImageUniforms, MaxTessEvaluationImageUniforms, MaxGeometryImageUniforms,
+    MaxFragmentImageUniforms, MaxCombinedImageUniforms, MaxGeometryTextureImageUnits, MaxGeometryOutputVertices,
+    MaxGeometryTotalOutputComponents, MaxGeometryUniformComponents, MaxGeometryVaryingComponents,
+    MaxTessControlInputComponents, MaxTessControlOutputComponents, MaxTessControlTextureImageUnits,
+    MaxTessControlUniformComponents, MaxTessControlTotalOutputComponents, MaxTessEvaluationInputComponents,
+    MaxTessEvaluationOutputComponents, MaxTessEvaluationTextureImageUnits, MaxTessEvaluationUniformComponents,
+    MaxTessPatchComponents, MaxPatchVertices, MaxTessGenLevel, MaxViewports, MaxVertexAtomicCounters,
+    MaxTessControlAtomicCounters, MaxTessEvaluationAtomicCounters, MaxGeometryAtomicCounters, MaxFragmentAtomicCounters,
+    MaxCombinedAtomicCounters, MaxAtomicCounterBindings, MaxVertexAtomicCounterBuffers,
+    MaxTessControlAtomicCounterBuffers, MaxTessEvaluationAtomicCounterBuffers, MaxGeometryAtomicCounterBuffers,
+    MaxFragmentAtomicCounterBuffers, MaxCombinedAtomicCounterBuffers, MaxAtomicCounterBufferSize,
+    MaxTransformFeedbackBuffers, MaxTransformFeedbackInterleavedComponents, MaxCullDistances,
+    MaxCombinedClipAndCullDistances, MaxSamples, MaxMeshOutputVerticesNV, MaxMeshOutputPrimitivesNV,
+    MaxMeshWorkGroupSizeXNV, MaxMeshWorkGroupSizeYNV, MaxMeshWorkGroupSizeZNV, MaxTaskWorkGroupSizeXNV,
+    MaxTaskWorkGroupSizeYNV, MaxTaskWorkGroupSizeZNV, MaxMeshViewCountNV, MaxMeshOutputVerticesEXT,
+    MaxMeshOutputPrimitivesEXT, MaxMeshWorkGroupSizeXEXT, MaxMeshWorkGroupSizeYEXT, MaxMeshWorkGroupSizeZEXT,
+    MaxTaskWorkGroupSizeXEXT, MaxTaskWorkGroupSizeYEXT, MaxTaskWorkGroupSizeZEXT, MaxMeshViewCountEXT,
+    MaxDualSourceDrawBuffersEXT,
+};
+
+constexpr auto differences = std::to_array<std::pair<Limit, int>>({
+    {MaxLights, 8}, {MaxTextureUnits, 2}, {MaxTextureCoords, 8}, {MaxVertexAttribs, 16}, {MaxVaryingFloats, 60},
+    {MaxVertexTextureImageUnits, 16}, {MaxTextureImageUnits, 16}, {MaxFragmentUniformComponents, 1024},
+    {MaxDrawBuffers, 8}, {MaxVertexUniformVectors, 256}, {MaxVaryingVectors, 15}, {MaxFragmentUniformVectors, 256},
+    {MaxComputeUniformComponents, 512}, {MaxGeometryUniformComponents, 512}, {MaxGeometryVaryingComponents, 60},
+    {MaxFragmentAtomicCounterBuffers, 0}, {MaxAtomicCounterBufferSize, 32},
+});
+// clang-format on
+
+}  // namespace glslc
+
 }  // namespace
+
+ResourceLimits ResourceLimits::ofGlslc() {
+    ResourceLimits limits;
+    for (const auto& [limit, value] : glslc::differences) limits.set(limit, value);
+    return limits;
+}
+
+std::span<const Limit> ResourceLimits::knownToGlslc() {
+    return glslc::order;
+}
 
 std::optional<std::string> ResourceLimits::parse(std::string_view text) {
     if (isUtf16(text)) return "the limits are saved as UTF-16; save them as UTF-8";
@@ -39,12 +96,20 @@ std::optional<std::string> ResourceLimits::parse(std::string_view text) {
     return std::nullopt;
 }
 
-std::string ResourceLimits::text() const {
+std::string ResourceLimits::text(std::span<const Limit> limits) const {
     std::string text;
-    for (size_t index = 0; index < limitCount; ++index) {
-        text += formatText("{} {}\n", lang::spell(lang::WordKind::Limit, index), values_[index]);
-    }
+    for (const Limit limit : limits)
+        text += formatText("{} {}\n", lang::spell(lang::WordKind::Limit, limit), (*this)[limit]);
     return text;
+}
+
+/// glslang lists glslc's limits first.
+std::string ResourceLimits::text() const {
+    std::vector<Limit> all(glslc::order.begin(), glslc::order.end());
+    for (size_t index = 0; index < limitCount; ++index) {
+        if (std::ranges::count(glslc::order, static_cast<Limit>(index)) == 0) all.push_back(static_cast<Limit>(index));
+    }
+    return text(all);
 }
 
 }  // namespace shaderkiln

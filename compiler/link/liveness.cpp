@@ -23,34 +23,7 @@ std::span<Stmt* const> selectedStatements(const SwitchStmt& choice) {
 
 class LiveWalk {
 public:
-    LiveWalk(const Shader& shader, const std::function<void(const Expr&)>& visit) : visit_(visit) {
-        for (const Shader::Item& item : shader.items) {
-            if (Function* const* function = std::get_if<Function*>(&item)) {
-                // Without an entry point, any function may be called from outside.
-                if (!shader.entryPoint) reach(**function);
-                continue;
-            }
-            for (const Declarator& declarator : std::get<const DeclarationStmt*>(item)->declarators) {
-                if (declarator.initializer) initializers_[&declarator.variable->canonical()] = declarator.initializer;
-            }
-        }
-        if (shader.entryPoint) reach(*shader.entryPoint);
-    }
-
-    void run() {
-        while (!pending_.empty()) {
-            const Code code = pending_.back();
-            pending_.pop_back();
-            std::visit([&](const auto* node) { walk(node); }, code);
-        }
-    }
-
-private:
-    using Code = std::variant<const Stmt*, const Expr*>;
-
-    void reach(const Function& function) {
-        if (reached_.insert(&function).second) pending_.emplace_back(function.body);
-    }
+    explicit LiveWalk(std::function<void(const Expr&)> visit) : visit_(std::move(visit)) {}
 
     void walk(const Expr* root) {
         std::vector<const Expr*> rest(root ? 1 : 0, root);
@@ -58,12 +31,6 @@ private:
             const Expr& expr = *rest.back();
             rest.pop_back();
             visit_(expr);
-            if (expr.is(ExprKind::Call)) reach(expr.function()->definition());
-            if (expr.is(ExprKind::Variable)) {
-                if (auto entry = initializers_.extract(&expr.variable()->canonical())) {
-                    pending_.emplace_back(entry.mapped());
-                }
-            }
             if (expr.is(ExprKind::Conditional) && expr.operand().isConstant()) {
                 rest.push_back(&expr.operand(expr.operand().values()[0].truth() ? 1 : 2));
             } else {
@@ -109,26 +76,54 @@ private:
         }
     }
 
-    const std::function<void(const Expr&)>& visit_;
-    std::map<const Variable*, const Expr*> initializers_;  ///< Of the globals that no live code has mentioned yet.
-    std::set<const Function*> reached_;
-    std::vector<Code> pending_;
+private:
+    std::function<void(const Expr&)> visit_;
 };
+
+std::map<const Variable*, const Expr*> globalInitializers(const Shader& shader) {
+    std::map<const Variable*, const Expr*> initializers;
+    for (const Shader::Item& item : shader.items) {
+        if (std::holds_alternative<Function*>(item)) continue;
+        for (const Declarator& declarator : std::get<const DeclarationStmt*>(item)->declarators) {
+            initializers[&declarator.variable->canonical()] = declarator.initializer;
+        }
+    }
+    return initializers;
+}
 
 }  // namespace
 
 void forEachLiveExpr(const Shader& shader, const std::function<void(const Expr&)>& visit) {
-    LiveWalk(shader, visit).run();
+    LiveWalk live(visit);
+    for (const Shader::Item& item : shader.items) live.walk(&codeOf(item));
 }
 
 std::set<const Variable*> liveGlobals(const Shader& shader) {
-    std::set<const Variable*> live;
-    forEachLiveExpr(shader, [&](const Expr& expr) {
-        if (expr.is(ExprKind::Variable) && expr.variable()->scope == VariableScope::Global) {
-            live.insert(&expr.variable()->canonical());
-        }
+    std::set<const Variable*> globals;
+    std::set<const Function*> functions;
+    std::vector<std::variant<const Stmt*, const Expr*>> pending;
+    std::map<const Variable*, const Expr*> initializers = globalInitializers(shader);
+    const auto reach = [&](const Function& function) {
+        if (functions.insert(&function).second) pending.emplace_back(function.body);
+    };
+    LiveWalk live([&](const Expr& expr) {
+        if (expr.is(ExprKind::Call)) reach(expr.function()->definition());
+        if (!expr.is(ExprKind::Variable) || expr.variable()->scope != VariableScope::Global) return;
+        const Variable* global = &expr.variable()->canonical();
+        if (globals.insert(global).second) pending.emplace_back(initializers[global]);
     });
-    return live;
+
+    for (const Shader::Item& item : shader.items) {
+        // Without an entry point, any function may be called from outside.
+        Function* const* function = std::get_if<Function*>(&item);
+        if (function && (!shader.entryPoint || *function == shader.entryPoint)) reach(**function);
+    }
+    while (!pending.empty()) {
+        const auto code = pending.back();
+        pending.pop_back();
+        std::visit([&](const auto* node) { live.walk(node); }, code);
+    }
+    return globals;
 }
 
 }  // namespace shaderkiln

@@ -58,6 +58,17 @@ std::optional<ResourceClass> classOf(const Variable& variable) {
     }
 }
 
+/// HLSL has no register for a combined sampler or a read-only image.
+std::optional<ResourceClass> hlslClassOf(const Variable& variable, ResourceClass resources) {
+    const bool isReadOnly = variable.qualifiers.has(Flag::ReadOnly);
+    switch (resources) {
+        case ResourceClass::StorageBuffer: return isReadOnly ? ResourceClass::Texture : ResourceClass::UnorderedAccess;
+        case ResourceClass::Image: return isReadOnly ? std::nullopt : std::optional(ResourceClass::UnorderedAccess);
+        case ResourceClass::CombinedSampler: return std::nullopt;
+        default: return resources;
+    }
+}
+
 uint32_t shiftOf(const CompileOptions& options, ResourceClass resources, Stage stage, uint32_t set) {
     const BindingShift* best = nullptr;
     for (const BindingShift& shift : options.bindingShifts) {
@@ -126,10 +137,15 @@ void requestBindings(const CompileOptions& options, const Shader& shader, Number
     const std::set<const Variable*> live = skipsDead ? liveGlobals(shader) : std::set<const Variable*>();
     const auto defaultSet = options.defaultSets.find(shader.stage());
     for (Variable* variable : shader.globals) {
-        const std::optional<ResourceClass> resources = classOf(*variable);
+        std::optional<ResourceClass> resources = classOf(*variable);
         if (!resources) continue;
         LayoutValues& layout = variable->qualifiers.layout;
         if (!layout.has(Set) && defaultSet != options.defaultSets.end()) layout.set(Set, defaultSet->second);
+        if (options.hlslResourceClasses) resources = hlslClassOf(*variable, *resources);
+        if (!resources) {
+            if (!layout.has(Binding)) layout.set(Binding, 0);
+            continue;
+        }
         const uint32_t shift = shiftOf(options, *resources, shader.stage(), layout[Set]);
         if (layout.has(Binding)) layout.set(Binding, layout[Binding] + shift);
 

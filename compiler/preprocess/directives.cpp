@@ -1,22 +1,10 @@
-#include <algorithm>
-#include <array>
-
+#include "compiler/lang/language_version.hpp"
 #include "compiler/preprocess/condition.hpp"
 #include "compiler/preprocess/number.hpp"
 #include "compiler/preprocess/preprocessor.hpp"
 
 namespace shaderkiln {
 namespace {
-
-constexpr auto desktopVersions = std::to_array({110, 120, 130, 140, 150, 330, 400, 410, 420, 430, 440, 450, 460});
-constexpr auto esVersions = std::to_array({100, 300, 310, 320});
-
-std::optional<Profile> profileNamed(const Token& token) {
-    if (token.isWord("es")) return Profile::Es;
-    if (token.isWord("core")) return Profile::Core;
-    if (token.isWord("compatibility")) return Profile::Compatibility;
-    return std::nullopt;
-}
 
 std::optional<ExtensionBehavior> behaviorNamed(const Token& token) {
     if (token.isWord("require") || token.isWord("enable")) return ExtensionBehavior::Enable;
@@ -77,13 +65,13 @@ void Preprocessor::version(SourceLoc loc, const Tokens& line) {
     const NumberLiteral literal =
         parseNumber(line.empty() || !line[0].is(TokenKind::Number) ? "0" : line[0].spelling());
     const int number = literal.problem.empty() && !literal.hasSuffix ? static_cast<int>(literal.integer) : 0;
-    const bool isEs = std::ranges::count(esVersions, number) != 0;
-    if (!isEs && std::ranges::count(desktopVersions, number) == 0) {
+    const bool isEs = isEsVersion(number);
+    if (!isEs && !isDesktopVersion(number)) {
         diagnostics_.fatal(loc, Diag::Version, "'{}' is not a version of GLSL", spell(line));
     }
 
     Profile profile = isEs ? Profile::Es : number >= 150 ? Profile::Core : Profile::None;
-    const std::optional<Profile> stated = line.size() > 1 ? profileNamed(line[1]) : std::nullopt;
+    const std::optional<Profile> stated = line.size() > 1 ? profileNamed(line[1].spelling()) : std::nullopt;
     if (stated && number >= 150 && (*stated == Profile::Es) == isEs) {
         profile = *stated;
     } else if (line.size() > 1) {
@@ -92,7 +80,8 @@ void Preprocessor::version(SourceLoc loc, const Tokens& line) {
         diagnostics_.error(loc, Diag::Version, "version {0} must be written '#version {0} es'", number);
     }
     if (line.size() > 2) expectLineEnd(std::span(line).subspan(2), "version");
-    adoptVersion(loc, {number, profile});
+    statedVersion_ = {number, profile};
+    adoptVersion(loc, *statedVersion_);
 }
 
 void Preprocessor::adoptVersion(SourceLoc loc, LanguageVersion version) {
@@ -169,6 +158,7 @@ void Preprocessor::pragma(SourceLoc loc, const Tokens& line) {
             pragmas_.invariantAll = loc;
         }
     } else if (name == "shader_stage") {
+        if (ignoresStagePragmas_) return;
         const std::optional<Stage> stage = stageNamed(soleArgument(line));
         if (!stage) diagnostics_.fatal(loc, Diag::Stage, "'#pragma {}' does not name a stage", spell(line));
         if (seenCode_ && stage != stage_) {

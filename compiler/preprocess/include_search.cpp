@@ -27,7 +27,18 @@ IncludeSearch::Found IncludeSearch::probe(std::string_view folder, const std::st
     return {std::move(path), missing ? nullptr : &entry->second};
 }
 
+IncludeSearch::Found IncludeSearch::keep(IncludedFile file) {
+    if (file.content.status == FileContent::Status::Missing) return {};
+    const bool isRead = file.content.status == FileContent::Status::Read;
+    if (isRead && std::ranges::count(dependencies_.included, file.path) == 0)
+        dependencies_.included.push_back(file.path);
+    return {std::move(file.path), &resolved_.emplace_front(std::move(file.content))};
+}
+
 IncludeSearch::Found IncludeSearch::find(std::string name, bool quoted, std::span<const std::string_view> includers) {
+    if (std::optional<IncludedFile> file = files_.resolve({name, includers.front(), quoted, includers.size()})) {
+        return keep(std::move(*file));
+    }
     // Sources written on Windows must build everywhere.
     std::ranges::replace(name, '\\', '/');
     if (isAbsolute(name)) return probe({}, name);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <forward_list>
 #include <map>
 #include <span>
 #include <string>
@@ -27,10 +28,13 @@ public:
 
 private:
     Found probe(std::string_view folder, const std::string& name);
+    Found keep(IncludedFile file);
 
     FileSystem& files_;
     const CompileOptions& options_;
     std::map<std::string, FileContent> seen_;
+    /// One for each request, since a resolver may give one path several texts.
+    std::forward_list<FileContent> resolved_;
     Dependencies dependencies_;
 };
 

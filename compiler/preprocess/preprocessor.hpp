@@ -27,9 +27,12 @@ public:
     /// Reads up to and including `#version`. `macros` follow those of the options.
     void start(std::string path, std::string text, std::optional<Stage> stage, std::span<const MacroOption> macros);
     Token next();
+    void ignoreStagePragmas() { ignoresStagePragmas_ = true; }
 
     /// Final once `next` has returned a token.
     std::optional<Stage> stage() const { return stage_; }
+    /// What `#version` says, which the options may override.
+    std::optional<LanguageVersion> statedVersion() const { return statedVersion_; }
     const Pragmas& pragmas() const { return pragmas_; }
     SourceLoc startOfUnit() const { return startOfUnit_; }
 
@@ -135,6 +138,7 @@ private:
     NameMap<Macro*> macros_;
     std::set<std::string> includedOnce_;
     std::optional<Stage> stage_;
+    std::optional<LanguageVersion> statedVersion_;
     Pragmas pragmas_;
     SourceLoc startOfUnit_;
     SourceLoc lineEnd_;  ///< Of the latest directive.
@@ -142,6 +146,7 @@ private:
     size_t tokensSpent_ = 0;
     size_t inclusions_ = 0;
     int nesting_ = 0;
+    bool ignoresStagePragmas_ = false;
     bool seenCode_ = false;
     bool undefinedVulkan_ = false;  ///< The one predefined macro whose name is not reserved.
 };

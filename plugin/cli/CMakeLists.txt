@@ -2,7 +2,9 @@
 set_source_files_properties(dropin/glslang_command.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 shaderkiln_add_library(shaderkiln_dropin
-  SOURCES dropin/common.cpp dropin/flags.cpp dropin/glslang_command.cpp dropin/glslc_command.cpp
+  SOURCES
+    dropin/common.cpp dropin/flags.cpp dropin/glslang_command.cpp dropin/glslang_text.cpp dropin/glslang_values.cpp
+    dropin/glslc_command.cpp
   PUBLIC shaderkiln_system)
 
 shaderkiln_add_executable(shaderkiln-spirv SOURCES helpers/spirv_main.cpp LIBRARIES shaderkiln_spirv)

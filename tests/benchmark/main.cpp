@@ -20,6 +20,7 @@ constexpr auto parts = std::to_array<Part>({
     {"many", compileMany, "a thousand shaders in one process"},
     {"largest", compileLargest, "the ten largest shaders, or lines of FOLDER/cases.txt, without start-up"},
     {"empty", compileNothing, "an empty shader, and an empty program"},
+    {"library", compileInLibrary, "first and later compiles in libshaderc, the one in $LIBSHADERC if that is set"},
     {"growth", growTenfold, "time and memory for ten times the input"},
     {"pack", measurePacks, "the size of the shaders' pack, and the time to load from ever larger ones"},
     {"ninja", cleanNinjaBuild, "a clean Ninja build of the vertex and fragment pairs"},

@@ -12,6 +12,9 @@ void compileMany(const Corpus& corpus);
 void compileLargest(const Corpus& corpus);
 void compileNothing(const Corpus& corpus);
 
+// libshaderc against our library of that name.
+void compileInLibrary(const Corpus& corpus);
+
 // Shaderkiln alone.
 void growTenfold(const Corpus& corpus);
 void measurePacks(const Corpus& corpus);

@@ -44,6 +44,12 @@ protected:
         EXPECT_THAT(read("build/build.ninja"),
                     testing::AllOf(HasSubstr(prefix + "/bin/shaderkiln"), Not(HasSubstr(BUILD_FOLDER))));
         EXPECT_TRUE(exists(prefix + "/share/doc/shaderkiln/LICENSE"));
+        const std::string compat = prefix + "/lib/shaderkiln/compat/";
+        EXPECT_THAT(run(compat + "bin/glslc -S -o - src/p.comp"), FailsWith(0, "OpEntryPoint GLCompute"));
+        for (const char* file : {"bin/glslangValidator", "lib/libshaderc.so.1", "lib/libshaderc_combined.a",
+                                 "include/shaderc/shaderc.hpp"}) {
+            EXPECT_TRUE(exists(compat + file)) << file;
+        }
     }
 
     Ran pack(std::string_view generator) const {

@@ -92,10 +92,40 @@ TEST_F(Glslang, SetsTheTargetAndTheEntryPoint) {
     EXPECT_THAT(glslang("--client opengl100 --spirv-dis a.frag.glsl").out, HasSubstr("OriginLowerLeft"));
 }
 
+TEST_F(Glslang, StatesGlslangsVersionAndThenWhatItIs) {
+    EXPECT_THAT(glslang("--version").out, testing::AllOf(StartsWith("Glslang Version: 11:16.6.0\nESSL Version:"),
+                                                         HasSubstr("not glslang, but Shaderkiln")));
+}
+
+TEST_F(Glslang, MakesValidModulesWhenItRewritesTheInterface) {
+    const std::string separate =
+        "layout(binding = 0) uniform texture2D t[2]; layout(binding = 1) uniform samplerShadow s;\n"
+        "float f(sampler q, texture2D x, float d) { return texture(sampler2DShadow(x, q), vec3(d)); }";
+    write("shadow.frag", fragmentShader(separate, "f(s, t[1], 0.5)"));
+    for (const std::string level : {"-Od", "-O"}) {
+        const Ran ran = glslang("-V --spirv-val --spirv-dis --auto-sampled-textures --lto a.vert shadow.frag " + level);
+        EXPECT_THAT(ran, FailsWith(0, "OpImageSampleDref"));
+        EXPECT_THAT(ran.out, Not(HasSubstr("OpTypeSampler")));
+    }
+    write("both.frag", fragmentShader(separate, "f(s, t[1], texture(sampler2D(t[0], s), vec2(0)).x)"));
+    EXPECT_THAT(glslang("-V --auto-sampled-textures both.frag"), FailsWith(3, "with and without a depth comparison"));
+}
+
+TEST_F(Glslang, DISABLED_ExportsFunctionsThatTakePointersAsGlslangsDo) {
+    write("lib.comp",
+          "#version 450\nfloat twice(float x) { x *= 2; return x; }\nfloat four() { return twice(2.0); }\n");
+    for (const std::string level : {"-Od", "-O"}) {
+        const Ran ran = glslang("-V --no-link --spirv-dis lib.comp " + level);
+        EXPECT_THAT(ran, FailsWith(0, "OpFunctionParameter %_ptr_Function_float"));
+        EXPECT_THAT(ran.out, testing::AllOf(HasSubstr("\"twice\" Export"), HasSubstr("\"four\" Export")));
+    }
+}
+
 TEST_F(Glslang, RefusesWhatItDoesNotSupport) {
     EXPECT_THAT(glslang("-V -Z a.vert"), FailsWith(1, "unsupported option: '-Z'"));
     EXPECT_THAT(glslang("-V -D a.vert"), FailsWith(1, "compiles only GLSL"));
-    EXPECT_THAT(glslang("-V --sub 4 1 a.vert"), FailsWith(1, "a single descriptor set"));
+    EXPECT_THAT(glslang("-V --sub 4 1 5 a.vert"), FailsWith(1, "invalid value 'a.vert' in '--sub'"));
+    EXPECT_THAT(glslang("-G -utint a.vert"), FailsWith(1, "invalid value 'tint'"));
     EXPECT_THAT(glslang("-E -l a.vert"), FailsWith(1, "-E cannot"));
     EXPECT_THAT(glslang("a.vert -o x"), FailsWith(1, "-o needs"));
     EXPECT_THAT(glslang("a.txt"), FailsWith(1, "gives no stage"));

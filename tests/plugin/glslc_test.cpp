@@ -150,9 +150,15 @@ TEST_F(Glslc, TheNestingLimitHoldsOnASmallStack) {
     }
 }
 
+TEST_F(Glslc, ReportsWrongAssemblyWithItsPlace) {
+    write("wrong.spvasm", "\xEF\xBB\xBFOpCapability Shader\r\nOpNothing\r\n");
+    EXPECT_THAT(glslc("-c wrong.spvasm"), FailsWith(1, "wrong.spvasm: error: 2:"));
+    EXPECT_FALSE(exists("wrong.spv"));
+}
+
 TEST_F(Glslc, RefusesWhatItDoesNotSupport) {
     EXPECT_THAT(glslc("b.frag -fno-such-flag"), FailsWith(1, "unsupported option: '-fno-such-flag'"));
-    for (const std::string hlsl : {"-x hlsl b.frag", "b.hlsl", "-fhlsl-iomap b.frag"}) {
+    for (const std::string hlsl : {"-x hlsl b.frag", "b.hlsl"}) {
         EXPECT_THAT(glslc(hlsl), FailsWith(1, "compiles only GLSL"));
     }
     EXPECT_THAT(glslc("b.frag --target-env=vulkan2"), FailsWith(1, "invalid value 'vulkan2'"));

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "depscan/paths.hpp"
+#include "compiler/base/paths.hpp"
 #include "plugin/support/text.hpp"
 #include "plugin/system/console.hpp"
 #include "plugin/system/files.hpp"
@@ -10,18 +10,21 @@
 
 namespace shaderkiln {
 
-void shiftBindings(CompileOptions& options, ResourceClass resources, Arguments& arguments) {
-    const std::optional<Stage> only = stageNamed(arguments.value());
-    if (only) arguments.takeValue();
-    options.bindingShifts.push_back({resources, arguments.require(parseInteger<uint32_t>(arguments.value())), only});
-    if (parseInteger<uint32_t>(arguments.peek())) {
-        fail("'{}' for a single descriptor set is not supported", arguments.current());
+std::optional<Stage> takeStage(Arguments& arguments) {
+    const std::optional<Stage> stage = stageNamed(arguments.value());
+    if (stage) arguments.takeValue();
+    return stage;
+}
+
+void skipRegisters(Arguments& arguments) {
+    for (;; arguments.takeValue()) {
+        for (int number = 0; number < 2; ++number) arguments.require(parseInteger<uint32_t>(arguments.takeValue()));
+        const bool moreFollow = !arguments.peek().starts_with('-') && parseInteger<uint32_t>(arguments.peek(1));
+        if (!moreFollow) return;
     }
 }
 
 void applyLimits(CompileOptions& options, std::string_view text, std::string_view origin) {
-    constexpr std::string_view byteOrderMark = "\xEF\xBB\xBF";
-    if (text.starts_with(byteOrderMark)) text.remove_prefix(byteOrderMark.size());
     if (const std::optional<std::string> problem = options.limits.parse(text)) fail("{}: {}", origin, *problem);
 }
 

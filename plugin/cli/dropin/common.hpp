@@ -11,8 +11,11 @@
 /// What the two drop-ins do alike.
 namespace shaderkiln {
 
-/// Applies the `[stage] number` that starts at the flag's value.
-void shiftBindings(CompileOptions& options, ResourceClass resources, Arguments& arguments);
+/// If the flag's value names a stage: that stage, and the next word becomes the value.
+std::optional<Stage> takeStage(Arguments& arguments);
+
+/// Passes over `name set binding ...`, from the flag's value on. Only HLSL's registers have such names.
+void skipRegisters(Arguments& arguments);
 
 /// `origin` names the flag or file in messages.
 void applyLimits(CompileOptions& options, std::string_view text, std::string_view origin);

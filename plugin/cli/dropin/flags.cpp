@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "compiler/base/text.hpp"
+
 namespace shaderkiln {
 namespace {
 
@@ -40,17 +42,19 @@ bool Arguments::advance() {
     if (rest_.empty()) return false;
     current_ = rest_.front();
     rest_ = rest_.subspan(1);
+    spelled_ =
+        letterCase_ == LongFlagCase::Any && current_.starts_with("--") ? toLower(current_) : std::string(current_);
     value_ = {};
     return true;
 }
 
 size_t Arguments::match(std::string_view spellings) const {
-    const std::optional<Spelling> spelling = bestSpelling(spellings, current_);
+    const std::optional<Spelling> spelling = bestSpelling(spellings, spelled_);
     return spelling ? spelling->rank() : 0;
 }
 
 void Arguments::accept(std::string_view spellings) {
-    const Spelling spelling = bestSpelling(spellings, current_).value_or(Spelling());
+    const Spelling spelling = bestSpelling(spellings, spelled_).value_or(Spelling());
     if (spelling.value == Spelling::Value::Joined) value_ = current_.substr(spelling.name.size());
     if (spelling.value == Spelling::Value::Separate) takeValue();
 }

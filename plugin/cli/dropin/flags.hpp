@@ -11,10 +11,13 @@
 /// are constants, which cost nothing at start-up.
 namespace shaderkiln {
 
+enum class LongFlagCase : uint8_t { Exact, Any };
+
 /// The command line, from the flag that is being applied onwards.
 class Arguments {
 public:
-    explicit Arguments(std::span<const std::string_view> words) : rest_(words) {}
+    Arguments(std::span<const std::string_view> words, LongFlagCase letterCase)
+        : rest_(words), letterCase_(letterCase) {}
 
     /// Moves to the next flag or file; false at the end.
     bool advance();
@@ -26,8 +29,8 @@ public:
     void accept(std::string_view spellings);
     std::string_view value() const { return value_; }
 
-    /// For a flag with several values: the next word, and taking it as the value.
-    std::string_view peek() const { return rest_.empty() ? std::string_view() : rest_.front(); }
+    /// For a flag with several values: a word that follows, and taking the next one as the value.
+    std::string_view peek(size_t ahead = 0) const { return ahead < rest_.size() ? rest_[ahead] : std::string_view(); }
     std::string_view takeValue();
 
     /// `parsed`, unless parsing the value has failed.
@@ -42,7 +45,9 @@ public:
 
 private:
     std::span<const std::string_view> rest_;
+    LongFlagCase letterCase_;
     std::string_view current_;
+    std::string spelled_;  ///< `current_` as the tables would spell it.
     std::string_view value_;
 };
 
@@ -57,8 +62,8 @@ struct Flag {
 
 /// Applies the longest match for each flag to `command`, and passes it the other words through `addInput`.
 template <typename Command>
-void applyFlags(std::span<const Flag<Command>> flags, std::span<const std::string_view> words, Command& command) {
-    for (Arguments arguments(words); arguments.advance();) {
+void applyFlags(std::span<const Flag<Command>> flags, Arguments arguments, Command& command) {
+    while (arguments.advance()) {
         if (!arguments.current().starts_with('-') || arguments.current() == "-") {
             command.addInput(arguments.current());
             continue;

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "compiler/options.hpp"
+#include "plugin/cli/dropin/glslang_text.hpp"
 #include "plugin/spirv/job.hpp"
 
 namespace shaderkiln {
@@ -20,7 +21,9 @@ struct GlslangCommand {
                            .includeWithoutExtension = false,
                            .searchBesideAllIncluders = true,
                            .lapses = LapsePolicy::Ignore,
-                           .bindsLikeGlslang = true};
+                           .requireMatchingOutputs = false,
+                           .bindsLikeGlslang = true,
+                           .debugInfo = {.recordsOptions = true}};
     std::optional<MinorVersion> forcedSpirv;
 
     bool preprocessOnly = false;
@@ -32,6 +35,10 @@ struct GlslangCommand {
     bool requireValidation = false;
 
     bool printTree = false;
+    bool printBuiltins = false;
+    bool printReflection = false;
+    QueryOptions query;
+    PlaceStyle places;
     bool printListing = false;
     bool printAssembly = false;
     bool printFileNames = true;

@@ -1,10 +1,9 @@
 #include <algorithm>
 
 #include "compiler/compilation.hpp"
-#include "compiler/diag/render.hpp"
 #include "compiler/dump/spirv_listing.hpp"
 #include "depscan/depfile.hpp"
-#include "depscan/paths.hpp"
+#include "depscan/shader_name.hpp"
 #include "plugin/cli/dropin/common.hpp"
 #include "plugin/cli/dropin/glslang_command.hpp"
 #include "plugin/spirv/spirv_helper.hpp"
@@ -19,21 +18,15 @@ namespace {
 /// glslang's exit statuses, besides 1 for a wrong call.
 enum class Status : uint8_t { Success = 0, CompileError = 2, LinkError = 3 };
 
+/// glslang knows no `#pragma shader_stage`, so each stage is forced.
 std::vector<Source> readSources(const GlslangCommand& command) {
-    if (command.readStandardInput) return {{"stdin", readStandardInput(), command.forcedStage}};
+    if (command.readStandardInput) return {{"stdin", readStandardInput(), command.forcedStage, {}, true}};
     std::vector<Source> sources;
     for (const std::string& path : command.inputs) {
-        const std::optional<ShaderName> name = parseShaderName(path);
-        sources.push_back(
-            {path, readRequiredFile(path), command.forcedStage || !name ? command.forcedStage : name->stage});
+        const Stage stage = command.forcedStage ? *command.forcedStage : parseShaderName(path)->stage;
+        sources.push_back({path, readRequiredFile(path), stage, {}, true});
     }
     return sources;
-}
-
-std::string render(std::span<const Diagnostic> diagnostics, const Compilation& compilation) {
-    std::string text;
-    for (const Diagnostic& diagnostic : diagnostics) text += renderGlslangDiagnostic(diagnostic, compilation.sources());
-    return text + includeHints(diagnostics, compilation.dependencies(), "NOTE: ");
 }
 
 class Glslang {
@@ -55,6 +48,13 @@ private:
         std::string path;
         SpirvResult content;
     };
+
+    std::string render(std::span<const Diagnostic> diagnostics, const Compilation& compilation) const {
+        std::string text;
+        for (const Diagnostic& diagnostic : diagnostics)
+            text += glslangMessage(diagnostic, compilation.sources(), command_.places);
+        return text + includeHints(diagnostics, compilation.dependencies(), "NOTE: ");
+    }
 
     /// As in glslang, messages go to standard output only where no result can go there.
     void log(std::string_view text) const {
@@ -88,6 +88,7 @@ private:
         for (Source& source : sources) compiled &= addUnit(compilation, std::move(source), true);
         if (!compiled) return Status::CompileError;
         if (!link(compilation)) return Status::LinkError;
+        if (command_.printReflection) printOutput(glslangReflection(compilation.queryInterface(command_.query)));
         if (!command_.options.target.isSpirv()) return Status::Success;
 
         // Every stage must succeed before any file is replaced.
@@ -109,7 +110,8 @@ private:
         const bool succeeded = compilation.add(std::move(source));
         const std::span<const Diagnostic> diagnostics = compilation.diagnostics().subspan(earlier);
 
-        std::string text = render(diagnostics, compilation);
+        std::string text = command_.printBuiltins ? compilation.dumpLatestBuiltins() : "";
+        text += render(diagnostics, compilation);
         if (!succeeded) {
             text += formatText("ERROR: {} compilation errors.  No code generated.\n\n",
                                std::ranges::count(diagnostics, Severity::Error, &Diagnostic::severity));

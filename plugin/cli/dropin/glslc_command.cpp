@@ -2,8 +2,11 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 
-#include "depscan/paths.hpp"
+#include "compiler/base/paths.hpp"
+#include "compiler/lang/language_version.hpp"
+#include "depscan/shader_name.hpp"
 #include "plugin/cli/dropin/common.hpp"
 #include "plugin/support/option_values.hpp"
 #include "plugin/support/version.hpp"
@@ -30,9 +33,38 @@ void enable(Command& command, Arguments& /*arguments*/) {
     command.options.*option = true;
 }
 
+/// Decimal, or with C's prefix for hexadecimal or octal.
+uint32_t numberOf(const Arguments& arguments) {
+    std::string_view digits = arguments.value();
+    const bool isHexadecimal = digits.starts_with("0x") || digits.starts_with("0X");
+    if (isHexadecimal) digits.remove_prefix(2);
+    uint32_t number = 0;
+    const char* end = digits.data() + digits.size();
+    const auto [stop, error] = std::from_chars(digits.data(), end, number,
+                                               isHexadecimal             ? 16
+                                               : digits.starts_with('0') ? 8
+                                                                         : 10);
+    if (error != std::errc() || stop != end) arguments.refuseValue();
+    return number;
+}
+
 template <ResourceClass resources>
 void shift(Command& command, Arguments& arguments) {
-    shiftBindings(command.options, resources, arguments);
+    const std::optional<Stage> stage = takeStage(arguments);
+    command.options.bindingShifts.push_back({resources, numberOf(arguments), stage});
+}
+
+void skipResourceSets(Command& /*command*/, Arguments& arguments) {
+    takeStage(arguments);
+    skipRegisters(arguments);
+}
+
+/// Builds parse the first line for the version of shaderc, whose command line we follow.
+void showVersion(Command& command, Arguments& /*arguments*/) {
+    command.information = formatText(
+        "shaderc v2026.3 compatible\nshaderkiln-glslc {}\n"
+        "This is not glslc, but Shaderkiln with glslc's command line, for GLSL only.\n\nTarget: SPIR-V 1.0\n",
+        version);
 }
 
 void define(Command& command, Arguments& arguments) {
@@ -72,7 +104,7 @@ constexpr auto flags = std::to_array<Flag<Command>>({
     {"-fshader-stage=<stage>", "The stage of the files that follow: vert, vertex, frag, ...",
      [](Command& c, Arguments& a) { c.forcedStage = a.require(stageNamed(a.value())); }},
     {"-std=<version>", "Override #version: 450core, 310es, ...",
-     [](Command& c, Arguments& a) { c.options.forcedVersion = a.require(parseLanguageVersion(a.value())); }},
+     [](Command& c, Arguments& a) { c.options.forcedVersion = a.require(languageVersionNamed(a.value())); }},
     {"-x <language>, -x<language>", "The language of the files that follow: glsl.", setLanguage},
     {"--target-env=<environment>", "vulkan1.0 (the default) to vulkan1.4, or opengl4.5.",
      [](Command& c, Arguments& a) { c.options.target = a.require(parseTargetEnvironment(a.value())); }},
@@ -90,6 +122,8 @@ constexpr auto flags = std::to_array<Flag<Command>>({
      [](Command& c, Arguments& a) { c.optimizesWithTools = namesSpirvTools(a.value()); }},
     {"-fpreserve-bindings", "Keep unused resources when optimizing.",
      [](Command& c, Arguments&) { c.options.optimizer.preserveBindings = true; }},
+    {"-fmax-id-bound=<n>", "Fail if an optimized module needs more ids.",
+     [](Command& c, Arguments& a) { c.options.maxIdBound = numberOf(a); }},
     {"-g", "Add source-level debug information.", [](Command& c, Arguments&) { c.options.debugInfo.lines = true; }},
     {"-w", "Suppress warnings.", [](Command& c, Arguments&) { c.options.warnings = WarningPolicy::Suppress; }},
     {"-Werror", "Treat warnings as errors.",
@@ -110,30 +144,34 @@ constexpr auto flags = std::to_array<Flag<Command>>({
     {"-fubo-binding-base [stage] <n>, -fcbuffer-binding-base [stage] <n>", "The first binding of uniform buffers.",
      shift<ResourceClass::UniformBuffer>},
     {"-fssbo-binding-base [stage] <n>", "The first binding of storage buffers.", shift<ResourceClass::StorageBuffer>},
+    {"-fuav-binding-base [stage] <n>", "With -fhlsl-iomap: that of writable images and buffers.",
+     shift<ResourceClass::UnorderedAccess>},
+    {"-fhlsl-iomap", "Sort resources into kinds as HLSL's registers do.", enable<&CompileOptions::hlslResourceClasses>},
+    {"-fhlsl-offsets", "Pack the members of blocks as HLSL does.", enable<&CompileOptions::hlslOffsets>},
+    {"-fauto-combined-image-sampler", "Make textures combined samplers, and remove samplers.",
+     enable<&CompileOptions::combineSamplers>},
     {"-finvert-y", "Negate gl_Position.y.", enable<&CompileOptions::invertY>},
     {"-fnan-clamp", "min, max and clamp prefer the operand that is not a NaN.", enable<&CompileOptions::nanClamp>},
     {"-fentry-point=<name>", "Ignored for GLSL, as in glslc.", [](Command&, Arguments&) {}},
+    {"-fhlsl-16bit-types, -fhlsl-functionality1, -fhlsl_functionality1", "The same.", [](Command&, Arguments&) {}},
+    {"-fresource-set-binding [stage] <register> <set> <binding> ...", "The same.", skipResourceSets},
     {"-flimit=<settings>", "Set resource limits: \"MaxDrawBuffers 8 ...\".",
      [](Command& c, Arguments& a) { applyLimits(c.options, a.value(), "-flimit"); }},
-    {"-flimit-file <file>", "Read resource limits from the file.",
+    {"-flimit-file <file>, -flimit-file<file>", "Read resource limits from the file.",
      [](Command& c, Arguments& a) { applyLimits(c.options, readRequiredFile(std::string(a.value())), a.value()); }},
 
     {"--show-limits", "Print the default resource limits.",
-     [](Command& c, Arguments&) { c.information = ResourceLimits().text(); }},
-    {"--version", "Print the version.",
-     [](Command& c, Arguments&) {
-         c.information = formatText("shaderkiln-glslc {}\n\nTarget: SPIR-V 1.0\n", version);
-     }},
+     [](Command& c, Arguments&) { c.information = ResourceLimits::ofGlslc().text(ResourceLimits::knownToGlslc()); }},
+    {"--version", "Print the version.", showVersion},
     {"-h, --help", "Print this text.", showHelp},
-
-    {"-fhlsl<>, -fresource-set-binding, -fuav-binding-base", "", [](Command&, Arguments& a) { a.refuseHlsl(); }},
 });
 // clang-format on
 
 void showHelp(Command& command, Arguments& /*arguments*/) {
     command.information =
         "Compiles GLSL to SPIR-V, with glslc's command line.\n\n"
-        "Usage: shaderkiln-glslc [options] file...\n\nThe file '-' is standard input.\n\nOptions:\n" +
+        "Usage: shaderkiln-glslc [options] file...\n\nThe file '-' is standard input, and a .spvasm file is "
+        "assembled.\n\nOptions:\n" +
         describeFlags<Command>(flags);
 }
 
@@ -159,21 +197,21 @@ void checkCombination(const Command& command) {
 
 void GlslcCommand::addInput(std::string_view path) {
     if (!forcedGlsl) refuseHlslFile(path);
-    if (extensionOf(path) == "spvasm") fail("'{}' is SPIR-V assembly; spirv-as assembles it", path);
     const std::optional<ShaderName> name = parseShaderName(path);
-    inputs.push_back({std::string(path), forcedStage || !name ? forcedStage : name->stage});
+    inputs.push_back({std::string(path), forcedStage || !name ? forcedStage : name->stage, forcedStage.has_value(),
+                      !forcedStage && extensionOf(path) == "spvasm"});
 }
 
 GlslcCommand parseGlslcCommand(std::span<const std::string_view> words) {
     Command command;
-    applyFlags<Command>(flags, words, command);
+    applyFlags<Command>(flags, {words, LongFlagCase::Exact}, command);
     if (!command.information.empty()) return command;
     checkCombination(command);
 
     CompileOptions& options = command.options;
     if (command.forcedSpirv) options.target.spirv = *command.forcedSpirv;
     if (command.product == Product::Dependencies) options.warnings = WarningPolicy::Suppress;
-    options.debugInfo.stripNames = options.optimizer.level != Optimization::None && !options.debugInfo.lines;
+    stripNamesIfOptimizing(options);
     if (command.optimizesWithTools) command.toolsOptimization = std::exchange(command.options.optimizer.level, {});
     return command;
 }

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "compiler/options.hpp"
+#include "plugin/shaderc/defaults.hpp"
 #include "plugin/spirv/job.hpp"
 
 namespace shaderkiln {
@@ -20,11 +20,12 @@ struct GlslcCommand {
     struct Input {
         std::string path;  ///< "-" is standard input.
         std::optional<Stage> stage;
+        bool stageIsForced = false;
+        bool isAssembly = false;
     };
 
     std::vector<Input> inputs;
-    CompileOptions options{
-        .defaultVersion = {110, Profile::None}, .lapses = LapsePolicy::Ignore, .bindsLikeGlslang = true};
+    CompileOptions options = shadercDefaults();
     Product product = Product::LinkedModule;
     std::optional<Format> format;
     bool optimizesWithTools = false;

@@ -1,10 +1,12 @@
+#include <algorithm>
 #include <map>
 #include <thread>
 
+#include "compiler/base/paths.hpp"
+#include "compiler/base/text.hpp"
 #include "compiler/compilation.hpp"
 #include "compiler/diag/render.hpp"
 #include "depscan/depfile.hpp"
-#include "depscan/paths.hpp"
 #include "plugin/cli/dropin/common.hpp"
 #include "plugin/cli/dropin/glslc_command.hpp"
 #include "plugin/spirv/spirv_helper.hpp"
@@ -69,7 +71,7 @@ private:
         std::map<std::string, size_t> queueOf;
         for (size_t index = 0; index < command_.inputs.size(); ++index) {
             const std::string place = command_.depfile.empty() ? destination(command_.inputs[index]) : command_.depfile;
-            const auto [known, isNew] = queueOf.try_emplace(lowerCase(place), queues.size());
+            const auto [known, isNew] = queueOf.try_emplace(toLower(place), queues.size());
             if (isNew) queues.emplace_back();
             queues[known->second].push_back(index);
         }
@@ -106,9 +108,13 @@ private:
     }
 
     bool process(const Input& input, Transcript& transcript) {
+        if (input.isAssembly) return assemble(input, transcript);
         const bool piped = input.path == "-";
-        Source source{piped ? "<stdin>" : input.path, piped ? readStandardInput() : readRequiredFile(input.path),
-                      input.stage};
+        Source source{piped ? "<stdin>" : input.path,
+                      piped ? readStandardInput() : readRequiredFile(input.path),
+                      input.stage,
+                      {},
+                      input.stageIsForced};
         CompileOptions options = command_.options;
         hideCheckoutFolder(options, input.path);
         Compilation compilation(std::move(options), files_);
@@ -126,15 +132,33 @@ private:
         }
         if (!result) return false;
 
+        deliver(input, *result, compilation.dependencies());
+        return true;
+    }
+
+    bool assemble(const Input& input, Transcript& transcript) {
+        std::string text = readRequiredFile(input.path);
+        // As in glslc, there is nothing to preprocess or to disassemble.
+        if (command_.product > Product::Module) return true;
+        const SpirvResult result =
+            tools_.run({.job = {.target = command_.options.target, .assembly = std::move(text)}});
+        if (!result.error.empty()) {
+            ++transcript.errors;
+            transcript.messages += formatText("{}: error: {}\n", input.path, result.error);
+            return false;
+        }
+        deliver(input, formatModule(result.module, command_.format.value_or(GlslcCommand::Format::Binary)), {});
+        return true;
+    }
+
+    void deliver(const Input& input, std::string_view result, const Dependencies& dependencies) const {
         if (command_.product == Product::Dependencies) {
-            emit(command_.depfile.empty() ? destination(input) : command_.depfile, rule(input, compilation));
-            return true;
+            return emit(command_.depfile.empty() ? destination(input) : command_.depfile, rule(input, dependencies));
         }
         if (command_.writeDepfile) {
-            emit(command_.depfile.empty() ? target(input) + ".d" : command_.depfile, rule(input, compilation));
+            emit(command_.depfile.empty() ? target(input) + ".d" : command_.depfile, rule(input, dependencies));
         }
-        emit(destination(input), *result);
-        return true;
+        emit(destination(input), result);
     }
 
     static std::optional<std::vector<uint32_t>> compile(Compilation& compilation, Source source) {
@@ -169,12 +193,14 @@ private:
         transcript.messages += includeHints(compilation.diagnostics(), compilation.dependencies(), "note: ");
     }
 
-    /// The module's file. Without `-o` it is `lit.vert.spv` for `lit.vert`, but `lit.spv` for `lit.glsl`.
+    /// The module's file. Without `-o` it is `lit.vert.spv` for `lit.vert`, but `lit.spv` for `lit.glsl`
+    /// and for the stages that came after glslc's first six, such as `lit.rgen`.
     std::string target(const Input& input) const {
         const bool outputIsModule = command_.product != Product::Dependencies && command_.output != "-";
         if (outputIsModule && !command_.output.empty()) return command_.output;
         const std::string_view name = fileNameOf(input.path);
-        const bool keepExtension = parseShaderName(name) && extensionOf(name) != "glsl";
+        constexpr std::array kept = {"vert", "tesc", "tese", "geom", "frag", "comp"};
+        const bool keepExtension = std::ranges::count(kept, extensionOf(name)) != 0;
         return std::string(keepExtension ? name : withoutExtension(name)) +
                (command_.product == Product::Assembly ? ".spvasm" : ".spv");
     }
@@ -185,8 +211,8 @@ private:
         return command_.product == Product::LinkedModule ? "a.spv" : target(input);
     }
 
-    std::string rule(const Input& input, const Compilation& compilation) const {
-        std::vector<std::string> prerequisites = compilation.dependencies().included;
+    std::string rule(const Input& input, const Dependencies& dependencies) const {
+        std::vector<std::string> prerequisites = dependencies.included;
         if (input.path != "-") prerequisites.insert(prerequisites.begin(), input.path);
         if (!command_.depfileTarget.empty()) return depfileRule(command_.depfileTarget, prerequisites);
         return depfileRule(escapeForDepfile(target(input)), prerequisites);

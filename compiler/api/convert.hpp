@@ -1,0 +1,25 @@
+#pragma once
+
+#include <shaderkiln/program.hpp>
+#include <stdexcept>
+
+#include "compiler/options.hpp"
+#include "compiler/reflect/reflection.hpp"
+
+/// Between the library's public types, which keep their layout, and the compiler's own, which need not.
+namespace shaderkiln {
+
+static_assert(indexOf(glsl::Stage::Fragment) == indexOf(Stage::Fragment) &&
+                  indexOf(glsl::Stage::Callable) + 1 == stageCount,
+              "the public stages mirror the compiler's");
+
+struct WrongSetting : std::runtime_error {
+    using std::runtime_error::runtime_error;
+};
+
+/// Throws `WrongSetting`.
+CompileOptions compileOptionsOf(const glsl::Settings& settings);
+
+glsl::reflection::Interface publicInterface(const StageReflection& stage);
+
+}  // namespace shaderkiln

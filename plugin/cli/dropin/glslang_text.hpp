@@ -1,0 +1,20 @@
+#pragma once
+
+#include "compiler/diag/diagnostics.hpp"
+#include "compiler/link/active_interface.hpp"
+
+/// What glslang prints, in its forms.
+namespace shaderkiln {
+
+struct PlaceStyle {
+    bool absolutePath = false;
+    bool column = false;
+};
+
+/// `ERROR: file:line: text` on one line, as editors expect.
+std::string glslangMessage(const Diagnostic& diagnostic, const SourceMap& sources, PlaceStyle style);
+
+/// The answer to `-q`.
+std::string glslangReflection(const ActiveInterface& active);
+
+}  // namespace shaderkiln

@@ -1,0 +1,1 @@
+layout(location = 3) out vec4 included;
