@@ -1,5 +1,6 @@
 // A shader that is accepted must give valid SPIR-V and reflection, and one that is refused must be told why.
 
+#include <algorithm>
 #include <filesystem>
 #include <unordered_set>
 
@@ -75,12 +76,14 @@ int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
     const std::string_view input = fuzz::textOf(data, size);
     const std::string_view heading = fuzz::headingOf(input);
     fuzz::SourceAndHeader files(input.substr(heading.size()));
-    if (const std::optional<Stage> stage = stageNamed(fuzz::stageWordIn(heading))) {
-        fuzz::compileAs(*stage, heading, files);
-        return 0;
-    }
-    for (const Stage stage : {Stage::Fragment, Stage::Vertex, Stage::Compute}) {
-        if (fuzz::compileAs(stage, heading, files)) break;
-    }
-    return 0;
+    const auto isAcceptedAs = [&](Stage stage) { return fuzz::compileAs(stage, heading, files); };
+    const std::optional<Stage> stated = stageNamed(fuzz::stageWordIn(heading));
+    const bool accepted =
+        stated ? isAcceptedAs(*stated)
+               : std::ranges::any_of(std::array{Stage::Fragment, Stage::Vertex, Stage::Compute}, isAcceptedAs);
+
+    // Mistakes pile up in a refused shader until none of its mutants reaches the back end, so only short ones are kept.
+    constexpr size_t longestRefused = 300;
+    constexpr int keepOutOfCorpus = -1;
+    return accepted || size <= longestRefused ? 0 : keepOutOfCorpus;
 }
