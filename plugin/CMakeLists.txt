@@ -42,15 +42,17 @@ shaderkiln_add_library(shaderkiln_spirv
   PUBLIC shaderkiln_cache SPIRV-Tools-opt)
 
 # A static program needs zstd's archive, which some systems do not build for use in a shared library.
-add_library(shaderkiln_zstd INTERFACE)
-if(shaderkiln_link_statically AND TARGET zstd::libzstd_static)
-  set(is_library "$<STREQUAL:$<TARGET_PROPERTY:TYPE>,SHARED_LIBRARY>")
-  set(has_shared "$<TARGET_EXISTS:zstd::libzstd_shared>")
-  target_link_libraries(shaderkiln_zstd INTERFACE "zstd::libzstd_$<IF:$<AND:${is_library},${has_shared}>,shared,static>")
-else()
-  target_link_libraries(shaderkiln_zstd INTERFACE
-    "zstd::libzstd_$<IF:$<TARGET_EXISTS:zstd::libzstd_shared>,shared,static>")
+set(zstd_for_libraries zstd::libzstd_static)
+if(TARGET zstd::libzstd_shared)
+  set(zstd_for_libraries zstd::libzstd_shared)
 endif()
+set(zstd_for_programs ${zstd_for_libraries})
+if(shaderkiln_link_statically AND TARGET zstd::libzstd_static)
+  set(zstd_for_programs zstd::libzstd_static)
+endif()
+add_library(shaderkiln_zstd INTERFACE)
+target_link_libraries(shaderkiln_zstd INTERFACE
+  "$<IF:$<STREQUAL:$<TARGET_PROPERTY:TYPE>,SHARED_LIBRARY>,${zstd_for_libraries},${zstd_for_programs}>")
 
 add_subdirectory(loader)
 
@@ -62,7 +64,8 @@ configure_file(embed/shared_types.hpp.in embed/shared_types.hpp @ONLY)
 shaderkiln_add_library(shaderkiln_pipeline
   SOURCES
     checks/check.cpp checks/handovers.cpp checks/layouts.cpp
-    embed/block_struct.cpp embed/cpp_text.cpp embed/embed_header.cpp embed/embed_source.cpp embed/spelling.cpp
+    embed/block_struct.cpp embed/cpp_text.cpp embed/definitions.cpp embed/embed_header.cpp embed/embed_source.cpp
+    embed/spelling.cpp
     outputs/built_folder.cpp outputs/files.cpp outputs/shipped_program.cpp
     pack/parts.cpp pack/reader.cpp pack/writer.cpp
     pipeline/assemble.cpp pipeline/build_system.cpp pipeline/compile.cpp pipeline/cook.cpp pipeline/editions.cpp

@@ -17,10 +17,10 @@ endforeach()
 find_package(CLI11 CONFIG REQUIRED)
 shaderkiln_add_executable(shaderkiln
   SOURCES
-    tool/build_command.cpp tool/cache_command.cpp tool/command_line.cpp tool/item_lists.cpp tool/main.cpp
-    tool/message_formats.cpp tool/outcome.cpp tool/ownership.cpp tool/pack_commands.cpp tool/project_command.cpp
-    tool/reflect_command.cpp tool/reflection_table.cpp tool/reporter.cpp tool/scan_command.cpp tool/selection.cpp
-    tool/watch.cpp
+    tool/aftermath.cpp tool/build_command.cpp tool/cache_command.cpp tool/command_line.cpp tool/item_lists.cpp
+    tool/main.cpp tool/message_formats.cpp tool/outcome.cpp tool/ownership.cpp tool/pack_commands.cpp
+    tool/program_finder.cpp tool/project_command.cpp tool/reflect_command.cpp tool/reflection_table.cpp
+    tool/reporter.cpp tool/scan_command.cpp tool/selection.cpp tool/watch.cpp
   LIBRARIES shaderkiln_pipeline CLI11::CLI11)
 add_dependencies(shaderkiln shaderkiln-spirv)
 set_target_properties(shaderkiln PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

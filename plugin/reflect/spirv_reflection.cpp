@@ -104,7 +104,7 @@ private:
         if (!id) return;
         ReflectedSpecializationConstant constant{nameOrNumber(instruction[1]), types_.spell(instruction[0]), *id,
                                                  instruction.op == Op::SpecConstantTrue};
-        for (int number = 1; instruction.op == Op::SpecConstant && number < scalarCount; ++number) {
+        for (size_t number = 1; instruction.op == Op::SpecConstant && number < scalarCount; ++number) {
             const auto scalar = static_cast<Scalar>(number);
             if (nameOf(scalar) != constant.type) continue;
             const uint64_t high = bitWidth(scalar) == 64 ? instruction[3] : 0;

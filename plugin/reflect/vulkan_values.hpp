@@ -35,6 +35,7 @@ constexpr uint32_t vulkanDescriptorType(std::string_view name) {
         {"acceleration_structure", 1000150000},
         {"acceleration_structure_khr", 1000150000},
         {"acceleration_structure_nv", 1000165000},
+        {"tensor", 1000460000},
     });
     for (const auto& [spelling, value] : types) {
         if (spelling == name) return value;

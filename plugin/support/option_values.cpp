@@ -1,7 +1,6 @@
 #include "plugin/support/option_values.hpp"
 
 #include <algorithm>
-#include <array>
 
 #include "compiler/base/text.hpp"
 #include "compiler/opt/optimizer.hpp"
@@ -22,27 +21,6 @@ std::optional<Target> parseTargetEnvironment(std::string_view text) {
     if (text == "vulkan") return Target::forVulkan(0);
     const std::optional<MinorVersion> version = parseMinorVersion(text, "vulkan", Target::newestVulkan);
     return version ? std::optional(Target::forVulkan(version->minor)) : std::nullopt;
-}
-
-std::optional<LanguageVersion> parseLanguageVersion(std::string_view text) {
-    constexpr std::array esVersions = {100, 300, 310, 320};
-    constexpr std::array desktopVersions = {110, 120, 130, 140, 150, 330, 400, 410, 420, 430, 440, 450, 460};
-    constexpr int firstWithProfiles = 150;
-
-    const int number = parseInteger<int>(text.substr(0, 3)).value_or(0);
-    const std::string_view profile = text.substr(std::min<size_t>(text.size(), 3));
-    if (std::ranges::count(esVersions, number) != 0) {
-        if (profile.empty() || profile == "es") return LanguageVersion{number, Profile::Es};
-    } else if (std::ranges::count(desktopVersions, number) != 0) {
-        if (number < firstWithProfiles) {
-            if (profile.empty()) return LanguageVersion{number, Profile::None};
-        } else if (profile.empty() || profile == "core") {
-            return LanguageVersion{number, Profile::Core};
-        } else if (profile == "compatibility") {
-            return LanguageVersion{number, Profile::Compatibility};
-        }
-    }
-    return std::nullopt;
 }
 
 MacroOption parseDefinition(std::string_view text, std::string_view defaultValue) {

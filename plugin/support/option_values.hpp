@@ -14,9 +14,6 @@ std::optional<MinorVersion> parseMinorVersion(std::string_view text, std::string
 /// "vulkan1.2", "vulkan", "opengl4.5" or "opengl".
 std::optional<Target> parseTargetEnvironment(std::string_view text);
 
-/// "450", "450core", "310es".
-std::optional<LanguageVersion> parseLanguageVersion(std::string_view text);
-
 /// `NAME=VALUE`, or `NAME`, which gets `defaultValue`. Throws `Failure` unless it is one definition on one line.
 MacroOption parseDefinition(std::string_view text, std::string_view defaultValue);
 

@@ -69,6 +69,11 @@ std::string normalPath(const std::string& path) {
     return fs::path(path).lexically_normal().generic_string();
 }
 
+bool isFolder(const std::string& path) {
+    std::error_code ignored;
+    return fs::is_directory(path, ignored);
+}
+
 FileContent readFile(const std::string& path) {
     const os::File file = openUnbuffered(path, "rb");
     if (std::string bytes; file && readAll(file.get(), bytes)) {

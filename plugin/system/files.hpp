@@ -18,6 +18,8 @@ bool writeAll(std::FILE* stream, std::string_view bytes) noexcept;
 /// file.
 std::string normalPath(const std::string& path);
 
+bool isFolder(const std::string& path);
+
 FileContent readFile(const std::string& path);
 
 /// The bytes of a file that the user named.

@@ -132,6 +132,27 @@ TEST_F(AcrossStages, BlocksAreTakenMemberByMember) {
     EXPECT_THAT(code("frag"), HasSubstr("int_n42"));
 }
 
+TEST_F(AcrossStages, StagesThatDivideTheLocationsDifferentlyAreLeftAlone) {
+    const auto expectNoLoss = [&](const char* outputs, const char* code, const char* inputs, const char* value) {
+        stage("vert", outputs, code);
+        fragment(inputs, value);
+        // What the linker refuses cannot go wrong.
+        if (run("shaderkiln check s").status != 0) return 0;
+        varyings();
+        EXPECT_THAT(this->code("vert"), HasSubstr("Sin")) << inputs;
+        return 1;
+    };
+    const char* loose = "layout(location = 0) out float a; layout(location = 1) out float b;";
+    const char* writes = "a = 1.0; b = sin(gl_VertexIndex);";
+    int accepted = expectNoLoss(loose, writes, "layout(location = 0) in B { float x, y; };", "y");
+    accepted += expectNoLoss(loose, writes, "layout(location = 0) in float x[2];", "x[1]");
+    accepted +=
+        expectNoLoss("layout(location = 0) out B { float a, b; };", writes, "layout(location = 1) in float y;", "y");
+    accepted += expectNoLoss("layout(location = 0) out B { float a, c, b; };", writes,
+                             "layout(location = 0) in B { float x; layout(location = 2) float y; };", "y");
+    EXPECT_GT(accepted, 0);
+}
+
 TEST_F(AcrossStages, ALackOfReadersReachesBackThroughEveryStage) {
     stage("vert",
           "layout(location = 0) out float va; layout(location = 1) out float vb; layout(location = 2) out float vc;",

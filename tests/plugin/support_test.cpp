@@ -1,3 +1,4 @@
+#include "compiler/lang/language_version.hpp"
 #include "plugin/cache/action_result.hpp"
 #include "plugin/cache/cache_settings.hpp"
 #include "plugin/cache/entry.hpp"
@@ -62,9 +63,9 @@ TEST(OptionValues, Versions) {
     EXPECT_EQ(parseTargetEnvironment("vulkan1.2"), Target::forVulkan(2));
     EXPECT_FALSE(parseTargetEnvironment("vulkan1.5"));
     EXPECT_FALSE(parseTargetEnvironment("vulkan1."));
-    EXPECT_EQ(parseLanguageVersion("310es"), (LanguageVersion{310, Profile::Es}));
-    EXPECT_EQ(parseLanguageVersion("450"), (LanguageVersion{450, Profile::Core}));
-    for (const char* wrong : {"", "45", "450es", "110core", "451"}) EXPECT_FALSE(parseLanguageVersion(wrong)) << wrong;
+    EXPECT_EQ(languageVersionNamed("310es"), (LanguageVersion{310, Profile::Es}));
+    EXPECT_EQ(languageVersionNamed("450"), (LanguageVersion{450, Profile::Core}));
+    for (const char* wrong : {"", "45", "450es", "110core", "451"}) EXPECT_FALSE(languageVersionNamed(wrong)) << wrong;
 }
 
 TEST(OptionValues, Definitions) {

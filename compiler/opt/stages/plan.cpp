@@ -15,6 +15,19 @@ bool overlap(VaryingKey first, VaryingKey second) {
     return first.location == second.location && first.component == second.component && sharesMember;
 }
 
+/// Drivers go by locations alone, so a block may feed loose inputs, or a block that is divided otherwise. Keys do not
+/// match then, and such stages are left as they are.
+bool areDeclaredAlike(const StageFacts& producer, const StageFacts& consumer) {
+    return std::ranges::all_of(consumer.inputs, [&](const VaryingFacts& input) {
+        const auto feeds = [&](const VaryingFacts& output) {
+            return overlap(output.key, input.key) && output.members == input.members;
+        };
+        // Nothing has to feed a loose input that is never read.
+        const bool isIdle = !input.isRead && !input.isPinned && input.members.empty();
+        return isIdle || std::ranges::any_of(producer.outputs, feeds);
+    });
+}
+
 bool startsWith(Shape output, Shape input) {
     // An input may be a shorter vector than its output.
     const bool fits = input.columns > 1 || output.columns > 1
@@ -52,9 +65,9 @@ StageFacts factsOf(const Module& written, const Module& improved) {
     const std::vector<Varying> left = findVaryings(improved);
     StageFacts facts;
     for (const Varying& varying : findVaryings(written)) {
-        VaryingFacts& fact =
-            (varying.isOutput ? facts.outputs : facts.inputs)
-                .emplace_back(VaryingFacts{varying.key, written.type(varying.type).shape, varying.isPinned});
+        VaryingFacts& fact = (varying.isOutput ? facts.outputs : facts.inputs)
+                                 .emplace_back(VaryingFacts{varying.key, written.type(varying.type).shape,
+                                                            varying.members, varying.isPinned});
         const auto later = std::ranges::find_if(
             left, [&](const Varying& other) { return other.variable == varying.variable && other.key == varying.key; });
         if (later == left.end()) continue;
@@ -71,13 +84,16 @@ StageFacts factsOf(const Module& written, const Module& improved) {
 std::vector<InterfaceTrim> planTrims(size_t stageCount, const Study& study) {
     std::vector<InterfaceTrim> trims(stageCount);
     std::vector<StageFacts> facts;
+    std::vector<bool> fitsPrevious(stageCount);
     for (size_t stage = 0; stage < stageCount; ++stage) {
         facts.push_back(study(stage, trims[stage]));
-        if (stage == 0) continue;
+        fitsPrevious[stage] = stage > 0 && areDeclaredAlike(facts[stage - 1], facts[stage]);
+        if (!fitsPrevious[stage]) continue;
         propagateConstants(facts[stage - 1], facts[stage], trims[stage]);
         if (!trims[stage].inputs.empty()) facts[stage] = study(stage, trims[stage]);
     }
     for (size_t stage = stageCount - 1; stage > 0; --stage) {
+        if (!fitsPrevious[stage]) continue;
         if (!trims[stage].outputs.empty()) facts[stage] = study(stage, trims[stage]);
         dropUnread(facts[stage - 1], facts[stage], trims[stage - 1], trims[stage]);
     }

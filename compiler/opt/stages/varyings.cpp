@@ -46,6 +46,18 @@ private:
         return std::ranges::all_of(module_[id].operands(), [&](Operand member) { return canBePrivate(member.word); });
     }
 
+    std::vector<uint32_t> membersOf(Id type) const {
+        if (!module_.type(type).is(Type::Kind::Struct)) return {};
+        std::vector<uint32_t> members = {module_[type].count};
+        for (const auto& entry : module_.annotationsOf(module_[type].origin)) {
+            const Instruction& annotation = module_[entry.second];
+            if (annotation.op != Op::MemberDecorate) continue;
+            if (annotation[2] == indexOf(Decoration::Location) || annotation[2] == indexOf(Decoration::Component))
+                members.insert(members.end(), {annotation[1], annotation[2], annotation[3]});
+        }
+        return members;
+    }
+
     void declare(Id id) {
         const Instruction& variable = module_[id];
         const auto storage = static_cast<StorageClass>(variable[0]);
@@ -65,7 +77,8 @@ private:
         const bool isOutput = storage == StorageClass::Output;
         const bool isPinned = find(isOutput ? Decoration::Offset : Decoration::Sample) ||
                               find(Decoration::PassthroughNV) || variable.count > 1 || !canBePrivate(type);
-        const Varying whole{{*location, find(Decoration::Component).value_or(0)}, id, type, isOutput, isPinned};
+        Varying whole{{*location, find(Decoration::Component).value_or(0)}, id, type, isOutput, isPinned};
+        whole.members = membersOf(innermost);
         const bool isBlock = decorationOf(innermost, Decoration::Block).has_value();
         Parts& parts = parts_[id] = {.first = varyings_.size(), .isSplit = isBlock && innermost == type};
         // Other invocations see a shared output, and a private variable should not have a block's type.

@@ -17,6 +17,8 @@ struct Varying {
     bool isPinned = false;
     bool isRead = false;
     bool isWritten = false;
+    /// Of a variable that is a structure or a block: how many members it has, and the places that they are given.
+    std::vector<uint32_t> members;
     /// The constant that every store writes, or 0.
     Id constant = 0;
     /// The loads, stores and access chains that start at the variable and reach this.

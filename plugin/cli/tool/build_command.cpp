@@ -9,6 +9,7 @@
 
 #include "compiler/base/paths.hpp"
 #include "compiler/base/text.hpp"
+#include "plugin/cli/tool/aftermath.hpp"
 #include "plugin/cli/tool/commands.hpp"
 #include "plugin/cli/tool/reporter.hpp"
 #include "plugin/outputs/built_folder.hpp"
@@ -49,13 +50,13 @@ public:
 
     BuildCommand::Result run() {
         const Stopwatch stopwatch;
-        const std::vector<Ownership> folders = surveyOutputFolders();
+        const Aftermath aftermath(command_, plan_);
         kitchen_.workers.forEach(outcomes_.size(), [this](size_t index) { attempt(index); });
         std::vector<Message> others;
         ExitStatus status = exitStatus();
         try {
-            if (status == ExitStatus::Done) updatePacks(others);
-            for (const Ownership& folder : folders) handleLeftovers(folder, others);
+            if (status == ExitStatus::Done) aftermath.updatePacks(kitchen_.workers, others);
+            aftermath.handleLeftovers(others);
             if (!others.empty()) status = std::max(status, ExitStatus::WrongShader);
         } catch (const Failure& failure) {
             others.push_back(Message::about("", Severity::Error, "file", failure.what()));
@@ -151,48 +152,6 @@ private:
             fail("the programs '{}' and '{}' would write different modules to '{}'; give one a named variant",
                  first.program, recipe.program.name, path);
         }
-    }
-
-    void updatePacks(std::vector<Message>& errors) {
-        if (command_.mode == Mode::Discard) return;
-        const PackMode mode = command_.mode == Mode::Write ? PackMode::Write : PackMode::Compare;
-        for (const auto& [path, folders] : plan_.packs) {
-            if (!updatePack(path, folders, mode, kitchen_.workers) || mode == PackMode::Write) continue;
-            errors.push_back(Message::about(path, Severity::Error, "outdated",
-                                            "the pack does not match the sources; build without --check"));
-        }
-    }
-
-    std::vector<Ownership> surveyOutputFolders() const {
-        // CMake runs thousands of builds into one folder, and knows all their programs itself.
-        const bool isForCMake = !command_.selection.arguments.options.folder.empty();
-        if (command_.mode == Mode::Discard || (isForCMake && command_.mode == Mode::Write && !command_.prune))
-            return {};
-        std::vector<Ownership> folders;
-        for (const auto& [output, programs] : plan_.outputFolders) folders.emplace_back(output, programs);
-        return folders;
-    }
-
-    /// Either removes the outputs of programs that are gone, or adds an error for each, if that was asked for.
-    void handleLeftovers(const Ownership& output, std::vector<Message>& errors) const {
-        if (command_.prune) {
-            for (const std::string& folder : output.findGone()) removeProgram(folder);
-        }
-        if (command_.mode == Mode::Write) return output.record();
-        if (!plan_.namesAllPrograms) return;
-        for (const std::string& folder : output.findGone()) {
-            errors.push_back(Message::about(joinPath(folder, manifestName), Severity::Error, "outdated",
-                                            "these are the outputs of a program that is gone; build with --prune"));
-        }
-    }
-
-    void removeProgram(const std::string& folder) const {
-        {
-            const os::FolderLock lock(folder);
-            OutputChanges(CookedProgram(), {folder}, plan_.flatFiles).apply();
-        }
-        std::error_code notEmpty;
-        std::filesystem::remove(folder, notEmpty);
     }
 
     static Message outdatedMessage(const OutputChanges& changes, const Destination& destination) {

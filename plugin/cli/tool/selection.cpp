@@ -6,7 +6,7 @@
 
 #include "compiler/base/paths.hpp"
 #include "compiler/base/text.hpp"
-#include "depscan/shader_name.hpp"
+#include "plugin/cli/tool/program_finder.hpp"
 #include "plugin/outputs/built_folder.hpp"
 #include "plugin/pipeline/variants.hpp"
 #include "plugin/support/encoding.hpp"
@@ -22,11 +22,6 @@ namespace fs = std::filesystem;
 
 constexpr const char* defaultProjectFile = "shaderkiln.json";
 constexpr const char* defaultOutput = "out";
-
-bool isFolder(const std::string& path) {
-    std::error_code ignored;
-    return fs::is_directory(path, ignored);
-}
 
 /// What the command line and the project files have said on the way to a group of sources. The outer ones win.
 struct Context {
@@ -56,87 +51,12 @@ struct Context {
     }
 };
 
-struct FoundProgram {
-    Program program;
-    /// The folder that the user named, or "" for a file.
-    std::string origin;
-};
-
-/// Turns the files and folders of one group into programs.
-class ProgramFinder {
-public:
-    ProgramFinder(const Context& context, const Settings& settings, std::vector<std::string>& searchedFolders)
-        : settings_(settings),
-          single_(context.last(&OptionSet::single).value_or(false)),
-          stage_(context.last(&OptionSet::stage)),
-          searchedFolders_(searchedFolders) {}
-
-    std::vector<FoundProgram> find(const SourceGroup& group) {
-        std::vector<ProgramSource> files;
-        for (SourceOptions source : group.sources) {
-            source.path = joinPath(group.options.folder, source.path);
-            if (!source.stage) source.stage = stage_;
-            if (!isFolder(source.path)) {
-                files.push_back(resolveSource(source, settings_, disk_));
-                continue;
-            }
-            if (source.stage) fail("a stage is for files, and '{}' is a folder", source.path);
-            const size_t earlier = programs_.size();
-            search(source, "");
-            if (programs_.size() == earlier) fail("no shaders (.vert, .frag, .comp, ...) in '{}'", source.path);
-            for (FoundProgram& found : std::span(programs_).subspan(earlier)) found.origin = source.path;
-        }
-
-        if (!group.name) {
-            addPrograms(files, "");
-            return std::move(programs_);
-        }
-        for (const FoundProgram& found : programs_)
-            files.insert(files.end(), found.program.sources.begin(), found.program.sources.end());
-        if (files.empty()) fail("the program '{}' has no sources", *group.name);
-        return {{makeProgram(*group.name, std::move(files))}};
-    }
-
-private:
-    /// `prefix` is the folder's path from the one that the user named.
-    void search(const SourceOptions& folder, const std::string& prefix) {
-        searchedFolders_.push_back(folder.path);
-        std::vector<ProgramSource> sources;
-        std::error_code error;
-        const fs::directory_iterator entries(folder.path, error);
-        if (error) fail("cannot list '{}': {}", folder.path, error.message());
-        for (const fs::directory_entry& entry : entries) {
-            const std::string name = entry.path().filename().string();
-            if (name.starts_with('.')) continue;
-            const SourceOptions inner{.path = joinPath(folder.path, name), .defines = folder.defines};
-            if (!entry.is_directory(error)) {
-                if (parseShaderName(name)) sources.push_back(resolveSource(inner, settings_, disk_));
-            } else if (!entry.is_symlink(error)) {
-                search(inner, prefix + name + '/');
-            }
-        }
-        addPrograms(sources, prefix);
-    }
-
-    void addPrograms(std::span<const ProgramSource> sources, const std::string& prefix) {
-        for (Program& program : single_ ? oneProgramEach(sources) : groupByStem(sources)) {
-            programs_.push_back({{prefix + program.name, std::move(program.sources)}});
-        }
-    }
-
-    const Settings& settings_;
-    const bool single_;
-    const std::optional<std::string> stage_;
-    std::vector<std::string>& searchedFolders_;
-    DiskFiles disk_;
-    std::vector<FoundProgram> programs_;
-};
-
 void addSources(const SourceGroup& group, const Context& context, Plan& plan) {
     const Settings settings = applyOptions(context.options, {.validator = environmentVariable(validatorVariable)});
     const std::string output = context.output.value_or(defaultOutput);
     const std::string embedFolder = context.embedFolder.value_or(joinPath(output, "embed"));
-    for (auto& [program, origin] : ProgramFinder(context, settings, plan.searchedFolders).find(group)) {
+    const Grouping grouping{context.last(&OptionSet::single).value_or(false), context.last(&OptionSet::stage)};
+    for (auto& [program, origin] : findPrograms(group, grouping, settings, plan.searchedFolders)) {
         Destination destination{joinPath(output, program.name), joinPath(embedFolder, "shaders/" + program.name)};
         plan.outputFolders[output][context.project.value_or(origin)].insert(program.name);
         if (context.pack) plan.packs[*context.pack].push_back(destination.folder);

@@ -74,7 +74,9 @@ private:
     /// machine, and so does our compiler here.
     void checkAsGlsl() {
         NoFiles files;
-        Compilation compilation({.target = {Api::Glsl}}, files);
+        CompileOptions options;
+        options.target = {Api::Glsl};
+        Compilation compilation(std::move(options), files);
         const auto require = [&](bool succeeded) {
             if (succeeded) return;
             const Diagnostic& error =
