@@ -37,6 +37,7 @@ struct Compilation::State {
     State(CompileOptions options, FileSystem& files)
         : workspace(std::move(options)), includes(files, workspace.options) {
         workspace.options.keepUncalledFunctions |= workspace.options.exportFunctions;
+        if (workspace.options.relaxedErrors) workspace.diagnostics.relaxErrors();
     }
 
     /// Returns whether the phase reported no error.
@@ -153,6 +154,7 @@ bool Compilation::link(StageMatching matching) {
         }
         const size_t together = matching == StageMatching::Program ? shaders.size() : 1;
         for (size_t first = 0; first < shaders.size(); first += together) {
+            gatherLooseUniforms(workspace, std::span(shaders).subspan(first, together));
             mapInterfaces(workspace.options, std::span(shaders).subspan(first, together));
         }
     });

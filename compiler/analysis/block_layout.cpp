@@ -13,8 +13,9 @@ bool padsToVec4(LayoutRules rules) {
 }
 
 Extent vectorExtent(Scalar scalar, uint32_t count, LayoutRules rules) {
-    const uint32_t bytes = bitWidth(scalar) / 8;
-    return {uint64_t{bytes} * count, rules.packing == Packing::Scalar ? bytes : bytes * std::bit_ceil(count)};
+    const uint32_t bytes = (bitWidth(scalar) + 7) / 8;
+    // GL_EXT_long_vector: three or more components are aligned as four.
+    return {uint64_t{bytes} * count, rules.packing == Packing::Scalar ? bytes : bytes * (count > 2 ? 4 : count)};
 }
 
 /// Of one element with its padding, so the size is the stride.
@@ -56,6 +57,8 @@ uint32_t BlockLayout::matrixStride(const Type& matrix, LayoutRules rules) {
 
 const RecordLayout& BlockLayout::layoutOf(const Record& record, LayoutRules rules) {
     if (const auto known = records_.find({&record, rules}); known != records_.end()) return known->second;
+    if (rules.likeHlsl && rules.packing != Packing::Scalar)
+        return records_[{&record, rules}] = packLikeHlsl(record, rules);
     RecordLayout layout{.extent = {0, padsToVec4(rules) ? vec4Bytes : 1}};
     uint64_t next = 0;
     for (const Member& member : record.members) {

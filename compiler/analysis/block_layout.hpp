@@ -11,14 +11,15 @@ namespace shaderkiln {
 struct LayoutRules {
     Packing packing = Packing::None;
     bool rowMajor = false;
+    bool likeHlsl = false;
 
     /// The rules within a member, which may choose its own matrix order.
     LayoutRules within(const Member& member) const {
         const MatrixOrder order = member.qualifiers.order;
-        return {packing, order == MatrixOrder::None ? rowMajor : order == MatrixOrder::RowMajor};
+        return {packing, order == MatrixOrder::None ? rowMajor : order == MatrixOrder::RowMajor, likeHlsl};
     }
     static LayoutRules of(const Record& block) {
-        return {block.qualifiers.packing, block.qualifiers.order == MatrixOrder::RowMajor};
+        return {block.qualifiers.packing, block.qualifiers.order == MatrixOrder::RowMajor, block.hasHlslOffsets};
     }
 
     auto operator<=>(const LayoutRules&) const = default;
@@ -53,6 +54,8 @@ public:
     uint64_t referenceStride(const Record& block);
 
 private:
+    RecordLayout packLikeHlsl(const Record& record, LayoutRules rules);
+
     std::map<std::pair<const Record*, LayoutRules>, RecordLayout> records_;
 };
 

@@ -52,13 +52,21 @@ uint64_t feedbackSize(const Type& type) {
 std::vector<Varying> varyingsOf(const Variable& variable, Stage stage) {
     const Type& type = perVertexType(variable, stage);
     std::optional<uint32_t> next = variable.qualifiers.layout.find(LayoutKey::Location);
-    if (!type.is(TypeKind::Block)) return {{variable.interfaceName(), variable.loc, &type, &variable.qualifiers, next}};
+    if (variable.qualifiers.has(Flag::PerTask)) return {};
+    // GL_NV_mesh_shader: the views share their locations.
+    const auto ofOneView = [](const Type* all, const Qualifiers& qualifiers) {
+        return qualifiers.has(Flag::PerView) && all->isArray() ? all->element : all;
+    };
+    if (!type.is(TypeKind::Block))
+        return {{variable.interfaceName(), variable.loc, ofOneView(&type, variable.qualifiers), &variable.qualifiers,
+                 next}};
 
     std::vector<Varying> varyings;
     for (const Member& member : type.members()) {
         if (member.qualifiers.has(LayoutKey::Location)) next = member.qualifiers.layout[LayoutKey::Location];
-        varyings.push_back({member.name, member.loc, member.type, &member.qualifiers, next});
-        if (next) *next += locationCount(*member.type);
+        varyings.push_back(
+            {member.name, member.loc, ofOneView(member.type, member.qualifiers), &member.qualifiers, next});
+        if (next) *next += locationCount(*varyings.back().type);
     }
     return varyings;
 }

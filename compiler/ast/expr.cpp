@@ -16,7 +16,7 @@ Expr* Expr::argument(Role role) const {
 }
 
 bool dereferences(const Expr& expr) {
-    return expr.is(ExprKind::Member) && expr.operand().type->is(TypeKind::Reference);
+    return expr.is(ExprKind::Member) && expr.operand().type->pointsToBlock();
 }
 
 const Expr& rootOf(const Expr& expr) {
@@ -33,7 +33,7 @@ Variable* rootVariable(const Expr& expr) {
 Storage storageOf(const Expr& expr) {
     const Expr& root = rootOf(expr);
     if (root.is(ExprKind::Variable)) return root.variable()->qualifiers.storage;
-    return dereferences(root) ? Storage::Buffer : Storage::None;
+    return dereferences(root) ? root.operand().type->record->qualifiers.storage : Storage::None;
 }
 
 FlagSet flagsAlong(const Expr& expr) {

@@ -63,6 +63,7 @@ enum class ExprKind : uint8_t {
     Convert,      ///< To another component type, or between a reference and an address.
     Construct,    ///< The operands already have the result's component type.
     NonUniform,
+    SubgroupUniform,
     Call,
     BuiltinCall,
     FunctionName,
@@ -127,7 +128,8 @@ struct Expr {
     Expr* argument(Role role) const;
 };
 
-/// Whether this selects from memory that a reference points to, rather than from its operand's own value.
+/// Whether this selects from memory that a reference or buffer type points to, rather than from its operand's own
+/// value.
 bool dereferences(const Expr& expr);
 /// What a chain of accesses starts at: a variable, a dereference, or any other expression.
 const Expr& rootOf(const Expr& expr);

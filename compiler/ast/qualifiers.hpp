@@ -77,4 +77,9 @@ struct Qualifiers {
     }
 };
 
+/// Whether a block with these qualifiers has a packing, and its members offsets.
+inline bool isLaidOut(const Qualifiers& qualifiers) {
+    return traitsOf(qualifiers.storage).has(StorageTrait::LaidOut) || qualifiers.has(Flag::PerTask);
+}
+
 }  // namespace shaderkiln

@@ -46,7 +46,7 @@ const Stmt& codeOf(const Shader::Item& item) {
 }
 
 bool isArrayedInterface(const Qualifiers& qualifiers, Stage stage) {
-    if (!qualifiers.isInterface() || qualifiers.has(Flag::Patch)) return false;
+    if (!qualifiers.isInterface() || qualifiers.flags.hasAny({Flag::Patch, Flag::PerTask})) return false;
     const bool isInput = qualifiers.storage == Storage::In;
     switch (stage) {
         case Stage::TessControl: return true;
@@ -68,6 +68,13 @@ uint32_t arrayedLength(const Shader& shader, const Variable& variable, const Res
         }
         case Stage::Mesh: {
             const bool isIndices = variable.isBuiltin() && !variable.isBlock();
+            if (isIndices && shader.usesVendorMeshes()) {
+                // Here each index is an element.
+                const ModeSetting& primitive = shader.mode(ModeGroup::OutputPrimitive);
+                return primitive
+                           ? static_cast<uint32_t>(primitive.info->vertices) * shader.mode(ModeGroup::Primitives).value
+                           : 0;
+            }
             return shader
                 .mode(isIndices || qualifiers.has(Flag::PerPrimitive) ? ModeGroup::Primitives : ModeGroup::Vertices)
                 .value;

@@ -105,7 +105,8 @@ struct Shader {
     bool mentionsPrecise = false;
     bool needsVulkanMemoryModel = false;  ///< For something that SPIR-V allows under that model only.
     bool hasReferences = false;
-    bool usesStreams = false;  ///< It names a vertex stream other than 0, or emits to one by its number.
+    bool passesThrough = false;  ///< A geometry shader that hands its primitive on as it is.
+    bool usesStreams = false;    ///< It names a vertex stream other than 0, or emits to one by its number.
     std::vector<Function::Call> callsOutsideFunctions;
     std::vector<Obstacle> obstacles;
     std::array<ModeSetting, modeGroupCount> modes;
@@ -116,6 +117,9 @@ struct Shader {
 
     Stage stage() const { return dialect.stage(); }
     const ModeSetting& mode(ModeGroup group) const { return modes[indexOf(group)]; }
+    /// NVIDIA's forms of the mesh and ray stages have their own execution models or capabilities.
+    bool usesVendorMeshes() const { return dialect.wasRequested(Extension::NV_mesh_shader); }
+    bool usesVendorRays() const { return dialect.wasRequested(Extension::NV_ray_tracing); }
     bool usesVulkanMemoryModel() const { return pragmas.vulkanMemoryModel || needsVulkanMemoryModel; }
     bool hasDerivatives() const { return stage() == Stage::Fragment || mode(ModeGroup::Derivatives); }
     /// Along an axis from 0 to 2.

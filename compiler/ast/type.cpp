@@ -99,6 +99,8 @@ void Record::summarize(Arena& arena) {
         if (inner.isRecord()) memberCount += inner.record->memberCount;
         hasPreciseMember = hasPreciseMember || member.qualifiers.has(Flag::Precise) ||
                            (inner.isRecord() && inner.record->hasPreciseMember);
+        hasLongVector = hasLongVector || containsLongVector(inner);
+        hasCoopVector = hasCoopVector || inner.isCoopVector() || (inner.isRecord() && inner.record->hasCoopVector);
         hasSpecializedArray = hasSpecializedArray || containsSpecializedArray(*member.type);
     }
 }
@@ -138,7 +140,18 @@ const Type* arrayType(Arena& arena, const Type* element, ArraySize size) {
     return arena.make(Type{.shape = {TypeKind::Array}, .element = element, .size = arena.make(size)});
 }
 
+const Type* longVectorType(Arena& arena, Shape shape, ArraySize size) {
+    SHADERKILN_CHECK(shape.isLongVector() && size.length != 0);
+    const std::span<Type> kin = arena.array<Type>(scalarCount);
+    ArraySize* length = arena.make(size);
+    for (size_t scalar = 0; scalar < scalarCount; ++scalar)
+        kin[scalar] = {
+            .shape = Shape::numeric(static_cast<Scalar>(scalar), shape.rows), .size = length, .kin = kin.data()};
+    return &kin[indexOf(shape.scalar)];
+}
+
 const Type* withScalar(const Type& type, Scalar scalar) {
+    if (type.kin) return &type.kin[indexOf(scalar)];
     return numericType(scalar, type.rows(), type.columns());
 }
 
@@ -169,6 +182,17 @@ ScalarSet scalarsIn(const Type& type) {
     const Type& inner = type.innermost();
     if (inner.isRecord()) return inner.record->scalarsWithin;
     return inner.isNumeric() ? ScalarSet{inner.scalar()} : ScalarSet();
+}
+
+bool containsLongVector(const Type& type) {
+    const Type& inner = type.innermost();
+    return inner.isRecord() ? inner.record->hasLongVector : inner.isLongVector();
+}
+
+bool containsCooperative(const Type& type) {
+    const Type& inner = type.innermost();
+    return kindsIn(inner).hasAny(cooperativeKinds) ||
+           (inner.isRecord() ? inner.record->hasCoopVector : inner.isCoopVector());
 }
 
 bool containsSpecializedArray(const Type& type) {
@@ -202,6 +226,8 @@ bool sameType(const Type& left, const Type& right, TypeMatch match) {
     switch (left.shape.kind) {
         case TypeKind::Array:
             return sameSize(*left.size, *right.size, match) && sameType(*left.element, *right.element, match);
+        case TypeKind::Numeric: return !left.isLongVector() || sameLength(left, right);
+        case TypeKind::BufferType:
         case TypeKind::Reference: return left.record->name == right.record->name;
         case TypeKind::Struct:
         case TypeKind::Block:
@@ -212,6 +238,7 @@ bool sameType(const Type& left, const Type& right, TypeMatch match) {
                    });
         case TypeKind::CoopMatrix:
         case TypeKind::TensorLayout:
+        case TypeKind::Tensor:
         case TypeKind::TensorView:
             return std::ranges::equal(left.parameters, right.parameters,
                                       [](const Expr* a, const Expr* b) { return sameConstant(*a, *b); });
@@ -220,7 +247,6 @@ bool sameType(const Type& left, const Type& right, TypeMatch match) {
             // The shape says all about these.
         case TypeKind::Error:
         case TypeKind::Void:
-        case TypeKind::Numeric:
         case TypeKind::CombinedSampler:
         case TypeKind::Texture:
         case TypeKind::Image:
@@ -230,6 +256,7 @@ bool sameType(const Type& left, const Type& right, TypeMatch match) {
         case TypeKind::AtomicCounter:
         case TypeKind::AccelerationStructure:
         case TypeKind::RayQuery:
+        case TypeKind::HitObjectNV:
         case TypeKind::HitObject:
         case TypeKind::String:
         case TypeKind::Function:
@@ -238,10 +265,20 @@ bool sameType(const Type& left, const Type& right, TypeMatch match) {
     return true;
 }
 
+bool sameLength(const Type& left, const Type& right) {
+    return sameSize(*left.size, *right.size, TypeMatch::WithinUnit);
+}
+
+bool sameDimensions(const Type& left, const Type& right) {
+    if (left.shape.rows != right.shape.rows || left.columns() != right.columns()) return false;
+    return !left.isLongVector() || sameLength(left, right);
+}
+
 std::string nameOf(const Shape& shape) {
     const std::string_view prefix = traitsOf(shape.scalar).prefix;
     switch (shape.kind) {
         case TypeKind::Numeric:
+            if (shape.isLongVector()) return shape.rows == Shape::longRows ? "vector" : "coopvecNV";
             if (shape.rows == 1) return std::string(nameOf(shape.scalar));
             if (shape.columns == 0) return formatText("{}vec{}", prefix, shape.rows);
             if (shape.columns == shape.rows) return formatText("{}mat{}", prefix, shape.rows);
@@ -257,6 +294,8 @@ std::string nameOf(const Shape& shape) {
         case TypeKind::AccelerationStructure: return "accelerationStructureEXT";
         case TypeKind::RayQuery: return "rayQueryEXT";
         case TypeKind::HitObject: return "hitObjectEXT";
+        case TypeKind::HitObjectNV: return "hitObjectNV";
+        case TypeKind::Tensor: return "tensorARM";
         case TypeKind::String: return "string";
         case TypeKind::CoopMatrix: return formatText("coopmat<{}, ...>", nameOf(shape.scalar));
         case TypeKind::TensorLayout: return "tensorLayoutNV<...>";
@@ -267,6 +306,7 @@ std::string nameOf(const Shape& shape) {
         case TypeKind::Array:
         case TypeKind::Struct:
         case TypeKind::Block:
+        case TypeKind::BufferType:
         case TypeKind::Reference:
         case TypeKind::Any: break;
     }
@@ -277,6 +317,9 @@ std::string nameOf(const Type& type) {
     const Type& inner = type.innermost();
     std::string name = inner.record ? std::string(inner.record->name.text()) : nameOf(inner.shape);
     if (name.empty()) name = "struct";
+    if (inner.isLongVector()) name += formatText("<{}, {}>", nameOf(inner.scalar()), inner.rows());
+    if (inner.is(TypeKind::Tensor))
+        name += formatText("<{}, {}>", nameOf(inner.scalar()), inner.parameters[0]->values()[0].bits());
     for (const Type* array = &type; array->isArray(); array = array->element) {
         name += array->isUnsizedArray() ? "[]" : formatText("[{}]", array->length());
     }

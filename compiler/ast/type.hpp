@@ -36,10 +36,12 @@ struct Member {
 struct Record {
     Name name;
     SourceLoc loc;
-    std::span<Member> members;  ///< Empty while a buffer reference is only announced.
-    Qualifiers qualifiers;      ///< Of a block.
+    std::span<Member> members;         ///< Empty while a buffer reference is only announced.
+    Qualifiers qualifiers;             ///< Of a block.
+    const Expr* heapOffset = nullptr;  ///< Of a block in a descriptor heap: in bytes, and evaluated at each access.
     bool isBuiltin = false;
     bool isLocal = false;  ///< Declared within a function.
+    bool hasHlslOffsets = false;
 
     // Summaries, so that no question about a type walks a tree that sharing may have made exponential.
     EnumSet<TypeKind> kindsWithin;
@@ -49,6 +51,8 @@ struct Record {
     int depth = 0;
     bool hasSpecializedArray = false;
     bool hasPreciseMember = false;
+    bool hasLongVector = false;
+    bool hasCoopVector = false;
     /// Of a record with many members: their positions, in the order of their names' ids.
     std::span<uint32_t> byName;
 
@@ -58,20 +62,24 @@ struct Record {
 };
 
 inline constexpr EnumSet<TypeKind> opaqueKinds = {
-    TypeKind::CombinedSampler, TypeKind::Texture,    TypeKind::Image,
-    TypeKind::SubpassInput,    TypeKind::Attachment, TypeKind::Sampler,
-    TypeKind::AtomicCounter,   TypeKind::RayQuery,   TypeKind::AccelerationStructure,
-    TypeKind::HitObject};
+    TypeKind::CombinedSampler, TypeKind::Texture,     TypeKind::Image,
+    TypeKind::SubpassInput,    TypeKind::Attachment,  TypeKind::Sampler,
+    TypeKind::AtomicCounter,   TypeKind::RayQuery,    TypeKind::AccelerationStructure,
+    TypeKind::HitObject,       TypeKind::HitObjectNV, TypeKind::Tensor,
+    TypeKind::BufferType};
 
-/// Invariants: an array, and nothing else, has `element`; a structure, block or reference, and nothing else, has
-/// `record`. Types are never changed, apart from an array that gets its size.
+/// Invariants: an array, and nothing else, has `element`; a structure, block, reference or buffer type, and nothing
+/// else, has `record`. Types are never changed, apart from an array that gets its size.
 struct Type {
     Shape shape;
     const Type* element = nullptr;  ///< Of an array.
-    ArraySize* size = nullptr;      ///< Of an array.
+    ArraySize* size = nullptr;      ///< Of an array or a long vector.
+    const Type* kin = nullptr;      ///< Of a long vector: those of its length, by `Scalar`.
     Record* record = nullptr;       ///< Of a structure or a block; for a reference, the block that it points to.
     /// What stands in angle brackets, each a constant or specialization constant. Of a cooperative matrix: its scope,
-    /// rows, columns and use. Of a tensor layout or view: the number of dimensions first.
+    /// rows, columns and, unless it is of NVIDIA's form, use. Of a tensor, or its layout or view: the number of
+    /// dimensions
+    /// first.
     std::span<const Expr* const> parameters;
     const Intrinsic* intrinsic = nullptr;  ///< Of a `spirv_type`.
 
@@ -81,6 +89,12 @@ struct Type {
     bool isNumeric() const { return is(TypeKind::Numeric); }
     bool isScalar() const { return isNumeric() && shape.rows == 1; }
     bool isVector() const { return isNumeric() && shape.rows > 1 && shape.columns == 0; }
+    /// These are vectors too. A cooperative vector is a long one, whatever its length.
+    bool isLongVector() const { return shape.isLongVector(); }
+    bool isCoopVector() const { return shape.rows == Shape::cooperativeRows; }
+    bool isVendorMatrix() const { return is(TypeKind::CoopMatrix) && parameters.size() == 3; }
+    /// A value that leads to a block elsewhere.
+    bool pointsToBlock() const { return is(TypeKind::Reference) || is(TypeKind::BufferType); }
     bool isMatrix() const { return isNumeric() && shape.columns > 0; }
     bool isScalarOrVector() const { return isNumeric() && shape.columns == 0; }
     bool isScalar(Scalar scalar) const { return isScalar() && shape.scalar == scalar; }
@@ -91,7 +105,7 @@ struct Type {
     bool isOpaque() const { return opaqueKinds.has(shape.kind); }
 
     Scalar scalar() const { return shape.scalar; }
-    uint32_t rows() const { return shape.rows; }
+    uint32_t rows() const { return isLongVector() ? size->length : shape.rows; }
     uint32_t columns() const { return shape.columns; }
     uint32_t length() const {
         SHADERKILN_CHECK(isArray());
@@ -107,7 +121,9 @@ struct Type {
 };
 
 /// The opaque values that belong to one invocation, and that the application does not supply.
-inline constexpr EnumSet<TypeKind> traversalKinds = {TypeKind::RayQuery, TypeKind::HitObject};
+inline constexpr EnumSet<TypeKind> traversalKinds = {TypeKind::RayQuery, TypeKind::HitObject, TypeKind::HitObjectNV};
+/// The opaque values that stand for memory which the shader can write.
+inline constexpr EnumSet<TypeKind> storageKinds = {TypeKind::Image, TypeKind::Tensor, TypeKind::BufferType};
 
 /// Values that the device holds in a form of its own, so that they cannot be in memory that others see.
 inline constexpr EnumSet<TypeKind> cooperativeKinds = {TypeKind::CoopMatrix, TypeKind::TensorLayout,
@@ -117,6 +133,8 @@ const Type* errorType();
 const Type* voidType();
 const Type* numericType(Scalar scalar, uint32_t rows = 1, uint32_t columns = 0);
 const Type* typeWithShape(Arena& arena, Shape shape);
+/// `shape` says which kind, and with what components.
+const Type* longVectorType(Arena& arena, Shape shape, ArraySize size);
 const Type* arrayType(Arena& arena, const Type* element, ArraySize size);
 /// The same size of scalar, vector or matrix with other components.
 const Type* withScalar(const Type& type, Scalar scalar);
@@ -136,6 +154,9 @@ ScalarSet scalarsIn(const Type& type);
 inline bool containsOpaque(const Type& type) {
     return kindsIn(type).hasAny(opaqueKinds);
 }
+bool containsLongVector(const Type& type);
+/// Whether it has one of the `cooperativeKinds`, or a cooperative vector.
+bool containsCooperative(const Type& type);
 bool containsSpecializedArray(const Type& type);
 bool containsUnsizedArray(const Type& type);
 
@@ -150,6 +171,11 @@ enum class TypeMatch : uint8_t {
     AcrossUnits,  ///< Structures are equal if their names and members are, and an unsized array fits any size.
 };
 bool sameType(const Type& left, const Type& right, TypeMatch match = TypeMatch::WithinUnit);
+
+/// Of two scalars, vectors or matrices: whether they differ in their components at most.
+bool sameDimensions(const Type& left, const Type& right);
+/// Of two long vectors, cooperative or not.
+bool sameLength(const Type& left, const Type& right);
 
 std::string nameOf(const Shape& shape);
 /// In GLSL's spelling.

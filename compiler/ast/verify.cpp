@@ -6,7 +6,7 @@ namespace {
 void verifyType(const Type& type) {
     SHADERKILN_CHECK(!type.isError());
     SHADERKILN_CHECK(type.isArray() == (type.element != nullptr));
-    SHADERKILN_CHECK((type.isRecord() || type.is(TypeKind::Reference)) == (type.record != nullptr));
+    SHADERKILN_CHECK((type.isRecord() || type.pointsToBlock()) == (type.record != nullptr));
     SHADERKILN_CHECK(!type.isNumeric() || type.scalar() != Scalar::None);
     SHADERKILN_CHECK(!type.isRecord() || type.record->memberCount >= type.members().size());
     if (type.isArray()) verifyType(*type.element);
@@ -26,6 +26,7 @@ std::optional<size_t> operandCountOf(ExprKind kind) {
         case ExprKind::Length:
         case ExprKind::Unary:
         case ExprKind::Convert:
+        case ExprKind::SubgroupUniform:
         case ExprKind::NonUniform: return 1;
         case ExprKind::Index:
         case ExprKind::Binary:

@@ -16,6 +16,7 @@ inline constexpr size_t macroParameters = 1024;
 inline constexpr int nesting = 256;                            ///< Of expressions, statements, types and macro calls.
 inline constexpr size_t members = 65535;                       ///< Of a structure or block, with the nested ones.
 inline constexpr size_t constantComponents = size_t{1} << 24;  ///< That one unit may build or compare.
+inline constexpr int64_t vectorLength = 16384;
 inline constexpr size_t errors = 500;
 
 }  // namespace shaderkiln::input_limits

@@ -24,6 +24,7 @@ enum class Breach : uint8_t {
     /// glslang makes a valid module all the same, and shaders are written against glslang. The code that reports a
     /// lapse goes on to give the construct glslang's meaning.
     Lapse,
+    Relaxable,  ///< An error that `relaxErrors` makes a warning. The code that reports it goes on as for a lapse.
 };
 
 constexpr Breach lapseIf(bool glslangAccepts) {
@@ -99,6 +100,7 @@ public:
         throw Abandoned();
     }
 
+    void relaxErrors() { relaxesErrors_ = true; }
     void setActivity(std::string activity) { activity_ = std::move(activity); }
 
     std::span<const Diagnostic> all() const { return reported_; }
@@ -115,6 +117,7 @@ private:
     Diagnostic discarded_;
     std::string activity_;
     size_t errorCount_ = 0;
+    bool relaxesErrors_ = false;
 };
 
 /// Counts one level of recursion, and abandons the compile where the stack would be at risk.

@@ -53,12 +53,6 @@ std::string includeChain(SourceLoc loc, const SourceMap& sources) {
     return chain;
 }
 
-std::string glslangPlace(SourceLoc loc, const SourceMap& sources) {
-    const Position position = sources.position(loc);
-    if (position.sourceString != 0) return formatText("{}:{}", position.sourceString, position.line);
-    return formatText("{}:{}", position.file, position.line);
-}
-
 }  // namespace
 
 std::string renderDiagnostic(const Diagnostic& diagnostic, const SourceMap& sources) {
@@ -71,21 +65,6 @@ std::string renderDiagnostic(const Diagnostic& diagnostic, const SourceMap& sour
     std::string text = includeChain(diagnostic.loc, sources) + renderAt(diagnostic.loc, kind, message, sources);
     for (const Diagnostic::Note& note : diagnostic.notes) text += renderAt(note.loc, "note", note.message, sources);
     return text;
-}
-
-std::string renderGlslangDiagnostic(const Diagnostic& diagnostic, const SourceMap& sources) {
-    std::string text = diagnostic.severity == Severity::Error ? "ERROR: " : "WARNING: ";
-    // What a whole stage lacks has no line of its own; the location only names the file.
-    const bool aboutStage = diagnostic.id == Diag::MissingLayout || diagnostic.id == Diag::EntryPoint;
-    if (diagnostic.loc && !(aboutStage && !diagnostic.activity.empty())) {
-        text += glslangPlace(diagnostic.loc, sources) + ": ";
-    }
-    if (!diagnostic.activity.empty()) text += diagnostic.activity + ": ";
-    text += diagnostic.message;
-    for (const Diagnostic::Note& note : diagnostic.notes) {
-        text += note.loc ? formatText("; {} ({})", note.message, glslangPlace(note.loc, sources)) : "; " + note.message;
-    }
-    return text + '\n';
 }
 
 }  // namespace shaderkiln

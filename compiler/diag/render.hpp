@@ -11,7 +11,4 @@ std::string renderDiagnostic(const Diagnostic& diagnostic, const SourceMap& sour
 /// The same for a check outside the compiler, whose name is no `Diag`.
 std::string renderDiagnostic(const Diagnostic& diagnostic, const SourceMap& sources, std::string_view name);
 
-/// `ERROR: file:line: text` on one line, as editors expect from glslang.
-std::string renderGlslangDiagnostic(const Diagnostic& diagnostic, const SourceMap& sources);
-
 }  // namespace shaderkiln

@@ -129,6 +129,7 @@ std::string labelOf(const Expr& expr) {
         case ExprKind::Null: return "Construct " + constructedName(*expr.type);
         case ExprKind::Index: return expr.operand(1).isConstant() ? "direct index" : "indirect index";
         case ExprKind::Length: return "array length";
+        case ExprKind::SubgroupUniform:
         case ExprKind::NonUniform: return "copy object";
         case ExprKind::Call: return "Function Call: " + mangledName(*expr.function());
         case ExprKind::BuiltinCall: return std::string(expr.overload().lowering->dumpLabel.view());

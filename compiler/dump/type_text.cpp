@@ -75,6 +75,7 @@ std::string arraysText(const Type& type) {
 std::string basicText(const Type& type) {
     switch (type.shape.kind) {
         case TypeKind::Numeric:
+            if (type.isLongVector()) return nameOf(type);
             if (type.isMatrix())
                 return formatText("{}X{} matrix of {}", type.columns(), type.rows(), nameOf(type.scalar()));
             return type.isVector() ? formatText("{}-component vector of {}", type.rows(), nameOf(type.scalar()))
@@ -208,7 +209,9 @@ std::string TypeText::describeMembers(const Record& record, const Shown& outer) 
     std::string text;
     for (uint32_t index = 0; index < record.members.size(); ++index) {
         const Member& member = record.members[index];
-        appendItem(text, formatText("{} {}", describe(*member.type, shownFor(record, index, outer)), member.name));
+        Shown shown = shownFor(record, index, outer);
+        if (record.qualifiers.has(Flag::Precise)) shown.qualifiers.flags.remove(Flag::Precise);
+        appendItem(text, formatText("{} {}", describe(*member.type, shown), member.name));
     }
     return "{" + text + "}";
 }

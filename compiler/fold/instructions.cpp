@@ -272,15 +272,15 @@ void repack(Opcode function, const Numbers& given, Scalar wanted, std::span<Valu
     };
     const Encoding from = encodingOf(given.shape.scalar);
     const Encoding to = encodingOf(wanted);
-    std::vector<uint8_t> bytes;
+    std::vector<bool> stream;
     for (const Value value : given.values) {
-        for (uint32_t bit = 0; bit < from.width(); bit += 8)
-            bytes.push_back(static_cast<uint8_t>(from.encode(value) >> bit));
+        const uint64_t bits = from.encode(value);
+        for (uint32_t bit = 0; bit < from.width(); ++bit) stream.push_back((bits >> bit & 1U) != 0);
     }
-    auto next = bytes.begin();
+    auto next = stream.cbegin();
     for (Value& value : result) {
         uint64_t bits = 0;
-        for (uint32_t bit = 0; bit < to.width(); bit += 8) bits |= uint64_t{*next++} << bit;
+        for (uint32_t bit = 0; bit < to.width(); ++bit) bits |= uint64_t{*next++ ? 1U : 0U} << bit;
         value = to.decode(bits);
     }
 }

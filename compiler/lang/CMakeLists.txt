@@ -26,12 +26,21 @@ set(definitions
   extensions/syntax
   extensions/buffers
   extensions/sized_types
+  extensions/microscaling
   extensions/subgroups
   extensions/sampling
   extensions/rasterization
   extensions/mesh
   extensions/ray_tracing
-  extensions/cooperative_matrix)
+  extensions/cooperative_matrix
+  extensions/vectors
+  extensions/amd
+  extensions/arm
+  extensions/intel
+  extensions/nvidia
+  extensions/nvidia_mesh
+  extensions/nvidia_rays
+  extensions/qualcomm)
 list(TRANSFORM definitions REPLACE ".+" "${CMAKE_CURRENT_SOURCE_DIR}/definitions/\\0.def")
 list(PREPEND definitions "${CMAKE_CURRENT_SOURCE_DIR}/definitions/spirv_additions.json")
 

@@ -26,6 +26,9 @@ public:
     Stage stage() const { return stage_; }
     void setStage(Stage stage) { stage_ = stage; }
     const Target& target() const { return target_; }
+    /// Turns on GL_EXT_vulkan_glsl_relaxed, which no directive can.
+    void relaxRules() { isRelaxed_ = target_.isVulkan(); }
+    bool hasRelaxedRules() const { return isRelaxed_; }
     bool isEs() const { return version_.isEs(); }
     /// Whether this is at least that version of its own family. 0 stands for no version at all.
     bool atLeast(int desktop, int es) const {
@@ -69,6 +72,7 @@ private:
     LanguageVersion version_;
     Stage stage_ = Stage::Vertex;
     Target target_;
+    bool isRelaxed_ = false;
     std::bitset<extensionCount> enabled_;
     std::bitset<extensionCount> warned_;
     std::bitset<extensionCount> requested_;

@@ -15,6 +15,7 @@ namespace shaderkiln {
 enum class Scalar : uint8_t {
     None, Bool,
     Int8, Uint8, Int16, Uint16, Int, Uint, Int64, Uint64,
+    FloatE2M1, FloatE3M2, FloatE2M3, FloatUE8M0, FloatMXInt8,
     FloatE5M2, FloatE4M3, BFloat16, Float16, Float, Double,
 };
 // clang-format on
@@ -28,6 +29,7 @@ enum class ScalarFamily : uint8_t {
     Unsigned,
     Floating,
     Compact,  ///< A floating-point format of machine learning, which GLSL can store and convert, but not compute with.
+    Microscaled,  ///< Likewise, but only a constant can be converted to it.
 };
 
 struct ScalarTraits {
@@ -50,8 +52,18 @@ inline constexpr auto scalarTraits = std::to_array<ScalarTraits>({
     {Scalar::Uint, "uint", "u", ScalarFamily::Unsigned, 32},
     {Scalar::Int64, "int64_t", "i64", ScalarFamily::Signed, 64},
     {Scalar::Uint64, "uint64_t", "u64", ScalarFamily::Unsigned, 64},
+    {Scalar::FloatE2M1, "floate2m1_t", "fe2m1", ScalarFamily::Microscaled, 4, {2, 1, SmallFloat::Kind::AllFinite}},
+    {Scalar::FloatE3M2, "floate3m2_t", "fe3m2", ScalarFamily::Microscaled, 6, {3, 2, SmallFloat::Kind::AllFinite}},
+    {Scalar::FloatE2M3, "floate2m3_t", "fe2m3", ScalarFamily::Microscaled, 6, {2, 3, SmallFloat::Kind::AllFinite}},
+    {Scalar::FloatUE8M0, "floatue8m0_t", "fue8m0", ScalarFamily::Microscaled, 8, {8, 0, SmallFloat::Kind::PowerOfTwo}},
+    {Scalar::FloatMXInt8,
+     "floatmxint8_t",
+     "fmxint8",
+     ScalarFamily::Microscaled,
+     8,
+     {0, 6, SmallFloat::Kind::FixedPoint}},
     {Scalar::FloatE5M2, "floate5m2_t", "fe5m2", ScalarFamily::Compact, 8, {5, 2}},
-    {Scalar::FloatE4M3, "floate4m3_t", "fe4m3", ScalarFamily::Compact, 8, {4, 3, false}},
+    {Scalar::FloatE4M3, "floate4m3_t", "fe4m3", ScalarFamily::Compact, 8, {4, 3, SmallFloat::Kind::WithNan}},
     {Scalar::BFloat16, "bfloat16_t", "bf16", ScalarFamily::Compact, 16, {8, 7}},
     {Scalar::Float16, "float16_t", "f16", ScalarFamily::Floating, 16, halfFloat},
     {Scalar::Float, "float", "", ScalarFamily::Floating, 32},
@@ -82,8 +94,11 @@ constexpr ScalarSet scalarsOfWidth(uint32_t bits) {
 }
 
 inline constexpr ScalarSet integerScalars = scalarsOf(ScalarFamily::Signed) | scalarsOf(ScalarFamily::Unsigned);
-inline constexpr ScalarSet scalarsWithoutArithmetic = scalarsOf(ScalarFamily::Compact);
+inline constexpr ScalarSet microscaledScalars = scalarsOf(ScalarFamily::Microscaled);
+inline constexpr ScalarSet scalarsWithoutArithmetic = scalarsOf(ScalarFamily::Compact) | microscaledScalars;
 inline constexpr ScalarSet floatingScalars = scalarsOf(ScalarFamily::Floating) | scalarsWithoutArithmetic;
+/// These have no address, so they lie in no memory that others can see.
+inline constexpr ScalarSet subByteScalars = scalarsOfWidth(4) | scalarsOfWidth(6);
 inline constexpr ScalarSet eightBitScalars = scalarsOfWidth(8);
 inline constexpr ScalarSet sixteenBitScalars = scalarsOfWidth(16);
 

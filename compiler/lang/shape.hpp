@@ -21,7 +21,10 @@ enum class TypeKind : uint8_t {
     AccelerationStructure,
     RayQuery,
     HitObject,
-    // The rest.
+    HitObjectNV,
+    Tensor,
+    BufferType,  ///< The descriptor of a block, in a structured heap.
+                 // The rest.
     String,
     Array,
     Struct,
@@ -39,6 +42,10 @@ enum class Dim : uint8_t { None, D1, D2, D3, Cube, Rect, Buffer, External, Yuv }
 
 /// All there is to know about a type that has no parts, and the kind of any other.
 struct Shape {
+    /// As `rows`: a vector whose length is in its type. Lengths from 2 to 4 have ordinary shapes, unless cooperative.
+    static constexpr uint8_t longRows = 254;
+    static constexpr uint8_t cooperativeRows = 255;
+
     TypeKind kind = TypeKind::Error;
     Scalar scalar = Scalar::None;  ///< Of the components, or of the texels.
     uint8_t rows = 0;              ///< 1 for a scalar, else the size of a vector or of a matrix's column.
@@ -51,6 +58,8 @@ struct Shape {
     static constexpr Shape numeric(Scalar scalar, int rows = 1, int columns = 0) {
         return {TypeKind::Numeric, scalar, static_cast<uint8_t>(rows), static_cast<uint8_t>(columns)};
     }
+
+    constexpr bool isLongVector() const { return rows >= longRows; }
 
     /// The number of coordinates within one layer of an image.
     constexpr int dimensions() const {

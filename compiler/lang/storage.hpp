@@ -13,8 +13,8 @@ namespace shaderkiln {
 enum class Storage : uint8_t {
     None,  ///< A local variable, a plain global, or a temporary.
     Const, In, Out, InOut, Attribute, Varying, Uniform, Buffer, Shared,
-    RayPayload, RayPayloadIn, HitAttribute, CallableData, CallableDataIn, HitObjectAttribute,
-    TaskPayload, TileImage, SpirvStorageClass,
+    RayPayload, RayPayloadIn, HitAttribute, CallableData, CallableDataIn, HitObjectAttribute, HitObjectAttributeNV,
+    TaskPayload, TileImage, ResourceHeap, SamplerHeap, SpirvStorageClass,
 };
 // clang-format on
 
@@ -23,6 +23,7 @@ enum class StorageTrait : uint8_t {
     LaidOut,           ///< Its blocks have a packing, and their members offsets.
     OnePerStage,       ///< A stage may declare only one variable with it.
     Atomic,            ///< The atomic functions work on it.
+    Heap,              ///< Its blocks are views of a descriptor heap.
     LocationIsHandle,  ///< Its location only names it for built-in functions, and is not in the module.
 };
 
@@ -72,9 +73,13 @@ inline constexpr auto storageTraits = [] {
          {Callable}, all, {}, Storage::CallableData},
         {Storage::HitObjectAttribute, Class::HitObjectAttributeEXT, {TakesBlocks, LocationIsHandle},
          tracing, all, {}, Storage::HitObjectAttribute},
+        {Storage::HitObjectAttributeNV, Class::HitObjectAttributeNV, {TakesBlocks, LocationIsHandle},
+         tracing, all, {}, Storage::HitObjectAttributeNV},
         {Storage::TaskPayload, Class::TaskPayloadWorkgroupEXT, {OnePerStage, Atomic},
          all, {Task}, "written by task shaders only"},
         {Storage::TileImage, Class::TileImageEXT, {}, all, all, {}, Storage::TileImage},
+        {Storage::ResourceHeap, Class::UniformConstant, {TakesBlocks, LaidOut, Heap}, all, {}, "in a heap"},
+        {Storage::SamplerHeap, Class::UniformConstant, {TakesBlocks, LaidOut, Heap}, all, {}, "in a heap"},
         {Storage::SpirvStorageClass},
     });
     // clang-format on

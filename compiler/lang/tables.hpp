@@ -23,6 +23,7 @@ struct Versions {
     uint16_t coreUntil = 0;  ///< The first desktop version that has it in the compatibility profile only.
     uint16_t esUntil = 0;
     EnumSet<Api, uint8_t> apis;
+    bool underRelaxedRules = false;  ///< In Vulkan too, with GL_EXT_vulkan_glsl_relaxed.
 };
 
 struct ExtensionInfo {
@@ -30,6 +31,7 @@ struct ExtensionInfo {
     Versions versions;
     uint8_t minimumSpirv = 0;
     Run<Extension> implies;
+    Text preferredSpirv;  ///< The extension of SPIR-V to declare for it, where several would do.
 };
 
 /// A part of the language: core in some versions, and brought to others by any one of some extensions.
@@ -46,11 +48,17 @@ struct Gate {
     StageSet stages;
 };
 
+/// What a module declares for something, where SPIR-V's grammar does not say or offers a choice.
+struct Needs {
+    Run<spv::Capability> capabilities;
+    Run<Text> extensions;
+};
+
 /// What it takes to use a type of component.
 struct ScalarInfo {
-    Run<Feature> arithmetic;            ///< Without this feature, if there is one, it is only stored and converted.
-    Run<spv::Capability> capabilities;  ///< To compute with it. From 32 bits on, to have it at all.
-    Run<spv::Capability> inMatrices;    ///< As the component of a cooperative matrix.
+    Run<Feature> arithmetic;          ///< Without this feature, if there is one, it is only stored and converted.
+    Needs needs;                      ///< To compute with it. From 32 bits on, to have it at all.
+    Run<spv::Capability> inMatrices;  ///< As the component of a cooperative matrix.
     bool hasEncoding = false;
     spv::FPEncoding encoding{};
 };
@@ -62,6 +70,7 @@ struct Parameter {
     Precision precision = Precision::None;
     uint8_t arrayLength = 0;
     bool constant = false;
+    bool anyLength = false;  ///< A long vector may stand for it, if one of the same length stands for all such.
 };
 
 struct OperandTemplate {
@@ -71,14 +80,17 @@ struct OperandTemplate {
     uint32_t value = 0;
 };
 
+enum class InstructionSet : uint8_t { Core, Standard, Vendor };
+
 /// What the overloads from one line of a definition file share.
 struct Lowering {
     Text name;
     Text dumpLabel;
     Hook hook = Hook::None;
-    bool extended = false;  ///< The opcode is one of GLSL.std.450.
+    InstructionSet set = InstructionSet::Core;
+    Text vendorSet;  ///< Its name, which is also that of its extension.
     Run<OperandTemplate> operands;
-    Run<spv::Capability> capabilities;
+    Needs needs;
 };
 
 struct Overload {
@@ -89,8 +101,10 @@ struct Overload {
     Run<Parameter> parameters;
     Precision precision = Precision::None;  ///< Of the result, where it does not follow from the arguments.
 
-    bool is(spv::Op op) const { return !lowering->extended && opcode == indexOf(op); }
-    bool is(spv::Std450 op) const { return lowering->extended && opcode == indexOf(op); }
+    bool anyLength = false;  ///< The result is as long as the arguments for such parameters.
+
+    bool is(spv::Op op) const { return opcode == indexOf(op) && lowering->set == InstructionSet::Core; }
+    bool is(spv::Std450 op) const { return opcode == indexOf(op) && lowering->set == InstructionSet::Standard; }
 };
 
 /// A number that is fixed, or that a resource limit gives.
@@ -107,7 +121,7 @@ struct VariableInfo {
 
     Text name;
     Row<Gate> gate;
-    Storage storage = Storage::None;
+    Storage storage = Storage::None;  ///< A member that has one is only in the blocks of that storage.
     Precision precision = Precision::None;
     bool precisionOnDesktop = false;  ///< Most built-ins have a precision in GLSL ES only.
     FlagSet flags;
@@ -118,7 +132,7 @@ struct VariableInfo {
     Run<Number> values;
     bool hasBuiltIn = false;
     spv::BuiltIn builtIn{};
-    Run<spv::Capability> capabilities;  ///< Replace those that the SPIR-V grammar lists.
+    Needs needs;  ///< Its capabilities replace those that the SPIR-V grammar lists.
     Text dumpLabel;
     Text dumpStorage;
 };
@@ -126,6 +140,8 @@ struct VariableInfo {
 struct RecordInfo {
     Text name;
     Run<VariableInfo> members;
+    Row<Gate> gate;
+    bool isBlock = false;
 };
 
 /// A layout qualifier that is about the whole shader. At most one of a group applies.
@@ -140,7 +156,7 @@ struct ModeInfo {
     int32_t vertices = 0;  ///< Of a primitive.
     bool hasExecutionMode = false;
     spv::ExecutionMode executionMode{};
-    Run<spv::Capability> capabilities;
+    Needs needs;
     Text dumpLabel;
 };
 

@@ -92,12 +92,12 @@ void CallGraph::explore(std::span<const Function::Call> calls, bool needsBodies)
 void resolveCalls(Workspace& workspace, Shader& shader) {
     CallGraph graph(workspace.diagnostics, shader);
     shader.entryPoint = graph.entryPoint();
-    if (!shader.entryPoint) {
+    if (!shader.entryPoint && !workspace.options.exportFunctions) {
         workspace.diagnostics.error(shader.start, Diag::EntryPoint, "there is no function 'main'");
         return;
     }
     graph.explore(shader.callsOutsideFunctions, true);
-    graph.explore(std::array{Function::Call{shader.entryPoint, shader.entryPoint->loc}}, true);
+    if (shader.entryPoint) graph.explore(std::array{Function::Call{shader.entryPoint, shader.entryPoint->loc}}, true);
 
     const bool keepsAll = workspace.options.keepUncalledFunctions;
     for (const Obstacle& obstacle : shader.obstacles) {

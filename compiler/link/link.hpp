@@ -32,6 +32,14 @@ void matchStages(Workspace& workspace, std::span<Shader* const> stages);
 /// The output of `producer` that has an input's name, or null.
 const Variable* findProducer(const Shader& producer, const Variable& input);
 
+// loose_uniforms.cpp
+/// GL_EXT_vulkan_glsl_relaxed: puts uniforms and atomic counters into blocks, which are alike in all of `stages`.
+void gatherLooseUniforms(Workspace& workspace, std::span<Shader* const> stages);
+
+// opaque_members.cpp
+/// Makes each sampler or image within a structure a uniform or parameter of its own, as Vulkan needs.
+void extractOpaqueMembers(Workspace& workspace, Shader& shader);
+
 // mapping.cpp
 /// Assigns the locations and bindings that the options ask for, consistently across `stages`.
 void mapInterfaces(const CompileOptions& options, std::span<Shader* const> stages);

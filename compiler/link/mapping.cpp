@@ -20,6 +20,7 @@ void mapLocations(Shader& shader, const Shader* previous, Storage storage) {
     for (Variable* variable : shader.globals) {
         if (variable->qualifiers.storage != storage || variable->isBuiltin() || variable->qualifiers.intrinsics)
             continue;
+        if (variable->qualifiers.has(Flag::PerTask)) continue;
         const Variable* producer =
             previous && !hasLocation(*variable, stage) ? findProducer(*previous, *variable) : nullptr;
         if (const auto location = producer ? varyingsOf(*producer, previous->stage())[0].location : std::nullopt) {

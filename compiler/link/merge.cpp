@@ -191,6 +191,7 @@ Shader mergeUnits(Workspace& workspace, std::span<const Shader* const> units) {
         mergeVariables(diagnostics, merged.globals, unit->globals);
         append(merged.items, unit->items);
         append(merged.callsOutsideFunctions, unit->callsOutsideFunctions);
+        merged.passesThrough = merged.passesThrough || unit->passesThrough;
         append(merged.obstacles, unit->obstacles);
         append(merged.executionModes, unit->executionModes);
         append(merged.unsizedArrays, unit->unsizedArrays);

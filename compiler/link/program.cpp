@@ -5,7 +5,7 @@ namespace shaderkiln {
 namespace {
 
 bool isOwn(const Variable& variable, Storage storage) {
-    return variable.qualifiers.storage == storage && !variable.isBuiltin();
+    return variable.qualifiers.storage == storage && !variable.isBuiltin() && !variable.qualifiers.has(Flag::PerTask);
 }
 
 bool startsWith(const Varying& varying, uint32_t location, uint32_t component) {
@@ -29,6 +29,7 @@ public:
     StagePair(Workspace& workspace, const Shader& producer, const Shader& consumer)
         : diagnostics_(workspace.diagnostics),
           target_(workspace.options.target),
+          requiresOutputs_(workspace.options.requireMatchingOutputs),
           producer_(producer),
           consumer_(consumer) {}
 
@@ -42,6 +43,7 @@ private:
 
     Diagnostics& diagnostics_;
     const Target& target_;
+    bool requiresOutputs_;
     const Shader& producer_;
     const Shader& consumer_;
 };
@@ -87,7 +89,7 @@ void StagePair::matchByLocation(const Variable& input, const Varying& varying) {
     const Variable* namesake = findProducer(producer_, input);
     if (namesake && !varyingsOf(*namesake, producer_.stage())[0].location) {
         matchByName(input);
-    } else if (input.used) {
+    } else if (input.used && requiresOutputs_) {
         Diagnostic& diagnostic = diagnostics_.error(varying.loc, Diag::StageMismatch,
                                                     "input '{}' is at location {}, which the {} stage does not write",
                                                     varying.name, location, describe(producer_.stage()));
@@ -98,7 +100,7 @@ void StagePair::matchByLocation(const Variable& input, const Varying& varying) {
 void StagePair::matchByName(const Variable& input) {
     const Variable* output = findProducer(producer_, input);
     if (!output) {
-        if (!input.used) return;
+        if (!input.used || !requiresOutputs_) return;
         diagnostics_.error(input.loc, Diag::StageMismatch, "the {} stage has no output '{}'",
                            describe(producer_.stage()), input.interfaceName());
         return;
@@ -178,7 +180,9 @@ void matchStages(Workspace& workspace, std::span<Shader* const> stages) {
         if (shader.dialect.isEs() != previous.dialect.isEs() && !workspace.options.target.isSpirv()) {
             workspace.diagnostics.error(shader.start, Diag::StageMismatch, "a program cannot mix GLSL and GLSL ES");
         }
-        if (graphicsStages.has(shader.stage())) StagePair(workspace, previous, shader).match();
+        // What a geometry shader passes through comes from the stage before it.
+        const Shader& producer = previous.passesThrough && index > 1 ? *stages[index - 2] : previous;
+        if (graphicsStages.has(shader.stage())) StagePair(workspace, producer, shader).match();
         if (workspace.options.target.isVulkan()) continue;
         for (const Shader* earlier : stages.first(index)) matchUniforms(workspace.diagnostics, *earlier, shader);
     }

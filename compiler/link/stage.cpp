@@ -22,10 +22,23 @@ constexpr auto requiredModes = std::to_array<RequiredMode>({
     {Stage::Mesh, ModeGroup::Primitives, "an output layout(max_primitives=...)"},
 });
 
-void setDefaultMode(Workspace& workspace, Shader& shader, std::string_view name, uint32_t value = 0) {
-    const auto& info = wordsOf(workspace.names.intern(name))[0].row<lang::ModeInfo>();
-    ModeSetting& mode = shader.modes[indexOf(info.group)];
-    if (!mode) mode = {&info, value};
+void setDefaultMode(Workspace& workspace, Shader& shader, ModeGroup group, std::string_view name, uint32_t value = 0) {
+    for (const lang::Word& word : wordsOf(workspace.names.intern(name))) {
+        if (shader.mode(group) || word.kind != lang::WordKind::Mode || !word.gate->stages.has(shader.stage())) continue;
+        if (const auto& info = word.row<lang::ModeInfo>(); info.group == group)
+            shader.modes[indexOf(group)] = {&info, value};
+    }
+}
+
+// GL_NV_geometry_shader_passthrough: the output is the input primitive.
+void passPrimitiveThrough(Workspace& workspace, Shader& shader) {
+    const ModeSetting& input = shader.mode(ModeGroup::InputPrimitive);
+    if (!input) return;
+    const std::string_view primitive = input.info->name.view();
+    const uint32_t vertices = primitive.starts_with("triangles") ? 3 : primitive.starts_with("lines") ? 2 : 1;
+    setDefaultMode(workspace, shader, ModeGroup::OutputPrimitive,
+                   std::array{"points", "line_strip", "triangle_strip"}[vertices - 1]);
+    setDefaultMode(workspace, shader, ModeGroup::Vertices, "max_vertices", vertices);
 }
 
 void checkDerivativeGroups(Diagnostics& diagnostics, const Shader& shader) {
@@ -62,6 +75,8 @@ void checkMeshIndices(Diagnostics& diagnostics, const Shader& shader) {
 
 void completeSize(const Type& type) {
     if (type.isUnsizedArray() && !type.size->atRunTime) type.size->length = std::max(type.size->impliedLength, 1U);
+    // Only a built-in that has a value for each view leaves an inner dimension open.
+    if (type.isArray()) completeSize(*type.element);
 }
 
 void sizeArrayed(Workspace& workspace, const Shader& shader, const Variable& variable) {
@@ -175,7 +190,7 @@ void checkGlobalsTogether(Workspace& workspace, const Shader& shader) {
     const auto mixed = std::ranges::adjacent_find(shared, std::not_equal_to(), &Variable::isBlock);
     if (mixed != shared.end())
         diagnostics.error(mixed[1]->loc, Diag::Block, "all shared variables must be in blocks, or none");
-    if (pushConstants.size() > 1) {
+    if (pushConstants.size() > 1 && !shader.dialect.everHad(Feature::NV_push_constant_bank)) {
         diagnostics.error(pushConstants[1]->loc, Diag::UnitMismatch, "a stage can have only one 'push_constant'")
             .note(pushConstants[0]->loc, "the other is here");
     }
@@ -184,24 +199,25 @@ void checkGlobalsTogether(Workspace& workspace, const Shader& shader) {
 }  // namespace
 
 void completeModes(Workspace& workspace, Shader& shader) {
+    if (shader.passesThrough) passPrimitiveThrough(workspace, shader);
     for (const RequiredMode& required : requiredModes) {
         if (required.stage != shader.stage() || shader.mode(required.group)) continue;
 
         workspace.diagnostics.error(shader.start, Diag::MissingLayout, "At least one shader must specify {}",
                                     required.what);
     }
-    if (shader.stage() == Stage::Geometry) setDefaultMode(workspace, shader, "invocations", 1);
+    if (shader.stage() == Stage::Geometry) setDefaultMode(workspace, shader, ModeGroup::Invocations, "invocations", 1);
     if (shader.stage() == Stage::TessEvaluation) {
-        setDefaultMode(workspace, shader, "equal_spacing");
-        setDefaultMode(workspace, shader, "ccw");
+        setDefaultMode(workspace, shader, ModeGroup::Spacing, "equal_spacing");
+        setDefaultMode(workspace, shader, ModeGroup::Order, "ccw");
     }
-    if (shader.stage() == Stage::Mesh) {
+    if (shader.stage() == Stage::Mesh && !shader.usesVendorMeshes()) {
         checkMeshCounts(workspace.diagnostics, shader);
         checkMeshIndices(workspace.diagnostics, shader);
     }
     checkDerivativeGroups(workspace.diagnostics, shader);
     if (shader.mode(ModeGroup::PostDepthCoverage) && shader.dialect.wasRequested(Extension::ARB_post_depth_coverage)) {
-        setDefaultMode(workspace, shader, "early_fragment_tests");
+        setDefaultMode(workspace, shader, ModeGroup::EarlyFragmentTests, "early_fragment_tests");
     } else if (shader.mode(ModeGroup::PostDepthCoverage) && !shader.mode(ModeGroup::EarlyFragmentTests)) {
         workspace.diagnostics.error(shader.mode(ModeGroup::PostDepthCoverage).loc, Diag::Layout,
                                     "'post_depth_coverage' needs 'early_fragment_tests'");

@@ -1,5 +1,7 @@
 #include "compiler/opt/optimizer.hpp"
 
+#include "compiler/base/check.hpp"
+
 #include <algorithm>
 #include <array>
 
@@ -35,12 +37,6 @@ constexpr std::array<std::array<char, 13>, passCount> namesOfPasses = {{
     {"merge-blocks"},
 }};
 
-#ifdef NDEBUG
-constexpr bool isDebugBuild = false;
-#else
-constexpr bool isDebugBuild = true;
-#endif
-
 struct Outcome {
     std::optional<std::vector<uint32_t>> words;
     bool hasDuplicatedFunctions = false;
@@ -58,7 +54,7 @@ struct Subject {
 /// Reads the subject into `module`, and improves it there.
 Outcome improve(Module& module, Subject subject, const OptimizerOptions& options, Inlining inlining) {
     const auto check = [&] {
-        if (isDebugBuild || options.checksInvariants) verify(module);
+        if (checksInvariants || options.checksInvariants) verify(module);
     };
     readModule(subject.words, module);
     applyTrim(module, subject.trim);

@@ -115,10 +115,31 @@ Expr* Parser::binary(int minimumPrecedence) {
 Expr* Parser::unary() {
     const Operator op = pendingConstructor_ ? Operator::None : prefixOperator(tokens_.peek().kind);
     const SourceLoc first = startOfExpression();
+    const bool mayCast =
+        !pendingConstructor_ && tokens_.at(LeftParen) && checker_.dialect.isEnabled(Extension::NV_explicit_typecast);
+    if (mayCast) return castOrParenthesized();
     if (op == Operator::None) return postfix(first, primary());
     const NestingGuard guard = nest();
     tokens_.take();
     return from(first, checkUnary(checker_, op, unary(), first));
+}
+
+// cast: '(' type ')' unary
+Expr* Parser::castOrParenthesized() {
+    const NestingGuard guard = nest();
+    const SourceLoc first = tokens_.take().loc;
+    if (atType()) {
+        const SourceLoc typeLoc = tokens_.loc();
+        const Type* type = typeSpecifier();
+        if (tokens_.accept(RightParen)) {
+            Expr* operand = unary();
+            return checkCast(checker_, type, operand, tokens_.rangeFrom(first));
+        }
+        deferConstructor(type, typeLoc);
+    }
+    Expr* inner = expression();
+    tokens_.expect(RightParen);
+    return postfix(first, inner);
 }
 
 // postfix: suffix*
@@ -160,7 +181,7 @@ Expr* Parser::primary() {
     return inner;
 }
 
-// atom: NUMBER | STRING | 'true' | 'false' | (type | NAME | 'nonuniformEXT') arguments | NAME
+// atom: NUMBER | STRING | 'true' | 'false' | (type | NAME | UNIFORMITY) arguments | NAME
 Expr* Parser::atom() {
     const Token token = tokens_.peek();
     if (tokens_.accept(Number)) return checkNumber(checker_, token.spelling(), token.loc);
@@ -172,10 +193,10 @@ Expr* Parser::atom() {
 
     SourceLoc end;
     const lang::Word* word = tokens_.word();
-    if (word && word->kind == lang::WordKind::Flag && word->as<Flag>() == Flag::NonUniform) {
+    if (word && word->kind == lang::WordKind::Flag && uniformityFlags.has(word->as<Flag>())) {
         tokens_.take();
         std::vector<Expr*> operands = arguments(end);
-        return checkNonUniform(checker_, std::move(operands), end);
+        return checkUniformity(checker_, word->as<Flag>(), std::move(operands), end);
     }
     if (!tokens_.atIdentifier()) tokens_.fail("an expression");
     tokens_.take();

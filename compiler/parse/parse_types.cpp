@@ -2,10 +2,12 @@
 #include "compiler/preprocess/condition.hpp"
 #include "compiler/sema/core/builtin_variables.hpp"
 #include "compiler/sema/core/spelling.hpp"
+#include "compiler/sema/declarations/blocks.hpp"
 #include "compiler/sema/declarations/types.hpp"
 #include "compiler/sema/qualifiers/intrinsics.hpp"
 #include "compiler/sema/qualifiers/qualifiers.hpp"
 #include "compiler/sema/types/cooperative_types.hpp"
+#include "compiler/sema/types/vector_types.hpp"
 
 namespace shaderkiln {
 
@@ -16,7 +18,7 @@ bool Parser::atQualifier() {
     tokens_.adoptForeignKeyword();
     const lang::Word* word = tokens_.word();
     if (!word || word->kind == WordKind::Type) return false;
-    if (word->kind == WordKind::Flag && word->as<Flag>() == Flag::NonUniform) return !tokens_.at(LeftParen, 1);
+    if (word->kind == WordKind::Flag && uniformityFlags.has(word->as<Flag>())) return !tokens_.at(LeftParen, 1);
     constexpr EnumSet<Keyword, uint64_t> qualifying = {
         Keyword::Layout,          Keyword::Subroutine,          Keyword::SpirvInstruction, Keyword::SpirvDecorate,
         Keyword::SpirvDecorateId, Keyword::SpirvDecorateString, Keyword::SpirvStorageClass};
@@ -124,7 +126,7 @@ const Type* Parser::typeSpecifier() {
     const Type* type = plainType();
     if (!tokens_.at(LeftBracket)) return type;
     const SourceLoc loc = tokens_.loc();
-    checker_.require(Feature::ArrayObjects, loc, "a size after the type");
+    if (!checker_.isEs()) checker_.require(Feature::ArrayObjects, loc, "a size after the type");
     return withDimensions(checker_, type, dimensions(), loc);
 }
 
@@ -146,22 +148,36 @@ const Type* Parser::plainType() {
     const Token token = tokens_.take();
     if (!word) return typeNamed(token.name);
     const auto& shape = word->row<Shape>();
-    return cooperativeKinds.has(shape.kind) ? parameterizedType(shape.kind, token.loc)
-                                            : typeWithShape(checker_.arena, shape);
+    const bool takesParameters =
+        cooperativeKinds.has(shape.kind) || shape.kind == TypeKind::Tensor || shape.isLongVector();
+    return takesParameters ? parameterizedType(shape, token.loc) : typeWithShape(checker_.arena, shape);
 }
 
 // parameters: '<' (type ',')? shift (',' shift)* '>'
-const Type* Parser::parameterizedType(TypeKind kind, SourceLoc loc) {
+const Type* Parser::parameterizedType(Shape shape, SourceLoc loc) {
     const NestingGuard guard = nest();
     tokens_.expect(Less);
-    const Type* component = kind == TypeKind::CoopMatrix ? typeSpecifier() : nullptr;
+    const bool describesTensor = shape.kind == TypeKind::TensorLayout || shape.kind == TypeKind::TensorView;
+    const Type* component = !describesTensor && shape.scalar == Scalar::None ? typeSpecifier() : nullptr;
     if (component) tokens_.expect(Comma);
     std::vector<Expr*> parameters;
     do parameters.push_back(binary(precedenceOf(Greater) + 1));
     while (tokens_.accept(Comma));
     tokens_.expect(Greater);
-    return component ? checkCoopMatrix(checker_, *component, std::move(parameters), loc)
-                     : checkTensorType(checker_, kind, std::move(parameters), loc);
+    if (describesTensor) return checkTensorType(checker_, shape.kind, std::move(parameters), loc);
+    if (!component) return checkVendorMatrix(checker_, shape.scalar, std::move(parameters), loc);
+    if (shape.kind == TypeKind::Tensor) return checkTensor(checker_, *component, parameters, loc);
+    if (shape.isLongVector()) return checkLongVector(checker_, shape, *component, parameters, loc);
+    return checkCoopMatrix(checker_, *component, std::move(parameters), loc);
+}
+
+// inline_block: NAME? members
+const Type* Parser::inlineBlock(WrittenQualifiers& written) {
+    const NestingGuard guard = nest();
+    const SourceLoc loc = tokens_.loc();
+    const Name name = tokens_.at(LeftBrace) ? Name() : tokens_.take().name;
+    const std::vector<WrittenMember> list = members();
+    return declareInlineBlock(checker_, written, name, loc, list);
 }
 
 // struct: 'struct' NAME? members
@@ -180,14 +196,17 @@ const Type* Parser::structSpecifier() {
     return declareStruct(checker_, name.name, name.loc, list);
 }
 
-// members: '{' (qualifiers type NAME dimensions (',' NAME dimensions)* ';')+ '}'
+// members: '{' (qualifiers (type | inline_block) NAME dimensions (',' NAME dimensions)* ';')+ '}'
 std::vector<WrittenMember> Parser::members() {
     const Within record(recordNesting_);
     tokens_.expect(LeftBrace);
     std::vector<WrittenMember> list;
     do {
-        const WrittenQualifiers written = qualifiers();
-        const Type* type = typeSpecifier();
+        WrittenQualifiers written = qualifiers();
+        const bool isInlineBlock = written.qualifiers.isResource() &&
+                                   checker_.has(Feature::EXT_structured_descriptor_heap) &&
+                                   (tokens_.at(LeftBrace) || (tokens_.atIdentifier() && tokens_.at(LeftBrace, 1)));
+        const Type* type = isInlineBlock ? inlineBlock(written) : typeSpecifier();
         do {
             const Token name = tokens_.expectIdentifier();
             list.push_back({written, type, {name.name, name.loc, dimensions()}});

@@ -39,6 +39,7 @@ private:
     Expr* suffixed(Expr* operand);
     Expr* primary();
     Expr* atom();
+    Expr* castOrParenthesized();
     Expr* constructor(const Type* type, SourceLoc loc);
     SourceLoc startOfExpression() { return pendingConstructor_ ? pendingConstructorLoc_ : tokens_.loc(); }
     void deferConstructor(const Type* type, SourceLoc loc);
@@ -55,7 +56,8 @@ private:
     const Type* typeSpecifier();
     const Type* plainType();
     const Type* structSpecifier();
-    const Type* parameterizedType(TypeKind kind, SourceLoc loc);
+    const Type* parameterizedType(Shape shape, SourceLoc loc);
+    const Type* inlineBlock(WrittenQualifiers& written);
     std::vector<WrittenMember> members();
     std::vector<ArraySize> dimensions();
 

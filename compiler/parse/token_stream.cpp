@@ -47,6 +47,10 @@ const lang::Word* TokenStream::classify(const Token& token) {
         return word.kind == lang::WordKind::Reserved && dialect.allows(*word.gate);
     };
     if (!(keyword && dialect.allows(*keyword->gate)) && std::ranges::none_of(words, reserves)) return nullptr;
+    const auto isAttribute = [&](const lang::Word& word) {
+        return word.kind == lang::WordKind::Attribute && dialect.allows(*word.gate);
+    };
+    if (!keyword && std::ranges::any_of(words, isAttribute)) return nullptr;
     if (keyword) {
         checker_.require(*keyword->gate, token.loc, token.name);
     } else {

@@ -150,6 +150,7 @@ void Preprocessor::pragma(SourceLoc loc, const Tokens& line) {
     } else if (purpose_ == Purpose::Print && name != "shader_stage") {
         return;
     } else if (name == "optimize" || name == "debug") {
+        pragmas_.settings.insert(loc);
         if (soleArgument(line).empty()) {
             diagnostics_.error(loc, Diag::Directive, "expected '#pragma {0}(on)' or '#pragma {0}(off)'", name);
         }
@@ -210,8 +211,9 @@ void Preprocessor::line(SourceLoc loc, Tokens& line) {
     }
     expectLineEnd(rest, "line");
     if (evaluator.failed()) return;
-    // Before 3.30 the number was that of the directive's own line.
-    const int next = dialect_.atLeast(330, 100) ? number : static_cast<int>(static_cast<uint32_t>(number) + 1);
+    // GLSL 3.30 §3.3. Before that version, the number was that of the directive's own line.
+    const int next =
+        dialect_.has(Feature::LineNamesTheNext) ? number : static_cast<int>(static_cast<uint32_t>(number) + 1);
     workspace_.sources.renumber(end, next, sourceString, std::move(file));
 }
 

@@ -54,7 +54,8 @@ Token Preprocessor::nextExpanded() {
 
 Token Preprocessor::resolveDefined(const Token& keyword) {
     if (dialect_.isEs() && expansions_.back().macro) {
-        diagnostics_.error(keyword.loc, Diag::Directive, "in GLSL ES, 'defined' may not come from a macro");
+        diagnostics_.breach(Breach::Relaxable, keyword.loc, Diag::Directive,
+                            "in GLSL ES, 'defined' may not come from a macro");
     }
     Token operand = nextUnexpanded();
     const bool parenthesized = operand.is(TokenKind::LeftParen);
@@ -177,7 +178,8 @@ Preprocessor::Tokens Preprocessor::substitute(const Macro& macro, SourceLoc loc,
 
 void Preprocessor::paste(Tokens& result, const Token& right) {
     Token& left = result.back();
-    if (dialect_.isEs() && !dialect_.atLeast(0, 300)) {
+    // GLSL ES 1.00 §3.4
+    if (!dialect_.has(Feature::TokenPasting)) {
         diagnostics_.error(left.loc, Diag::Unavailable, "'##' is not available in {}", dialect_.describe());
     }
     const std::string text = formatText("{}{}", left.spelling(), right.spelling());

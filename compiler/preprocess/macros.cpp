@@ -35,8 +35,8 @@ std::optional<int> Preprocessor::predefinedValue(const Token& token) const {
 
     if (name == stageNames[indexOf(dialect_.stage())].macro) return oneIf(stage_.has_value());
     if (name == "GL_ES") return oneIf(version.isEs());
-    if (name == "GL_FRAGMENT_PRECISION_HIGH") return oneIf(dialect_.atLeast(130, 100));
-    if (name == "GL_core_profile") return oneIf(dialect_.atLeast(150, 0));
+    if (name == "GL_FRAGMENT_PRECISION_HIGH") return oneIf(dialect_.has(Feature::HighPrecisionMacro));
+    if (name == "GL_core_profile") return oneIf(dialect_.has(Feature::Profiles));
     if (name == "GL_compatibility_profile") return oneIf(version.profile == Profile::Compatibility);
     if (name == "GL_SPIRV") return dialect_.target().api == Api::OpenGl ? std::optional(100) : std::nullopt;
     const std::span<const lang::Word> words = wordsOf(token.name);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "compiler/diag/source_map.hpp"
 
 namespace shaderkiln {
@@ -7,6 +9,7 @@ namespace shaderkiln {
 /// What a unit's `#pragma` lines ask of later phases.
 struct Pragmas {
     SourceLoc invariantAll;
+    std::set<SourceLoc> settings;  ///< Those of `optimize` and `debug`, which have no effect.
     bool storageBufferClass = false;
     bool vulkanMemoryModel = false;
     bool variablePointers = false;

@@ -80,7 +80,8 @@ void Preprocessor::start(std::string path, std::string text, std::optional<Stage
         files_.back().lexer.setSkipping(false);
         const Tokens line = restOfLine();
         version(first.loc, line);
-        if (!onFirstLine && dialect_.atLeast(0, 300)) {
+        // GLSL ES 3.20 §3.3
+        if (!onFirstLine && dialect_.has(Feature::VersionOnFirstLine)) {
             diagnostics_.lapse(first.loc, Diag::Version, "in GLSL ES, '#version' must be on the first line");
         }
         if (const std::optional<Token> token = passOn(first.loc, "version", line)) expansions_.push_back({{*token}});
@@ -116,7 +117,8 @@ Preprocessor::Tokens Preprocessor::restOfLine() {
 
 void Preprocessor::expectLineEnd(std::span<const Token> rest, std::string_view directive) {
     if (rest.empty()) return;
-    diagnostics_.error(rest[0].loc, Diag::Directive, "unexpected '{}' after '#{}'", rest[0].spelling(), directive);
+    diagnostics_.breach(Breach::Relaxable, rest[0].loc, Diag::Directive, "unexpected '{}' after '#{}'",
+                        rest[0].spelling(), directive);
 }
 
 Token Preprocessor::nextFromFiles() {

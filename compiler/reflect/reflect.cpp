@@ -28,7 +28,7 @@ ArraySpecialization specializationOf(const Type& type) {
 
 std::optional<ReflectedAccess> accessOf(const Variable& variable) {
     const Type& inner = variable.type->innermost();
-    if (variable.qualifiers.storage != Storage::Buffer && !inner.is(TypeKind::Image)) return std::nullopt;
+    if (variable.qualifiers.storage != Storage::Buffer && !storageKinds.has(inner.shape.kind)) return std::nullopt;
     const auto forbids = [&](Flag flag) {
         const auto hasFlag = [&](const Member& member) { return member.qualifiers.has(flag); };
         return variable.qualifiers.has(flag) || (inner.isRecord() && std::ranges::all_of(inner.members(), hasFlag));
@@ -61,6 +61,7 @@ std::string descriptorTypeOf(const Variable& variable) {
         case TypeKind::Texture: return isBuffer ? "uniform_texel_buffer" : "sampled_image";
         case TypeKind::Image: return isBuffer ? "storage_texel_buffer" : "storage_image";
         case TypeKind::Sampler: return "sampler";
+        case TypeKind::Tensor: return "tensor";
         case TypeKind::SubpassInput: return "input_attachment";
         case TypeKind::AccelerationStructure: return "acceleration_structure";
         default: return "";
@@ -81,6 +82,7 @@ private:
     uint32_t sizeOf(const Record& block);
     void addVaryings(const Variable& variable);
     void addResource(const Variable& variable);
+    void addHeapBlock(const Variable& variable);
     void addConstant(const Variable& variable);
     void addPayload(const Variable& variable);
     void findReferencesIn(const Type& type);
@@ -95,13 +97,16 @@ private:
 };
 
 void Reflector::findUses() {
-    for (const Shader::Item& item : shader_.items) {
-        forEachExprIn(codeOf(item), [&](const Expr& expr) {
-            if (expr.is(ExprKind::Variable)) used_.insert(&expr.variable()->canonical());
-            const bool selectsFromBlock = expr.is(ExprKind::Member) && expr.operand().type->is(TypeKind::Block);
-            if (selectsFromBlock) usedMembers_.insert(&expr.member());
-            if (shader_.hasReferences && expr.type != nullptr) findReferencesIn(*expr.type);
-        });
+    const auto note = [&](const Expr& expr) {
+        if (expr.is(ExprKind::Variable)) used_.insert(&expr.variable()->canonical());
+        const bool selectsFromBlock = expr.is(ExprKind::Member) && expr.operand().type->is(TypeKind::Block);
+        if (selectsFromBlock) usedMembers_.insert(&expr.member());
+        if (shader_.hasReferences && expr.type != nullptr) findReferencesIn(*expr.type);
+    };
+    for (const Shader::Item& item : shader_.items) forEachExprIn(codeOf(item), note);
+    for (const Variable* variable : shader_.globals) {
+        const Expr* heapOffset = variable->isBlock() ? variable->type->innermost().record->heapOffset : nullptr;
+        if (heapOffset && used_.contains(variable)) forEachExpr(*heapOffset, note);
     }
 }
 
@@ -216,7 +221,12 @@ void Reflector::addResource(const Variable& variable) {
     const auto asBlock = [&] {
         return ReflectedBlock{resource.name, resource.size, std::move(resource.members), resource.loc, resource.used};
     };
-    if (variable.qualifiers.has(Flag::PushConstant)) {
+    const bool isBanked = result_.pushConstants || layout.has(LayoutKey::Bank) || layout.has(LayoutKey::MemberOffset);
+    if (variable.qualifiers.has(Flag::PushConstant) && isBanked) {
+        ReflectedBlock& block = result_.pushConstantBanks.emplace_back(asBlock());
+        block.bank = layout[LayoutKey::Bank];
+        block.bankOffset = layout[LayoutKey::MemberOffset];
+    } else if (variable.qualifiers.has(Flag::PushConstant)) {
         result_.pushConstants = asBlock();
     } else if (variable.qualifiers.has(Flag::ShaderRecord)) {
         result_.shaderRecord = asBlock();
@@ -227,12 +237,23 @@ void Reflector::addResource(const Variable& variable) {
     }
 }
 
+/// Its members are left out: the device's sizes of descriptors decide where they are.
+void Reflector::addHeapBlock(const Variable& variable) {
+    const bool holdsSamplers = variable.qualifiers.storage == Storage::SamplerHeap;
+    result_.heapArrays.push_back({.name = textOf(variable.name ? variable.name : variable.interfaceName()),
+                                  .type = nameOf(*variable.type),
+                                  .descriptorType = holdsSamplers ? "sampler_heap" : "resource_heap",
+                                  .used = used_.contains(&variable),
+                                  .loc = variable.loc});
+}
+
 void Reflector::addPayload(const Variable& variable) {
     const auto add = [&](ReflectedPayload::Kind kind, bool isIncoming) {
         const Name name = variable.name ? variable.name : variable.interfaceName();
         result_.payloads.push_back({kind, isIncoming, textOf(name), shapeOf(*variable.type), variable.loc});
     };
     using enum ReflectedPayload::Kind;
+    if (variable.qualifiers.has(Flag::PerTask)) add(Task, shader_.stage() == Stage::Mesh);
     switch (variable.qualifiers.storage) {
         case Storage::TaskPayload: add(Task, shader_.stage() == Stage::Mesh); break;
         case Storage::RayPayload: add(Ray, false); break;
@@ -260,6 +281,7 @@ void Reflector::add(const Variable& variable) {
     if (variable.qualifiers.isInterface()) addVaryings(variable);
     if (variable.qualifiers.isResource()) addResource(variable);
     if (variable.qualifiers.has(LayoutKey::ConstantId)) addConstant(variable);
+    if (traitsOf(variable.qualifiers.storage).has(StorageTrait::Heap)) addHeapBlock(variable);
     addPayload(variable);
     if (shader_.hasReferences) findReferencesIn(*variable.type);
 }

@@ -76,7 +76,9 @@ struct ReflectedBlock {
     std::vector<ReflectedMember> members;
     SourceLoc loc;
     bool used = false;
-    uint32_t alignment = 0;  ///< Of a reference's address.
+    uint32_t alignment = 0;   ///< Of a reference's address.
+    uint32_t bank = 0;        ///< Of push constants.
+    uint32_t bankOffset = 0;  ///< Where in its bank the block starts.
 };
 
 /// Data that one stage hands to another as a whole.
@@ -123,9 +125,11 @@ struct StageReflection {
     std::vector<ReflectedVarying> inputs;
     std::vector<ReflectedVarying> outputs;
     std::vector<ReflectedResource> resources;
-    /// Arrays in a descriptor heap. They have no set and no binding.
+    /// Arrays and blocks in a descriptor heap. They have no set and no binding.
     std::vector<ReflectedResource> heapArrays;
     std::optional<ReflectedBlock> pushConstants;
+    /// Under GL_NV_push_constant_bank: the blocks that name a bank or an offset, and any that follow the first.
+    std::vector<ReflectedBlock> pushConstantBanks;
     std::optional<ReflectedBlock> shaderRecord;
     /// In order of their first mention, each under the name of its type.
     std::vector<ReflectedBlock> references;

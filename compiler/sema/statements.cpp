@@ -72,7 +72,7 @@ void checkSwitch(Checker& checker, const SwitchStmt& statement) {
         constexpr std::string_view message = "the last label needs a statement after it";
         const int version = checker.dialect.version().number;
         if (!checker.target().isSpirv() && (checker.isEs() ? version != 310 : version <= 430 || version >= 460)) {
-            checker.error(statement.loc, Diag::ControlFlow, message);
+            checker.breach(Breach::Relaxable, statement.loc, Diag::ControlFlow, message);
         } else {
             checker.warning(statement.loc, Diag::ControlFlow, message);
         }
@@ -108,7 +108,8 @@ std::optional<AttributeUse> checkAttribute(Checker& checker, Name name, std::spa
     }
     checker.require(*word->gate, loc, name);
     const auto attribute = word->as<Attribute>();
-    const bool takesValue = attributesWithValue.has(attribute);
+    const bool asksForAllQueues = attribute == Attribute::MultipleWaitQueues && arguments.empty();
+    const bool takesValue = attributesWithValue.has(attribute) && !asksForAllQueues;
     if (arguments.size() != (takesValue ? 1 : 0)) {
         checker.warning(loc, Diag::Attribute, "'{}' takes {}, and is ignored", name,
                         takesValue ? "one argument" : "no arguments");

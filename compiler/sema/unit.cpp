@@ -13,7 +13,7 @@ std::optional<Feature> featureFor(Stage stage) {
         case Stage::Geometry: return Feature::GeometryStage;
         case Stage::Compute: return Feature::ComputeStage;
         case Stage::Task:
-        case Stage::Mesh: return Feature::EXT_mesh_shader;
+        case Stage::Mesh: return Feature::MeshStages;
         case Stage::RayGeneration:
         case Stage::Intersection:
         case Stage::AnyHit:
@@ -24,6 +24,19 @@ std::optional<Feature> featureFor(Stage stage) {
         case Stage::Fragment: break;
     }
     return std::nullopt;
+}
+
+// GLSL 4.60 §3.3
+void checkSettingsAreOutsideFunctions(Checker& checker) {
+    const std::set<SourceLoc>& settings = checker.shader.pragmas.settings;
+    for (const Shader::Item& item : checker.shader.items) {
+        const auto* function = std::get_if<Function*>(&item);
+        if (!function || !(*function)->body) continue;
+        const SourceRange body = (*function)->body->range;
+        const auto first = settings.lower_bound(body.first);
+        if (first != settings.end() && *first < body.last)
+            checker.lapse(*first, Diag::Directive, "this pragma cannot stand within a function");
+    }
 }
 
 void makeOutputsInvariant(Checker& checker) {
@@ -105,7 +118,10 @@ void finishUnit(Checker& checker) {
         feature && !checker.dialect.everHad(*feature)) {
         checker.require(*feature, shader.start, formatText("a {} shader", describe(checker.stage())));
     }
+    if (shader.usesVendorMeshes() && checker.dialect.wasRequested(Extension::EXT_mesh_shader))
+        checker.error(shader.start, Diag::Extension, "GL_NV_mesh_shader and GL_EXT_mesh_shader exclude each other");
     if (shader.pragmas.invariantAll) makeOutputsInvariant(checker);
+    if (!shader.pragmas.settings.empty()) checkSettingsAreOutsideFunctions(checker);
     if (checker.stage() == Stage::Fragment) checkExclusiveOutputs(checker);
     if (workgroupStages.has(checker.stage())) checkDerivativeLayout(checker);
     if (checker.dialect.wasRequested(Extension::EXT_shader_tile_image)) checkTileImages(checker);

@@ -27,9 +27,11 @@ uint32_t bitsGivenAs(const Expr& call, Role role) {
     return argument ? static_cast<uint32_t>(argument->values()[0].bits()) : 0;
 }
 
-void useAtomicType(Emitter& emitter, Op op, Scalar scalar) {
+void useAtomicType(Emitter& emitter, Op op, const Type& type) {
     using enum Capability;
     ModuleBuilder& module = emitter.module;
+    const Scalar scalar = type.scalar();
+    if (type.isVector()) return module.require(AtomicFloat16VectorNV);
     const auto byWidth = [&](Capability half, Capability single, Capability twice) {
         module.require(scalar == Scalar::Float16 ? half : scalar == Scalar::Float ? single : twice);
     };
@@ -52,7 +54,9 @@ Id texelPointer(Emitter& emitter, const Expr& call, Place& image) {
         return emitter.emit(Op::UntypedImageTexelPointerEXT, untypedPointer(emitter, StorageClass::Image),
                             concatenate({typeOf(emitter, *image.type, image.representation)}, operands));
     }
-    const Id type = pointerTo(emitter, StorageClass::Image, typeOf(emitter, image.type->scalar()));
+    const Id type =
+        pointerTo(emitter, StorageClass::Image,
+                  call.type->isVector() ? typeOf(emitter, *call.type) : typeOf(emitter, image.type->scalar()));
     const Id texel = emitter.emit(Op::ImageTexelPointer, type, operands);
     if (image.isNonUniform) emitter.markNonUniform(texel);
     return texel;
@@ -64,7 +68,7 @@ Id callAtomic(Emitter& emitter, const Expr& call) {
     const Hook hook = call.overload().lowering->hook;
     const auto op = static_cast<Op>(call.overload().opcode);
     Place place = placeOf(emitter, call.operand());
-    useAtomicType(emitter, op, place.type->scalar());
+    useAtomicType(emitter, op, call.type->isVector() ? *call.type : *place.type);
     const Id pointer = hook == Hook::ImageAtomic ? texelPointer(emitter, call, place) : pointerOf(emitter, place);
     const auto valueFor = [&](Role role) { return call.argument(role) ? valueOf(emitter, *call.argument(role)) : 0; };
     const Id comparand = valueFor(Role::Comparand);

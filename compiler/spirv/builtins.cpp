@@ -5,11 +5,14 @@
 #include "compiler/spirv/conversions.hpp"
 #include "compiler/spirv/cooperative.hpp"
 #include "compiler/spirv/expressions.hpp"
+#include "compiler/spirv/image_filters.hpp"
 #include "compiler/spirv/images.hpp"
 #include "compiler/spirv/memory.hpp"
+#include "compiler/spirv/messages.hpp"
 #include "compiler/spirv/operators.hpp"
 #include "compiler/spirv/places.hpp"
 #include "compiler/spirv/sized_bits.hpp"
+#include "compiler/spirv/tensors.hpp"
 #include "compiler/spirv/types.hpp"
 #include "compiler/spirv/variables.hpp"
 
@@ -38,6 +41,7 @@ Id inputFor(Emitter& emitter, const lang::Parameter& parameter, const Expr& argu
         case Role::Committed: return intConstant(emitter, argument.values()[0].truth() ? 1 : 0);
         case Role::Payload:
         case Role::Callable:
+        case Role::HitAttributesNV:
         case Role::HitAttributes: return rayDataAt(emitter, argument, storagesLocatedBy(parameter.role));
         default: break;
     }
@@ -100,7 +104,12 @@ Std450 withNanRule(const Emitter& emitter, Std450 op) {
 /// The instruction that the definition file gives. `type` is 0 for one without a result.
 Id apply(Emitter& emitter, const lang::Overload& overload, Id type, const Operands& inputs) {
     const Operands operands = fillTemplate(emitter, *overload.lowering, inputs);
-    if (overload.lowering->extended)
+    if (const std::string_view set = overload.lowering->vendorSet.view(); !set.empty()) {
+        emitter.module.requireExtension(set);
+        return emitter.emit(Op::ExtInst, type,
+                            concatenate({emitter.module.import(set), uint32_t{overload.opcode}}, operands));
+    }
+    if (overload.lowering->set == lang::InstructionSet::Standard)
         return emitter.emitExtended(withNanRule(emitter, static_cast<Std450>(overload.opcode)), type, operands);
     const auto op = static_cast<Op>(overload.opcode);
     if (type != 0) return emitter.emit(op, type, operands);
@@ -117,7 +126,8 @@ Id applyForPair(Emitter& emitter, const Expr& call, Arguments& arguments) {
     const auto parameterType = [&](size_t index) {
         const Shape& shape = *overload.parameters[index].shape;
         // SPIR-V's exponents have 32 bits.
-        return numericType(shape.scalar == Scalar::Int16 ? Scalar::Int : shape.scalar, shape.rows);
+        const bool isExponent = isFloating(call.operand().type->scalar()) && isInteger(shape.scalar);
+        return withScalar(*call.operand().type, isExponent ? Scalar::Int : shape.scalar);
     };
     const std::array<const Type*, 2> types = {parameterType(0), parameterType(overload.parameters.size() - 1)};
     const Id pair = apply(emitter, overload, pairOf(emitter, typeOf(emitter, *types[0]), typeOf(emitter, *types[1])),
@@ -151,14 +161,6 @@ Id derive(Emitter& emitter, const Expr& call) {
     return convert(emitter, {result, &single}, *call.type);
 }
 
-Id print(Emitter& emitter, const Expr& call) {
-    constexpr uint32_t debugPrintf = 1;
-    const Operands operands =
-        concatenate({emitter.module.import("NonSemantic.DebugPrintf"), debugPrintf}, valuesOf(emitter, call.operands));
-    emitter.emit(Op::ExtInst, typeOf(emitter, *voidType()), operands);
-    return 0;
-}
-
 /// What a hook changes before the instruction itself. Returns the result where that makes the instruction needless.
 std::optional<Id> prepare(Emitter& emitter, const Expr& call, Operands& inputs) {
     const Type& first = call.operands.empty() ? *voidType() : *call.operand().type;
@@ -166,7 +168,7 @@ std::optional<Id> prepare(Emitter& emitter, const Expr& call, Operands& inputs) 
         case Hook::Splat:
             for (size_t index = 0; index < inputs.size(); ++index) {
                 const Type* type = call.operand(index).type;
-                if (type->isScalar()) inputs[index] = splat(emitter, {inputs[index].value, type}, call.type->rows());
+                if (type->isScalar()) inputs[index] = splat(emitter, {inputs[index].value, type}, *call.type).id;
             }
             break;
         case Hook::Dot:
@@ -179,6 +181,13 @@ std::optional<Id> prepare(Emitter& emitter, const Expr& call, Operands& inputs) 
                                        ? Capability::DotProductInput4x8Bit
                                        : Capability::DotProductInputAll);
             break;
+        case Hook::CoopVecProduct: {
+            using namespace spv::CooperativeMatrixOperands;
+            uint32_t signs = isSigned(first.scalar()) ? uint32_t{MatrixResultSignedComponentsKHR} : 0;
+            if (isSigned(call.operand(1).type->scalar())) signs |= MatrixBSignedComponentsKHR;
+            inputs.push_back(signs);
+            break;
+        }
         case Hook::Terminator:
             for (const Variable* variable : emitter.shader.globals) {
                 if (variable->qualifiers.storage == Storage::TaskPayload)
@@ -198,6 +207,8 @@ Id callByDefinition(Emitter& emitter, const Expr& call) {
     switch (overload.lowering->hook) {
         case Hook::PairResult:
         case Hook::PairToOutputs: return applyForPair(emitter, call, arguments);
+        case Hook::ArrayConversion:
+        case Hook::CoopVecProduct:
         case Hook::ResultToOutput:
         case Hook::SaturatedConvert: {
             const Id result = apply(emitter, overload, typeOf(emitter, *arguments.outputTypes[0]), arguments.inputs);
@@ -226,12 +237,17 @@ Id callByDefinition(Emitter& emitter, const Expr& call) {
 Id callBuiltin(Emitter& emitter, const Expr& call) {
     const lang::Lowering& lowering = *call.overload().lowering;
     emitter.locate(call.loc);
-    for (const Capability capability : lowering.capabilities) emitter.module.require(capability);
+    // Under the relaxed rules a counter is plain memory.
+    if (lowering.hook != Hook::CounterAtomic || !emitter.target().isVulkan()) emitter.module.require(lowering.needs);
+    if (lowering.hook == Hook::ArrayConversion) return callByDefinition(emitter, call);
     if (cooperativeHooks.has(lowering.hook)) return callCooperative(emitter, call);
+    if (lowering.hook == Hook::CoopVecTransfer) return transferCoopVector(emitter, call);
+    if (coopVectorHooks.has(lowering.hook)) return callByDefinition(emitter, call);
     useArithmetic(emitter, *call.type);
     for (const Expr* argument : call.operands) useArithmetic(emitter, *argument->type);
     if (imageHooks.has(lowering.hook)) return callImageFunction(emitter, call);
     if (atomicHooks.has(lowering.hook)) return callAtomic(emitter, call);
+    if (tensorHooks.has(lowering.hook)) return callTensorFunction(emitter, call);
     if (call.argument(Role::Interpolant)) return interpolate(emitter, call);
     switch (lowering.hook) {
         case Hook::Barrier:
@@ -240,6 +256,8 @@ Id callBuiltin(Emitter& emitter, const Expr& call) {
         case Hook::Derivative: return derive(emitter, call);
         case Hook::SizedBits: return callOnSizedBits(emitter, call);
         case Hook::Printf: return print(emitter, call);
+        case Hook::Abort: return abortWithMessage(emitter, call);
+        case Hook::ImageFilter: return callImageFilter(emitter, call);
         default: return callByDefinition(emitter, call);
     }
 }

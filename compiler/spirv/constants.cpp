@@ -67,11 +67,18 @@ Id intConstant(Emitter& emitter, uint32_t value) {
     return constantOf(emitter, Scalar::Int, Value::ofInteger(value, Scalar::Int));
 }
 
+Id filledConstant(Emitter& emitter, const Type& type, Value value) {
+    const Id component = constantOf(emitter, type.scalar(), value);
+    if (type.isScalar()) return component;
+    if (!hasFixedPartCount(type))
+        return emitter.module.share(Op::SpecConstantCompositeReplicateEXT, typeOf(emitter, type), {component});
+    return emitter.module.share(Op::ConstantComposite, typeOf(emitter, type), Operands(type.rows(), component));
+}
+
 Id uniformConstant(Emitter& emitter, const Type& type, int value) {
-    std::array<Value, 4> values{};
-    values.fill(isFloating(type.scalar()) ? Value::ofReal(value)
-                                          : Value::ofInteger(static_cast<uint64_t>(value), type.scalar()));
-    return constantOf(emitter, type, values);
+    return filledConstant(emitter, type,
+                          isFloating(type.scalar()) ? Value::ofReal(value)
+                                                    : Value::ofInteger(static_cast<uint64_t>(value), type.scalar()));
 }
 
 Id specializedValueOf(Emitter& emitter, const Variable& variable) {

@@ -43,10 +43,9 @@ Id convertInteger(Emitter& emitter, Typed value, const Type& to) {
     }
     // Before SPIR-V 1.4 a specialization constant can only be extended by its sign.
     if (emitter.buildsConstants() && !emitter.hasSpirv(4)) {
-        std::array<Value, 4> mask{};
-        mask.fill(Value::ofInteger(UINT64_MAX, from));
         const Id extended = emitter.emit(Op::SConvert, typeOf(emitter, to), {value.id});
-        return emitter.emit(Op::BitwiseAnd, typeOf(emitter, to), {extended, constantOf(emitter, to, mask)});
+        return emitter.emit(Op::BitwiseAnd, typeOf(emitter, to),
+                            {extended, filledConstant(emitter, to, Value::ofInteger(UINT64_MAX, from))});
     }
     const Id extended =
         emitter.emit(Op::UConvert, typeOf(emitter, retyped(to, integerScalar(bits, false))), {value.id});
@@ -142,21 +141,26 @@ Id constructNumeric(Emitter& emitter, const Type& type, std::span<const Typed> a
     if (arguments.size() == 1 && sameType(*first.type, type)) return first.id;
     useArithmetic(emitter, type);
     if (arguments.size() == 1 && type.isMatrix() && !first.type->isVector()) return matrixFromOne(emitter, type, first);
-    if (arguments.size() == 1 && first.type->isScalar()) return splat(emitter, first, type.rows());
+    if (arguments.size() == 1 && first.type->isScalar()) return splat(emitter, first, type).id;
+    const bool isOpenEnded = type.isLongVector() && !hasFixedPartCount(type);
+    // SPIR-V does not tell the two kinds of vector apart where a constant gives their length.
+    if (isOpenEnded && first.type->isLongVector() && !hasFixedPartCount(*first.type)) return first.id;
 
     // Whole vectors can be used as they are, except in a constant.
     uint64_t given = 0;
-    bool usesWholes = true;
+    bool usesWholes = !type.isLongVector();
     Operands parts;
     for (const Typed& argument : arguments) {
         given += componentCount(*argument.type);
         usesWholes = usesWholes && (type.isMatrix() ? sameType(*argument.type, *indexedType(type))
-                                                    : !argument.type->isMatrix() && !emitter.buildsConstants());
+                                                    : !argument.type->isMatrix() && !argument.type->isLongVector() &&
+                                                          !emitter.buildsConstants());
         parts.push_back(argument.id);
     }
     if (!usesWholes || given != componentCount(type)) {
         Operands scalars;
-        for (const Typed& argument : arguments) flatten(emitter, argument, componentCount(type), scalars);
+        for (const Typed& argument : arguments)
+            flatten(emitter, argument, isOpenEnded ? given : componentCount(type), scalars);
         if (type.isScalar()) return scalars[0].value;
         parts = type.isMatrix() ? Operands() : scalars;
         for (auto next = scalars.begin(); parts.size() < type.columns(); next += type.rows()) {
@@ -169,10 +173,14 @@ Id constructNumeric(Emitter& emitter, const Type& type, std::span<const Typed> a
 
 }  // namespace
 
-Id splat(Emitter& emitter, Typed value, uint32_t rows) {
-    if (rows == 1) return value.id;
+Typed splat(Emitter& emitter, Typed value, const Type& like) {
+    if (like.isScalar()) return value;
     useArithmetic(emitter, *value.type);
-    return emitter.emit(Op::CompositeConstruct, typeOf(emitter, value.type->scalar(), rows), Operands(rows, value.id));
+    const Type* vector = withScalar(like.isMatrix() ? *indexedType(like) : like, value.type->scalar());
+    const Id type = typeOf(emitter, *vector);
+    if (!hasFixedPartCount(*vector))
+        return {emitter.emit(Op::CompositeConstructReplicateEXT, type, {value.id}), vector};
+    return {emitter.emit(Op::CompositeConstruct, type, Operands(vector->rows(), value.id)), vector};
 }
 
 Id convert(Emitter& emitter, Typed value, const Type& to) {
@@ -187,10 +195,15 @@ Id convert(Emitter& emitter, Typed value, const Type& to) {
                             typeOf(emitter, to), {value.id});
     }
     if (to.is(TypeKind::CoopMatrix)) {
-        const bool changesUse = !sameType({.shape = to.shape, .parameters = from.parameters.last(1)},
+        const bool changesUse = !to.isVendorMatrix() &&
+                                !sameType({.shape = to.shape, .parameters = from.parameters.last(1)},
                                           {.shape = to.shape, .parameters = to.parameters.last(1)}) &&
-                                emitter.shader.dialect.everHad(Feature::NV_cooperative_matrix2);
-        if (changesUse) emitter.module.require(Capability::CooperativeMatrixConversionsNV);
+                                emitter.shader.dialect.everHad(Feature::MatrixTransforms);
+        if (changesUse) {
+            emitter.module.require(emitter.shader.dialect.everHad(Feature::NV_cooperative_matrix2)
+                                       ? Capability::CooperativeMatrixConversionsNV
+                                       : Capability::CooperativeMatrixConversionsEXT);
+        }
         if (from.scalar() == to.scalar())
             return emitter.emit(changesUse ? Op::CooperativeMatrixConvertNV : Op::Bitcast, typeOf(emitter, to),
                                 {value.id});

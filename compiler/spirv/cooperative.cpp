@@ -14,6 +14,7 @@ namespace {
 
 /// The operands that follow a load's or a store's pointer and matrix. `values` starts after the element's index.
 Operands stridedOperands(Emitter& emitter, const Expr& call, const Operands& values, const Operands& access) {
+    if (call.operand().type->isVendorMatrix()) return concatenate(values, access);
     constexpr uint64_t lastPlainLayout = 1;
     if (const Expr& layout = call.operand(4); layout.isConstant() && layout.values()[0].bits() > lastPlainLayout) {
         emitter.module.require(Capability::CooperativeMatrixLayoutsARM);
@@ -64,6 +65,10 @@ void transfer(Emitter& emitter, const Expr& call, Op op) {
 }
 
 Id multiply(Emitter& emitter, const Expr& call) {
+    if (call.type->isVendorMatrix()) {
+        const Operands matrices = valuesOf(emitter, call.operands);
+        return emitter.emit(Op::CooperativeMatrixMulAddNV, typeOf(emitter, *call.type), matrices);
+    }
     using namespace spv::CooperativeMatrixOperands;
     uint32_t mask = call.operands.size() > 3 ? static_cast<uint32_t>(call.operand(3).values()[0].bits()) : 0;
     if (isSigned(call.operand(0).type->scalar())) mask |= MatrixASignedComponentsKHR;
@@ -80,7 +85,10 @@ void transform(Emitter& emitter, const Expr& call, Op op) {
     Operands operands = valuesOf(emitter, call.operands.subspan(1));
     if (op == Op::CooperativeMatrixReduceNV) operands[1] = static_cast<uint32_t>(call.operand(2).values()[0].bits());
     emitter.locate(call.loc);
-    store(emitter, result, emitter.emit(op, typeOf(emitter, *result.type), operands));
+    const Id value = emitter.emit(op, typeOf(emitter, *result.type), operands);
+    // GL_EXT_cooperative_matrix_maintenance1 transposes by a conversion.
+    if (op == Op::CooperativeMatrixConvertNV) emitter.module.decorate(value, Decoration::CooperativeMatrixTransposeEXT);
+    store(emitter, result, value);
 }
 
 }  // namespace
@@ -94,9 +102,30 @@ Id callCooperative(Emitter& emitter, const Expr& call) {
         case Hook::TensorStore: transfer(emitter, call, op); return 0;
         case Hook::CoopMatMulAdd: return multiply(emitter, call);
         case Hook::TensorCreate: return emitter.emit(op, typeOf(emitter, *call.type), {});
+        case Hook::CoopMatCoordinate:
         case Hook::TensorUpdate: return emitter.emit(op, typeOf(emitter, *call.type), valuesOf(emitter, call.operands));
         default: transform(emitter, call, op); return 0;
     }
+}
+
+Id transferCoopVector(Emitter& emitter, const Expr& call) {
+    const bool writes = call.overload().is(Op::CooperativeVectorStoreNV);
+    Place vector = writes ? Place() : placeOf(emitter, call.operand());
+    const Id value = writes ? valueOf(emitter, call.operand()) : 0;
+    Place memory = placeOf(emitter, call.operand(1));
+    const Id offset = valueOf(emitter, call.operand(2));
+    emitter.locate(call.loc);
+    Operands operands = {pointerOf(emitter, memory), offset};
+    if (writes) operands.push_back(value);
+    // The extension demands this alignment of the array and of the offset.
+    if (memory.alignment != 0) memory.alignment = 16;
+    operands.append(memoryOperands(emitter, memory, writes ? Access::Write : Access::Read));
+    if (writes) {
+        emitter.perform(Op::CooperativeVectorStoreNV, operands);
+    } else {
+        store(emitter, vector, emitter.emit(Op::CooperativeVectorLoadNV, typeOf(emitter, *vector.type), operands));
+    }
+    return 0;
 }
 
 }  // namespace shaderkiln::spirv

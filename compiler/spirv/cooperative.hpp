@@ -6,4 +6,7 @@ namespace shaderkiln::spirv {
 
 Id callCooperative(Emitter& emitter, const Expr& call);
 
+/// `coopVecLoadNV` or `coopVecStoreNV`.
+Id transferCoopVector(Emitter& emitter, const Expr& call);
+
 }  // namespace shaderkiln::spirv

@@ -97,8 +97,10 @@ void DebugInfo::flushLine() {
     if (std::exchange(writtenLine_, {file.name, position.line}) == std::pair(file.name, position.line)) return;
     const auto line = static_cast<uint32_t>(position.line);
     if (emitter_.options.debugInfo.lines) emitter_.module.append(emitter_.body.code, Op::Line, {file.name, line, 0U});
+    // `#line 0` is valid, but DebugLine counts from 1.
+    const uint32_t counted = std::max(line, 1U);
     if (describesProgram())
-        annotate(DebugOp::DebugLine, {file.source, number(line), number(line), number(0), number(0)});
+        annotate(DebugOp::DebugLine, {file.source, number(counted), number(counted), number(0), number(0)});
 }
 
 void DebugInfo::beginFunction(const Function& function, Id id) {

@@ -47,6 +47,7 @@ Id DebugInfo::typeOf(const Type& type) {
         return describe(DebugOp::DebugTypeBasic, {emitter_.module.string(nameOf(type)), number(bitWidth(type.scalar())),
                                                   number(encodingOf(type.scalar())), number(0)});
     }
+    if (type.isLongVector()) return opaqueOf(type);
     if (type.isVector()) return describe(DebugOp::DebugTypeVector, {typeOf(*indexedType(type)), number(type.rows())});
     if (type.isMatrix()) {
         return describe(DebugOp::DebugTypeMatrix, {typeOf(*indexedType(type)), number(type.columns()),

@@ -27,6 +27,7 @@ public:
 
     void addCommon(const Qualifiers& qualifiers);
     void addMemory(FlagSet flags);
+    void addMatrixLayout(const Member& member, LayoutRules outer);
 
 private:
     Emitter& emitter_;
@@ -44,15 +45,24 @@ void Decorated::addCommon(const Qualifiers& qualifiers) {
         {Flag::Invariant, Decoration::Invariant},
         {Flag::PerVertex, Decoration::PerVertexKHR},
         {Flag::PerPrimitive, Decoration::PerPrimitiveEXT},
+        {Flag::PerView, Decoration::PerViewNV},
+        {Flag::PerTask, Decoration::PerTaskNV},
+        {Flag::ExplicitInterpolation, Decoration::ExplicitInterpAMD},
+        {Flag::Passthrough, Decoration::PassthroughNV},
+        {Flag::ViewportRelative, Decoration::ViewportRelativeNV},
+        {Flag::OverrideCoverage, Decoration::OverrideCoverageNV},
     });
     if (qualifiers.has(Flag::PerVertex)) emitter_.module.require(Capability::FragmentBarycentricKHR);
-    if (qualifiers.has(Flag::PerPrimitive)) emitter_.module.require(Capability::MeshShadingEXT);
+    if (qualifiers.has(Flag::PerPrimitive))
+        emitter_.module.require(emitter_.shader.usesVendorMeshes() ? Capability::MeshShadingNV
+                                                                   : Capability::MeshShadingEXT);
     for (const auto& [flag, decoration] : flagDecorations) {
         if (qualifiers.has(flag) && !(member_ && flag == Flag::PerVertex)) add(decoration);
     }
     if (isRelaxed(qualifiers.precision)) add(Decoration::RelaxedPrecision);
     addValue(qualifiers, LayoutKey::Component, Decoration::Component);
     addValue(qualifiers, LayoutKey::XfbOffset, Decoration::Offset);
+    addValue(qualifiers, LayoutKey::SecondaryViewOffset, Decoration::SecondaryViewportRelativeNV);
     applyIntrinsicDecorations(emitter_, qualifiers, id_, member_);
 }
 
@@ -67,9 +77,41 @@ void Decorated::addMemory(FlagSet flags) {
     if (flags.has(Flag::WriteOnly)) add(Decoration::NonReadable);
 }
 
+void Decorated::addMatrixLayout(const Member& member, LayoutRules outer) {
+    const Type& inner = member.type->innermost();
+    if (!inner.isMatrix()) return;
+    add(outer.within(member).rowMajor ? Decoration::RowMajor : Decoration::ColMajor);
+    add(Decoration::MatrixStride, {emitter_.layouts.matrixStride(inner, outer.within(member))});
+}
+
+void nameMember(Emitter& emitter, Id id, uint32_t index, const Member& member) {
+    if (!emitter.options.debugInfo.stripNames)
+        emitter.module.append(Section::Names, Op::MemberName, withString({id, index}, member.name.text()));
+}
+
+/// These take their capabilities only when they are accessed.
+bool isFreeToDeclare(BuiltIn which) {
+    return which == BuiltIn::Position || which == BuiltIn::PointSize || which == BuiltIn::ClipDistance ||
+           which == BuiltIn::CullDistance;
+}
+
+/// NVIDIA's form of tracing passes the location of a payload. Its hit objects pass the variable.
+bool passesLocations(const Shader& shader) {
+    if (!shader.usesVendorRays()) return false;
+    if (!shader.dialect.everHad(Feature::NV_shader_invocation_reorder)) return true;
+    bool passes = false;
+    for (const Shader::Item& item : shader.items) {
+        forEachExprIn(codeOf(item), [&](const Expr& expr) {
+            if (!expr.is(ExprKind::BuiltinCall)) return;
+            passes = passes || expr.overload().is(Op::TraceNV) || expr.overload().is(Op::ExecuteCallableNV);
+        });
+    }
+    return passes;
+}
+
 Decoration blockDecoration(const Emitter& emitter, const Qualifiers& block) {
-    const bool isOldBuffer = block.storage == Storage::Buffer && !emitter.usesStorageBufferClass() &&
-                             !block.flags.hasAny({Flag::BufferReference, Flag::ShaderRecord});
+    const bool isOldBuffer =
+        block.storage == Storage::Buffer && !emitter.usesStorageBufferClass() && !block.has(Flag::BufferReference);
     return isOldBuffer ? Decoration::BufferBlock : Decoration::Block;
 }
 
@@ -96,10 +138,10 @@ void useBuiltin(Emitter& emitter, const lang::VariableInfo& builtin) {
         module.require(!emitter.hasSpirv(5) ? Capability::ShaderViewportIndexLayerEXT
                        : isLayer            ? Capability::ShaderLayer
                                             : Capability::ShaderViewportIndex);
-    } else if (builtin.capabilities.empty()) {
+    } else if (builtin.needs.capabilities.empty()) {
         module.use(spv::OperandKind::BuiltIn, builtin.builtIn);
     }
-    for (const Capability capability : builtin.capabilities) module.require(capability);
+    module.require(builtin.needs);
 }
 
 bool isVolatileBuiltin(const Emitter& emitter, const lang::VariableInfo* builtin) {
@@ -108,9 +150,10 @@ bool isVolatileBuiltin(const Emitter& emitter, const lang::VariableInfo* builtin
     if (which == BuiltIn::HelperInvocation) return emitter.hasSpirv(6);
     if (which == BuiltIn::RayTmaxKHR) return emitter.stage() == Stage::Intersection;
     // An invocation may move to another subgroup while it traces a ray.
-    constexpr auto ofSubgroups = std::to_array(
-        {BuiltIn::SubgroupSize, BuiltIn::SubgroupLocalInvocationId, BuiltIn::SubgroupEqMask, BuiltIn::SubgroupGeMask,
-         BuiltIn::SubgroupGtMask, BuiltIn::SubgroupLeMask, BuiltIn::SubgroupLtMask});
+    constexpr auto ofSubgroups =
+        std::to_array({BuiltIn::SubgroupSize, BuiltIn::SubgroupLocalInvocationId, BuiltIn::SubgroupEqMask,
+                       BuiltIn::SubgroupGeMask, BuiltIn::SubgroupGtMask, BuiltIn::SubgroupLeMask,
+                       BuiltIn::SubgroupLtMask, BuiltIn::SMIDNV, BuiltIn::WarpIDNV});
     const bool isOfSubgroup = std::ranges::count(ofSubgroups, which) != 0;
     return isOfSubgroup && rayStages.has(emitter.stage()) && emitter.stage() != Stage::AnyHit;
 }
@@ -135,12 +178,13 @@ void decorateMembers(Emitter& emitter, Id id, const Record& record, Representati
     if (isBlock) emitter.module.decorate(id, blockDecoration(emitter, record.qualifiers));
     if (record.qualifiers.has(Flag::HitObjectRecord))
         emitter.module.decorate(id, Decoration::HitObjectShaderRecordBufferEXT);
+    if (record.qualifiers.has(Flag::HitObjectRecordNV))
+        emitter.module.decorate(id, Decoration::HitObjectShaderRecordBufferNV);
+    Decorated(emitter, id).addValue(record.qualifiers, LayoutKey::Bank, Decoration::BankNV);
     for (uint32_t index = 0; index < record.members.size(); ++index) {
         const Member& member = record.members[index];
         const Qualifiers& qualifiers = member.qualifiers;
-        if (!emitter.options.debugInfo.stripNames) {
-            emitter.module.append(Section::Names, Op::MemberName, withString({id, index}, member.name.text()));
-        }
+        nameMember(emitter, id, index, member);
         Decorated subject(emitter, id, index);
         subject.addCommon(qualifiers);
         subject.addValue(qualifiers, LayoutKey::Location, Decoration::Location);
@@ -148,17 +192,19 @@ void decorateMembers(Emitter& emitter, Id id, const Record& record, Representati
         if (representation.isInvariant && !qualifiers.has(Flag::Invariant)) subject.add(Decoration::Invariant);
         if (member.builtin && member.builtin->hasBuiltIn) {
             subject.add(Decoration::BuiltIn, {member.builtin->builtIn});
-            if (qualifiers.has(Flag::PerPrimitive)) useBuiltin(emitter, *member.builtin);
+            if (!isFreeToDeclare(member.builtin->builtIn)) useBuiltin(emitter, *member.builtin);
         }
         if (rules.packing == Packing::None) continue;
 
         subject.add(Decoration::Offset,
                     {static_cast<uint32_t>(emitter.layouts.layoutOf(record, rules).offsets[index])});
-        if (const Type& inner = member.type->innermost(); inner.isMatrix()) {
-            subject.add(rules.within(member).rowMajor ? Decoration::RowMajor : Decoration::ColMajor);
-            subject.add(Decoration::MatrixStride, {emitter.layouts.matrixStride(inner, rules.within(member))});
-        }
+        subject.addMatrixLayout(member, rules);
     }
+}
+
+void describeMember(Emitter& emitter, Id id, uint32_t index, const Member& member, LayoutRules rules) {
+    nameMember(emitter, id, index, member);
+    Decorated(emitter, id, index).addMatrixLayout(member, rules);
 }
 
 void decorateGlobal(Emitter& emitter, Id id, const Variable& variable) {
@@ -179,22 +225,25 @@ void decorateGlobal(Emitter& emitter, Id id, const Variable& variable) {
     }
     // The members of a block have these already.
     if (variable.isBlock())
-        qualifiers.flags =
-            qualifiers.flags - interpolationFlags - auxiliaryFlags - FlagSet{Flag::Invariant, Flag::PerPrimitive};
+        qualifiers.flags = qualifiers.flags - interpolationFlags - auxiliaryFlags -
+                           FlagSet{Flag::Invariant, Flag::PerPrimitive, Flag::PerView, Flag::PerTask};
     if (variable.isBlock() && variable.qualifiers.has(Flag::PerVertex)) qualifiers.flags.add(Flag::PerVertex);
     subject.addCommon(qualifiers);
 
-    if (!traitsOf(qualifiers.storage).has(StorageTrait::LocationIsHandle) &&
-        !(qualifiers.isResource() && emitter.target().isVulkan()))
+    const bool isHandle =
+        traitsOf(qualifiers.storage).has(StorageTrait::LocationIsHandle) && !passesLocations(emitter.shader);
+    if (!isHandle && !(qualifiers.isResource() && emitter.target().isVulkan()))
         subject.addValue(qualifiers, LayoutKey::Location, Decoration::Location);
     subject.addValue(qualifiers, LayoutKey::Index, Decoration::Index);
+    subject.addValue(qualifiers, LayoutKey::Bank, Decoration::BankNV);
+    subject.addValue(qualifiers, LayoutKey::MemberOffset, Decoration::MemberOffsetNV);
     subject.addValue(qualifiers, LayoutKey::InputAttachmentIndex, Decoration::InputAttachmentIndex);
     subject.addValue(qualifiers, LayoutKey::Offset, Decoration::Offset);
     subject.addValue(qualifiers, LayoutKey::Binding, Decoration::Binding);
     if ((qualifiers.has(LayoutKey::Binding) || qualifiers.has(LayoutKey::Set)) && !inner.is(TypeKind::AtomicCounter)) {
         subject.add(Decoration::DescriptorSet, {qualifiers.layout[LayoutKey::Set]});
     }
-    if (variable.isBlock() || inner.is(TypeKind::Image)) {
+    if (variable.isBlock() || storageKinds.has(inner.shape.kind)) {
         // SPIR-V allows these two on the variable of a descriptor only.
         const bool isBound = qualifiers.isResource() && !qualifiers.flags.hasAny(unboundFlags);
         subject.addMemory(isBound ? qualifiers.flags : qualifiers.flags - FlagSet{Flag::ReadOnly, Flag::WriteOnly});

@@ -16,6 +16,8 @@ Emitter::~Emitter() = default;
 Id Emitter::emit(Op op, Id type, const Operands& operands) {
     if (buildsConstants()) {
         if (op == Op::CompositeConstruct) return module.share(Op::SpecConstantComposite, type, operands);
+        if (op == Op::CompositeConstructReplicateEXT)
+            return module.share(Op::SpecConstantCompositeReplicateEXT, type, operands);
         return module.share(Op::SpecConstantOp, type, concatenate({op}, operands));
     }
     const Id id = module.newId();

@@ -59,7 +59,8 @@ struct Emitter {
     bool usesVulkanMemoryModel() const { return shader.usesVulkanMemoryModel(); }
 
     bool usesStorageBufferClass() const {
-        return hasSpirv(3) || shader.pragmas.storageBufferClass || shader.hasReferences;
+        return hasSpirv(3) || shader.pragmas.storageBufferClass || shader.hasReferences ||
+               shader.dialect.wasRequested(Extension::ARM_tensors);
     }
     /// Whether the latest instruction gave this result, so that nothing else can be using it yet.
     bool isComputed(Id id) const { return id == body.latestResult; }

@@ -47,8 +47,9 @@ Id shortCircuit(Emitter& emitter, const Expr& expr, Id left) {
 Id conditional(Emitter& emitter, const Expr& expr) {
     const Type& type = *expr.type;
     const Id condition = valueOf(emitter, expr.operand());
-    if (type.isScalarOrVector() && isSpeculable(expr.operand(1)) && isSpeculable(expr.operand(2))) {
-        const Id selector = splat(emitter, {condition, expr.operand().type}, emitter.hasSpirv(4) ? 1 : type.rows());
+    const bool canSelect = type.isScalarOrVector() && (!type.isLongVector() || emitter.buildsConstants());
+    if (canSelect && isSpeculable(expr.operand(1)) && isSpeculable(expr.operand(2))) {
+        const Id selector = emitter.hasSpirv(4) ? condition : splat(emitter, {condition, expr.operand().type}, type).id;
         return emitter.emit(Op::Select, typeOf(emitter, type),
                             concatenate({selector}, valuesOf(emitter, expr.operands.subspan(1))));
     }
@@ -114,7 +115,7 @@ Id access(Emitter& emitter, const Expr& expr) {
     }
     if (expr.is(ExprKind::Variable)) return variableValue(emitter, expr);
     const Typed base{valueOf(emitter, expr.operand()), expr.operand().type};
-    if (widensScalar) return splat(emitter, base, expr.swizzle().count);
+    if (widensScalar) return splat(emitter, base, *expr.type).id;
     if (expr.is(ExprKind::Swizzle)) return swizzled(emitter, base, expr.swizzle());
     if (expr.is(ExprKind::Member)) return partOf(emitter, base, expr.memberIndex());
     if (expr.operand(1).isConstant())
@@ -129,12 +130,15 @@ Id length(Emitter& emitter, const Expr& expr) {
         numericType(array.type->isArray() ? integerScalar(bitWidth(expr.type->scalar()), false) : Scalar::Uint);
     if (unsignedType->isScalar(Scalar::Uint64)) emitter.module.require(Capability::Shader64BitIndexingEXT);
     Id count = 0;
-    if (array.type->is(TypeKind::CoopMatrix)) {
+    if (array.type->isVendorMatrix()) {
+        count = emitter.module.share(Op::SpecConstantOp, typeOf(emitter, *unsignedType),
+                                     {Op::CooperativeMatrixLengthNV, typeOf(emitter, *array.type)});
+    } else if (array.type->is(TypeKind::CoopMatrix)) {
         count = emitter.emit(Op::CooperativeMatrixLengthKHR, typeOf(emitter, *unsignedType),
                              {typeOf(emitter, *array.type)});
 
     } else {
-        Place block = placeOf(emitter, array.operand());
+        Place block = dereferences(array) ? dereference(emitter, array.operand()) : placeOf(emitter, array.operand());
         count = emitter.emit(Op::ArrayLength, typeOf(emitter, *unsignedType),
                              {pointerOf(emitter, block), array.memberIndex()});
     }
@@ -199,6 +203,12 @@ Id compute(Emitter& emitter, const Expr& expr) {
             const Id value = valueOf(emitter, expr.operand());
             return isDescriptor(*expr.type) ? value
                                             : emitter.emit(Op::CopyObject, typeOf(emitter, *expr.type), {value});
+        }
+        case ExprKind::SubgroupUniform: {
+            const Id value = valueOf(emitter, expr.operand());
+            const Id copy = emitter.emit(Op::CopyObject, typeOf(emitter, *expr.type), {value});
+            emitter.module.decorate(copy, Decoration::Uniform);
+            return copy;
         }
         case ExprKind::FunctionName: return functionId(emitter, {&expr.function()->definition()});
         case ExprKind::Call: return call(emitter, expr);

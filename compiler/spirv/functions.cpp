@@ -14,6 +14,11 @@
 namespace shaderkiln::spirv {
 namespace {
 
+/// An exported function has the signature that glslang would give it, with a pointer to a copy for most inputs too.
+bool takesCopy(const Emitter& emitter, const Variable& parameter) {
+    return emitter.options.exportFunctions && parameter.qualifiers.storage != Storage::Const;
+}
+
 /// How a parameter is passed: an opaque one as a pointer to the argument itself, one that is written back as a pointer
 /// to a copy, any other by value.
 Binding passingOf(const Variable& parameter, Representation representation) {
@@ -24,6 +29,7 @@ Binding passingOf(const Variable& parameter, Representation representation) {
     const StorageClass storage = kinds.hasAny(traversalKinds)         ? StorageClass::Private
                                  : kinds.has(TypeKind::AtomicCounter) ? StorageClass::AtomicCounter
                                  : kinds.has(TypeKind::Attachment)    ? StorageClass::TileImageEXT
+                                 : representation.isTileAttachment    ? StorageClass::TileAttachmentQCOM
                                                                       : StorageClass::UniformConstant;
     return {.storage = storage, .representation = representation};
 }
@@ -41,6 +47,15 @@ void bindParameter(Emitter& emitter, const Variable& parameter, const Binding& p
         Place copy = placeOf(bindingOf(emitter, parameter), parameter);
         store(emitter, copy, passed.id);
     }
+}
+
+uint32_t controlOf(const Function& function) {
+    uint32_t control = spv::FunctionControl::None;
+    for (const AttributeUse& use : function.attributes) {
+        if (use.attribute == Attribute::Inline) control = spv::FunctionControl::Inline;
+        if (use.attribute == Attribute::DontInline) control = spv::FunctionControl::DontInline;
+    }
+    return control;
 }
 
 void emitBody(Emitter& emitter, const Function& function) {
@@ -70,6 +85,7 @@ void emitFunction(Emitter& emitter, const FunctionInstance& instance, Id id) {
     std::vector<Binding> passed;
     for (const Variable* parameter : function.parameters) {
         Binding& binding = passed.emplace_back(passingOf(*parameter, instance.parameters[passed.size()]));
+        binding.isPointer |= takesCopy(emitter, *parameter);
         const Id type = typeOf(emitter, *parameter->type, binding.representation);
         useArithmetic(emitter, *parameter->type);
         signature.push_back(binding.representation.isInHeap ? untypedPointer(emitter, binding.storage)
@@ -82,6 +98,10 @@ void emitFunction(Emitter& emitter, const FunctionInstance& instance, Id id) {
     }
     const Id type = module.share(Op::TypeFunction, 0, signature);
     emitter.name(id, &function == emitter.shader.entryPoint ? emitter.options.entryPointName : function.name.text());
+    if (emitter.options.exportFunctions && id == functionId(emitter, {&function})) {
+        module.decorate(id, Decoration::LinkageAttributes,
+                        concatenate(withString({}, function.name.text()), {spv::LinkageType::Export}));
+    }
     emitter.relax(id, function.returnQualifiers.precision);
 
     const Id entry = emitter.body.block = module.newId();
@@ -93,7 +113,7 @@ void emitFunction(Emitter& emitter, const FunctionInstance& instance, Id id) {
     emitBody(emitter, function);
 
     Words& words = module.section(Section::Functions);
-    module.append(words, Op::Function, {signature[0], id, spv::FunctionControl::None, type});
+    module.append(words, Op::Function, {signature[0], id, controlOf(function), type});
     for (size_t index = 0; index < passed.size(); ++index)
         module.append(words, Op::FunctionParameter, {signature[index + 1], passed[index].id});
     module.append(words, Op::Label, {entry});
@@ -147,6 +167,10 @@ Id call(Emitter& emitter, const Expr& expr) {
 
             instance.parameters[index] = place.representation;
             arguments.push_back(pointerOf(emitter, place));
+        } else if (parameter.direction == Direction::In && !instruction && takesCopy(emitter, parameter)) {
+            Place copy{.base = newLocal(emitter, *parameter.type), .type = parameter.type};
+            store(emitter, copy, valueOf(emitter, argument));
+            arguments.push_back(copy.base);
         } else if (parameter.direction == Direction::In && !byReference) {
             arguments.push_back(valueOf(emitter, argument));
         } else {

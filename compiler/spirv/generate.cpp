@@ -36,6 +36,15 @@ constexpr std::array<StageModel, stageCount> stageModels = {{
     {ExecutionModel::CallableKHR, Capability::RayTracingKHR},
 }};
 
+StageModel modelOf(const Shader& shader) {
+    const Stage stage = shader.stage();
+    if (stage == Stage::Task && shader.usesVendorMeshes()) return {ExecutionModel::TaskNV, Capability::MeshShadingNV};
+    if (stage == Stage::Mesh && shader.usesVendorMeshes()) return {ExecutionModel::MeshNV, Capability::MeshShadingNV};
+    const StageModel& common = stageModels[indexOf(stage)];
+    return rayStages.has(stage) && shader.usesVendorRays() ? StageModel{common.model, Capability::RayTracingNV}
+                                                           : common;
+}
+
 class Modes {
 public:
     Modes(Emitter& emitter, Id entryPoint) : emitter_(emitter), shader_(emitter.shader), entryPoint_(entryPoint) {}
@@ -76,6 +85,14 @@ void Modes::addForFragments() {
 }
 
 void Modes::addLocalSize() {
+    // GL_QCOM_tile_shading: the rate takes the place of the size.
+    Operands rate;
+    bool hasRate = false;
+    for (const ModeGroup axis : {ModeGroup::TileRateX, ModeGroup::TileRateY, ModeGroup::TileRateZ}) {
+        hasRate = hasRate || shader_.mode(axis);
+        rate.push_back(std::max(shader_.mode(axis).value, 1U));
+    }
+    if (hasRate) return add(ExecutionMode::TileShadingRateQCOM, rate);
     const bool isSpecialized = shader_.hasLocalSizeId();
     if (isSpecialized && emitter_.hasSpirv(6)) {
         add(ExecutionMode::LocalSizeId, {localSizeOf(emitter_, 0), localSizeOf(emitter_, 1), localSizeOf(emitter_, 2)},
@@ -91,14 +108,11 @@ void Modes::emit() {
     ModuleBuilder& module = emitter_.module;
     for (const ModeSetting& setting : shader_.modes) {
         if (!setting || !setting.info->hasExecutionMode) continue;
-        for (const Capability capability : setting.info->capabilities) module.require(capability);
+        module.require(setting.info->needs);
 
         add(setting.info->executionMode, setting.info->takesValue ? Operands{setting.value} : Operands());
     }
-    if (shader_.mode(ModeGroup::Derivatives) &&
-        shader_.mode(ModeGroup::Derivatives).info->name.view().ends_with("NV")) {
-        module.requireExtension("SPV_NV_compute_shader_derivatives");
-    }
+
     if (shader_.mode(ModeGroup::PrimitiveCulling)) module.require(Capability::RayTraversalPrimitiveCullingKHR);
     if (shader_.stage() == Stage::Fragment) addForFragments();
     if (workgroupStages.has(shader_.stage())) addLocalSize();
@@ -106,6 +120,7 @@ void Modes::emit() {
     if (shader_.pragmas.indexesWith64Bits) add(ExecutionMode::Shader64BitIndexingEXT);
     for (const AttributeUse& use : shader_.entryPoint->attributes) {
         const bool reconverges = use.attribute == Attribute::MaximallyReconverges;
+        if (!reconverges && use.attribute != Attribute::SubgroupUniformControlFlow) continue;
         module.requireExtension(reconverges ? "SPV_KHR_maximal_reconvergence"
                                             : "SPV_KHR_subgroup_uniform_control_flow");
         add(reconverges ? ExecutionMode::MaximallyReconvergesKHR : ExecutionMode::SubgroupUniformControlFlowKHR);
@@ -144,10 +159,15 @@ void describeSource(Emitter& emitter) {
 Words generate(Workspace& workspace, const Shader& shader) {
     Emitter emitter(workspace, shader);
     ModuleBuilder& module = emitter.module;
-    const StageModel& stage = stageModels[indexOf(shader.stage())];
+    const StageModel stage = modelOf(shader);
     module.setLoc(shader.start);
     module.require(stage.capability);
     module.import(spv::standardSetName);
+    for (size_t index = 0; index < extensionCount; ++index) {
+        const auto extension = static_cast<Extension>(index);
+        if (shader.dialect.wasRequested(extension))
+            module.preferExtension(lang::infoOf(extension).preferredSpirv.view());
+    }
     if (shader.pragmas.variablePointers) module.require(Capability::VariablePointers);
     // Used or not, as with glslang: modules that share a header then agree on the addressing model, and can be linked.
     if (shader.hasReferences) module.require(Capability::PhysicalStorageBufferAddresses);
@@ -160,7 +180,7 @@ Words generate(Workspace& workspace, const Shader& shader) {
     if (workspace.options.debugInfo.lines || workspace.options.debugInfo.nonSemantic)
         emitter.debug = std::make_unique<DebugInfo>(emitter);
 
-    const Id entryPoint = functionId(emitter, {shader.entryPoint});
+    const Id entryPoint = shader.entryPoint ? functionId(emitter, {shader.entryPoint}) : 0;
     // A matrix of workgroup scope must be declared after the workgroup's size.
     for (size_t axis = 0; shader.hasLocalSizeId() && axis < 3; ++axis) localSizeOf(emitter, axis);
     declareInterface(emitter);
@@ -169,7 +189,8 @@ Words generate(Workspace& workspace, const Shader& shader) {
             functionId(emitter, {std::get<Function*>(item)});
     }
     emitPendingFunctions(emitter);
-    Modes(emitter, entryPoint).emit();
+    if (shader.entryPoint) Modes(emitter, entryPoint).emit();
+    if (!shader.entryPoint) module.require(Capability::Linkage);
     describeSource(emitter);
     finishTypes(emitter);
 
@@ -177,6 +198,7 @@ Words generate(Workspace& workspace, const Shader& shader) {
     module.append(Section::MemoryModel, Op::MemoryModel,
                   {hasAddresses ? spv::AddressingModel::PhysicalStorageBuffer64 : spv::AddressingModel::Logical,
                    emitter.usesVulkanMemoryModel() ? spv::MemoryModel::Vulkan : spv::MemoryModel::GLSL450});
+    if (!shader.entryPoint) return module.finish();
     module.append(Section::EntryPoints, Op::EntryPoint,
                   concatenate(withString({stage.model, entryPoint}, workspace.options.entryPointName),
                               emitter.variables.interface));

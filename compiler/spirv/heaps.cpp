@@ -2,26 +2,23 @@
 
 #include "compiler/spirv/constants.hpp"
 #include "compiler/spirv/decorations.hpp"
+#include "compiler/spirv/expressions.hpp"
+#include "compiler/spirv/heap_types.hpp"
 #include "compiler/spirv/types.hpp"
 
 // A descriptor heap is one variable without a type. Each array that lies in it is only a type to view it as.
 namespace shaderkiln::spirv {
 namespace {
 
-StorageClass storageOfContents(const Variable& blocks) {
-    return blocks.qualifiers.storage == Storage::Buffer ? StorageClass::StorageBuffer : StorageClass::Uniform;
-}
-
 /// Without a variable to decorate, an image's memory qualifiers go on the one member of a structure.
 bool needsWrapper(const Variable& array) {
-    return array.type->element->is(TypeKind::Image) && array.qualifiers.flags.hasAny(memoryFlags);
+    return storageKinds.has(array.type->element->shape.kind) && array.qualifiers.flags.hasAny(memoryFlags);
 }
 
 Id declareDescriptorArray(Emitter& emitter, const Variable& array) {
     ModuleBuilder& module = emitter.module;
     const Type& type = *array.type;
-    const Id descriptor = array.isBlock() ? module.share(Op::TypeBufferEXT, 0, {storageOfContents(array)})
-                                          : typeOf(emitter, *type.element, {.format = array.qualifiers.format});
+    const Id descriptor = descriptorTypeOf(emitter, *type.element, array.qualifiers.format);
     const Id stride = array.qualifiers.has(LayoutKey::DescriptorStride)
                           ? uintConstant(emitter, array.qualifiers.layout[LayoutKey::DescriptorStride])
                           : module.share(Op::ConstantSizeOfEXT, typeOf(emitter, Scalar::Uint), {descriptor});
@@ -46,9 +43,10 @@ Id viewOf(Emitter& emitter, const Variable& array) {
 
 }  // namespace
 
-Binding heapOf(Emitter& emitter, const Variable& array) {
+Binding heapOf(Emitter& emitter, const Variable& view) {
     constexpr StorageClass storage = StorageClass::UniformConstant;
-    const bool holdsSamplers = array.type->element->is(TypeKind::Sampler);
+    const bool holdsSamplers =
+        view.type->innermost().is(TypeKind::Sampler) || view.qualifiers.storage == Storage::SamplerHeap;
     const spv::BuiltIn which = holdsSamplers ? spv::BuiltIn::SamplerHeapEXT : spv::BuiltIn::ResourceHeapEXT;
     Id& heap = emitter.heaps.variables[which];
     if (heap == 0) {
@@ -58,7 +56,30 @@ Binding heapOf(Emitter& emitter, const Variable& array) {
         emitter.module.decorate(heap, Decoration::BuiltIn, {which});
         if (emitter.hasSpirv(4)) emitter.variables.interface.push_back(heap);
     }
-    return {.id = heap, .storage = storage, .representation = {.format = array.qualifiers.format, .isInHeap = true}};
+    return {.id = heap, .storage = storage, .representation = {.format = view.qualifiers.format, .isInHeap = true}};
+}
+
+void enterHeapBlock(Emitter& emitter, Place& place) {
+    ModuleBuilder& module = emitter.module;
+    const Record& block = *place.type->record;
+    place.representation.rules = LayoutRules::of(block);
+    place.heapView = heapTypeOf(emitter, block, place.representation.rules).id;
+    if (!block.heapOffset) return;
+    const Id offset = valueOf(emitter, *block.heapOffset);
+    module.require(Capability::Int8);
+    const Id bytes = stridedArrayOf(emitter, typeOf(emitter, Scalar::Uint8), 0, 1);
+    place.base =
+        emitter.emit(Op::UntypedAccessChainKHR, untypedPointer(emitter, place.storage), {bytes, place.base, offset});
+}
+
+Place openBuffer(Emitter& emitter, Id pointer, Record& block) {
+    Place place{.storage = storageOfContents(block),
+                .type = emitter.workspace.arena.make(Type{.shape = {TypeKind::Block}, .record = &block}),
+                .representation = {LayoutRules::of(block)}};
+    useStorage(emitter, *place.type, place.storage, block.qualifiers.storage);
+    const Id type = pointerTo(emitter, place.storage, typeOf(emitter, *place.type));
+    place.base = emitter.emit(Op::BufferPointerEXT, type, {pointer});
+    return place;
 }
 
 void selectFromHeap(Emitter& emitter, Place& place, Id index) {
@@ -70,11 +91,9 @@ void selectFromHeap(Emitter& emitter, Place& place, Id index) {
     place.type = place.type->element;
     if (!array.isBlock()) return;
 
-    place.storage = storageOfContents(array);
-    place.representation = {LayoutRules::of(*place.type->record)};
-    useStorage(emitter, *place.type, place.storage, array.qualifiers.storage);
-    const Id pointer = pointerTo(emitter, place.storage, typeOf(emitter, *place.type));
-    place.base = emitter.emit(Op::BufferPointerEXT, pointer, {place.base});
+    const FlagSet flags = place.flags;
+    place = openBuffer(emitter, place.base, *place.type->record);
+    place.flags = flags;
 }
 
 }  // namespace shaderkiln::spirv

@@ -4,7 +4,6 @@
 #include "compiler/spirv/conversions.hpp"
 #include "compiler/spirv/expressions.hpp"
 #include "compiler/spirv/memory.hpp"
-#include "compiler/spirv/places.hpp"
 #include "compiler/spirv/types.hpp"
 
 namespace shaderkiln::spirv {
@@ -20,7 +19,6 @@ public:
     Id emit();
 
 private:
-    std::vector<Place> placesOfImage();
     void evaluateArguments();
     Id argument(Role role) const;
     Id sampledImage();
@@ -30,6 +28,9 @@ private:
     Operands withOperands(Operands fixed);
     Id read(Op op, Op sparseOp, const Operands& fixed);
     Id sample();
+    Id gather();
+    Id footprint();
+    Id fetchFragment();
     Id querySize();
     Id accessStorage();
     Hook hook() const { return call_.overload().lowering->hook; }
@@ -50,20 +51,9 @@ ImageCall::ImageCall(Emitter& emitter, const Expr& call)
     while (image_->is(ExprKind::NonUniform)) image_ = &image_->operand();
 }
 
-std::vector<Place> ImageCall::placesOfImage() {
-    // Only a `spirv_instruction` returns an image.
-    if (image_->is(ExprKind::Call)) {
-        imageParts_.push_back(valueOf(emitter_, *image_));
-        return {};
-    }
-    if (!image_->is(ExprKind::Construct)) return {placeOf(emitter_, call_.operand())};
-    const Expr& texture = image_->operand();
-    if (call_.operand().isNonUniform) useNonUniformIndexing(emitter_, texture);
-    return {placeOf(emitter_, texture), placeOf(emitter_, image_->operand(1))};
-}
-
 void ImageCall::evaluateArguments() {
-    std::vector<Place> parts = placesOfImage();
+    std::vector<Place> parts = placesOfImage(emitter_, call_.operand());
+    if (parts.empty()) imageParts_.push_back(valueOf(emitter_, *image_));
     values_ = {0U};
     for (size_t index = 1; index < call_.operands.size(); ++index) {
         const Role role = call_.overload().parameters[index].role;
@@ -150,6 +140,17 @@ Id ImageCall::read(Op op, Op sparseOp, const Operands& fixed) {
     return emitter_.emit(Op::CompositeExtract, resultType, {pair, 0U});
 }
 
+Id ImageCall::gather() {
+    if (shape_.shadow)
+        return read(Op::ImageDrefGather, Op::ImageSparseDrefGather,
+                    {sampledImage(), values_[1], argument(Role::Compare)});
+    Operands operands = {sampledImage(), values_[1],
+                         argument(Role::Component) != 0 ? argument(Role::Component) : intConstant(emitter_, 0)};
+    if (hook() == Hook::Gather) return read(Op::ImageGather, Op::ImageSparseGather, operands);
+    operands.push_back(intConstant(emitter_, call_.overload().lowering->operands[0].value));
+    return read(Op::ImageGatherQCOM, Op::Nop, operands);
+}
+
 Id ImageCall::sample() {
     const bool projective = hook() == Hook::SampleProjective;
     Typed coordinate{values_[1].value, call_.operand(1).type};
@@ -179,6 +180,28 @@ Id ImageCall::sample() {
                 static_cast<Op>(indexOf(Op::ImageSparseSampleImplicitLod) + variant), fixed);
 }
 
+Id ImageCall::footprint() {
+    const Type& record = *texel_->type;
+    Operands types = {typeOf(emitter_, Scalar::Bool)};
+    for (const Member& member : record.members()) types.push_back(typeOf(emitter_, *member.type));
+    const Id type = emitter_.module.share(Op::TypeStruct, 0, types);
+    const Operands fixed = {sampledImage(), values_[1], argument(Role::Granularity), argument(Role::Coarse)};
+    const Id result = emitter_.emit(Op::ImageSampleFootprintNV, type, withOperands(fixed));
+    Operands members;
+    for (uint32_t index = 1; index < types.size(); ++index)
+        members.push_back(emitter_.emit(Op::CompositeExtract, types[index].value, {result, index}));
+    store(emitter_, *texel_, emitter_.emit(Op::CompositeConstruct, typeOf(emitter_, record), members));
+    return emitter_.emit(Op::CompositeExtract, types[0].value, {result, 0U});
+}
+
+Id ImageCall::fetchFragment() {
+    Operands operands = {plainImage()};
+    if (shape_.kind == TypeKind::SubpassInput)
+        operands.push_back(uniformConstant(emitter_, *numericType(Scalar::Int, 2), 0));
+    operands.append(Operands{values_.begin() + 1, values_.end()});
+    return emitter_.emit(static_cast<Op>(call_.overload().opcode), typeOf(emitter_, *call_.type), operands);
+}
+
 Id ImageCall::querySize() {
     const Id type = typeOf(emitter_, *call_.type);
     const Id lod = argument(Role::Lod);
@@ -205,12 +228,9 @@ Id ImageCall::emit() {
         case Hook::SampleProjective: return sample();
         case Hook::Fetch: return read(Op::ImageFetch, Op::ImageSparseFetch, {plainImage(), values_[1]});
         case Hook::Gather:
-            if (shape_.shadow)
-                return read(Op::ImageDrefGather, Op::ImageSparseDrefGather,
-                            {sampledImage(), values_[1], argument(Role::Compare)});
-            return read(Op::ImageGather, Op::ImageSparseGather,
-                        {sampledImage(), values_[1],
-                         argument(Role::Component) != 0 ? argument(Role::Component) : intConstant(emitter_, 0)});
+        case Hook::GatherPattern: return gather();
+        case Hook::Footprint: return footprint();
+        case Hook::FragmentFetch: return fetchFragment();
         case Hook::QuerySize: return querySize();
         case Hook::Query:
             return emitter_.emit(static_cast<Op>(call_.overload().opcode), typeOf(emitter_, *call_.type),
@@ -226,6 +246,15 @@ Id ImageCall::emit() {
 }
 
 }  // namespace
+
+std::vector<Place> placesOfImage(Emitter& emitter, const Expr& argument) {
+    const Expr* image = &argument;
+    while (image->is(ExprKind::NonUniform)) image = &image->operand();
+    if (image->is(ExprKind::Call)) return {};
+    if (!image->is(ExprKind::Construct)) return {placeOf(emitter, argument)};
+    if (argument.isNonUniform) useNonUniformIndexing(emitter, image->operand());
+    return {placeOf(emitter, image->operand()), placeOf(emitter, image->operand(1))};
+}
 
 Id callImageFunction(Emitter& emitter, const Expr& call) {
     return ImageCall(emitter, call).emit();

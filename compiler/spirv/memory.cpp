@@ -105,6 +105,7 @@ Id load(Emitter& emitter, Place& place) {
                             concatenate({pointer}, memoryOperands(emitter, place, Access::Read)));
     emitter.relax(value, place.precision);
     if (place.isNonUniform) emitter.markNonUniform(value);
+    if (place.flags.has(Flag::SubgroupUniform)) emitter.module.decorate(value, Decoration::Uniform);
     if (!type.isOpaque()) value = flipY(emitter, place, represent(emitter, {value, &type}, place.representation, {}));
     return place.swizzle.count == 0 ? value : swizzled(emitter, {value, &type}, place.swizzle);
 }

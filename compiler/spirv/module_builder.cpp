@@ -106,6 +106,11 @@ void ModuleBuilder::require(Capability capability) {
     if (info) meetVersion({&info->requirement, info->name.view(), loc_});
 }
 
+void ModuleBuilder::require(const lang::Needs& needs) {
+    for (const Capability capability : needs.capabilities) require(capability);
+    for (const lang::Text extension : needs.extensions) requireExtension(extension.view());
+}
+
 void ModuleBuilder::use(spv::OperandKind kind, Operand enumerant) {
     if (const lang::EnumerantInfo* info = lang::findEnumerant(kind, enumerant.value))
         demand(info->requirement, info->name.view());
@@ -150,7 +155,9 @@ Words ModuleBuilder::finish() {
     }
     const auto isDeclared = [&](lang::Text name) { return extensions_.contains(std::string(name.view())); };
     for (const lang::Run<lang::Text> options : extensionChoices_) {
-        if (std::ranges::none_of(options, isDeclared)) requireExtension(options[0].view());
+        if (std::ranges::any_of(options, isDeclared)) continue;
+        const auto* preferred = std::ranges::find_first_of(options, preferred_, {}, &lang::Text::view);
+        requireExtension((preferred != options.end() ? *preferred : options[0]).view());
     }
     if (!target_.hasSpirv(3) && isImplied(Capability::GroupNonUniform)) require(Capability::GroupNonUniform);
 

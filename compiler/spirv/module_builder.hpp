@@ -11,6 +11,7 @@
 #include "compiler/base/small_vector.hpp"
 #include "compiler/diag/diagnostics.hpp"
 #include "compiler/lang/spirv_grammar.hpp"
+#include "compiler/lang/tables.hpp"
 #include "compiler/lang/target.hpp"
 #include "compiler/spirv/declaration_table.hpp"
 
@@ -82,6 +83,9 @@ public:
     void decorateMember(Id id, uint32_t member, Decoration decoration, const Operands& operands = {});
 
     void require(Capability capability);
+    void require(const lang::Needs& needs);
+    /// Where several extensions would do for something, this one is declared.
+    void preferExtension(std::string_view extension) { preferred_.push_back(extension); }
     void requireExtension(std::string_view extension) { extensions_.emplace(extension); }
     /// Declares what using an enumerant takes.
     void use(spv::OperandKind kind, Operand enumerant);
@@ -113,6 +117,7 @@ private:
     std::vector<bool> usedOps_ = std::vector<bool>(size_t{1} << 16U);
     std::set<Capability> capabilities_;
     std::set<std::string> extensions_;
+    std::vector<std::string_view> preferred_;
     // Met last, when it is known which capabilities and extensions are there anyway.
     std::vector<Demand> capabilityChoices_;
     std::vector<lang::Run<lang::Text>> extensionChoices_;

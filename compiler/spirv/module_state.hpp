@@ -17,7 +17,8 @@ namespace shaderkiln::spirv {
 struct Representation {
     LayoutRules rules;
     spv::ImageFormat format = spv::ImageFormat::Unknown;
-    bool isInHeap = false;     ///< A pointer to it has no type.
+    bool isInHeap = false;  ///< A pointer to it has no type.
+    bool isTileAttachment = false;
     bool holdsDepth = false;   ///< Of a texture. Translators to other shading languages need to know.
     bool isInvariant = false;  ///< Of a structure, whose members then say so too.
 
@@ -70,7 +71,21 @@ struct VariableTable {
     Operands interface;
 };
 
+/// A number of bytes that may depend on the device's sizes of descriptors.
+struct HeapBytes {
+    uint32_t known = 0;
+    Id computed = 0;  ///< A constant, unless the number is known.
+};
+
+/// A type as it lies in a structured heap.
+struct HeapType {
+    Id id = 0;
+    HeapBytes size;
+    HeapBytes alignment;
+};
+
 struct HeapTable {
+    std::map<std::pair<const Record*, LayoutRules>, HeapType> records;
     std::map<spv::BuiltIn, Id> variables;
     std::unordered_map<const Variable*, Id> views;  ///< The type that each array gives to its heap.
 };

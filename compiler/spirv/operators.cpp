@@ -80,8 +80,8 @@ Id equality(Emitter& emitter, Operator op, Typed left, Typed right) {
     const Type& type = *left.type;
     const Id boolType = typeOf(emitter, Scalar::Bool);
     if (type.isScalarOrVector()) {
-        const Id each =
-            emitter.emit(opcodeOf(op, type.scalar()), typeOf(emitter, Scalar::Bool, type.rows()), {left.id, right.id});
+        const Id each = emitter.emit(opcodeOf(op, type.scalar()), typeOf(emitter, *withScalar(type, Scalar::Bool)),
+                                     {left.id, right.id});
         return type.isScalar() ? each : emitter.emit(op == Operator::Equal ? Op::All : Op::Any, boolType, {each});
     }
     Id result = 0;
@@ -152,8 +152,7 @@ Id binaryOperation(Emitter& emitter, const Expr& expr, Operator op, Typed left, 
     const Op opcode = opcodeOf(op, left.type->scalar());
     if (type.isNumeric()) {
         for (Typed* side : {&left, &right}) {
-            if (side->type->isScalar())
-                *side = {splat(emitter, *side, type.rows()), numericType(side->type->scalar(), type.rows())};
+            if (side->type->isScalar()) *side = splat(emitter, *side, type);
         }
     }
     if (!type.isMatrix()) return compute(emitter, expr, opcode, type, {left.id, right.id});

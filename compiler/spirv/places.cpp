@@ -27,6 +27,7 @@ std::optional<Capability> nonUniformIndexing(const Type& element, const Variable
             return array.qualifiers.storage == Storage::Buffer ? StorageBufferArrayNonUniformIndexing
                                                                : UniformBufferArrayNonUniformIndexing;
         case TypeKind::SubpassInput: return InputAttachmentArrayNonUniformIndexing;
+        case TypeKind::Tensor: return StorageTensorArrayNonUniformIndexingARM;
         case TypeKind::Image:
             return isBuffer ? StorageTexelBufferArrayNonUniformIndexing : StorageImageArrayNonUniformIndexing;
         case TypeKind::CombinedSampler:
@@ -43,23 +44,12 @@ void useDescriptorIndexing(Emitter& emitter, const Expr& access) {
         useNonUniformIndexing(emitter, access);
     } else if (emitter.shader.dialect.wasRequested(Extension::EXT_nonuniform_qualifier)) {
         if (element.is(TypeKind::SubpassInput)) emitter.module.require(Capability::InputAttachmentArrayDynamicIndexing);
+        if (element.is(TypeKind::Tensor)) emitter.module.require(Capability::StorageTensorArrayDynamicIndexingARM);
         if (element.isOpaque() && element.shape.dim == Dim::Buffer) {
             emitter.module.require(element.is(TypeKind::Image) ? Capability::StorageTexelBufferArrayDynamicIndexing
                                                                : Capability::UniformTexelBufferArrayDynamicIndexing);
         }
     }
-}
-
-Place dereference(Emitter& emitter, const Expr& reference) {
-    Record& block = *reference.type->record;
-    return {.base = valueOf(emitter, reference),
-            .storage = StorageClass::PhysicalStorageBuffer,
-            .type = emitter.workspace.arena.make(Type{.shape = {TypeKind::Block}, .record = &block}),
-            .representation = {LayoutRules::of(block)},
-            .flags = flagsAlong(reference) & (memoryFlags - FlagSet{Flag::Restrict}),
-            .alignment = referenceAlignment(block),
-            .referenced = &block,
-            .isVolatileAccess = flagsAlong(reference).has(Flag::Volatile) && !block.qualifiers.has(Flag::Volatile)};
 }
 
 uint32_t memberIndexIn(const Record& record, const Expr& access) {
@@ -128,6 +118,25 @@ void useNonUniformIndexing(Emitter& emitter, const Expr& descriptor) {
         emitter.module.require(*capability);
 }
 
+Place dereference(Emitter& emitter, const Expr& reference) {
+    Record& block = *reference.type->record;
+    const FlagSet flags = flagsAlong(reference) & (memoryFlags - FlagSet{Flag::Restrict});
+    if (reference.type->is(TypeKind::BufferType)) {
+        Place descriptor = placeOf(emitter, reference);
+        Place contents = openBuffer(emitter, pointerOf(emitter, descriptor), block);
+        contents.flags = flags;
+        return contents;
+    }
+    return {.base = valueOf(emitter, reference),
+            .storage = StorageClass::PhysicalStorageBuffer,
+            .type = emitter.workspace.arena.make(Type{.shape = {TypeKind::Block}, .record = &block}),
+            .representation = {LayoutRules::of(block)},
+            .flags = flags,
+            .alignment = referenceAlignment(block),
+            .referenced = &block,
+            .isVolatileAccess = flags.has(Flag::Volatile) && !block.qualifiers.has(Flag::Volatile)};
+}
+
 void selectMember(Emitter& emitter, Place& place, uint32_t index) {
     const Record& record = *place.type->record;
     const Member& member = record.members[index];
@@ -139,6 +148,10 @@ void selectMember(Emitter& emitter, Place& place, uint32_t index) {
                                   place.storage == StorageClass::Output;
     }
     place.representation = place.representation.within(member);
+    if (place.heapView != 0) {
+        place.representation.format = member.qualifiers.format;
+        place.representation.isInHeap = true;
+    }
     place.indices.push_back(intConstant(emitter, index));
     place.type = member.type;
     place.flags |= member.qualifiers.flags;
@@ -190,6 +203,7 @@ Place placeOf(Emitter& emitter, const Expr& expr) {
     switch (expr.kind) {
         case ExprKind::Variable:
             if (isVolatileBuiltin(emitter, expr.variable()->builtin)) place.flags.add(Flag::Volatile);
+            if (traitsOf(expr.variable()->qualifiers.storage).has(StorageTrait::Heap)) enterHeapBlock(emitter, place);
             break;
         case ExprKind::Member: selectMember(emitter, place, memberIndexIn(*place.type->record, expr)); break;
         case ExprKind::Index: selectIndex(emitter, place, expr); break;
@@ -205,6 +219,9 @@ Place placeOf(Emitter& emitter, const Expr& expr) {
 Id pointerOf(Emitter& emitter, Place& place) {
     if (place.indices.empty()) return place.base;
     emitter.limit({}, place.indices.size(), 255, "indices in one access");
+    if (place.heapView != 0)
+        return emitter.emit(Op::UntypedAccessChainKHR, untypedPointer(emitter, place.storage),
+                            concatenate({place.heapView, place.base}, place.indices));
     const Id type = pointerTo(emitter, place.storage, typeOf(emitter, *place.type, place.representation));
     place.base = emitter.emit(Op::AccessChain, type, concatenate({place.base}, std::exchange(place.indices, {})));
     if (place.isNonUniform) emitter.markNonUniform(place.base);

@@ -12,7 +12,8 @@ struct Place {
     const Type* type = nullptr;  ///< Before `swizzle`.
     Representation representation;
     const Variable* heapArray = nullptr;  ///< Set while this is a whole array in a descriptor heap.
-    Swizzle swizzle;                      ///< Empty, or of several components: a single one is an index.
+    Id heapView = 0;  ///< Within a structured heap, whose pointers have no type: the block that `base` is taken as.
+    Swizzle swizzle;  ///< Empty, or of several components: a single one is an index.
     FlagSet flags;
     Precision precision = Precision::None;
     uint32_t alignment = 0;              ///< Known for memory behind a reference only.
@@ -31,6 +32,8 @@ inline bool isDescriptor(const Type& type) {
 bool isInMemory(Emitter& emitter, const Expr& expr);
 Place placeOf(Emitter& emitter, const Expr& expr);
 Place placeOf(const Binding& binding, const Variable& variable);
+/// The block that a reference or a buffer type leads to.
+Place dereference(Emitter& emitter, const Expr& reference);
 void selectElement(Emitter& emitter, Place& place, Id index, std::optional<uint32_t> known);
 void selectMember(Emitter& emitter, Place& place, uint32_t index);
 /// Declares what it takes for invocations to select different descriptors with this expression.

@@ -20,8 +20,9 @@ Typed converted(Emitter& emitter, Typed value, uint32_t bits, bool withSign) {
 
 Id perform32(Emitter& emitter, const lang::Overload& function, const Type& result, const Operands& operands) {
     const Id type = typeOf(emitter, result);
-    return function.lowering->extended ? emitter.emitExtended(static_cast<Std450>(function.opcode), type, operands)
-                                       : emitter.emit(static_cast<Op>(function.opcode), type, operands);
+    return function.lowering->set == lang::InstructionSet::Standard
+               ? emitter.emitExtended(static_cast<Std450>(function.opcode), type, operands)
+               : emitter.emit(static_cast<Op>(function.opcode), type, operands);
 }
 
 Typed onNarrowBits(Emitter& emitter, const Expr& call) {

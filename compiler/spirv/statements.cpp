@@ -50,10 +50,11 @@ constexpr auto loopHints = std::to_array<LoopHint>({
     {Attribute::IterationMultiple, spv::LoopControl::IterationMultiple, 4},
     {Attribute::PeelCount, spv::LoopControl::PeelCount, 4},
     {Attribute::PartialCount, spv::LoopControl::PartialCount, 4},
+    {Attribute::MultipleWaitQueues, spv::LoopControl::MultipleWaitQueuesQCOM, 0},
 });
 
 /// These are hints: one that the target lacks is dropped, and a later one replaces an earlier that it contradicts.
-Operands loopControl(const Emitter& emitter, Attributes attributes) {
+Operands loopControl(Emitter& emitter, Attributes attributes) {
     uint32_t mask = spv::LoopControl::None;
     std::array<uint32_t, loopHints.size()> values{};
     for (const AttributeUse& use : attributes) {
@@ -66,6 +67,9 @@ Operands loopControl(const Emitter& emitter, Attributes attributes) {
     // SPIR-V, "Loop Control": neither of these may be used with DontUnroll.
     if ((mask & spv::LoopControl::DontUnroll) != 0)
         mask &= ~(spv::LoopControl::PeelCount | spv::LoopControl::PartialCount);
+
+    if ((mask & spv::LoopControl::MultipleWaitQueuesQCOM) != 0)
+        emitter.module.require(Capability::MultipleWaitQueuesQCOM);
 
     Operands operands = {mask};
     for (size_t index = 0; index < loopHints.size(); ++index) {
@@ -240,8 +244,8 @@ void emitJump(Emitter& emitter, const JumpStmt& jump) {
         case Keyword::Continue: jumpTo(emitter, *emitter.body.continueTarget); break;
         case Keyword::Discard:
             // SPIR-V 1.6 deprecates OpKill.
-            if (!emitter.hasSpirv(6)) {
-                emitter.terminate(Op::Kill);
+            if (!emitter.hasSpirv(6) || emitter.options.discardTerminates) {
+                emitter.terminate(emitter.hasSpirv(6) ? Op::TerminateInvocation : Op::Kill);
                 break;
             }
             [[fallthrough]];

@@ -3,13 +3,14 @@
 #include "compiler/spirv/constants.hpp"
 #include "compiler/spirv/decorations.hpp"
 #include "compiler/spirv/expressions.hpp"
+#include "compiler/spirv/heap_types.hpp"
 #include "compiler/spirv/intrinsics.hpp"
 
 namespace shaderkiln::spirv {
 namespace {
 
 void useScalar(Emitter& emitter, Scalar scalar) {
-    for (const Capability capability : lang::infoOf(scalar).capabilities) emitter.module.require(capability);
+    emitter.module.require(lang::infoOf(scalar).needs);
 }
 
 Id scalarType(Emitter& emitter, Scalar scalar) {
@@ -62,19 +63,23 @@ void useImage(ModuleBuilder& module, const Shape& shape) {
     if (shape.kind == TypeKind::SubpassInput) module.require(Capability::InputAttachment);
     if (shape.kind == TypeKind::Attachment) module.require(Capability::TileImageColorReadAccessEXT);
     if (bitWidth(shape.scalar) == 64) module.require(Capability::Int64ImageEXT);
+    if (shape.scalar == Scalar::Float16) module.require(Capability::Float16ImageAMD);
 }
 
 Id arrayTypeOf(Emitter& emitter, const Type& type, Representation representation) {
     const Id element = typeOf(emitter, *type.element, representation);
     const bool hasStride = representation.rules.packing != Packing::None && !type.innermost().is(TypeKind::Block);
     const auto stride = static_cast<uint32_t>(hasStride ? emitter.layouts.arrayStride(type, representation.rules) : 0);
-    Operands operands = {element};
-    if (!type.isUnsizedArray()) operands.push_back(lengthOf(emitter, type));
-    const Id firstNew = emitter.module.nextId();
-    const Id id =
-        emitter.module.share(type.isUnsizedArray() ? Op::TypeRuntimeArray : Op::TypeArray, 0, operands, stride);
-    if (id >= firstNew && hasStride) emitter.module.decorate(id, Decoration::ArrayStride, {stride});
-    return id;
+    return stridedArrayOf(emitter, element, type.isUnsizedArray() ? 0 : lengthOf(emitter, type), stride);
+}
+
+Id longVectorTypeOf(Emitter& emitter, const Type& type, Scalar scalar) {
+    emitter.module.require(type.isCoopVector() ? Capability::CooperativeVectorNV : Capability::LongVectorEXT);
+    if (type.isCoopVector()) useArithmetic(emitter, type);
+    const Id component = typeOf(emitter, scalar);
+    const bool isPlain = !type.isCoopVector() && hasFixedPartCount(type);
+    return isPlain ? emitter.module.share(Op::TypeVector, 0, {component, type.rows()})
+                   : emitter.module.share(Op::TypeVectorIdEXT, 0, {component, lengthOf(emitter, type)});
 }
 
 /// Each unit has its own record for a structure that several declare. The module needs one.
@@ -140,7 +145,9 @@ Id parameterizedTypeOf(Emitter& emitter, Op op, Operands operands, const Type& t
 Id coopMatrixTypeOf(Emitter& emitter, const Type& type) {
     useArithmetic(emitter, *numericType(type.scalar()));
     for (const Capability capability : lang::infoOf(type.scalar()).inMatrices) emitter.module.require(capability);
-    return parameterizedTypeOf(emitter, Op::TypeCooperativeMatrixKHR, {typeOf(emitter, type.scalar())}, type);
+    return parameterizedTypeOf(emitter,
+                               type.isVendorMatrix() ? Op::TypeCooperativeMatrixNV : Op::TypeCooperativeMatrixKHR,
+                               {typeOf(emitter, type.scalar())}, type);
 }
 
 }  // namespace
@@ -166,10 +173,12 @@ Id typeOf(Emitter& emitter, const Type& type, Representation representation) {
     ModuleBuilder& module = emitter.module;
     const bool isLaidOut = representation.rules.packing != Packing::None;
     switch (type.shape.kind) {
-        case TypeKind::Numeric:
+        case TypeKind::Numeric: {
             // A bool has no size, so memory holds it as a uint.
-            return numericTypeOf(emitter, isLaidOut && type.scalar() == Scalar::Bool ? Scalar::Uint : type.scalar(),
-                                 type.rows(), type.columns());
+            const Scalar scalar = isLaidOut && type.scalar() == Scalar::Bool ? Scalar::Uint : type.scalar();
+            return type.isLongVector() ? longVectorTypeOf(emitter, type, scalar)
+                                       : numericTypeOf(emitter, scalar, type.rows(), type.columns());
+        }
         case TypeKind::Array: return arrayTypeOf(emitter, type, representation);
         case TypeKind::Struct:
             return recordTypeOf(
@@ -192,6 +201,11 @@ Id typeOf(Emitter& emitter, const Type& type, Representation representation) {
             return module.share(Op::TypeAccelerationStructureKHR, 0, {});
         case TypeKind::RayQuery: return module.share(Op::TypeRayQueryKHR, 0, {});
         case TypeKind::HitObject: return module.share(Op::TypeHitObjectEXT, 0, {});
+        case TypeKind::HitObjectNV: return module.share(Op::TypeHitObjectNV, 0, {});
+        case TypeKind::Tensor:
+            useArithmetic(emitter, *numericType(type.scalar()));
+            return parameterizedTypeOf(emitter, Op::TypeTensorARM, {typeOf(emitter, type.scalar())}, type);
+        case TypeKind::BufferType: return descriptorTypeOf(emitter, type, spv::ImageFormat::Unknown);
         case TypeKind::CoopMatrix: return coopMatrixTypeOf(emitter, type);
         case TypeKind::TensorLayout: return parameterizedTypeOf(emitter, Op::TypeTensorLayoutNV, {}, type);
         case TypeKind::TensorView: return parameterizedTypeOf(emitter, Op::TypeTensorViewNV, {}, type);
@@ -208,7 +222,15 @@ Id typeOf(Emitter& emitter, const Type& type, Representation representation) {
 
 Id lengthOf(Emitter& emitter, const Type& array) {
     const Expr* specialized = array.size->specialized;
-    return specialized ? constantValueOf(emitter, *specialized) : uintConstant(emitter, array.length());
+    return specialized ? constantValueOf(emitter, *specialized) : uintConstant(emitter, array.size->length);
+}
+
+Id stridedArrayOf(Emitter& emitter, Id element, Id length, uint32_t stride) {
+    const Id firstNew = emitter.module.nextId();
+    const Id id = length == 0 ? emitter.module.share(Op::TypeRuntimeArray, 0, {element}, stride)
+                              : emitter.module.share(Op::TypeArray, 0, {element, length}, stride);
+    if (id >= firstNew && stride != 0) emitter.module.decorate(id, Decoration::ArrayStride, {stride});
+    return id;
 }
 
 Id pointerTo(Emitter& emitter, StorageClass storage, Id pointee) {
@@ -230,7 +252,8 @@ void useArithmetic(Emitter& emitter, const Type& type) {
 
 void useStorage(Emitter& emitter, const Type& type, StorageClass storage, Storage declared) {
     const auto require = [&](Capability for8Bits, Capability for16Bits) {
-        if (scalarsIn(type).hasAny(eightBitScalars)) emitter.module.require(for8Bits);
+        // The capability of an 8-bit float permits it in any storage.
+        if (scalarsIn(type).hasAny(eightBitScalars & integerScalars)) emitter.module.require(for8Bits);
         if (scalarsIn(type).hasAny(sixteenBitScalars)) emitter.module.require(for16Bits);
     };
     using enum Capability;

@@ -10,6 +10,8 @@ Id typeOf(Emitter& emitter, Scalar scalar, uint32_t rows = 1);
 Id imageTypeOf(Emitter& emitter, Shape shape, Representation representation = {});
 /// The constant that gives a sized array its length.
 Id lengthOf(Emitter& emitter, const Type& array);
+/// `length` is 0 for an array without one, and `stride` for one that is not laid out.
+Id stridedArrayOf(Emitter& emitter, Id element, Id length, uint32_t stride);
 Id pointerTo(Emitter& emitter, StorageClass storage, Id pointee);
 Id untypedPointer(Emitter& emitter, StorageClass storage);
 /// The structure that some instructions return two values in.

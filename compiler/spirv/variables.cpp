@@ -20,6 +20,7 @@ StorageClass storageClassOf(Emitter& emitter, const Variable& variable) {
     // GL_KHR_vulkan_glsl, "Mapping of storage classes"
     if (qualifiers.storage == Storage::Uniform) {
         if (variable.type->innermost().is(TypeKind::AtomicCounter)) return StorageClass::AtomicCounter;
+        if (qualifiers.has(Flag::TileAttachment)) return StorageClass::TileAttachmentQCOM;
         if (!variable.isBlock()) return StorageClass::UniformConstant;
         if (qualifiers.has(Flag::PushConstant)) return StorageClass::PushConstant;
     } else if (qualifiers.storage == Storage::Buffer) {
@@ -44,7 +45,8 @@ const Binding* findTwin(const Emitter& emitter, const Variable& variable) {
 }
 
 Binding declareGlobal(Emitter& emitter, const Variable& variable) {
-    if (variable.qualifiers.has(Flag::DescriptorHeap)) return heapOf(emitter, variable);
+    if (variable.qualifiers.has(Flag::DescriptorHeap) || traitsOf(variable.qualifiers.storage).has(StorageTrait::Heap))
+        return heapOf(emitter, variable);
 
     ModuleBuilder& module = emitter.module;
     const SourceLoc user = module.loc();
@@ -52,6 +54,7 @@ Binding declareGlobal(Emitter& emitter, const Variable& variable) {
     const Type& type = storedType(variable);
     Binding binding{.storage = storageClassOf(emitter, variable),
                     .representation = {.format = variable.qualifiers.format,
+                                       .isTileAttachment = variable.qualifiers.has(Flag::TileAttachment),
                                        .holdsDepth = variable.holdsDepth,
                                        .isInvariant = variable.qualifiers.has(Flag::Invariant) &&
                                                       type.innermost().is(TypeKind::Struct)}};

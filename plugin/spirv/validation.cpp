@@ -12,12 +12,11 @@ namespace {
 /// Rules that were too strict, and that later versions of the validator have dropped.
 constexpr auto obsoleteRules = std::to_array<std::string_view>({
     "StandaloneSpirv-Offset-04663",      // Lifted by VK_KHR_maintenance8.
+    "RuntimeSpirv-Offset-10213",         // The same rule, by its later name.
     "32-bit int type for Base operand",  // Lifted by VK_KHR_maintenance9.
-    "DynamicIndexing is not allowed by Vulkan",
-    "DebugTypePointer: expected operand Base Type",
-    "default value must be at least 1",
-    "If OpTypeBool is stored in conjunction",
-    "StandaloneSpirv-Component-04924",
+    "DynamicIndexing is not allowed by Vulkan", "DebugTypePointer: expected operand Base Type",
+    "default value must be at least 1", "If OpTypeBool is stored in conjunction", "StandaloneSpirv-Component-04924",
+    "OpTypeRuntimeArray must be decorated with BufferBlock",  // Lifted by VK_EXT_shader_uniform_buffer_unsized_array.
 });
 
 bool contains(std::string_view text, std::string_view part) {

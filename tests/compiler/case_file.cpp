@@ -28,6 +28,8 @@ void applyOption(CompileOptions& options, const std::string& word) {
         options.warnings = WarningPolicy::AsErrors;
     } else if (word == "strict-includes") {
         options.includeWithoutExtension = false;
+    } else if (word == "relaxed") {
+        options.relaxedRules.enabled = true;
     } else if (word == "invert-y") {
         options.invertY = true;
     } else if (word == "nan-clamp") {

@@ -16,8 +16,26 @@ constexpr std::string_view cooperativeDeclarations = R"(
 #define MATRIX(use) coopmat<float, gl_ScopeSubgroup, 16, 16, gl_MatrixUse##use>
 layout(binding = 0) buffer Memory { float memory[]; };
 MATRIX(A) a; MATRIX(B) b; MATRIX(Accumulator) c;
+coopmat<float, gl_ScopeSubgroup, 64, 8, gl_MatrixUseA> rows;
+float row[8];
 float add(const float x, const float y) { return x + y; }
 float element(const uint row, const uint column, const float x) { return x; }
+)";
+
+constexpr std::string_view vendorMatrixDeclarations = R"(
+#extension GL_NV_cooperative_matrix : require
+fcoopmatNV<32, gl_ScopeSubgroup, 16, 16> square;
+)";
+
+constexpr std::string_view vectorDeclarations = R"(
+#extension GL_EXT_shader_explicit_arithmetic_types_float16 : require
+layout(binding = 0) buffer Memory { highp float memory[]; };
+coopvecNV<float16_t, 1> single;
+)";
+
+constexpr std::string_view tensorDeclarations = R"(
+layout(binding = 0) uniform tensorARM<uint, 1> tensor;
+highp uint position[1], texel;
 )";
 
 /// What the definitions leave to a hook: the arguments for the `any` parameters, and then any further ones.
@@ -39,6 +57,32 @@ const std::map<std::string_view, std::vector<std::string_view>> openArguments = 
     {"setTensorViewStrideNV", {"createTensorViewNV(1)", "4"}},
     {"setTensorViewClipNV", {"createTensorViewNV(1)", "0", "4", "0", "4"}},
     {"saturatedConvertEXT", {"narrow", "wide"}},
+    {"coopMatLoadNV", {"square", "memory"}},
+    {"coopMatStoreNV", {"square", "memory"}},
+    {"coopMatMulAddNV", {"square", "square", "square"}},
+    {"vectorToCoopmatQCOM", {"row", "rows"}},
+    {"coopmatToVectorQCOM", {"rows", "row"}},
+    {"bitcastQCOM", {"row", "row"}},
+    {"extractSubArrayQCOM", {"row", "row"}},
+    {"coopVecMatMulNV", {"single", "single", "memory"}},
+    {"coopVecMatMulAddNV", {"single", "single", "memory", "memory"}},
+    {"coopVecLoadNV", {"single", "memory"}},
+    {"coopVecStoreNV", {"single", "memory"}},
+    {"coopVecOuterProductAccumulateNV", {"single", "single", "memory"}},
+    {"coopVecReduceSumAccumulateNV", {"single", "memory"}},
+    {"tensorReadARM", {"tensor", "position", "texel"}},
+    {"tensorWriteARM", {"tensor", "position", "texel"}},
+    {"tensorSizeARM", {"tensor"}},
+    {"coopMatGetCoordinateEXT", {"c"}},
+    {"coopMatReduceEXT", {"c", "c", "add"}},
+    {"coopMatPerElementEXT", {"c", "c", "element"}},
+    {"coopMatTransposeEXT", {"b", "c"}},
+    {"packFloat8xfe2m1EXT", {"unpackFloat8xfe2m1EXT(1u)"}},
+    {"packFloat16xfe2m1EXT", {"unpackFloat16xfe2m1EXT(uvec2(1))"}},
+    {"packFloat8xfe3m2EXT", {"unpackFloat8xfe3m2EXT(u16vec3(1))"}},
+    {"packFloat16xfe3m2EXT", {"unpackFloat16xfe3m2EXT(uvec3(1))"}},
+    {"packFloat8xfe2m3EXT", {"unpackFloat8xfe2m3EXT(u16vec3(1))"}},
+    {"packFloat16xfe2m3EXT", {"unpackFloat16xfe2m3EXT(uvec3(1))"}},
 };
 
 std::string_view layoutOf(Stage stage) {
@@ -122,27 +166,34 @@ private:
     }
 
     std::string constantFor(const lang::Parameter& parameter) {
-        const bool isBarrier = overload_.is(spv::Op::MemoryBarrier) || overload_.is(spv::Op::ControlBarrier);
+        const bool isBarrier = overload_.is(spv::Op::MemoryBarrier) || overload_.lowering->hook == Hook::ControlBarrier;
         switch (parameter.role) {
             case Role::Scope: return "gl_ScopeSubgroup";
             case Role::Storage: return isBarrier ? "gl_StorageSemanticsBuffer" : "0";
-            case Role::Semantics: return isBarrier ? "gl_SemanticsAcquireRelease" : "0";
+            case Role::Semantics:
+                if (overload_.is(spv::Op::ControlBarrierArriveINTEL)) return "gl_SemanticsRelease";
+                if (overload_.is(spv::Op::ControlBarrierWaitINTEL)) return "gl_SemanticsAcquire";
+                return isBarrier ? "gl_SemanticsAcquireRelease" : "0";
             case Role::UnequalStorage:
             case Role::UnequalSemantics: return "0";
             case Role::Offsets: return "ivec2[](ivec2(0), ivec2(1), ivec2(2), ivec2(3))";
             case Role::Payload: globals_ += "layout(location = 1) rayPayloadEXT vec4 payload;"; return "1";
             case Role::Callable: globals_ += "layout(location = 1) callableDataEXT vec4 data;"; return "1";
             case Role::HitAttributes: globals_ += "layout(location = 1) hitObjectAttributeEXT vec2 where;"; return "1";
+            case Role::HitAttributesNV: globals_ += "layout(location = 1) hitObjectAttributeNV vec2 where;"; return "1";
             default:
-                if (overload_.is(spv::Op::ControlBarrier)) return "gl_ScopeSubgroup";
+                if (isBarrier) return "gl_ScopeSubgroup";
                 return formatText("{}({})", nameOf(*parameter.shape),
-                                  overload_.lowering->hook == Hook::CoopMatMulAdd ? 0 : 1);
+                                  HookSet{Hook::CoopMatMulAdd, Hook::TensorSize}.has(overload_.lowering->hook) ? 0 : 1);
         }
     }
 
     std::string storageOf(const Shape& shape) const {
         if (shape.kind == TypeKind::Attachment) return "layout(location = 0) tileImageEXT";
         if (traversalKinds.has(shape.kind)) return "";
+        const Shape& last = *overload_.parameters[overload_.parameters.size() - 1].shape;
+        if (overload_.lowering->hook == Hook::ImageAtomic && last.rows > 1)
+            return formatText("layout(binding = 0, {}) uniform", last.rows == 2 ? "rg16f" : "rgba16f");
         if (shape.kind == TypeKind::Image)
             return formatText("layout(binding = 0, {}) uniform", formatFor(shape.scalar));
         if (shape.kind == TypeKind::SubpassInput) return "layout(binding = 0, input_attachment_index = 0) uniform";
@@ -154,6 +205,11 @@ private:
         const Shape& shape = *parameter.shape;
         if (shape.kind == TypeKind::String) return "\"text\"";
         if (shape.kind == TypeKind::Any) {
+            if (parameter.role == Role::Texel) {
+                before_ +=
+                    formatText("gl_TextureFootprint{}DNV footprint;", overload_.parameters[0].shape->dimensions());
+                return "footprint";
+            }
             if (open_.empty()) return "missingFromOpenArguments";
             return std::string(std::exchange(open_, open_.subspan(1)).front());
         }
@@ -166,7 +222,11 @@ private:
         if (shape.kind != TypeKind::Numeric) {
             globals_ += formatText("{} {} {};", storageOf(shape), type, variable);
         } else if (parameter.role == Role::Interpolant) {
-            const std::string_view flat = shape.scalar == Scalar::Double ? "flat" : "";
+            isForUnreachedCode_ =
+                isForUnreachedCode_ || (shape.scalar == Scalar::Float16 && name() != "interpolateAtVertexAMD");
+            const std::string_view flat = name() == "interpolateAtVertexAMD" ? "__explicitInterpAMD"
+                                          : shape.scalar == Scalar::Double   ? "flat"
+                                                                             : "";
             globals_ += formatText("layout(location = 0) {} in {} {};", flat, type, variable);
         } else if (parameter.direction == Direction::Ref) {
             globals_ += formatText("layout(binding = 0) buffer Memory {{ {} {}; }};", type, variable);
@@ -180,14 +240,22 @@ private:
     void addSurroundings() {
         const Hook hook = overload_.lowering->hook;
         if (cooperativeHooks.has(hook)) globals_ += cooperativeDeclarations;
+        if (name().starts_with("coopMat") && extensions_.find("cooperative_matrix :") != std::string::npos &&
+            name().ends_with("NV"))
+            globals_ += vendorMatrixDeclarations;
+        if (name().starts_with("coopVec")) globals_ += vectorDeclarations;
+        if (name().starts_with("tensor")) globals_ += tensorDeclarations;
+        if (hook == Hook::PackLongVector) enable(Feature::Int16Arithmetic);
+        if (hook == Hook::ControlBarrier) enable(Feature::KHR_memory_scope_semantics);
         if (hook == Hook::SaturatedConvert) {
             before_ += "float wide;" + typeFor(Shape::numeric(Scalar::FloatE4M3)) + " narrow;";
         }
         if (overload_.is(spv::Op::BeginInvocationInterlockEXT)) after_ = "endInvocationInterlockARB();";
         if (overload_.is(spv::Op::EndInvocationInterlockEXT)) before_ = "beginInvocationInterlockARB();";
+        if (extensions_.find("GL_NV_ray_tracing ") != std::string::npos) return;
         if (hook == Hook::Interlock) globals_ += "layout(pixel_interlock_ordered) in;";
-        if (rayStages.has(dialect_.stage())) enable(Feature::RayStages);
-        if (dialect_.stage() == Stage::Task || dialect_.stage() == Stage::Mesh) enable(Feature::EXT_mesh_shader);
+        if (rayStages.has(dialect_.stage())) enable(Feature::EXT_ray_tracing);
+        if (dialect_.stage() == Stage::Task || dialect_.stage() == Stage::Mesh) enable(Feature::MeshStages);
         if (extensions_.find("compute_shader_derivatives") != std::string::npos) {
             globals_ += "layout(local_size_x = 4, derivative_group_linearKHR) in;";
         }
@@ -224,6 +292,8 @@ std::vector<Dialect> dialectsFor(const lang::Overload& overload, std::mt19937& r
     const Stage stage = chooseStage(overload, random);
     const Stage classic = overload.gate->stages.has(Stage::Fragment) ? Stage::Fragment : overload.gate->stages.first();
     const Target vulkan = Target::forVulkan(static_cast<uint8_t>(1 + random() % 3));
+    Dialect relaxed({460, Profile::Core}, stage, vulkan);
+    relaxed.relaxRules();
     return {
         {{460, Profile::Core}, stage, vulkan},
         {{460, Profile::Core}, stage, Target::forVulkan(3)},
@@ -234,6 +304,7 @@ std::vector<Dialect> dialectsFor(const lang::Overload& overload, std::mt19937& r
         {{320, Profile::Es}, classic, {Api::Glsl}},
         {{100, Profile::Es}, classic, {Api::Glsl}},
         {{120, Profile::None}, classic, {Api::Glsl}},
+        relaxed,
     };
 }
 
@@ -248,7 +319,9 @@ TEST(Signatures, EachCompilesToValidSpirv) {
 
         const std::string text = CallShader(overload, *dialect).text();
         SCOPED_TRACE(text);
-        const Compiled result = compile({{"call.glsl", text, dialect->stage()}}, {.target = dialect->target()});
+        CompileOptions options{.target = dialect->target()};
+        options.relaxedRules.enabled = dialect->hasRelaxedRules();
+        const Compiled result = compile({{"call.glsl", text, dialect->stage()}}, options);
         // Only Vulkan has separate textures, and it has no rectangles.
         EXPECT_EQ(result.accepted, text.find("texture2DRect ") == std::string::npos) << result.messages;
         withSpirv += result.modules.size();

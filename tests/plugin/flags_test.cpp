@@ -43,7 +43,7 @@ protected:
     }
 };
 
-TEST_P(OriginalFlags, DISABLED_GiveTheSameStatusFilesAndInterface) {
+TEST_P(OriginalFlags, GiveTheSameStatusFilesAndInterface) {
     const char* originals = std::getenv("SHADERKILN_RECORD");
     const std::string recorded = readRequiredFile(recordPath());
     size_t start = recorded.find("\n$ ") + 1;

@@ -111,7 +111,7 @@ TEST_F(Glslang, MakesValidModulesWhenItRewritesTheInterface) {
     EXPECT_THAT(glslang("-V --auto-sampled-textures both.frag"), FailsWith(3, "with and without a depth comparison"));
 }
 
-TEST_F(Glslang, DISABLED_ExportsFunctionsThatTakePointersAsGlslangsDo) {
+TEST_F(Glslang, ExportsFunctionsThatTakePointersAsGlslangsDo) {
     write("lib.comp",
           "#version 450\nfloat twice(float x) { x *= 2; return x; }\nfloat four() { return twice(2.0); }\n");
     for (const std::string level : {"-Od", "-O"}) {

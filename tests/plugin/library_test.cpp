@@ -62,7 +62,7 @@ TEST_F(CompilerLibrary, AsksItsResolverWithRequesterKindAndDepth) {
                 HasSubstr("it is locked"));
 }
 
-TEST_F(CompilerLibrary, DISABLED_TakesTheSettingsOfTheDropIn) {
+TEST_F(CompilerLibrary, TakesTheSettingsOfTheDropIn) {
     write("p.vert", vertexShader("uniform sampler2D idle; uniform texture2D t; uniform sampler s; uniform U { float a; "
                                  "vec3 b; };\nlayout(location = 1) out vec2 spare;",
                                  "max(texture(sampler2D(t, s), spare).x, K)"));

@@ -32,7 +32,7 @@ protected:
     shaderc::CompileOptions options_;
 };
 
-TEST_F(Libshaderc, DISABLED_GivesTheOriginalsStatusesCountsAndInterfacesAndPrintsNothing) {
+TEST_F(Libshaderc, GivesTheOriginalsStatusesCountsAndInterfacesAndPrintsNothing) {
     const Ran ran = run(shellWord(SHADERC_TOUR));
     EXPECT_EQ(ran.out, readRequiredFile(SOURCE_FOLDER "/tests/hosts/shaderc_tour.txt"));
     EXPECT_EQ(ran.err, "");

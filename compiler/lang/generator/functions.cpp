@@ -38,7 +38,8 @@ struct Signature {
 
 struct Translation {
     std::string hook = "None";
-    bool extended = false;
+    std::string set = "Core";
+    std::string_view vendorSet;
     std::vector<uint32_t> opcodes;  ///< For floating-point, signed, unsigned and Boolean operands.
     Strings operands;
 };
@@ -114,13 +115,18 @@ Translation readTranslation(Tokens& tokens, const Grammar& grammar) {
         translation.hook = tokens.take();
         tokens.expect("]");
     }
-    translation.extended = tokens.peek().starts_with("std.");
-    if (translation.extended || tokens.peek().starts_with("Op")) {
-        do {
-            const std::string name = tokens.take();
-            translation.opcodes.push_back(translation.extended ? grammar.valueOf("Std450", name.substr(4))
-                                                               : grammar.valueOf("Op", name.substr(2)));
-        } while (tokens.accept("/"));
+    const std::string prefix = tokens.peek().substr(0, tokens.peek().find('.'));
+    const auto* vendor = std::ranges::find(vendorSets, prefix, &VendorSet::kind);
+    if (prefix == "std") translation.set = "Standard";
+    if (vendor != vendorSets.end()) {
+        translation.set = "Vendor";
+        translation.vendorSet = vendor->extension;
+    }
+    const bool isCore = translation.set == "Core";
+    if (!isCore || prefix.starts_with("Op")) {
+        const std::string kind = isCore ? "Op" : prefix == "std" ? "Std450" : prefix;
+        do translation.opcodes.push_back(grammar.valueOf(kind, tokens.take().substr(isCore ? 2 : prefix.size() + 1)));
+        while (tokens.accept("/"));
     }
     if (!tokens.accept("(")) {
         translation.operands = {"{OperandTemplate::Kind::AllArguments, 0}"};
@@ -169,6 +175,10 @@ Shape shapeOf(const TypePattern& pattern, const Bindings& bindings) {
     return Shape::numeric(shape.scalar, sizeOf(pattern.sizes.back(), bindings), columns);
 }
 
+bool takesAnyLength(const TypePattern& type) {
+    return type.sizes == Strings{"N"} || type.sizes == Strings{"V"};
+}
+
 /// The `let` variables that a signature mentions, in order.
 Strings variablesIn(const Signature& signature, const Scope& scope) {
     Strings variables;
@@ -209,6 +219,7 @@ std::vector<Instance> instancesOf(const Signature& signature, const Scope& scope
 }  // namespace
 
 // let NAME = VALUE[:FEATURE]... A value that names a variable stands for all its values; gsampler2D stands for three.
+// A combined sampler brings its kin with 16-bit texels.
 void Language::readLet(Tokens& tokens, Scope& scope) {
     const std::string name = tokens.take();
     tokens.expect("=");
@@ -221,6 +232,8 @@ void Language::readLet(Tokens& tokens, Scope& scope) {
         } else if (value.starts_with('g')) {
             added = {{value.substr(1)}, {"i" + value.substr(1)}, {"u" + value.substr(1)}};
         }
+        if (value.starts_with("gsampler") || (value.starts_with("sampler") && value.ends_with("Shadow")))
+            added.push_back({"f16" + value.substr(value.find('s')), {"AMD_gpu_shader_half_float_fetch"}});
         while (tokens.accept(":")) {
             const std::string feature = tokens.take();
             for (Choice& choice : added) choice.features.push_back(feature);
@@ -239,10 +252,11 @@ void Language::readFunction(Tokens& tokens, const Scope& scope) {
     readConditions(tokens, own);
 
     for (const std::string& name : signature.names) {
-        const std::string lowering = tables_.row(
-            "Lowering", formatText("{{{}, {}, Hook::{}, {}, {}, {}}}", tables_.text(name),
-                                   tables_.text(label.value_or(name)), translation.hook, translation.extended,
-                                   tables_.run("OperandTemplate", translation.operands), capabilitiesOf(own)));
+        const std::string lowering =
+            tables_.row("Lowering", formatText("{{{}, {}, Hook::{}, InstructionSet::{}, {}, {}, {}}}",
+                                               tables_.text(name), tables_.text(label.value_or(name)), translation.hook,
+                                               translation.set, tables_.text(std::string(translation.vendorSet)),
+                                               tables_.run("OperandTemplate", translation.operands), needsOf(own)));
         for (const Instance& instance : instancesOf(signature, own)) {
             const Shape result = shapeOf(signature.result, instance.bindings);
             const Scalar scalar = signature.parameters.empty()
@@ -253,15 +267,15 @@ void Language::readFunction(Tokens& tokens, const Scope& scope) {
                 overloads_[name].push_back(
                     braced({gateOf(own, instance.features), tables_.row("Shape", initializerOf(result)), lowering,
                             std::to_string(opcodeFor(translation, scalar)), tables_.run("Parameter", parameters),
-                            "Precision::" + signature.precision}));
+                            "Precision::" + signature.precision, takesAnyLength(signature.result) ? "true" : "false"}));
             };
             for (const ParameterPattern& parameter : signature.parameters) {
                 if (parameter.optional) addOverload();
                 parameters.push_back(
-                    formatText("{{{}, Direction::{}, Role::{}, Precision::{}, {}, {}}}",
+                    formatText("{{{}, Direction::{}, Role::{}, Precision::{}, {}, {}, {}}}",
                                tables_.row("Shape", initializerOf(shapeOf(parameter.type, instance.bindings))),
                                parameter.direction, parameter.role, parameter.precision, parameter.arrayLength,
-                               parameter.constant));
+                               parameter.constant, takesAnyLength(parameter.type)));
             }
             addOverload();
         }

@@ -58,6 +58,11 @@ void Grammar::Kind::add(uint32_t value, const Entry& entry, const Strings& alias
     if (isNew) return;
     Entry& known = found->second;
     known.extensions.insert(known.extensions.end(), entry.extensions.begin(), entry.extensions.end());
+    // A newer extension may offer an instruction too.
+    for (const std::string& capability : entry.capabilities) {
+        if (!known.capabilities.empty() && std::ranges::count(known.capabilities, capability) == 0)
+            known.capabilities.push_back(capability);
+    }
     if (known.name.ends_with("NV") && (entry.name.ends_with("KHR") || entry.name.ends_with("EXT")))
         known.name = entry.name;
 }

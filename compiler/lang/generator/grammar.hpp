@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <map>
 #include <string>
@@ -7,6 +8,19 @@
 #include "compiler/lang/generator/output.hpp"
 
 namespace shaderkiln::generator {
+
+/// An extended instruction set that is named like its extension. The definition files call it `kind`.
+struct VendorSet {
+    std::string_view kind;
+    std::string_view extension;
+};
+
+inline constexpr auto vendorSets = std::to_array<VendorSet>({
+    {"AmdBallot", "SPV_AMD_shader_ballot"},
+    {"AmdGcn", "SPV_AMD_gcn_shader"},
+    {"AmdMinMax", "SPV_AMD_shader_trinary_minmax"},
+    {"AmdVertex", "SPV_AMD_shader_explicit_vertex_parameter"},
+});
 
 /// SPIR-V's instructions and enumerants, merged from files in the format of SPIRV-Headers.
 class Grammar {

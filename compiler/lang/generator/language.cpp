@@ -53,9 +53,11 @@ std::pair<int, int> readVersionPair(Tokens& tokens) {
 std::string readVersions(Tokens& tokens) {
     const std::pair<int, int> since = tokens.accept("since") ? readVersionPair(tokens) : std::pair<int, int>();
     const std::pair<int, int> until = tokens.accept("until") ? readVersionPair(tokens) : std::pair<int, int>();
-    const Strings apis = tokens.accept("for") ? tokens.takeCapitalized() : Strings{"Glsl", "OpenGl", "Vulkan"};
-    return formatText("{{{}, {}, {}, {}, {{Api::{}}}}}", since.first, since.second, until.first, until.second,
-                      join(apis, ", Api::"));
+    Strings apis = tokens.accept("for") ? tokens.takeCapitalized() : Strings{"Glsl", "OpenGl", "Vulkan"};
+    const bool underRelaxedRules = std::erase(apis, "Relaxed") != 0;
+    for (std::string& api : apis) api.insert(0, "Api::");
+    return formatText("{{{}, {}, {}, {}, {}, {}}}", since.first, since.second, until.first, until.second, braced(apis),
+                      underRelaxedRules);
 }
 
 std::string readTolerated(Tokens& tokens) {
@@ -140,7 +142,7 @@ void Language::readConditions(Tokens& tokens, Scope& scope) {
     }
     if (tokens.accept("with")) std::ranges::move(tokens.takeCapitalized(), std::back_inserter(scope.features));
     if (tokens.accept("in")) scope.stages = scope.stages & readStages(tokens);
-    if (tokens.accept("needs")) std::ranges::move(tokens.takeCapitalized(), std::back_inserter(scope.capabilities));
+    if (tokens.accept("needs")) std::ranges::move(tokens.takeCapitalized(), std::back_inserter(scope.needs));
 }
 
 void Language::readExtension(Tokens& tokens, Scope& scope) {
@@ -149,6 +151,7 @@ void Language::readExtension(Tokens& tokens, Scope& scope) {
     extension.versions = readVersions(tokens);
     const std::string tolerated = readTolerated(tokens);
     if (tokens.accept("spirv")) extension.minimumSpirv = std::stoi(tokens.take().substr(2));
+    if (tokens.accept("prefers")) extension.prefers = tokens.take();
     if (tokens.accept("implies")) extension.implies = tokens.takeCapitalized();
     if (tokens.accept("enables")) extension.enables = tokens.takeCapitalized();
 
@@ -190,8 +193,17 @@ std::string Language::gateOf(const Scope& scope, const Strings& moreFeatures) {
                                        formatText("StageSet::fromBits({})", scope.stages.bits())}));
 }
 
-std::string Language::capabilitiesOf(const Scope& scope) {
-    return tables_.run("spv::Capability", prefixed("spv::Capability::", scope.capabilities));
+std::string Language::needsOf(const Scope& scope) {
+    Strings capabilities;
+    Strings extensions;
+    for (const std::string& name : scope.needs) {
+        if (name.starts_with("SPV_")) {
+            extensions.push_back(tables_.text(name));
+        } else {
+            capabilities.push_back("spv::Capability::" + name);
+        }
+    }
+    return braced({tables_.run("spv::Capability", capabilities), tables_.run("Text", extensions)});
 }
 
 void Language::addWord(const std::string& name, std::string_view kind, const std::string& gate,
@@ -217,7 +229,7 @@ void Language::finish() {
         for (const std::string& name : extension.implies) implies.push_back("Extension::" + enumeratorOf(name));
         tables_.append("ExtensionInfo",
                        braced({tables_.text(extension.name), extension.versions, std::to_string(extension.minimumSpirv),
-                               tables_.run("Extension", implies)}));
+                               tables_.run("Extension", implies), tables_.text(extension.prefers)}));
         for (const std::string& feature : extension.enables) {
             if (std::ranges::find(features_, feature, &FeatureEntry::name) == features_.end()) {
                 throw std::runtime_error(formatText("{} enables the unknown feature {}", extension.name, feature));
@@ -235,7 +247,8 @@ void Language::finish() {
     }
     for (const std::string& scalar : scalars_) tables_.append("ScalarInfo", scalar);
     for (const RecordEntry& record : records_) {
-        tables_.append("RecordInfo", braced({tables_.text(record.name), tables_.run("VariableInfo", record.members)}));
+        tables_.append("RecordInfo", braced({tables_.text(record.name), tables_.run("VariableInfo", record.members),
+                                             record.gate, record.isBlock ? "true" : "false"}));
     }
     for (const AnonymousBlock& block : anonymousBlocks_) {
         for (const std::string& member : records_[block.record].memberNames) {

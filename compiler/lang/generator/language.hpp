@@ -21,7 +21,7 @@ struct Choice {
 struct Scope {
     Strings features;
     StageSet stages = allStages;
-    Strings capabilities;
+    Strings needs;  ///< SPIR-V's capabilities and extensions.
     std::map<std::string, std::vector<Choice>> variables;
     std::string record;  ///< Whose members are being listed.
 };
@@ -41,6 +41,7 @@ private:
         std::string name;
         std::string versions;
         int minimumSpirv = 0;
+        std::string prefers;
         Strings implies;
         Strings enables;
     };
@@ -55,6 +56,7 @@ private:
     struct RecordEntry {
         std::string name;
         bool isBlock = false;
+        std::string gate;
         Strings memberNames;
         Strings members;
     };
@@ -73,7 +75,7 @@ private:
     void readExtension(Tokens& tokens, Scope& scope);
     bool readWords(Tokens& tokens, const Scope& scope);
     std::string gateOf(const Scope& scope, const Strings& moreFeatures = {});
-    std::string capabilitiesOf(const Scope& scope);
+    std::string needsOf(const Scope& scope);
     void addWord(const std::string& name, std::string_view kind, const std::string& gate, const std::string& value,
                  size_t count = 0, std::string_view scalar = "None");
     void emitWords();

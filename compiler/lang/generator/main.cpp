@@ -1,5 +1,6 @@
 // Turns the definition files and SPIR-V's grammar into constant tables, at build time.
 
+#include <algorithm>
 #include <cstdio>
 #include <filesystem>
 #include <fstream>
@@ -7,6 +8,7 @@
 #include <sstream>
 #include <stdexcept>
 
+#include "compiler/base/text.hpp"
 #include "compiler/lang/generator/language.hpp"
 
 namespace shaderkiln::generator {
@@ -40,6 +42,12 @@ void generate(const Strings& arguments) {
     grammar.addCore(readFile(headers / "spirv.core.grammar.json"));
     grammar.addExtendedSet("Std450", readFile(headers / "extinst.glsl.std.450.grammar.json"));
     grammar.addExtendedSet("DebugOp", readFile(headers / "extinst.nonsemantic.shader.debuginfo.100.grammar.json"));
+
+    for (const VendorSet& set : vendorSets) {
+        std::string file = toLower(set.extension);
+        std::ranges::replace(file, '_', '-');
+        grammar.addExtendedSet(std::string(set.kind), readFile(headers / ("extinst." + file + ".grammar.json")));
+    }
 
     Tables tables;
     Language language(grammar, tables);

@@ -26,7 +26,7 @@ VariableQualifiers readQualifiers(Tokens& tokens) {
     for (const char* storage : {"in", "out", "uniform", "const"}) {
         if (tokens.accept(storage)) qualifiers.storage = pascalCase(storage);
     }
-    for (const char* flag : {"smooth", "flat", "patch", "volatile", "per_primitive"}) {
+    for (const char* flag : {"smooth", "flat", "patch", "volatile", "per_primitive", "per_view"}) {
         if (tokens.accept(flag)) qualifiers.flags.push_back("Flag::" + pascalCase(flag));
     }
     qualifiers.precisionOnDesktop = tokens.accept("always");
@@ -75,7 +75,7 @@ void Language::readVariable(Tokens& tokens, const Scope& scope) {
                 qualifiers.precisionOnDesktop ? "true" : "false", braced(qualifiers.flags),
                 tables_.row("Shape", initializerOf(shape)), braced({std::to_string(recordIndex)}), array,
                 tables_.run("Number", values), builtIn.empty() ? "false, {}" : "true, spv::BuiltIn::" + builtIn,
-                capabilitiesOf(own), tables_.text(label), tables_.text(storageLabel)});
+                needsOf(own), tables_.text(label), tables_.text(storageLabel)});
     if (!scope.record.empty()) {
         RecordEntry& owner = *std::ranges::find(records_, scope.record, &RecordEntry::name);
         if (std::ranges::count(owner.memberNames, name) == 0) owner.memberNames.push_back(name);
@@ -91,7 +91,7 @@ void Language::readVariable(Tokens& tokens, const Scope& scope) {
 void Language::readRecord(Tokens& tokens, Scope& scope, bool isBlock) {
     scope.record = tokens.take();
     if (std::ranges::count(records_, scope.record, &RecordEntry::name) == 0)
-        records_.push_back({scope.record, isBlock});
+        records_.push_back({scope.record, isBlock, gateOf(scope)});
 }
 
 // scalar TYPE... [arithmetic FEATURE] [encoding ENCODING] [matrices CAPABILITY] [needs CAPABILITY]
@@ -108,7 +108,7 @@ void Language::readScalar(Tokens& tokens, const Scope& scope) {
     Scope own = scope;
     readConditions(tokens, own);
     for (const std::string& name : names)
-        scalars_[indexOf(shapeNamed(name).scalar)] = braced({arithmetic, capabilitiesOf(own), matrices, encoding});
+        scalars_[indexOf(shapeNamed(name).scalar)] = braced({arithmetic, needsOf(own), matrices, encoding});
 }
 
 // limit NAME DEFAULT. A name that starts with gl_ also declares that constant.
@@ -141,7 +141,7 @@ void Language::readMode(Tokens& tokens, const Scope& scope) {
     const std::string row =
         formatText("{{{}, ModeGroup::{}, Storage::{}, {}, {}, {}, {}, {}, {}, {}, {}}}", tables_.text(name), group,
                    onVariable ? "None" : pascalCase(carrier), tables_.text(onVariable ? carrier : ""), takesValue,
-                   minimum, maximum, vertices, executionMode, capabilitiesOf(scope), tables_.text(label));
+                   minimum, maximum, vertices, executionMode, needsOf(scope), tables_.text(label));
     addWord(name, "Mode", gateOf(scope), std::to_string(tables_.append("ModeInfo", row)));
 }
 

@@ -42,7 +42,7 @@ constexpr bool isConstruct(Op op) {
 /// Ends the invocation, or at least this shader's part in it.
 constexpr bool isAbort(Op op) {
     return op == Op::Kill || op == Op::TerminateInvocation || op == Op::IgnoreIntersectionKHR ||
-           op == Op::TerminateRayKHR || op == Op::EmitMeshTasksEXT;
+           op == Op::TerminateRayKHR || op == Op::EmitMeshTasksEXT || op == Op::AbortKHR;
 }
 
 constexpr bool isReturn(Op op) {

@@ -26,7 +26,11 @@ Scalar scalarDeclaredBy(const Module& module, const Instruction& declaration) {
 void describeNumbers(const Module& module, const Instruction& declaration, Type& type) {
     const bool isVector = declaration.op == Op::TypeVector;
     const Type& part = module.type(type.element = declaration[0]);
-    if (!part.is(isVector ? Type::Kind::Scalar : Type::Kind::Vector) || declaration[1] > longestVector) return;
+    if (!part.is(isVector ? Type::Kind::Scalar : Type::Kind::Vector)) return;
+    if (declaration[1] > longestVector) {
+        type.kind = Type::Kind::Whole;
+        return;
+    }
     type.kind = isVector ? Type::Kind::Vector : Type::Kind::Matrix;
     type.parts = declaration[1];
     type.shape = part.shape;
@@ -75,7 +79,10 @@ void describeType(const Module& module, const Instruction& declaration, Type& ty
         case Op::TypeImage:
         case Op::TypeSampler:
         case Op::TypeSampledImage:
+        case Op::TypeTensorARM:
         case Op::TypeAccelerationStructureKHR: type.kind = Type::Kind::Handle; break;
+        case Op::TypeVectorIdEXT:
+        case Op::TypeCooperativeMatrixNV:
         case Op::TypeCooperativeMatrixKHR: type.element = declaration[0]; [[fallthrough]];
         case Op::TypeTensorLayoutNV:
         case Op::TypeTensorViewNV: type.kind = Type::Kind::Whole; break;

@@ -3,6 +3,7 @@
 #include "compiler/lang/spirv_grammar.hpp"
 #include "compiler/sema/calls/memory_semantics.hpp"
 #include "compiler/sema/core/conversions.hpp"
+#include "compiler/sema/types/cooperative_types.hpp"
 
 namespace shaderkiln {
 namespace {
@@ -23,7 +24,7 @@ void requireDerivatives(Checker& checker, const Expr& call, SourceLoc loc, std::
 }
 
 void checkTexelOffset(Checker& checker, const Expr& call, const Expr& offset, SourceLoc loc) {
-    if (call.overload().lowering->hook == Hook::Gather) {
+    if (const Hook hook = call.overload().lowering->hook; hook == Hook::Gather || hook == Hook::GatherPattern) {
         if (!offset.isConstantOrSpecialized()) checker.require(Feature::Gpu5, loc, "an offset that is not constant");
     } else if (offset.isConstant()) {
         const int least = checker.limit(Limit::MinProgramTexelOffset);
@@ -43,6 +44,9 @@ void checkInterpolant(Checker& checker, const Expr& call, const Expr& argument, 
         const Type& base = *step->operand().type;
         selectsComponent = selectsComponent || base.isVector() || (checker.isEs() && base.is(TypeKind::Struct));
     }
+    const bool isOfVertex = call.overload().lowering->set == lang::InstructionSet::Vendor;
+    if (isOfVertex && !flagsAlong(argument).has(Flag::ExplicitInterpolation))
+        checker.error(loc, Diag::Argument, "'{}' needs an input that is '__explicitInterpAMD'", nameOfCall(call));
     // GLSL 4.60 §8.14.2. Selecting components came with 4.40.
     if (storageOf(argument) != Storage::In || (selectsComponent && !checker.has(Feature::InterpolatedComponents))) {
         checker.error(loc, Diag::Argument, "'{}' needs an input, or an element of one", nameOfCall(call));
@@ -78,6 +82,7 @@ void checkArgument(Checker& checker, const Expr& call, const lang::Parameter& pa
         case Role::Interpolant: checkInterpolant(checker, call, argument, loc); break;
         case Role::Payload:
         case Role::Callable:
+        case Role::HitAttributesNV:
         case Role::HitAttributes: checkRayData(checker, argument, storagesLocatedBy(parameter.role), loc); break;
         case Role::Component:
             if (value < 0 || value > 3) checker.error(loc, Diag::Argument, "the component must be 0, 1, 2 or 3");
@@ -109,6 +114,27 @@ void checkAtomicMemory(Checker& checker, const Expr& call, SourceLoc loc) {
     if (!call.overload().is(spv::Op::AtomicStore)) useValue(checker, &call.operand());
 }
 
+spv::ImageFormat formatOf(const Expr& image) {
+    if (image.is(ExprKind::Index)) return formatOf(image.operand());
+    return (image.is(ExprKind::Member) ? image.member().qualifiers : image.variable()->qualifiers).format;
+}
+
+void checkFootprint(Checker& checker, const Expr& call, SourceLoc loc) {
+    const Type& given = *call.argument(Role::Texel)->type;
+    const std::string wanted = formatText("gl_TextureFootprint{}DNV", call.operand().type->shape.dimensions());
+    if (!given.is(TypeKind::Struct) || given.record->name.text() != wanted)
+        checker.error(loc, Diag::Argument, "'{}' writes to a {}, not to {}", nameOfCall(call), wanted, given);
+}
+
+void checkAbort(Checker& checker, const Expr& call) {
+    for (Expr* argument : call.operands) {
+        if (argument == call.operands.front() || useValue(checker, argument)->isError()) continue;
+        if (!argument->type->isScalarOrVector() || argument->type->isLongVector())
+            checker.error(argument->range.first, Diag::Argument, "a message takes scalars and vectors, not {}",
+                          *argument->type);
+    }
+}
+
 void checkImageAccess(Checker& checker, const Expr& call, SourceLoc loc) {
     const lang::Overload& overload = call.overload();
     const Hook hook = overload.lowering->hook;
@@ -123,12 +149,17 @@ void checkImageAccess(Checker& checker, const Expr& call, SourceLoc loc) {
     }
     const Variable* image = rootVariable(call.operand());
     if (hook != Hook::ImageAtomic || !image) return;
-    if (!image->type->innermost().isOpaque())
+    if (image->type->innermost().is(TypeKind::Struct))
         return checker.obstacle(loc, "an atomic operation needs an image with a format");
     if (image->scope == VariableScope::Parameter && !checker.target().isSpirv()) return;
     using enum spv::ImageFormat;
-    const spv::ImageFormat format = image->qualifiers.format;
-    if (format != R32i && format != R32ui && format != R32f && format != R64i && format != R64ui) {
+    const spv::ImageFormat format = formatOf(call.operand());
+    if (call.type->isVector()) {
+        const spv::ImageFormat wanted = call.type->rows() == 2 ? Rg16f : Rgba16f;
+        if (format != wanted)
+            checker.error(loc, Diag::Argument, "'{}' needs an image with the format {}", nameOfCall(call),
+                          lang::spell(lang::WordKind::Format, wanted));
+    } else if (format != R32i && format != R32ui && format != R32f && format != R64i && format != R64ui) {
         checker.error(loc, Diag::Argument, "'{}' needs an image with the format r32i, r32ui, r32f, r64i or r64ui",
                       nameOfCall(call));
     }
@@ -163,7 +194,7 @@ void checkSaturatedConversion(Checker& checker, const Expr& call, SourceLoc loc)
     const bool narrows = isFloating(to.scalar()) && bitWidth(to.scalar()) == 8 && isFloating(from.scalar()) &&
                          bitWidth(from.scalar()) > 8;
     from.shape.scalar = to.scalar();
-    if (!narrows || !sameType(from, to)) {
+    if (!narrows || !(sameType(from, to) || (to.is(TypeKind::CoopMatrix) && convertsCoopMatrix(checker, from, to)))) {
         checker.error(loc, Diag::Argument, "'{}' converts wider floating-point values to as many 8-bit ones",
                       nameOfCall(call));
     }
@@ -190,7 +221,7 @@ void checkBuiltinCall(Checker& checker, const Expr& call, SourceLoc loc) {
         checkArgument(checker, call, overload.parameters[index], call.operand(index), loc);
     }
     if (call.argument(Role::Semantics)) checkMemorySemantics(checker, call, loc);
-    if (!overload.lowering->extended) checkInstruction(checker, call, loc);
+    if (overload.lowering->set == lang::InstructionSet::Core) checkInstruction(checker, call, loc);
     switch (overload.lowering->hook) {
         case Hook::QueryLod: requireDerivatives(checker, call, loc, "querying the level of detail"); break;
         case Hook::Atomic: checkAtomicMemory(checker, call, loc); break;
@@ -202,6 +233,9 @@ void checkBuiltinCall(Checker& checker, const Expr& call, SourceLoc loc) {
             break;
         case Hook::Interlock: checkInterlock(checker, call, loc); break;
         case Hook::SaturatedConvert: checkSaturatedConversion(checker, call, loc); break;
+
+        case Hook::Footprint: checkFootprint(checker, call, loc); break;
+        case Hook::Abort: checkAbort(checker, call); break;
         case Hook::Printf:
             for (Expr* argument : call.operands.subspan(1)) {
                 const Type& type = *useValue(checker, argument)->type;

@@ -3,6 +3,8 @@
 #include "compiler/sema/calls/builtin_calls.hpp"
 #include "compiler/sema/calls/cooperative_calls.hpp"
 #include "compiler/sema/calls/obstacles.hpp"
+#include "compiler/sema/calls/tensor_calls.hpp"
+#include "compiler/sema/calls/vector_calls.hpp"
 #include "compiler/sema/core/conversions.hpp"
 #include "compiler/sema/core/overloads.hpp"
 #include "compiler/sema/core/precision.hpp"
@@ -28,10 +30,10 @@ void passArguments(Checker& checker, const Callee& callee, Name name, std::span<
 
 void checkOwnArgument(Checker& checker, const Variable& parameter, const Expr& argument, SourceLoc loc) {
     const Qualifiers& wanted = parameter.qualifiers;
-    if (parameter.type->innermost().is(TypeKind::Image)) {
+    if (storageKinds.has(parameter.type->innermost().shape.kind)) {
         const FlagSet lost = (flagsAlong(argument) & memoryFlags) - wanted.flags - FlagSet{Flag::Restrict};
         if (!lost.empty()) {
-            checker.error(loc, Diag::Argument, "the image is '{}', so the parameter must be too",
+            checker.error(loc, Diag::Argument, "the argument is '{}', so the parameter must be too",
                           lang::spell(lang::WordKind::Flag, lost.first()));
         }
     }
@@ -84,12 +86,24 @@ void setBuiltinPrecision(const Checker& checker, Expr& call) {
     }
 }
 
+const Type* resultOf(Checker& checker, const lang::Overload& overload, std::span<Expr* const> arguments) {
+    if (overload.anyLength) {
+        const auto longVector = std::ranges::find_if(arguments, &Type::isLongVector, &Expr::type);
+        if (longVector != arguments.end()) return withScalar(*(*longVector)->type, overload.result->scalar);
+    }
+    return typeWithShape(checker.arena, *overload.result);
+}
+
 Expr* callBuiltin(Checker& checker, const lang::Overload& overload, std::span<Expr*> arguments, SourceLoc loc,
                   SourceLoc end) {
-    Expr* call = checker.make(ExprKind::BuiltinCall, end, typeWithShape(checker.arena, *overload.result), arguments);
+    const Hook hook = overload.lowering->hook;
+    Expr* call = checker.make(ExprKind::BuiltinCall, end, resultOf(checker, overload, arguments), arguments);
     call->payload = &overload;
     call->range.first = loc;
-    if (cooperativeHooks.has(overload.lowering->hook)) checkCooperativeCall(checker, *call, loc);
+    if (cooperativeHooks.has(hook)) checkCooperativeCall(checker, *call, loc);
+    if (coopVectorHooks.has(hook)) checkCoopVectorCall(checker, *call, loc);
+    if (hook == Hook::PackLongVector || hook == Hook::UnpackLongVector) checkLongVectorPacking(checker, *call, loc);
+    if (tensorHooks.has(hook)) checkTensorCall(checker, *call, loc);
     checkBuiltinCall(checker, *call, loc);
     if (checker.target().isSpirv()) noteObstacles(checker, *call);
     setBuiltinPrecision(checker, *call);

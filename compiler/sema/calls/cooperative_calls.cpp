@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "compiler/sema/calls/open_call.hpp"
 #include "compiler/sema/core/conversions.hpp"
 #include "compiler/sema/types/cooperative_types.hpp"
 
@@ -12,19 +13,16 @@ using enum MatrixParameter;
 using spv::Op;
 
 /// One call of a function on cooperative matrices or tensor layouts.
-class CooperativeCall {
+class CooperativeCall : OpenCall {
 public:
-    CooperativeCall(Checker& checker, Expr& call, SourceLoc loc) : checker_(checker), call_(call), loc_(loc) {}
+    using OpenCall::OpenCall;
 
     void check();
 
 private:
-    const Type& typeOf(size_t argument) const { return *call_.operand(argument).type; }
-    bool expect(bool holds, std::string_view what);
     bool agree(size_t left, MatrixParameter ofLeft, size_t right, MatrixParameter ofRight) const;
     const Function* callback(size_t argument);
 
-    Hook hook() const { return call_.overload().lowering->hook; }
     void memory();
     void product();
     void update();
@@ -34,16 +32,8 @@ private:
     void reduction();
     void perElement();
     void transposition();
-
-    Checker& checker_;
-    Expr& call_;
-    SourceLoc loc_;
+    void arrayConversion();
 };
-
-bool CooperativeCall::expect(bool holds, std::string_view what) {
-    if (!holds) checker_.error(loc_, Diag::Argument, "'{}' needs {}", call_.overload().lowering->name.view(), what);
-    return holds;
-}
 
 bool CooperativeCall::agree(size_t left, MatrixParameter ofLeft, size_t right, MatrixParameter ofRight) const {
     const std::optional<uint64_t> first = knownParameter(typeOf(left), indexOf(ofLeft));
@@ -65,7 +55,9 @@ void CooperativeCall::memory() {
     const Storage storage = storageOf(call_.operand(1));
     const Intrinsic* spelledOut = typeOf(0).intrinsic;
     const bool isSpelledOut = spelledOut != nullptr && spelledOut->number == indexOf(Op::TypeCooperativeMatrixKHR);
-    expect(typeOf(0).is(TypeKind::CoopMatrix) || isSpelledOut, "a cooperative matrix");
+    const bool isVendorForm = is(Op::CooperativeMatrixLoadNV) || is(Op::CooperativeMatrixStoreNV);
+    expect((typeOf(0).is(TypeKind::CoopMatrix) && typeOf(0).isVendorMatrix() == isVendorForm) || isSpelledOut,
+           "a cooperative matrix");
     checker_.shader.needsVulkanMemoryModel = true;
     if (expect(array.isArray() && (storage == Storage::Buffer || storage == Storage::Shared),
                "a buffer or shared array")) {
@@ -78,11 +70,12 @@ void CooperativeCall::memory() {
 
 void CooperativeCall::product() {
     call_.type = &typeOf(2);
-    if (!expect(mayHaveUse(typeOf(0), MatrixUse::A) && mayHaveUse(typeOf(1), MatrixUse::B) &&
-                    mayHaveUse(typeOf(2), MatrixUse::Accumulator),
-                "matrices for use as A, B and accumulator")) {
-        return;
-    }
+    const bool hasMatrices =
+        is(Op::CooperativeMatrixMulAddNV)
+            ? typeOf(0).isVendorMatrix() && typeOf(1).isVendorMatrix() && typeOf(2).isVendorMatrix()
+            : mayHaveUse(typeOf(0), MatrixUse::A) && mayHaveUse(typeOf(1), MatrixUse::B) &&
+                  mayHaveUse(typeOf(2), MatrixUse::Accumulator);
+    if (!expect(hasMatrices, "matrices for use as A, B and accumulator")) return;
     expect(agree(0, Rows, 2, Rows) && agree(0, Columns, 1, Rows) && agree(1, Columns, 2, Columns),
            "the sizes MxK, KxN and MxN");
     expect(agree(0, Scope, 1, Scope) && agree(0, Scope, 2, Scope), "matrices of one scope");
@@ -193,6 +186,39 @@ void CooperativeCall::transposition() {
            "a result for use as B, and an accumulator with the same components and the transposed size");
 }
 
+// GL_QCOM_cooperative_matrix_conversion
+void CooperativeCall::arrayConversion() {
+    const Type& from = typeOf(0);
+    const Type& to = *call_.operands.back()->type;
+    const auto isRow = [](const Type& type) {
+        return type.isArray() && !type.isUnsizedArray() && type.element->isScalar() && isNumber(type.element->scalar());
+    };
+    const auto isMatrix = [](const Type& type) { return type.is(TypeKind::CoopMatrix) && !type.isVendorMatrix(); };
+    if (is(Op::CompositeConstructCoopMatQCOM) || is(Op::CompositeExtractCoopMatQCOM)) {
+        const Type& row = is(Op::CompositeConstructCoopMatQCOM) ? from : to;
+        const Type& matrix = is(Op::CompositeConstructCoopMatQCOM) ? to : from;
+        const bool suits = isRow(row) && isMatrix(matrix) &&
+                           (row.element->isScalar(matrix.scalar()) || row.element->isScalar(Scalar::Uint));
+        if (!expect(suits, "a cooperative matrix, and an array of its components or of uint")) return;
+        // SPV_QCOM_cooperative_matrix_conversion: an invocation holds 256 bits of a factor.
+        const bool isLeft = knownParameter(matrix, indexOf(Use)) == indexOf(MatrixUse::A);
+        const bool isRight = knownParameter(matrix, indexOf(Use)) == indexOf(MatrixUse::B);
+        const std::optional<uint64_t> depth = knownParameter(matrix, indexOf(isLeft ? Columns : Rows));
+        if ((isLeft || isRight) && depth)
+            expect(*depth * bitWidth(matrix.scalar()) == 256, "a factor whose inner dimension has 256 bits");
+        return;
+    }
+    if (!expect(isRow(from) && isRow(to), "two sized arrays of numbers")) return;
+    const auto bitsOf = [](const Type& array) { return uint64_t{array.length()} * bitWidth(array.element->scalar()); };
+    const bool isKnown = hasFixedPartCount(from) && hasFixedPartCount(to);
+    if (is(Op::BitCastArrayQCOM)) {
+        expect(!isKnown || bitsOf(from) == bitsOf(to), "arrays of the same size in bytes");
+    } else {
+        expect(sameType(*from.element, *to.element) && (!isKnown || to.length() <= from.length()),
+               "a result with the array's components, and no more of them");
+    }
+}
+
 void CooperativeCall::check() {
     switch (hook()) {
         case Hook::CoopMatLoad:
@@ -203,7 +229,11 @@ void CooperativeCall::check() {
         case Hook::CoopMatReduce: reduction(); break;
         case Hook::CoopMatPerElement: perElement(); break;
         case Hook::CoopMatTranspose: transposition(); break;
+        case Hook::CoopMatCoordinate:
+            expect(typeOf(0).is(TypeKind::CoopMatrix) && !typeOf(0).isVendorMatrix(), "a cooperative matrix");
+            break;
         case Hook::TensorUpdate: update(); break;
+        case Hook::ArrayConversion: arrayConversion(); break;
         default:
             call_.type =
                 checkTensorType(checker_, call_.type->shape.kind, {call_.operands.begin(), call_.operands.end()}, loc_);

@@ -23,12 +23,14 @@ std::optional<Semantics> semanticsOf(const Expr* storage, const Expr* flags) {
 }
 
 std::string_view problemWith(Semantics semantics, const lang::Overload& function) {
-    const bool isBarrier = function.is(spv::Op::MemoryBarrier) || function.is(spv::Op::ControlBarrier);
+    const bool isBarrier = function.is(spv::Op::MemoryBarrier) || function.lowering->hook == Hook::ControlBarrier;
     const int orderCount = std::popcount(semantics.flags & orders);
     if ((semantics.flags & ~(orders | bit::MakeAvailable | bit::MakeVisible | bit::Volatile)) != 0)
         return "the semantics have unknown bits";
     if ((semantics.storage & ~storageClasses) != 0) return "the storage semantics have unknown bits";
     if (orderCount > 1) return "only one of acquire, release and acquire-release may be given";
+    if (function.is(spv::Op::ControlBarrierArriveINTEL) && semantics.acquires()) return "arriving cannot acquire";
+    if (function.is(spv::Op::ControlBarrierWaitINTEL) && semantics.releases()) return "waiting cannot release";
     if (function.is(spv::Op::AtomicStore) && semantics.acquires()) return "a store cannot acquire";
     if (function.is(spv::Op::AtomicLoad) && semantics.releases()) return "a load cannot release";
     if (function.is(spv::Op::MemoryBarrier) && orderCount == 0) return "a memory barrier must acquire or release";
@@ -69,7 +71,7 @@ void checkMemorySemantics(Checker& checker, const Expr& call, SourceLoc loc) {
         semanticsOf(call.argument(Role::UnequalStorage), call.argument(Role::UnequalSemantics));
     const std::optional<spv::Scope> scope = scopeOf(*call.argument(Role::Scope));
     const std::optional<spv::Scope> execution =
-        call.overload().is(spv::Op::ControlBarrier) ? scopeOf(call.operand()) : spv::Scope::Subgroup;
+        call.overload().lowering->hook == Hook::ControlBarrier ? scopeOf(call.operand()) : spv::Scope::Subgroup;
     if (!scope || !execution || !semantics || (call.argument(Role::UnequalStorage) && !unequal)) {
         checker.error(loc, Diag::NotConstant, "scopes and memory semantics must be constants that are not specialized");
         return;

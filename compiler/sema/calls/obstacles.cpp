@@ -44,6 +44,10 @@ void noteOpaqueArgument(Checker& checker, const Function& callee, size_t index, 
         !kindsIn(*argument.type).hasAny(traversalKinds | EnumSet{TypeKind::AtomicCounter, TypeKind::Attachment});
     if (!isStored(argument)) {
         checker.obstacle(loc, formatText("SPIR-V needs this {} to be a variable", *argument.type));
+    } else if (argument.type->innermost().is(TypeKind::AtomicCounter) && checker.target().isVulkan()) {
+        checker.obstacle(loc, "in Vulkan an atomic counter is a member of a buffer, which cannot be passed");
+    } else if (traitsOf(storageOf(argument)).has(StorageTrait::Heap) && !argument.type->isOpaque()) {
+        checker.obstacle(loc, "descriptors in a heap can be passed only one by one");
     } else if (!isDescriptor && argument.isAccess()) {
         checker.obstacle(loc, formatText("SPIR-V can pass {} only as a whole variable; pass the array and an index",
                                          *argument.type));
@@ -99,11 +103,13 @@ void noteObstacles(Checker& checker, const Expr& builtinCall) {
     const Expr& call = builtinCall;
     const Hook hook = call.overload().lowering->hook;
     const SourceLoc loc = call.range.first;
-    // Vulkan has these instructions for 32 bits, and for 16 by a conversion.
-    if (call.type->scalar() == Scalar::Double) {
-        if (hook == Hook::Derivative) return checker.obstacle(loc, "SPIR-V has no derivative of a double");
-        if (call.argument(Role::Interpolant)) return checker.obstacle(loc, "SPIR-V cannot interpolate a double");
-    }
+    // Vulkan has these instructions for 32 bits. A derivative of 16 can be taken by a conversion.
+    const Scalar scalar = call.type->scalar();
+    if (hook == Hook::Derivative && scalar == Scalar::Double)
+        return checker.obstacle(loc, "SPIR-V has no derivative of a double");
+    if (call.argument(Role::Interpolant) && call.overload().lowering->set == lang::InstructionSet::Standard &&
+        scalar != Scalar::Float)
+        return checker.obstacle(loc, formatText("SPIR-V cannot interpolate a {}", nameOf(scalar)));
     const bool mayNeedDerivatives = hook == Hook::Derivative || imageHooks.has(hook);
     if (mayNeedDerivatives && checker.stage() != Stage::Fragment) noteDerivatives(checker, call);
     if (call.overload().is(spv::Op::SetMeshOutputsEXT)) noteMeshCounts(checker, call);

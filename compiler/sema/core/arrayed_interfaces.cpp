@@ -36,4 +36,14 @@ void sizeArrayedInterfaces(Checker& checker, SourceLoc loc) {
     }
 }
 
+uint32_t viewCount(const Checker& checker) {
+    return static_cast<uint32_t>(std::max(checker.limit(Limit::MaxMeshViewCountNV), 1));
+}
+
+void sizeViewDimension(Checker& checker, const Type& type, Name name, SourceLoc loc) {
+    if (type.isUnsizedArray()) type.size->length = viewCount(checker);
+    if (!type.isError() && (!type.isArray() || type.length() != viewCount(checker)))
+        checker.error(loc, Diag::ArraySize, "'{}' needs a dimension of gl_MaxMeshViewCountNV for its views", name);
+}
+
 }  // namespace shaderkiln

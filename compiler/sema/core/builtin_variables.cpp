@@ -22,7 +22,8 @@ Qualifiers qualifiersOf(Checker& checker, const VariableInfo& info, Storage stor
 }
 
 /// gl_PointSize is in the block even where using it takes an extension.
-bool isListed(const Checker& checker, const VariableInfo& member) {
+bool isListed(const Checker& checker, const VariableInfo& member, Storage storage) {
+    if (member.storage != Storage::None && member.storage != storage) return false;
     const Availability availability = checker.dialect.availability(*member.gate);
     return availability == Availability::Available ||
            (availability == Availability::NeedsExtension && isBuiltin(&member, spv::BuiltIn::PointSize));
@@ -30,11 +31,11 @@ bool isListed(const Checker& checker, const VariableInfo& member) {
 
 const Type* typeOf(Checker& checker, const VariableInfo& info, Storage storage);
 
-const Type* recordTypeOf(Checker& checker, const VariableInfo& info, Storage storage) {
-    const bool isBlock = info.shape->kind == TypeKind::Block;
+const Type* recordTypeOf(Checker& checker, const lang::RecordInfo& info, Storage storage) {
+    const bool isBlock = info.isBlock;
     std::vector<Member> members;
-    for (const VariableInfo& member : info.record->members) {
-        if (!isListed(checker, member)) continue;
+    for (const VariableInfo& member : info.members) {
+        if (!isListed(checker, member, storage)) continue;
         members.push_back({.name = checker.workspace.names.intern(member.name.view()),
                            .type = typeOf(checker, member, storage),
                            .qualifiers = qualifiersOf(checker, member, isBlock ? storage : Storage::None),
@@ -42,13 +43,14 @@ const Type* recordTypeOf(Checker& checker, const VariableInfo& info, Storage sto
                            .builtinIndex = static_cast<uint8_t>(members.size())});
     }
     // Each unit has one type for a structure, however many built-ins share it.
-    const Name name = checker.workspace.names.intern(info.record->name.view());
+    const Name name = checker.workspace.names.intern(info.name.view());
     if (const Symbol* known = checker.builtins.get(name)) return known->type;
     Record* record =
         checker.arena.make(Record{.name = name, .members = checker.arena.copy(members), .isBuiltin = true});
     if (isBlock) record->qualifiers.storage = storage;
     record->summarize(checker.arena);
-    const Type* type = checker.arena.make(Type{.shape = *info.shape, .record = record});
+    const Type* type =
+        checker.arena.make(Type{.shape = {isBlock ? TypeKind::Block : TypeKind::Struct}, .record = record});
     if (!isBlock)
         checker.builtins[name] = checker.arena.make(Symbol{.kind = Symbol::Kind::Type, .name = name, .type = type});
     return type;
@@ -56,10 +58,13 @@ const Type* recordTypeOf(Checker& checker, const VariableInfo& info, Storage sto
 
 const Type* typeOf(Checker& checker, const VariableInfo& info, Storage storage) {
     const bool isRecord = info.shape->kind == TypeKind::Block || info.shape->kind == TypeKind::Struct;
-    const Type* type = isRecord ? recordTypeOf(checker, info, storage) : typeWithShape(checker.arena, *info.shape);
-    if (info.array == VariableInfo::Array::No) return type;
-    const int length = info.array == VariableInfo::Array::Sized ? std::max(valueOf(checker, info.length), 1) : 0;
-    return arrayType(checker.arena, type, {.length = static_cast<uint32_t>(length)});
+    const Type* type =
+        isRecord ? recordTypeOf(checker, *info.record, storage) : typeWithShape(checker.arena, *info.shape);
+    if (info.array != VariableInfo::Array::No) {
+        const int length = info.array == VariableInfo::Array::Sized ? std::max(valueOf(checker, info.length), 1) : 0;
+        type = arrayType(checker.arena, type, {.length = static_cast<uint32_t>(length)});
+    }
+    return info.flags.has(Flag::PerView) ? arrayType(checker.arena, type, {.length = viewCount(checker)}) : type;
 }
 
 Variable* instantiate(Checker& checker, const VariableInfo& info, Name name, SourceLoc loc) {
@@ -91,11 +96,17 @@ bool isPlainConstant(const VariableInfo& info) {
 const lang::Gate* bestMemberGate(const Checker& checker, const lang::Word& word) {
     const lang::Gate* best = nullptr;
     for (const VariableInfo& member : word.row<VariableInfo>().record->members) {
-        if (member.name.view() != word.name.view()) continue;
+        const bool suitsBlock = member.storage == Storage::None || member.storage == word.row<VariableInfo>().storage;
+        if (member.name.view() != word.name.view() || !suitsBlock) continue;
         if (!best || checker.dialect.availability(*member.gate) > checker.dialect.availability(*best))
             best = &*member.gate;
     }
     return best;
+}
+
+bool isMemberInStage(const Checker& checker, const lang::Word& word) {
+    const lang::Gate* gate = bestMemberGate(checker, word);
+    return gate != nullptr && gate->stages.has(checker.stage());
 }
 
 Symbol* findBlockMember(Checker& checker, const lang::Word& word, Name name, SourceLoc loc) {
@@ -132,7 +143,8 @@ Symbol* findBuiltinVariable(Checker& checker, Name name, SourceLoc loc) {
     const lang::Word* best = nullptr;
     Availability availability = Availability::Absent;
     for (const lang::Word& word : wordsOf(name)) {
-        const bool isVariable = word.kind == WordKind::Variable || word.kind == WordKind::BlockMember;
+        const bool isVariable =
+            word.kind == WordKind::Variable || (word.kind == WordKind::BlockMember && isMemberInStage(checker, word));
         const Availability own = isVariable ? checker.dialect.availability(*word.gate) : Availability::Absent;
         // The compatibility profile keeps the loose outputs of old versions in its blocks.
         const bool isLastResort = !best && word.kind == WordKind::Variable &&
@@ -160,8 +172,14 @@ const Type* findBuiltinType(Checker& checker, Name name) {
         const auto& info = word.row<VariableInfo>();
         if (info.shape->kind == TypeKind::Struct && info.record->name.view() == name.text() &&
             checker.dialect.allows(*word.gate)) {
-            return recordTypeOf(checker, info, Storage::None);
+            return recordTypeOf(checker, *info.record, Storage::None);
         }
+    }
+    // A structure that no variable has is an extension's, and stands under its conditions.
+    for (const lang::RecordInfo& record : lang::table<lang::RecordInfo>()) {
+        const bool isOfExtension = !record.isBlock && !record.gate->features.empty();
+        if (isOfExtension && record.name.view() == name.text() && checker.dialect.allows(*record.gate))
+            return recordTypeOf(checker, record, Storage::None);
     }
     return nullptr;
 }
@@ -170,7 +188,8 @@ bool explainMissingBuiltin(Checker& checker, Name name, SourceLoc loc) {
     const lang::Gate* closest = nullptr;
     for (const lang::Word& word : wordsOf(name)) {
         if (word.kind != WordKind::Variable && word.kind != WordKind::BlockMember) continue;
-        const bool blockExists = word.kind == WordKind::BlockMember && checker.dialect.allows(*word.gate);
+        const bool blockExists =
+            word.kind == WordKind::BlockMember && checker.dialect.allows(*word.gate) && isMemberInStage(checker, word);
         const lang::Gate& gate = blockExists ? *bestMemberGate(checker, word) : *word.gate;
         if (blockExists && checker.dialect.allows(gate)) {
             checker.error(loc, Diag::Redeclaration, "'{}' is not among the members of the redeclared {}", name,

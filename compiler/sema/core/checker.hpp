@@ -45,7 +45,9 @@ struct FunctionContext {
 /// as it goes, and they build the tree.
 struct Checker {
     Checker(Workspace& sharedWorkspace, Shader& unit)
-        : workspace(sharedWorkspace), arena(workspace.arena), shader(unit), dialect(unit.dialect), scopes(arena) {}
+        : workspace(sharedWorkspace), arena(workspace.arena), shader(unit), dialect(unit.dialect), scopes(arena) {
+        if (workspace.options.relaxedRules.enabled) unit.dialect.relaxRules();
+    }
 
     Workspace& workspace;
     Arena& arena;

@@ -36,6 +36,7 @@ bool isSpecializable(const Expr& expr) {
         case ExprKind::Length:
         case ExprKind::Assign:
         case ExprKind::NonUniform:
+        case ExprKind::SubgroupUniform:
         case ExprKind::Call:
         case ExprKind::BuiltinCall:
         case ExprKind::FunctionName: break;
@@ -118,7 +119,7 @@ Expr* checkReadable(Checker& checker, Expr* expr, Breach ifWriteOnly) {
         checker.breach(ifWriteOnly, expr->loc, Diag::NotReadable, "'{}' is write-only", writtenName(*expr));
     }
     // Vulkan, VUID-StandaloneSpirv-MeshEXT-07107
-    if (checker.stage() == Stage::Mesh && storageOf(*expr) == Storage::Out)
+    if (checker.stage() == Stage::Mesh && storageOf(*expr) == Storage::Out && !checker.shader.usesVendorMeshes())
         checker.obstacle(expr->range.first, "a mesh shader cannot read its outputs");
     return expr;
 }
@@ -129,6 +130,7 @@ bool convertsImplicitly(const Checker& checker, Scalar from, Scalar to) {
     if (from == to) return true;
     // GLSL 4.60 §4.1.10, with the rows of GL_EXT_shader_explicit_arithmetic_types
     if (!isNumber(from) || !isNumber(to) || (lacksArithmetic(to) && !lacksArithmetic(from))) return false;
+    if (microscaledScalars.has(to)) return false;
     const bool explicitTypes = checker.has(Feature::ExplicitTypes);
     if (!explicitTypes && (!checker.has(Feature::ImplicitConversions) || isSmall(from) || isSmall(to))) return false;
     if (isFloating(from)) return isFloating(to) && bitWidth(to) > bitWidth(from);
@@ -140,8 +142,8 @@ bool convertsImplicitly(const Checker& checker, Scalar from, Scalar to) {
 
 bool convertsImplicitly(const Checker& checker, const Type& from, const Type& to) {
     if (!from.isNumeric() || !to.isNumeric()) return sameType(from, to);
-    return from.rows() == to.rows() && from.columns() == to.columns() &&
-           convertsImplicitly(checker, from.scalar(), to.scalar());
+    if (from.isCoopVector()) return sameType(from, to);
+    return sameDimensions(from, to) && convertsImplicitly(checker, from.scalar(), to.scalar());
 }
 
 Expr* convertComponents(Checker& checker, Expr* expr, Scalar to) {
@@ -167,7 +169,7 @@ Expr* convertOrReport(Checker& checker, Expr* expr, const Type& to, SourceLoc lo
     if (Expr* converted = tryConvert(checker, expr, to)) return converted;
     const Type& from = *expr->type;
     Diagnostic& diagnostic = checker.error(loc, Diag::TypeMismatch, "{} is {}, but {} is needed", context, from, to);
-    if (from.isNumeric() && to.isNumeric() && from.rows() == to.rows() && from.columns() == to.columns()) {
+    if (from.isNumeric() && to.isNumeric() && sameDimensions(from, to)) {
         diagnostic.note({}, "convert it with {}(...)", to);
     }
     return checker.errorExpr(loc);
@@ -211,6 +213,7 @@ bool checkWritable(Checker& checker, const Expr& expr, SourceLoc loc, std::strin
             return refuse("a loop index, which GLSL ES 1.00 lets only the loop's header change");
         }
     }
+    if (dereferences(root) && storageOf(root) == Storage::Uniform) return refuse("a uniform");
     if (containsOpaque(*expr.type)) return refuse("opaque");
     if (!flagsAlong(expr).has(Flag::ReadOnly)) return true;
     // glslang minds `readonly` on a bound buffer only, and not on a reference or what that points to.
@@ -232,7 +235,8 @@ void requireArithmetic(Checker& checker, const Type& type, SourceLoc loc, Breach
 Expr* finishOperation(Checker& checker, Expr* expr) {
     const auto anyOperand = [&](bool Expr::*flag) { return std::ranges::any_of(expr->operands, flag); };
     if (!expr->is(ExprKind::BuiltinCall)) expr->isNonUniform = expr->isNonUniform || anyOperand(&Expr::isNonUniform);
-    expr->isSpecialized = anyOperand(&Expr::isSpecialized) &&
+    const bool hasSpecializedLength = expr->type->isLongVector() && !hasFixedPartCount(*expr->type);
+    expr->isSpecialized = (hasSpecializedLength || anyOperand(&Expr::isSpecialized)) &&
                           std::ranges::all_of(expr->operands, &Expr::isConstantOrSpecialized) && isSpecializable(*expr);
     if (!expr->isAccess() && std::ranges::all_of(expr->operands, &Expr::isConstantOrSpecialized)) {
         spendOnConstants(checker, *expr);

@@ -89,12 +89,16 @@ std::optional<Values> selectPart(const Expr& expr) {
 std::optional<Values> foldBuiltinCall(const Expr& call, Arena& arena) {
     const lang::Overload& function = call.overload();
     SmallVector<Numbers, 4> arguments;
-    for (const Expr* operand : call.operands) arguments.push_back({operand->type->shape, operand->values()});
+    if (function.lowering->set == lang::InstructionSet::Vendor || call.type->isLongVector()) return std::nullopt;
+    for (const Expr* operand : call.operands) {
+        if (operand->type->isLongVector()) return std::nullopt;
+        arguments.push_back({operand->type->shape, operand->values()});
+    }
     // `mix` has its selector last, and SPIR-V first.
     if (function.is(spv::Op::Select)) std::swap(arguments[0], arguments[2]);
     const std::span<Value> result = arena.array<Value>(componentCount(*call.type));
-    const bool hasValue =
-        foldInstruction({function.opcode, function.lowering->extended}, arguments, call.type->shape, result);
+    const bool hasValue = foldInstruction({function.opcode, function.lowering->set == lang::InstructionSet::Standard},
+                                          arguments, call.type->shape, result);
     return hasValue ? std::optional<Values>(result) : std::nullopt;
 }
 
@@ -104,6 +108,7 @@ std::optional<Values> fold(const Expr& expr, Arena& arena) {
     const size_t count = componentCount(*expr.type);
     const EnumSet<TypeKind> foldable = {TypeKind::Numeric, TypeKind::Array, TypeKind::Struct};
     if (!(kindsIn(*expr.type) - foldable).empty() || count > input_limits::constantComponents) return std::nullopt;
+    if (expr.type->isLongVector() && !hasFixedPartCount(*expr.type)) return std::nullopt;
     if (expr.is(ExprKind::Member) || expr.is(ExprKind::Index)) return selectPart(expr);
     if (expr.is(ExprKind::Conditional)) return expr.operand(expr.operand().values()[0].truth() ? 1 : 2).values();
     if (expr.is(ExprKind::BuiltinCall)) return foldBuiltinCall(expr, arena);

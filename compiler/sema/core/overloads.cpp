@@ -178,6 +178,43 @@ const lang::Overload* withheldOverload(const Checker& checker, Name name, Argume
     return nullptr;
 }
 
+bool takesLongVector(const lang::Overload& overload, const Type& vector) {
+    const lang::Lowering& lowering = *overload.lowering;
+    if (!vector.isCoopVector())
+        return lowering.set != lang::InstructionSet::Vendor && lowering.hook != Hook::IntegerDot;
+    // GL_NV_cooperative_vector names these.
+    constexpr auto names =
+        std::to_array<std::string_view>({"fma", "exp", "log", "tanh", "atan", "min", "max", "clamp", "step"});
+    return std::ranges::count(names, lowering.name.view()) != 0;
+}
+
+/// GL_EXT_long_vector: a function takes long vectors of one length wherever it takes vectors of any size. So the call
+/// is resolved as if they had two components.
+Callee resolveForLongVectors(const Checker& checker, Name name, Arguments arguments, const Type& vector) {
+    std::vector<Expr> copies(arguments.size());
+    std::vector<Expr*> standIns;
+    for (const Expr* argument : arguments) {
+        const Type& type = *argument->type;
+        if (type.isLongVector() && !sameDimensions(type, vector)) return {};
+        Expr& copy = copies[standIns.size()];
+        copy.type = type.isLongVector() ? numericType(type.scalar(), 2) : &type;
+        standIns.push_back(&copy);
+    }
+    const auto agrees = [](const lang::Parameter& parameter, const Expr* argument) {
+        return (parameter.anyLength && parameter.direction != Direction::Ref) == argument->type->isLongVector();
+    };
+    std::vector<Callee> viable;
+    for (const lang::Overload& overload : builtinOverloads(name)) {
+        if (!checker.dialect.allows(*overload.gate) || !takesLongVector(overload, vector) ||
+            !std::ranges::equal(overload.parameters, arguments, agrees))
+            continue;
+        const Fit fit = fitOf(checker, {.builtin = &overload}, standIns);
+        if (fit == Fit::Exact) return {.builtin = &overload};
+        if (fit == Fit::Converted) viable.push_back({.builtin = &overload});
+    }
+    return bestOf(checker, viable, standIns);
+}
+
 Callee reportNoMatch(Checker& checker, Name name, SourceLoc loc, Arguments arguments, std::vector<Callee> candidates) {
     // An overload that only this dialect lacks explains more than a list of the others.
     const lang::Overload* closest = nullptr;
@@ -220,6 +257,10 @@ Callee resolveCall(Checker& checker, Name name, SourceLoc loc, Arguments argumen
         return {};
     }
     if (Function* exact = *own ? findExact(checker, **own, arguments) : nullptr) return {.function = exact};
+    if (const auto vector = std::ranges::find_if(arguments, &Type::isLongVector, &Expr::type);
+        vector != arguments.end()) {
+        if (const Callee builtin = resolveForLongVectors(checker, name, arguments, *(*vector)->type)) return builtin;
+    }
     std::vector<Callee> candidates;
     for (Function* function = *own; function; function = function->nextOverload)
         candidates.push_back({.function = function});

@@ -35,14 +35,17 @@ bool computesWithPrecision(const Type& type) {
 
 bool takesPrecision(const Type& type) {
     const Type& inner = type.innermost();
-    if (inner.isOpaque()) return !inner.is(TypeKind::AccelerationStructure) && !traversalKinds.has(inner.shape.kind);
+    constexpr EnumSet<TypeKind> without =
+        traversalKinds | EnumSet{TypeKind::AccelerationStructure, TypeKind::Tensor, TypeKind::BufferType};
+    if (inner.isOpaque()) return !without.has(inner.shape.kind);
     return inner.isNumeric() && bitWidth(inner.scalar()) == 32 && inner.scalar() != Scalar::Bool;
 }
 
 Precision resolvePrecision(Checker& checker, const Type& type, Precision written, SourceLoc loc) {
     if (!takesPrecision(type)) {
         // Desktop GLSL lets the qualifier stand on any number, where it means nothing.
-        const bool harmless = type.isError() || (!checker.isEs() && isNumber(type.innermost().scalar()));
+        const bool harmless = type.isError() || type.innermost().is(TypeKind::Tensor) ||
+                              (!checker.isEs() && isNumber(type.innermost().scalar()));
         if (written != Precision::None && !harmless) {
             checker.error(loc, Diag::Precision, "{} cannot have a precision", type);
         }
@@ -58,8 +61,9 @@ Precision resolvePrecision(Checker& checker, const Type& type, Precision written
     const Precision precision =
         checker.scopes.defaultPrecision(key).value_or(predeclaredPrecision(checker.dialect, key));
     if (precision != Precision::None) return precision;
-    checker.error(loc, Diag::Precision, "{0} has no default precision here; add one, as in 'precision mediump {0};'",
-                  type.innermost().isNumeric() ? nameOf(key) : nameOf(type.innermost()));
+    checker.breach(Breach::Relaxable, loc, Diag::Precision,
+                   "{0} has no default precision here; add one, as in 'precision mediump {0};'",
+                   type.innermost().isNumeric() ? nameOf(key) : nameOf(type.innermost()));
     checker.scopes.setDefaultPrecision(key, Precision::Medium);
     return Precision::Medium;
 }

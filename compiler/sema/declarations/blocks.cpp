@@ -19,8 +19,8 @@ namespace {
 
 using enum LayoutKey;
 
-bool isLaidOut(const Qualifiers& qualifiers) {
-    return traitsOf(qualifiers.storage).has(StorageTrait::LaidOut);
+bool isHeap(const Qualifiers& qualifiers) {
+    return traitsOf(qualifiers.storage).has(StorageTrait::Heap);
 }
 
 void checkBlockStorage(Checker& checker, const Qualifiers& qualifiers, SourceLoc loc) {
@@ -74,7 +74,8 @@ Qualifiers blockQualifiers(Checker& checker, const WrittenQualifiers& written, N
 void inheritDefaults(Checker& checker, Qualifiers& block) {
     if (!isLaidOut(block)) return;
     const Qualifiers& defaults = defaultsFor(checker, block.storage);
-    const bool isPacked = block.flags.hasAny({Flag::PushConstant, Flag::ShaderRecord});
+    const bool isPacked = block.flags.hasAny({Flag::PushConstant, Flag::ShaderRecord, Flag::PerTask});
+    if (isHeap(block)) block.packing = Packing::Scalar;
     if (block.packing == Packing::None) block.packing = isPacked ? Packing::Std430 : defaults.packing;
     if (block.order == MatrixOrder::None) block.order = defaults.order;
 }
@@ -84,18 +85,24 @@ void checkMemberQualifiers(Checker& checker, const Qualifiers& block, const Writ
     Qualifiers& own = member.qualifiers;
     const SourceLoc loc = member.loc;
     forbidModes(checker, written);
-    if (written.isConst || (own.storage != Storage::None && own.storage != block.storage)) {
+    const Type& inner = member.type->innermost();
+    const bool repeatsItsType =
+        isHeap(block) && inner.pointsToBlock() && own.storage == inner.record->qualifiers.storage;
+    if (written.isConst || (own.storage != Storage::None && own.storage != block.storage && !repeatsItsType)) {
         checker.error(loc, Diag::Qualifier, "a member's storage must be that of its block");
     }
     const Placement placement{Site::BlockMember, loc, "a member of this block"};
     allowOnlyFlags(checker, own,
-                   flagsAllowedOn(block.storage, *member.type) - FlagSet{Flag::NonUniform, Flag::DescriptorHeap},
+                   flagsAllowedOn(block.storage, *member.type) - uniformityFlags - FlagSet{Flag::DescriptorHeap},
                    placement);
     EnumSet<LayoutKey> keys = isLaidOut(block) ? EnumSet{Offset, Align} : EnumSet<LayoutKey>();
-    if (block.isInterface()) keys = {Location, Component};
+    if (block.isInterface() && !block.has(Flag::PerTask)) keys = {Location, Component};
+    if (isHeap(block) && inner.isOpaque()) keys.add(DescriptorSize);
     if (block.storage == Storage::Out) keys |= feedbackKeys | EnumSet{Stream};
     allowOnlyKeys(checker, own, keys, placement);
-    allowOnlyWords(checker, own, isLaidOut(block) ? EnumSet{LayoutWord::Order} : EnumSet<LayoutWord>(), placement);
+    EnumSet<LayoutWord> words = isLaidOut(block) ? EnumSet{LayoutWord::Order} : EnumSet<LayoutWord>();
+    if (inner.is(TypeKind::Image)) words.add(LayoutWord::Format);
+    allowOnlyWords(checker, own, words, placement);
     if (own.has(Location)) checker.require(Feature::BlockLocations, loc);
     if (own.has(Offset) && !checker.target().isSpirv()) checker.require(Feature::MemberOffsets, loc);
     for (const LayoutKey key : {Stream, XfbBuffer}) {
@@ -116,17 +123,26 @@ void inheritFromBlock(Checker& checker, const Qualifiers& block, Qualifiers& mem
     if (block.storage == Storage::Out) inheritOutputDefaults(checker, member);
 }
 
+// GL_EXT_structured_descriptor_heap §4.3.10
+EnumSet<TypeKind> descriptorsAllowedIn(Storage storage) {
+    using enum TypeKind;
+    if (storage == Storage::ResourceHeap) return {Texture, Image, AccelerationStructure, Tensor, BufferType};
+    return storage == Storage::SamplerHeap ? EnumSet{Sampler} : EnumSet<TypeKind>();
+}
+
 void checkMemberType(Checker& checker, const Record& block, const Member& member) {
     const Type& type = *member.type;
     const Storage storage = block.qualifiers.storage;
-    if (containsOpaque(type) || kindsIn(type).hasAny(cooperativeKinds)) {
+    if (kindsIn(type).hasAny(opaqueKinds - descriptorsAllowedIn(storage)) || containsCooperative(type) ||
+        scalarsIn(type).hasAny(subByteScalars)) {
         checker.error(member.loc, Diag::InvalidType, "a block cannot contain {}", type);
-    } else if (block.qualifiers.isInterface() && !block.name.text().starts_with("gl_")) {
+    } else if (block.qualifiers.isInterface() && !block.qualifiers.has(Flag::PerTask) &&
+               !block.name.text().starts_with("gl_")) {
         checkInterfaceType(checker, member.qualifiers, type, member.loc, Site::BlockMember);
     }
     if (!type.isUnsizedArray() || block.name.text().starts_with("gl_")) return;
     const bool isLast = &member == &block.members.back();
-    if (isLast && (storage == Storage::Buffer ||
+    if (isLast && (storage == Storage::Buffer || isHeap(block.qualifiers) ||
                    (storage == Storage::Uniform && checker.has(Feature::EXT_uniform_buffer_unsized_array)))) {
         type.size->atRunTime = true;
     } else if (checker.isEs()) {
@@ -159,7 +175,8 @@ void spreadLocations(Checker& checker, Variable& variable) {
 
 /// glslang checks an offset only if the block states its packing, and otherwise rounds it up.
 void checkOffsets(Checker& checker, const Record& block, Breach ifMisplaced) {
-    const LayoutRules rules = LayoutRules::of(block);
+    LayoutRules rules = LayoutRules::of(block);
+    rules.likeHlsl = false;  // What is written has to keep to the rules of GLSL.
     if (rules.packing == Packing::Shared || rules.packing == Packing::Packed) {
         for (const Member& member : block.members) {
             if (!member.qualifiers.has(Offset) && !member.qualifiers.has(Align)) continue;
@@ -230,15 +247,27 @@ bool redeclaresBuiltinBlock(const Checker& checker, const Record& block) {
     return isBuiltinBlockName(block.name) && std::ranges::none_of(block.members, isDecorated);
 }
 
+void declareBufferType(Checker& checker, Record& block, const WrittenName& instance) {
+    if (instance.name) checker.error(instance.loc, Diag::Block, "a 'buffer_type' has no instance name");
+    allowOnlyKeys(checker, block.qualifiers, {Align}, {Site::Block, block.loc, "a 'buffer_type'"});
+    const Type* type = checker.arena.make(Type{.shape = {TypeKind::BufferType}, .record = &block});
+    declareSymbol(checker, {.kind = Symbol::Kind::Type, .name = block.name, .loc = block.loc, .type = type});
+}
+
 void declareInstance(Checker& checker, Variable& variable) {
     const Type& type = *variable.type;
     const Qualifiers& qualifiers = variable.qualifiers;
-    if (type.isArray() && qualifiers.flags.hasAny({Flag::PushConstant, Flag::ShaderRecord})) {
+    if (type.isArray() &&
+        (isHeap(qualifiers) || qualifiers.flags.hasAny({Flag::PushConstant, Flag::ShaderRecord, Flag::PerTask}))) {
         checker.error(variable.loc, Diag::Block, "this block cannot be an array");
     }
     const bool sizedLater = !checker.isEs() || isArrayedInterface(qualifiers, checker.stage()) ||
                             checker.has(Feature::EXT_nonuniform_qualifier) || qualifiers.has(Flag::DescriptorHeap);
     if (type.isArray() && containsUnsizedArray(sizedLater ? *type.element : type)) {
+        checker.error(variable.loc, Diag::ArraySize, "'{}' needs a size", variable.name);
+    } else if (type.isUnsizedArray() && qualifiers.storage == Storage::Uniform &&
+               checker.has(Feature::SizedUniformBlockArrays)) {
+        // GLSL 1.50 §4.3.7
         checker.error(variable.loc, Diag::ArraySize, "'{}' needs a size", variable.name);
     } else if (type.isArray() && perVertexType(variable, checker.stage()).isArray() && type.element->isArray() &&
                checker.isEs() && !qualifiers.isInterface()) {
@@ -246,7 +275,7 @@ void declareInstance(Checker& checker, Variable& variable) {
     }
     checkStorage(checker, variable);
     sizeArrayedInterface(checker, variable, variable.loc);
-    if (qualifiers.isInterface()) spreadLocations(checker, variable);
+    if (qualifiers.isInterface() && !qualifiers.has(Flag::PerTask)) spreadLocations(checker, variable);
     checkLayout(checker, variable);
 
     if (variable.name) {
@@ -292,7 +321,7 @@ void declareBlock(Checker& checker, const WrittenQualifiers& written, Name name,
     inheritDefaults(checker, qualifiers);
 
     const bool isReference = qualifiers.has(Flag::BufferReference);
-    if (qualifiers.has(Flag::HitObjectRecord) && !isReference)
+    if (qualifiers.flags.hasAny({Flag::HitObjectRecord, Flag::HitObjectRecordNV}) && !isReference)
         checker.error(loc, Diag::Layout, "a hit object's shader record must be a 'buffer_reference'");
     Record* record = isReference ? announceReference(checker, written, name, loc) : checker.arena.make(Record());
     if (!record->members.empty()) {
@@ -303,16 +332,19 @@ void declareBlock(Checker& checker, const WrittenQualifiers& written, Name name,
     *record = {.name = name,
                .loc = loc,
                .members = checkMembers(checker, members, Site::BlockMember),
-               .qualifiers = qualifiers};
+               .qualifiers = qualifiers,
+               .heapOffset = written.heapOffset};
     for (size_t index = 0; index < members.size(); ++index) {
         Member& member = record->members[index];
         checkMemberQualifiers(checker, qualifiers, members[index].written, member);
         inheritFromBlock(checker, qualifiers, member.qualifiers);
         checkMemberType(checker, *record, member);
     }
+    record->hasHlslOffsets = checker.workspace.options.hlslOffsets;
     completeRecord(checker, *record);
-    if (isLaidOut(qualifiers)) checkOffsets(checker, *record, lapseIf(!statesPacking));
+    if (isLaidOut(qualifiers) && !isHeap(qualifiers)) checkOffsets(checker, *record, lapseIf(!statesPacking));
     if (isReference) checkReferenceAlignment(checker, *record);
+    if (qualifiers.has(Flag::BufferType)) return declareBufferType(checker, *record, instance);
     if (isReference && !instance.name) {
         if (qualifiers.has(Flag::DescriptorHeap)) checker.error(loc, Diag::Layout, "'descriptor_heap' needs an array");
         return;
@@ -332,6 +364,22 @@ void declareBlock(Checker& checker, const WrittenQualifiers& written, Name name,
     }
     if (!isReference) claimBlockName(checker, *record);
     declareInstance(checker, *variable);
+}
+
+const Type* declareInlineBlock(Checker& checker, WrittenQualifiers& written, Name name, SourceLoc loc,
+                               std::span<const WrittenMember> members) {
+    WrittenQualifiers ofBlock = std::exchange(written, {.loc = written.loc});
+    for (const LayoutKey key : {Offset, DescriptorSize}) {
+        written.qualifiers.layout.inherit(key, ofBlock.qualifiers.layout);
+        ofBlock.qualifiers.layout.clear(key);
+    }
+    if (!ofBlock.qualifiers.has(Flag::BufferReference)) ofBlock.qualifiers.flags.add(Flag::BufferType);
+    // Such types are known by their names, so it gets one that no shader can write.
+    if (!name)
+        name = checker.workspace.names.intern(checker.arena.copyText(formatText("anon@{}", checker.anonymousBlocks++)));
+    declareBlock(checker, ofBlock, name, loc, members, {});
+    const Symbol* symbol = checker.scopes.find(name);
+    return symbol && symbol->type ? symbol->type : errorType();
 }
 
 }  // namespace shaderkiln

@@ -7,6 +7,9 @@ namespace shaderkiln {
 
 /// Makes a buffer reference's name a type, ahead of its members.
 Record* announceReference(Checker& checker, const WrittenQualifiers& written, Name name, SourceLoc loc);
+/// A block that stands as the type of a member, in a structured heap. Leaves in `written` what applies to the member.
+const Type* declareInlineBlock(Checker& checker, WrittenQualifiers& written, Name name, SourceLoc loc,
+                               std::span<const WrittenMember> members);
 void declareBlock(Checker& checker, const WrittenQualifiers& written, Name name, SourceLoc loc,
                   std::span<const WrittenMember> members, const WrittenName& instance);
 

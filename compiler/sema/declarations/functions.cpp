@@ -33,7 +33,7 @@ void checkReturnType(Checker& checker, WrittenQualifiers written, Function& func
     }
     const Placement placement{Site::ReturnType, loc, "a return type"};
     forbidLayout(checker, written, placement);
-    allowOnlyFlags(checker, written.qualifiers, {Flag::Precise, Flag::NonUniform}, placement);
+    allowOnlyFlags(checker, written.qualifiers, uniformityFlags | FlagSet{Flag::Precise}, placement);
     if (kindsIn(type).has(TypeKind::Array)) checker.require(Feature::ArrayObjects, loc, "returning an array");
     if (containsUnsizedArray(type)) checker.error(loc, Diag::ArraySize, "an array that is returned needs a size");
     function.returnQualifiers = written.qualifiers;
@@ -117,6 +117,8 @@ Variable* declareParameter(Checker& checker, WrittenQualifiers written, const Ty
     allowOnlyFlags(checker, qualifiers,
                    flagsAllowedOn(Storage::None, *type) | FlagSet{Flag::SpirvByReference, Flag::SpirvLiteral},
                    placement);
+    if (kindsIn(*type).has(TypeKind::BufferType))
+        checker.error(name.loc, Diag::InvalidType, "{} can only be a member of a 'resourceheap'", *type);
     if (parameter.direction != Direction::In && containsOpaque(*type)) {
         checker.error(name.loc, Diag::InvalidType, "a parameter of type {} cannot be written", *type);
     }

@@ -53,6 +53,7 @@ bool isRedeclarable(const Checker& checker, const Subject& subject, std::string_
     if (isColor(name))
         return checker.has(Feature::ColorRedeclaration) &&
                (checker.stage() != Stage::Vertex || subject.qualifiers->storage == Storage::Out);
+    if (name == "gl_Layer" && checker.has(Feature::NV_viewport_array2)) return true;
     return name == "gl_FragStencilRefARB" ||
            (hasSeparatePrograms && name != "gl_FragColor" && subject.qualifiers->isInterface());
 }
@@ -120,10 +121,14 @@ const lang::Gate* withheldMember(const Checker& checker, const Variable& block, 
 }
 
 void redeclareMember(Checker& checker, Member& member, const Member& declared) {
-    if (member.type->isUnsizedArray() && declared.type->isArray()) {
-        resizeArray(checker, *member.type, *declared.type, member.name, declared.loc);
-        limitBuiltinArray(checker, *member.builtin, *member.type, declared.loc);
-    } else if (!sameType(*member.type, *declared.type)) {
+    const bool isPerView =
+        member.qualifiers.has(Flag::PerView) && declared.qualifiers.has(Flag::PerView) && declared.type->isArray();
+    const Type& type = isPerView ? *member.type->element : *member.type;
+    const Type& declaredType = isPerView ? *declared.type->element : *declared.type;
+    if (type.isUnsizedArray() && declaredType.isArray()) {
+        resizeArray(checker, type, declaredType, member.name, declared.loc);
+        limitBuiltinArray(checker, *member.builtin, type, declared.loc);
+    } else if (!sameType(type, declaredType)) {
         checker.error(declared.loc, Diag::Redeclaration, "'{}' must be {}", member.name, *member.type);
     }
     const Qualifiers& written = declared.qualifiers;
@@ -218,9 +223,14 @@ void redeclareBuiltin(Checker& checker, const WrittenQualifiers& written, const 
     const std::string what = formatText("'{}'", name);
     const FlagSet interpolation =
         isColor(name.text()) ? interpolationFlags | FlagSet{Flag::Centroid} : subject.qualifiers->flags;
-    allowOnlyFlags(checker, qualifiers, interpolation | FlagSet{Flag::Invariant, Flag::Precise},
-                   {Site::Builtin, loc, what});
-    allowOnlyKeys(checker, qualifiers, {}, {Site::Builtin, loc, what});
+    const bool isLayer = isBuiltin(subject.builtin, spv::BuiltIn::Layer);
+    FlagSet allowed = interpolation | FlagSet{Flag::Invariant, Flag::Precise};
+    if (isLayer) allowed.add(Flag::ViewportRelative);
+    if (name.text() == "gl_SampleMask") allowed.add(Flag::OverrideCoverage);
+    allowOnlyFlags(checker, qualifiers, allowed, {Site::Builtin, loc, what});
+    allowOnlyKeys(checker, qualifiers, isLayer ? EnumSet{LayoutKey::SecondaryViewOffset} : EnumSet<LayoutKey>(),
+                  {Site::Builtin, loc, what});
+    subject.qualifiers->layout.inherit(LayoutKey::SecondaryViewOffset, qualifiers.layout);
     if (qualifiers.flags.hasAny(interpolationFlags))
         subject.qualifiers->flags = subject.qualifiers->flags - interpolationFlags;
     subject.qualifiers->flags |= qualifiers.flags;
@@ -234,7 +244,8 @@ void redeclareBuiltin(Checker& checker, const WrittenQualifiers& written, const 
     } else if (!sameType(*subject.type, *declared.type)) {
         checker.error(loc, Diag::Redeclaration, "'{}' must be {}", name, *subject.type);
     }
-    if (name.text() == "gl_FragCoord" || name.text().starts_with("gl_FragDepth")) {
+    if (name.text() == "gl_FragCoord" || name.text().starts_with("gl_FragDepth") ||
+        name.text() == "gl_FragStencilRefARB") {
         redeclareModes(checker, written, *subject.variable, loc);
     } else {
         forbidModes(checker, written);
@@ -250,7 +261,14 @@ void redeclareBuiltinBlock(Checker& checker, Variable declared) {
     const Record& written = *declared.type->innermost().record;
     const SourceLoc loc = written.loc;
     checker.require(Feature::BlockRedeclaration, loc);
+    // GL_NV_geometry_shader_passthrough: a block that is only passed on needs neither a name nor a dimension.
+    const bool isOnlyPassed = declared.qualifiers.has(Flag::Passthrough) && !declared.name;
+    if (isOnlyPassed) declared.name = checker.workspace.names.intern("gl_in");
     Variable* block = findBuiltinBlock(checker, declared);
+    if (block && isOnlyPassed && !block->used) {
+        block->name = {};
+        block->type = &block->type->innermost();
+    }
     if (!block) {
         checker.error(loc, Diag::Redeclaration,
                       "this stage has no built-in block '{}' with that storage, instance name and members",
@@ -296,7 +314,7 @@ void redeclareBuiltinBlock(Checker& checker, Variable declared) {
     }
     record.members = checker.arena.copy(kept);
     record.summarize(checker.arena);
-    for (const Member& member : block->name ? std::span<Member>() : record.members) {
+    for (const Member& member : declared.name ? std::span<Member>() : record.members) {
         checker.builtins[member.name] =
             checker.arena.make(Symbol{.kind = Symbol::Kind::BlockMember, .name = member.name, .variable = block});
     }

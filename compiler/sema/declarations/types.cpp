@@ -1,6 +1,7 @@
 #include "compiler/sema/declarations/types.hpp"
 
 #include "compiler/base/input_limits.hpp"
+#include "compiler/sema/core/arrayed_interfaces.hpp"
 #include "compiler/sema/core/fold.hpp"
 #include "compiler/sema/core/precision.hpp"
 #include "compiler/sema/declarations/symbols.hpp"
@@ -14,10 +15,17 @@ void limitDepth(Checker& checker, int depth, SourceLoc loc) {
                                         input_limits::nesting);
 }
 
-Qualifiers structMemberQualifiers(Checker& checker, WrittenQualifiers written) {
+Qualifiers structMemberQualifiers(Checker& checker, WrittenQualifiers written, const Type& type) {
     const Placement placement{Site::StructMember, written.loc, "a member of a structure"};
     if (written.isConst || written.qualifiers.storage != Storage::None) {
         checker.error(written.loc, Diag::Qualifier, "a member of a structure has no storage qualifier");
+    }
+    // A structure may describe part of a heap, whose descriptors have their own qualifiers.
+    if (type.innermost().isOpaque() && checker.has(Feature::EXT_structured_descriptor_heap)) {
+        allowOnlyKeys(checker, written.qualifiers, {LayoutKey::DescriptorSize}, placement);
+        allowOnlyWords(checker, written.qualifiers, {LayoutWord::Format}, placement);
+        allowOnlyFlags(checker, written.qualifiers, memoryFlags, placement);
+        return written.qualifiers;
     }
     forbidLayout(checker, written, placement);
     allowOnlyFlags(checker, written.qualifiers, {Flag::Precise}, placement);
@@ -63,14 +71,17 @@ std::span<Member> checkMembers(Checker& checker, std::span<const WrittenMember> 
     for (size_t index = 0; index < members.size(); ++index) {
         const WrittenName& name = written[index].name;
         Member& member = members[index];
-        member = {
-            name.name, name.loc, withDimensions(checker, written[index].type, name.dimensions, name.loc),
-            inBlock ? written[index].written.qualifiers : structMemberQualifiers(checker, written[index].written)};
+        member = {name.name, name.loc, withDimensions(checker, written[index].type, name.dimensions, name.loc),
+                  inBlock ? written[index].written.qualifiers
+                          : structMemberQualifiers(checker, written[index].written, *written[index].type)};
         if (member.type->isVoid()) {
             checker.error(name.loc, Diag::InvalidType, "a member cannot be void");
             member.type = errorType();
         }
-        if (member.type->isArray() && containsUnsizedArray(inBlock ? *member.type->element : *member.type)) {
+        const bool isBuiltinPerView = member.qualifiers.has(Flag::PerView) && name.name.text().starts_with("gl_");
+        if (member.qualifiers.has(Flag::PerView)) sizeViewDimension(checker, *member.type, name.name, name.loc);
+        if (member.type->isArray() && !isBuiltinPerView &&
+            containsUnsizedArray(inBlock ? *member.type->element : *member.type)) {
             checker.error(name.loc, Diag::ArraySize, "'{}' needs a size", name.name);
         }
         if (const auto [first, isNew] = seen.try_emplace(name.name.id(), name.loc); !isNew) {
@@ -100,7 +111,8 @@ const Type* declareStruct(Checker& checker, Name name, SourceLoc loc, std::span<
         Record{.name = name, .loc = loc, .members = checkMembers(checker, members, Site::StructMember)});
     record->isLocal = !checker.scopes.atGlobalScope();
     completeRecord(checker, *record);
-    if (record->kindsWithin.hasAny({TypeKind::AtomicCounter, TypeKind::Attachment, TypeKind::HitObject})) {
+    if (record->kindsWithin.hasAny(
+            {TypeKind::AtomicCounter, TypeKind::Attachment, TypeKind::HitObject, TypeKind::HitObjectNV})) {
         checker.error(loc, Diag::InvalidType,
                       "a structure cannot contain an atomic counter, an attachment or a hit object");
     }

@@ -91,6 +91,9 @@ Expr* initialize(Checker& checker, Variable& variable, const WrittenInitializer&
         if (!value->isConstant())
             checker.error(loc, Diag::NotConstant, "the initializer of a uniform must be constant");
         if (value->isConstant()) variable.defaultValue = value;
+        if (checker.dialect.hasRelaxedRules())
+            checker.warning(loc, Diag::Initializer, "'{}' becomes a member of a block, so its initializer is ignored",
+                            variable.name);
     } else if (storage == Storage::Const && value->isConstantOrSpecialized()) {
         initializeConstant(checker, variable, value);
     } else if (storage == Storage::Const && isGlobal && !value->is(ExprKind::Null)) {
@@ -175,6 +178,8 @@ Declarator declareVariable(Checker& checker, const WrittenQualifiers& written, c
         checker.error(name.loc, Diag::Initializer, "the constant '{}' needs an initializer", name.name);
         variable.type = errorType();
     }
+    if (qualifiers.has(Flag::PerView))
+        sizeViewDimension(checker, perVertexType(variable, checker.stage()), name.name, name.loc);
     checkSizes(checker, variable);
     if (!isGlobal && variable.type->isUnsizedArray()) checker.shader.unsizedArrays.push_back(variable.type);
     if (isGlobal) {

@@ -22,7 +22,7 @@ bool isArrayedInterface(const Checker& checker, const Expr& expr) {
 bool endsBuffer(const Checker& checker, const Expr& array) {
     if (!array.is(ExprKind::Member) || array.memberIndex() + 1 != array.operand().type->members().size()) return false;
     const Storage storage = array.member().qualifiers.storage;
-    return storage == Storage::Buffer ||
+    return storage == Storage::Buffer || traitsOf(storage).has(StorageTrait::Heap) ||
            (storage == Storage::Uniform && checker.has(Feature::EXT_uniform_buffer_unsized_array));
 }
 
@@ -188,7 +188,7 @@ Expr* checkIndex(Checker& checker, Expr* base, Expr* index, SourceLoc loc) {
 Expr* checkField(Checker& checker, Expr* base, Name field, SourceLoc loc) {
     if (base->isError()) return base;
     const Type& type = *base->type;
-    if (type.isScalarOrVector()) return checkSwizzle(checker, base, field, loc);
+    if (type.isScalarOrVector() && !type.isLongVector()) return checkSwizzle(checker, base, field, loc);
     if (!type.record) {
         return checker.invalid(loc, Diag::Member, "{} has no member '{}'{}", type, field,
                                field.text() == "length" ? "; call length()" : "");
@@ -216,6 +216,8 @@ Expr* checkLength(Checker& checker, Expr* base, Scalar result, SourceLoc loc) {
     if (base->isError()) return base;
     const Type& type = *base->type;
     uint32_t length = 0;
+    if (type.size && type.size->specialized)
+        return convertComponents(checker, checker.arena.make(*type.size->specialized), result);
     if (type.isVector() || type.isMatrix()) {
         checker.require(Feature::VectorLength, loc);
         length = partCount(type);
@@ -223,15 +225,13 @@ Expr* checkLength(Checker& checker, Expr* base, Scalar result, SourceLoc loc) {
                                                  base->member().qualifiers.storage == Storage::Buffer)) {
         Expr* expr = checker.make(ExprKind::Length, loc, numericType(result), {base});
         expr->isSpecialized = type.is(TypeKind::CoopMatrix);
-        if (type.isArray() && dereferences(*base))
+        if (type.isArray() && base->operand().type->is(TypeKind::Reference))
             checker.obstacle(loc, "the length of an array behind a reference is not known");
         return expr;
     } else if (!type.isArray()) {
         return checker.invalid(loc, Diag::Member, "{} has no length()", type);
     } else {
         checker.require(Feature::ArrayObjects, loc, "length()");
-        if (type.size->specialized)
-            return convertComponents(checker, checker.arena.make(*type.size->specialized), result);
         length = type.length();
         if (length == 0 && isBuiltin(builtinOf(*base), spv::BuiltIn::SampleMask)) length = sampleMaskLength(checker);
         if (length == 0)

@@ -64,6 +64,15 @@ bool checkComponentCount(Checker& checker, const Type& type, const ArgumentList&
         checker.error(loc, Diag::Constructor, "a matrix that is made from a matrix takes no other argument");
         return false;
     }
+    const Type& first = *arguments[0]->type;
+    const auto isOpenEnded = [](const Type* part) { return part->isLongVector() && !hasFixedPartCount(*part); };
+    if (arguments.size() == 1 && type.isLongVector() && first.isLongVector() && sameLength(type, first)) return true;
+    if (std::ranges::any_of(arguments, isOpenEnded, &Expr::type)) {
+        checker.error(loc, Diag::Constructor, "a vector of specialized length only makes one of the same length");
+        return false;
+    }
+    // It is for the application to give such a vector the length that the arguments have.
+    if (isOpenEnded(&type)) return true;
     const uint64_t needed = componentCount(type);
     uint64_t given = 0;
     for (const Expr* argument : arguments) {
@@ -87,6 +96,9 @@ Expr* constructNumeric(Checker& checker, const Type* type, ArgumentList& argumen
         if (!argument->type->isNumeric() || (both.has(Scalar::Bool) && both.hasAny(scalarsWithoutArithmetic))) {
             return checker.invalid(loc, Diag::Constructor, "{} cannot be made from {}", *type, *argument->type);
         }
+        const bool converts = argument->type->scalar() != type->scalar();
+        if (converts && microscaledScalars.has(type->scalar()) && !argument->isConstant())
+            return checker.invalid(loc, Diag::NotConstant, "only a constant can be converted to {}", *type);
     }
     if (!checkComponentCount(checker, *type, arguments, loc)) return checker.errorExpr(loc);
 
@@ -196,10 +208,26 @@ Expr* checkConstructor(Checker& checker, const Type* type, ArgumentList argument
     return expr;
 }
 
-Expr* checkNonUniform(Checker& checker, ArgumentList arguments, SourceLoc loc) {
-    if (arguments.size() != 1) return checker.invalid(loc, Diag::Constructor, "nonuniformEXT takes one argument");
+Expr* checkCast(Checker& checker, const Type* type, Expr* operand, SourceRange range) {
+    checker.require(Feature::NV_explicit_typecast, range.first, "a cast");
+    if (type->isArray() || type->isRecord())
+        return checker.invalid(range.first, Diag::Constructor, "nothing can be cast to {}", *type);
+    return checkConstructor(checker, type, {operand}, range);
+}
+
+Expr* checkUniformity(Checker& checker, Flag flag, ArgumentList arguments, SourceLoc loc) {
+    if (arguments.size() != 1)
+        return checker.invalid(loc, Diag::Constructor, "{} takes one argument",
+                               lang::spell(lang::WordKind::Flag, flag));
     Expr* operand = useValue(checker, arguments[0]);
     if (operand->isError()) return operand;
+    if (flag == Flag::SubgroupUniform) {
+        // It is a hint, which only numbers can carry.
+        if (!operand->type->isNumeric()) return operand;
+        Expr* expr = checker.make(ExprKind::SubgroupUniform, loc, operand->type, {operand});
+        expr->precision = operand->precision;
+        return expr;
+    }
     if (operand->type->isUnsizedArray() && !containsOpaque(*operand->type) &&
         !operand->type->innermost().is(TypeKind::Block))
         checker.obstacle(operand->range.first, "an array without a size cannot be read as a whole");

@@ -5,6 +5,9 @@
 namespace shaderkiln {
 
 Expr* checkConstructor(Checker& checker, const Type* type, std::vector<Expr*> arguments, SourceRange range);
-Expr* checkNonUniform(Checker& checker, std::vector<Expr*> arguments, SourceLoc loc);
+/// GL_NV_explicit_typecast
+Expr* checkCast(Checker& checker, const Type* type, Expr* operand, SourceRange range);
+/// `flag` is one of the `uniformityFlags`.
+Expr* checkUniformity(Checker& checker, Flag flag, std::vector<Expr*> arguments, SourceLoc loc);
 
 }  // namespace shaderkiln

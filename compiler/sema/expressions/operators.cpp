@@ -15,9 +15,10 @@ bool unifyComponents(Checker& checker, Expr*& left, Expr*& right) {
     if (!left->type->isNumeric() || !right->type->isNumeric()) return true;
     const Scalar leftScalar = left->type->scalar();
     const Scalar rightScalar = right->type->scalar();
-    if (convertsImplicitly(checker, rightScalar, leftScalar)) {
+    // A cooperative vector is never converted implicitly.
+    if (!right->type->isCoopVector() && convertsImplicitly(checker, rightScalar, leftScalar)) {
         right = convertComponents(checker, right, leftScalar);
-    } else if (convertsImplicitly(checker, leftScalar, rightScalar)) {
+    } else if (!left->type->isCoopVector() && convertsImplicitly(checker, leftScalar, rightScalar)) {
         left = convertComponents(checker, left, rightScalar);
     }
     return left->type->scalar() == right->type->scalar();
@@ -27,7 +28,9 @@ bool unifyComponents(Checker& checker, Expr*& left, Expr*& right) {
 const Type* arithmeticType(Operator op, const Type& left, const Type& right) {
     if (left.isScalar()) return &right;
     if (right.isScalar()) return &left;
-    if (op != Operator::Multiply || (left.isVector() && right.isVector()))
+    if (op == Operator::Modulo && left.isCoopVector()) return nullptr;
+    if (op != Operator::Multiply || left.isLongVector() || right.isLongVector() ||
+        (left.isVector() && right.isVector()))
         return sameType(left, right) ? &left : nullptr;
     if ((left.isMatrix() ? left.columns() : left.rows()) != right.rows()) return nullptr;
     return left.isVector() ? numericType(left.scalar(), right.columns())
@@ -79,15 +82,15 @@ const Type* binaryType(Checker& checker, Operator op, Expr*& left, Expr*& right,
     const Type& a = *left->type;
     const Type& b = *right->type;
     if (op == Operator::Equal || op == Operator::NotEqual) {
-        const bool comparable =
-            !kindsIn(a).hasAny(cooperativeKinds | EnumSet{TypeKind::Reference, TypeKind::SpirvType}) &&
-            !containsSpecializedArray(a) && !scalarsIn(a).hasAny(scalarsWithoutArithmetic);
+        const bool comparable = !containsCooperative(a) &&
+                                !kindsIn(a).hasAny({TypeKind::Reference, TypeKind::SpirvType}) &&
+                                !containsSpecializedArray(a) && !scalarsIn(a).hasAny(scalarsWithoutArithmetic);
         return sameType(a, b) && checkWhole(checker, a, loc) && comparable ? boolType : nullptr;
     }
     if (!isArithmetic(a) || !isArithmetic(b)) return nullptr;
     if (isComparison(op)) return a.isScalar() && b.isScalar() ? boolType : nullptr;
     if (integerOperators.has(op) && (!isInteger(a.scalar()) || !isInteger(b.scalar()))) return nullptr;
-    if (isShift(op)) return b.isScalar() || a.rows() == b.rows() ? &a : nullptr;
+    if (isShift(op)) return b.isScalar() || sameDimensions(a, b) ? &a : nullptr;
     return arithmeticType(op, a, b);
 }
 

@@ -47,7 +47,8 @@ bool isColorOutput(const Variable& variable) {
 void noteSoleColorOutput(Checker& checker, const Variable& color, SourceLoc loc) {
     const auto hasOther = [&color](const Shader& linked) {
         const auto isOther = [&](const Variable* other) {
-            return other != &color.canonical() && isColorOutput(*other);
+            const bool liesBeyond = !color.type->isArray() && other->qualifiers.layout[LayoutKey::Location] > 0;
+            return other != &color.canonical() && isColorOutput(*other) && !liesBeyond;
         };
         return std::ranges::any_of(linked.globals, isOther) || std::ranges::any_of(linked.builtins, isOther);
     };
@@ -56,7 +57,7 @@ void noteSoleColorOutput(Checker& checker, const Variable& color, SourceLoc loc)
 
 /// A function that is named but not called.
 Expr* checkFunctionName(Checker& checker, Name name, SourceLoc loc) {
-    if (!checker.has(Feature::NV_cooperative_matrix2)) {
+    if (!checker.has(Feature::MatrixTransforms)) {
         return checker.invalid(loc, Diag::Undeclared, "'{}' is a function, not a variable", name);
     }
     Function* function = checker.functions.get(name);

@@ -13,6 +13,7 @@ namespace shaderkiln {
 namespace {
 
 const lang::ModeInfo* findMode(const Checker& checker, Name name, Storage storage, Name variable) {
+    const lang::ModeInfo* withheld = nullptr;
     for (const lang::Word& word : wordsOf(name)) {
         if (word.kind != lang::WordKind::Mode || !word.gate->stages.has(checker.stage())) continue;
         const auto& info = word.row<lang::ModeInfo>();
@@ -20,10 +21,12 @@ const lang::ModeInfo* findMode(const Checker& checker, Name name, Storage storag
         // gl_FragDepthEXT takes the same modes as gl_FragDepth.
         if (variable ? !info.variable.empty() && variable.text().starts_with(info.variable.view())
                      : info.variable.empty() && (info.storage == storage || standsAnywhere)) {
-            return &info;
+            // The two forms of mesh shaders have the same words, with their own limits.
+            if (checker.dialect.allows(*word.gate)) return &info;
+            if (!withheld) withheld = &info;
         }
     }
-    return nullptr;
+    return withheld;
 }
 
 void reportContradiction(Checker& checker, Breach breach, const ModeSetting& later, const ModeSetting& earlier) {

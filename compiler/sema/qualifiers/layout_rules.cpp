@@ -21,7 +21,8 @@ EnumSet<LayoutKey> keysAllowedOn(const Checker& checker, const Variable& variabl
             return place | feedbackKeys | EnumSet{Stream};
         case Storage::Uniform:
         case Storage::Buffer:
-            if (variable.qualifiers.flags.hasAny({Flag::PushConstant, Flag::ShaderRecord})) return {Align};
+            if (variable.qualifiers.has(Flag::PushConstant)) return {Align, Bank, MemberOffset};
+            if (variable.qualifiers.has(Flag::ShaderRecord)) return {Align};
             if (variable.qualifiers.has(Flag::DescriptorHeap))
                 return isBlock ? EnumSet{DescriptorStride, Align} : EnumSet{DescriptorStride};
             if (isBlock) return {Set, Binding, Align, BufferReferenceAlign};
@@ -30,6 +31,8 @@ EnumSet<LayoutKey> keysAllowedOn(const Checker& checker, const Variable& variabl
             return containsOpaque(inner) || inner.is(TypeKind::SpirvType) ? EnumSet{Set, Binding, Location}
                                                                           : EnumSet{Location};
         case Storage::Const: return {ConstantId};
+        case Storage::ResourceHeap:
+        case Storage::SamplerHeap: return {HeapOffset};
         case Storage::Shared: return isBlock ? EnumSet{Align} : EnumSet<LayoutKey>();
         case Storage::SpirvStorageClass: return {Location, Set, Binding};
         default:
@@ -45,8 +48,8 @@ void screenLayout(Checker& checker, Variable& variable) {
     const Placement placement{isShared && !variable.isBlock() ? Site::SharedVariable : Site::Global, variable.loc,
                               name};
     allowOnlyKeys(checker, qualifiers, keysAllowedOn(checker, variable), placement);
-    const bool isLaidOut = variable.isBlock() && traitsOf(qualifiers.storage).has(StorageTrait::LaidOut);
-    if (!isLaidOut) allowOnlyWords(checker, qualifiers, {LayoutWord::Format}, placement);
+    const bool hasPacking = variable.isBlock() && isLaidOut(qualifiers);
+    if (!hasPacking) allowOnlyWords(checker, qualifiers, {LayoutWord::Format}, placement);
 }
 
 void checkBinding(Checker& checker, Variable& variable) {
@@ -58,8 +61,14 @@ void checkBinding(Checker& checker, Variable& variable) {
             (inner.isOpaque() || inner.is(TypeKind::Block)) && !qualifiers.flags.hasAny(unboundFlags);
         const bool needed = checker.target().isSpirv() ? isDescriptor && !checker.workspace.options.autoMapBindings
                                                        : inner.is(TypeKind::AtomicCounter);
-        if (!needed) return;
-        const bool getsZero = inner.is(TypeKind::AccelerationStructure) || qualifiers.has(Flag::BufferReference);
+        const auto& overrides = checker.workspace.options.relaxedRules.storageByBlock;
+        // Under the relaxed rules, the linker finds these their place.
+        const bool isLeftToLinker =
+            checker.dialect.hasRelaxedRules() &&
+            (inner.is(TypeKind::AtomicCounter) || overrides.contains(std::string(variable.interfaceName().text())));
+        if (!needed || isLeftToLinker) return;
+        const bool getsZero = inner.is(TypeKind::AccelerationStructure) || inner.is(TypeKind::Tensor) ||
+                              qualifiers.has(Flag::BufferReference) || checker.has(Feature::EXT_descriptor_heap);
         checker.breach(lapseIf(getsZero), loc, Diag::Layout, "'{}' needs 'layout(binding = ...)'",
                        variable.interfaceName());
         if (getsZero) variable.qualifiers.layout.set(Binding, 0);
@@ -67,7 +76,7 @@ void checkBinding(Checker& checker, Variable& variable) {
     }
     const int64_t binding = qualifiers.layout[Binding];
     if (inner.is(TypeKind::AtomicCounter)) {
-        if (binding >= checker.limit(Limit::MaxAtomicCounterBindings)) {
+        if (binding >= checker.limit(Limit::MaxAtomicCounterBindings) && !checker.dialect.hasRelaxedRules()) {
             checker.error(loc, Diag::ResourceLimit, "binding {} is beyond gl_MaxAtomicCounterBindings", binding);
         }
     } else if (inner.isOpaque() && !checker.target().isVulkan() &&
@@ -79,12 +88,12 @@ void checkBinding(Checker& checker, Variable& variable) {
 
 void checkHeapArray(Checker& checker, const Variable& variable) {
     using enum TypeKind;
-    constexpr EnumSet<TypeKind> inHeaps = {Block, Texture, Image, Sampler, AccelerationStructure};
+    constexpr EnumSet<TypeKind> inHeaps = {Block, Texture, Image, Sampler, AccelerationStructure, Tensor};
     const Type& type = *variable.type;
     if (!type.isArray() || !inHeaps.has(type.element->shape.kind)) {
-        checker.error(
-            variable.loc, Diag::Layout,
-            "'descriptor_heap' needs an array of blocks, textures, images, samplers or acceleration structures");
+        checker.error(variable.loc, Diag::Layout,
+                      "'descriptor_heap' needs an array of blocks, textures, images, samplers, tensors or acceleration "
+                      "structures");
     } else if (type.isUnsizedArray()) {
         type.size->atRunTime = true;
     }
@@ -124,7 +133,7 @@ void checkFormat(Checker& checker, const Variable& variable) {
                             "an image that has no format and is not writeonly");
         }
     } else if (const lang::Word* word = lang::findSpelling(lang::WordKind::Format, indexOf(qualifiers.format));
-               word->scalar != inner.scalar()) {
+               word->scalar != (inner.scalar() == Scalar::Float16 ? Scalar::Float : inner.scalar())) {
         checker.error(loc, Diag::Layout, "the format '{}' does not suit {}", word->name.view(), inner);
     } else if (checker.isEs() && !qualifiers.flags.hasAny({Flag::ReadOnly, Flag::WriteOnly}) &&
                !std::ranges::count(std::array{R32f, R32i, R32ui, R64i, R64ui}, qualifiers.format)) {
@@ -166,7 +175,8 @@ void checkLayout(Checker& checker, Variable& variable) {
     if (qualifiers.has(Flag::DescriptorHeap)) checkHeapArray(checker, variable);
     if (qualifiers.isResource()) checkBinding(checker, variable);
     if (inner.is(TypeKind::AtomicCounter) && qualifiers.has(Binding)) placeCounter(checker, variable);
-    if (inner.is(TypeKind::SubpassInput) && !qualifiers.has(InputAttachmentIndex)) {
+    if (inner.is(TypeKind::SubpassInput) && !qualifiers.has(InputAttachmentIndex) &&
+        !checker.has(Feature::EXT_optional_input_attachment_index)) {
         checker.error(loc, Diag::Layout, "a subpass input needs 'layout(input_attachment_index = ...)'");
     }
     if (!checker.target().isVulkan() && qualifiers.layout[Set] != 0) {

@@ -94,6 +94,7 @@ void claimLocations(Checker& checker, const Variable& variable) {
     const Qualifiers& qualifiers = variable.qualifiers;
     const Storage storage = qualifiers.storage;
     const bool isPlainUniform = storage == Storage::Uniform && !variable.isBlock();
+    if (qualifiers.has(Flag::PerTask)) return;
     if (qualifiers.isInterface()) {
         claimInterface(checker, variable);
     } else if (!qualifiers.has(LayoutKey::Location)) {

@@ -96,10 +96,34 @@ int64_t boundOf(const Checker& checker, LayoutKey key) {
     }
 }
 
+// GL_EXT_structured_descriptor_heap: alone among the layout values, it may come from a read-only variable.
+void setHeapOffset(Checker& checker, WrittenQualifiers& written, const Expr& value) {
+    if (value.isError()) return;
+    bool isReadOnly = true;
+    forEachExpr(value, [&](const Expr& part) {
+        const bool isFixed = part.isConstantOrSpecialized() || storageOf(part) == Storage::Uniform ||
+                             flagsAlong(part).has(Flag::ReadOnly);
+        const bool onlyComputes =
+            part.is(ExprKind::Binary) || part.is(ExprKind::Convert) || part.is(ExprKind::Construct);
+        isReadOnly = isReadOnly &&
+                     (isFixed || onlyComputes || (part.is(ExprKind::Variable) && storageOf(part) == Storage::Buffer));
+    });
+    const bool isWritableBuffer = storageOf(value) == Storage::Buffer && !flagsAlong(value).has(Flag::ReadOnly);
+    if (!value.type->isIntegerScalar() || !isReadOnly || isWritableBuffer ||
+        (value.isConstant() && value.values()[0].integer() < 0)) {
+        checker.error(value.range.first, Diag::Layout,
+                      "'heap_offset' needs an integer that is not negative, and that the shader cannot change");
+        return;
+    }
+    written.heapOffset = &value;
+    written.qualifiers.layout.set(LayoutKey::HeapOffset, 0);
+}
+
 void setLayoutValue(Checker& checker, LayoutValues& layout, const lang::Word& word, int64_t value, SourceLoc loc) {
     const auto key = word.as<LayoutKey>();
-    const bool isAlignment =
-        EnumSet{LayoutKey::Align, LayoutKey::BufferReferenceAlign, LayoutKey::DescriptorStride}.has(key);
+    const bool isAlignment = EnumSet{LayoutKey::Align, LayoutKey::BufferReferenceAlign, LayoutKey::DescriptorStride,
+                                     LayoutKey::DescriptorSize}
+                                 .has(key);
     if (layout.has(key) && !checker.has(Feature::EnhancedLayouts)) {
         checker.require(Feature::AnyQualifierOrder, loc, formatText("a second '{}'", word.name.view()));
     }
@@ -158,6 +182,8 @@ void addLayout(Checker& checker, WrittenQualifiers& written, Name name, const Ex
         checker.error(loc, Diag::Layout, "'{}' {}", name, takesValue ? "needs a value" : "takes no value");
         return;
     }
+    if (word->kind == WordKind::Layout && word->as<LayoutKey>() == LayoutKey::HeapOffset)
+        return setHeapOffset(checker, written, *value);
     const std::optional<int64_t> number = value ? constantInteger(checker, *value, "a layout value") : 0;
     if (!number) return;
     if (*number < 0 || *number > INT32_MAX) {
@@ -168,7 +194,10 @@ void addLayout(Checker& checker, WrittenQualifiers& written, Name name, const Ex
     Qualifiers& qualifiers = written.qualifiers;
     switch (word->kind) {
         case WordKind::Layout: setLayoutValue(checker, qualifiers.layout, *word, *number, loc); break;
-        case WordKind::LayoutFlag: qualifiers.flags.add(word->as<Flag>()); break;
+        case WordKind::LayoutFlag:
+            qualifiers.flags.add(word->as<Flag>());
+            if (word->as<Flag>() == Flag::Passthrough) checker.shader.passesThrough = true;
+            break;
         case WordKind::Packing: qualifiers.packing = word->as<Packing>(); break;
         case WordKind::Order: qualifiers.order = word->as<MatrixOrder>(); break;
         case WordKind::Format: qualifiers.format = word->as<spv::ImageFormat>(); break;
@@ -206,6 +235,9 @@ Qualifiers globalQualifiers(Checker& checker, const WrittenQualifiers& written) 
         if (qualifiers.has(LayoutKey::Location) && !checker.has(Feature::DeprecatedVaryings)) {
             checker.error(loc, Diag::Layout, "a location needs 'in' or 'out', not '{}'", word);
         }
+        // GLSL 1.30 §4.3
+        if (qualifiers.has(Flag::Smooth) && !isAttribute)
+            checker.lapse(loc, Diag::Qualifier, "'smooth' needs 'in' or 'out', not 'varying'");
         storage = inVertex && !isAttribute ? Storage::Out : Storage::In;
     }
     return qualifiers;

@@ -62,7 +62,8 @@ void checkFlat(Checker& checker, const Qualifiers& qualifiers, const Type& type,
     const bool needsFlat = isInput ? checker.stage() == Stage::Fragment
                                    : checker.stage() == Stage::Vertex && !checker.has(Feature::FlatOnInputsSuffices);
     if (!needsFlat || interpolates(type) || qualifiers.flags.hasAny({Flag::Flat, Flag::PerVertex})) return;
-    // Vulkan asks for the decoration on a variable even where it is per primitive.
+    // Vulkan asks for the decoration on a variable even where it is per primitive, or interpolated explicitly.
+    if (qualifiers.has(Flag::ExplicitInterpolation) && !checker.target().isSpirv()) return;
     if (isMember && qualifiers.has(Flag::PerPrimitive)) return;
     checker.breach(lapseIf(isMember), loc, Diag::Interface, "integers and doubles cannot be interpolated; add 'flat'");
 }
@@ -70,7 +71,9 @@ void checkFlat(Checker& checker, const Qualifiers& qualifiers, const Type& type,
 void checkInterfaceVariable(Checker& checker, const Variable& variable) {
     const Qualifiers& qualifiers = variable.qualifiers;
     const SourceLoc loc = variable.loc;
-    if (isArrayedInterface(qualifiers, checker.stage()) && !variable.type->isArray()) {
+    if (qualifiers.has(Flag::PerTask)) return;
+    if (isArrayedInterface(qualifiers, checker.stage()) && !variable.type->isArray() &&
+        !qualifiers.has(Flag::Passthrough)) {
         checker.error(loc, Diag::Interface, "'{}' has a value for each vertex or primitive, so it must be an array",
                       variable.interfaceName());
     }
@@ -82,6 +85,10 @@ void checkOpaqueStorage(Checker& checker, const Variable& variable) {
     const Storage wanted = kinds.has(TypeKind::Attachment) ? Storage::TileImage
                            : kinds.hasAny(traversalKinds)  ? Storage::None
                                                            : Storage::Uniform;
+    if (kinds.has(TypeKind::BufferType) && !variable.isBlock()) {
+        checker.error(variable.loc, Diag::InvalidType, "{} can only be a member of a 'resourceheap'", *variable.type);
+        return;
+    }
     if (variable.qualifiers.storage == wanted || variable.isBlock()) return;
     checker.error(variable.loc, Diag::InvalidType, "a variable of type {} must be {}", *variable.type,
                   wanted == Storage::None ? "without storage qualifier" : lang::spell(lang::WordKind::Storage, wanted));
@@ -92,7 +99,10 @@ void checkVulkanResource(Checker& checker, const Variable& variable) {
     const Type& element = variable.type->isArray() ? *variable.type->element : *variable.type;
     const Type& inner = element.innermost();
     const bool isDescriptor = inner.is(TypeKind::Block) || inner.is(TypeKind::SpirvType) || containsOpaque(inner);
-    if (isDescriptor && (element.isArray() || element.is(TypeKind::Struct))) {
+    const bool isRearranged =
+        checker.dialect.hasRelaxedRules() && (inner.is(TypeKind::Struct) || inner.is(TypeKind::AtomicCounter));
+    const bool isBound = isDescriptor && !isRearranged && !variable.qualifiers.has(Flag::DescriptorHeap);
+    if (isBound && (element.isArray() || element.is(TypeKind::Struct))) {
         checker.error(variable.loc, Diag::Unsupported, "Vulkan binds a resource or a simple array of them, not {}",
                       *variable.type);
     } else if (inner.shape.dim == Dim::Rect) {
@@ -107,7 +117,8 @@ void checkVulkanResource(Checker& checker, const Variable& variable) {
 void checkSoleOfItsKind(Checker& checker, const Variable& variable) {
     const Qualifiers& qualifiers = variable.qualifiers;
 
-    const FlagSet flags = qualifiers.flags & FlagSet{Flag::PushConstant, Flag::ShaderRecord};
+    FlagSet flags = qualifiers.flags & FlagSet{Flag::PushConstant, Flag::ShaderRecord, Flag::PerTask};
+    if (checker.has(Feature::NV_push_constant_bank)) flags.remove(Flag::PushConstant);
     if (!traitsOf(qualifiers.storage).has(StorageTrait::OnePerStage) && flags.empty()) return;
     for (const Variable* other : checker.shader.globals) {
         if (other->qualifiers.storage != qualifiers.storage ||
@@ -115,8 +126,10 @@ void checkSoleOfItsKind(Checker& checker, const Variable& variable) {
             continue;
         checker
             .error(variable.loc, Diag::Redefinition, "a stage can have only one '{}'",
-                   flags.empty() ? lang::spell(lang::WordKind::Storage, qualifiers.storage)
-                                 : lang::spell(lang::WordKind::LayoutFlag, flags.first()))
+                   flags.empty()
+                       ? lang::spell(lang::WordKind::Storage, qualifiers.storage)
+                       : lang::spell(flags.has(Flag::PerTask) ? lang::WordKind::Flag : lang::WordKind::LayoutFlag,
+                                     flags.first()))
             .note(other->loc, "the other is here");
         return;
     }
@@ -127,20 +140,27 @@ void checkSoleOfItsKind(Checker& checker, const Variable& variable) {
 FlagSet flagsAllowedOn(Storage storage, const Type& type) {
     const Type& inner = type.innermost();
     FlagSet allowed = {Flag::Precise};
-    if (storage == Storage::None || storage == Storage::In) allowed.add(Flag::NonUniform);
+    if (storage == Storage::None || storage == Storage::In) allowed |= uniformityFlags;
+    if (storage == Storage::In) allowed.add(Flag::Passthrough);
     if (storage == Storage::In || storage == Storage::Out) {
-        allowed |= interpolationFlags | auxiliaryFlags | FlagSet{Flag::Invariant, Flag::PerPrimitive};
+        allowed |= interpolationFlags | auxiliaryFlags | FlagSet{Flag::Invariant, Flag::PerPrimitive, Flag::PerTask};
     }
-    if (storage == Storage::Out) allowed.add(Flag::Yuv);
+    if (storage == Storage::Out) allowed |= {Flag::Yuv, Flag::PerView};
+    const bool isPlaneOfTexels =
+        EnumSet{TypeKind::Image, TypeKind::Texture, TypeKind::CombinedSampler}.has(inner.shape.kind) &&
+        inner.shape.dim == Dim::D2;
+    if (storage == Storage::Uniform && isPlaneOfTexels) allowed.add(Flag::TileAttachment);
     if (inner.isOpaque()) allowed.add(Flag::NonPrivate);
-    if (storage == Storage::Buffer || inner.is(TypeKind::Image) || inner.is(TypeKind::Reference))
+    if (storage == Storage::Buffer || storageKinds.has(inner.shape.kind) || inner.is(TypeKind::Reference))
         allowed |= memoryFlags;
     if (storage == Storage::Shared || (storage == Storage::Uniform && inner.is(TypeKind::Block))) {
         allowed |= coherenceFlags | FlagSet{Flag::NonPrivate, Flag::Volatile, Flag::Nontemporal};
     }
     if (inner.is(TypeKind::Block)) {
         if (storage == Storage::Uniform) allowed |= {Flag::PushConstant, Flag::ReadOnly, Flag::Restrict};
-        if (storage == Storage::Buffer) allowed |= {Flag::BufferReference, Flag::ShaderRecord, Flag::HitObjectRecord};
+        if (storage == Storage::Buffer)
+            allowed |= {Flag::BufferReference, Flag::ShaderRecord, Flag::HitObjectRecord, Flag::HitObjectRecordNV};
+        if (storage == Storage::Uniform || storage == Storage::Buffer) allowed.add(Flag::BufferType);
     }
     if (storage == Storage::Uniform || storage == Storage::Buffer) allowed.add(Flag::DescriptorHeap);
     return allowed;
@@ -163,8 +183,10 @@ void checkInterfaceType(Checker& checker, const Qualifiers& qualifiers, const Ty
     if (qualifiers.has(Flag::Invariant)) checkInvariant(checker, qualifiers.storage, loc);
     std::string_view problem;
     if (scalarsIn(type).has(Scalar::Bool) || scalarsIn(type).hasAny(scalarsWithoutArithmetic) ||
-        kindsIn(type).hasAny(cooperativeKinds)) {
-        problem = "an input or output cannot hold a bool, a bfloat16_t, an 8-bit float or a cooperative matrix";
+        containsCooperative(type) || containsLongVector(type)) {
+        problem =
+            "an input or output cannot hold a bool, a bfloat16_t, an 8-bit float, a long vector or a cooperative "
+            "matrix";
     } else if (kindsIn(type).has(TypeKind::Reference)) {
         problem = "Vulkan does not let an input or output hold a reference; pass its address as a uvec2";
     } else if (!interpolates(type) && !checker.has(Feature::Modern)) {
@@ -195,10 +217,22 @@ void checkStorage(Checker& checker, Variable& variable) {
     const Type& type = *variable.type;
     const SourceLoc loc = variable.loc;
     if (type.isError()) return;
-    if (!traitsOf(storage).stages.has(checker.stage())) {
+    const bool isPrivate = storage == Storage::None || storage == Storage::Const;
+    if (!isPrivate && !variable.isBlock() && scalarsIn(type).hasAny(subByteScalars)) {
+        checker.error(loc, Diag::InvalidType,
+                      "{} has components of less than a byte, so only a plain variable can hold it", type);
+        return;
+    }
+    if (qualifiers.has(Flag::PerTask)) {
+        // GL_NV_mesh_shader: the task shader's one output, and the mesh shader's one input.
+        if (!variable.isBlock() || storage != (checker.stage() == Stage::Task ? Storage::Out : Storage::In))
+            checker.error(loc, Diag::Qualifier,
+                          "'taskNV' applies to a task shader's output block and a mesh shader's input block");
+    } else if (!traitsOf(storage).stages.has(checker.stage())) {
         if (qualifiers.isInterface() && isSpelledOutBuiltin(variable)) return;
-        checker.error(loc, Diag::Stage, "a {} shader has no '{}' variables", describe(checker.stage()),
-                      lang::spell(lang::WordKind::Storage, storage));
+        const bool isNeverSupplied = storage == Storage::In && rayStages.has(checker.stage());
+        checker.breach(lapseIf(isNeverSupplied), loc, Diag::Stage, "a {} shader has no '{}' variables",
+                       describe(checker.stage()), lang::spell(lang::WordKind::Storage, storage));
         return;
     }
     if (!qualifiers.flags.empty() && !variable.isBlock()) {
@@ -216,12 +250,14 @@ void checkStorage(Checker& checker, Variable& variable) {
     if (qualifiers.isResource() && checker.target().isVulkan()) checkVulkanResource(checker, variable);
     if (variable.isBlock()) return;
 
-    if (storage == Storage::Buffer) checker.error(loc, Diag::Block, "a buffer variable must be a member of a block");
-    if (storage == Storage::Uniform && checker.target().isVulkan() && !containsOpaque(type) &&
-        !type.innermost().is(TypeKind::SpirvType)) {
+    if (storage == Storage::Buffer || traitsOf(storage).has(StorageTrait::Heap))
+        checker.error(loc, Diag::Block, "a {} variable must be a member of a block",
+                      lang::spell(lang::WordKind::Storage, storage));
+    if (storage == Storage::Uniform && checker.target().isVulkan() && !checker.dialect.hasRelaxedRules() &&
+        !containsOpaque(type) && !type.innermost().is(TypeKind::SpirvType)) {
         checker.error(loc, Diag::Block, "in Vulkan a uniform of type {} must be a member of a block", type);
     }
-    if (storage != Storage::None && storage != Storage::Const && kindsIn(type).hasAny(cooperativeKinds)) {
+    if (storage != Storage::None && storage != Storage::Const && containsCooperative(type)) {
         checker.error(loc, Diag::InvalidType, "a variable of type {} cannot have a storage qualifier", type);
     }
     const bool has8Bits = scalarsIn(type).hasAny({Scalar::Int8, Scalar::Uint8});

@@ -22,6 +22,7 @@ struct WrittenQualifiers {
     bool hasLayout = false;
     int latestRank = 0;  ///< In the order that older versions prescribe.
     std::vector<WrittenMode> modes;
+    const Expr* heapOffset = nullptr;
 };
 
 struct WrittenName {

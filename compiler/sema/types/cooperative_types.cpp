@@ -30,6 +30,17 @@ bool isPermutation(std::span<Expr* const> parameters) {
     return static_cast<size_t>(std::popcount(seen)) == parameters.size();
 }
 
+void checkScope(Checker& checker, const Type& matrix, SourceLoc loc) {
+    const uint64_t scope =
+        knownParameter(matrix, indexOf(MatrixParameter::Scope)).value_or(indexOf(spv::Scope::Subgroup));
+    if (scope != indexOf(spv::Scope::Subgroup) &&
+        (scope != indexOf(spv::Scope::Workgroup) || !workgroupStages.has(checker.stage()))) {
+        checker.error(loc, Diag::InvalidType,
+                      "a matrix's scope must be gl_ScopeSubgroup, or gl_ScopeWorkgroup where the stage has one");
+    }
+    checker.shader.needsVulkanMemoryModel = true;
+}
+
 /// Where one of them is specialized, it is for the application to make them agree.
 bool mayAgree(const Type& left, const Type& right, MatrixParameter parameter) {
     const std::optional<uint64_t> first = knownParameter(left, indexOf(parameter));
@@ -41,6 +52,10 @@ bool mayAgree(const Type& left, const Type& right, MatrixParameter parameter) {
 
 const Type* checkCoopMatrix(Checker& checker, const Type& component, std::vector<Expr*> parameters, SourceLoc loc) {
     if (component.isError() || std::ranges::any_of(parameters, &Expr::isError)) return errorType();
+    if (microscaledScalars.has(component.scalar())) {
+        checker.error(loc, Diag::InvalidType, "a cooperative matrix cannot hold {}", component);
+        return errorType();
+    }
     if (!component.isScalar() || component.scalar() == Scalar::Bool || parameters.size() != 4 ||
         !std::ranges::all_of(parameters, isConstantInteger)) {
         checker.error(loc, Diag::InvalidType,
@@ -52,14 +67,26 @@ const Type* checkCoopMatrix(Checker& checker, const Type& component, std::vector
         checker.error(loc, Diag::InvalidType,
                       "a matrix's use must be gl_MatrixUseA, gl_MatrixUseB or gl_MatrixUseAccumulator");
     }
-    const uint64_t scope =
-        knownParameter(*type, indexOf(MatrixParameter::Scope)).value_or(indexOf(spv::Scope::Subgroup));
-    if (scope != indexOf(spv::Scope::Subgroup) &&
-        (scope != indexOf(spv::Scope::Workgroup) || !workgroupStages.has(checker.stage()))) {
-        checker.error(loc, Diag::InvalidType,
-                      "a matrix's scope must be gl_ScopeSubgroup, or gl_ScopeWorkgroup where the stage has one");
+    checkScope(checker, *type, loc);
+    return type;
+}
+
+const Type* checkVendorMatrix(Checker& checker, Scalar family, std::vector<Expr*> parameters, SourceLoc loc) {
+    if (std::ranges::any_of(parameters, &Expr::isError)) return errorType();
+    Scalar component = Scalar::None;
+    if (parameters.size() == 4 && parameters[0]->isConstant() && std::ranges::all_of(parameters, isConstantInteger)) {
+        for (const Scalar scalar : scalarsOf(traitsOf(family).family)) {
+            if (bitWidth(scalar) == parameters[0]->values()[0].bits()) component = scalar;
+        }
     }
-    checker.shader.needsVulkanMemoryModel = true;
+    if (component == Scalar::None) {
+        checker.error(
+            loc, Diag::InvalidType,
+            "expected <BITS, SCOPE, ROWS, COLUMNS> with constant integers, and a width that the components can have");
+        return errorType();
+    }
+    const Type* type = parameterized(checker, {TypeKind::CoopMatrix, component}, std::span(parameters).subspan(1));
+    checkScope(checker, *type, loc);
     return type;
 }
 
@@ -99,8 +126,8 @@ const Type* checkTensorType(Checker& checker, TypeKind kind, std::vector<Expr*> 
 }
 
 bool convertsCoopMatrix(const Checker& checker, const Type& from, const Type& to) {
-    if (!from.is(TypeKind::CoopMatrix)) return false;
-    const bool changesUse = checker.has(Feature::NV_cooperative_matrix2) && mayHaveUse(from, MatrixUse::Accumulator);
+    if (!from.is(TypeKind::CoopMatrix) || from.isVendorMatrix() != to.isVendorMatrix()) return false;
+    const bool changesUse = checker.has(Feature::MatrixTransforms) && mayHaveUse(from, MatrixUse::Accumulator);
     const size_t compared = changesUse ? indexOf(MatrixParameter::Use) : to.parameters.size();
     for (size_t index = 0; index < compared; ++index) {
         if (!mayAgree(from, to, static_cast<MatrixParameter>(index))) return false;

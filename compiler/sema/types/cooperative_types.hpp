@@ -6,6 +6,8 @@
 namespace shaderkiln {
 
 const Type* checkCoopMatrix(Checker& checker, const Type& component, std::vector<Expr*> parameters, SourceLoc loc);
+/// `fcoopmatNV<BITS, SCOPE, ROWS, COLUMNS>` and its like. `family` is the 32-bit one of its components.
+const Type* checkVendorMatrix(Checker& checker, Scalar family, std::vector<Expr*> parameters, SourceLoc loc);
 /// Fills in the parameters that are left out.
 const Type* checkTensorType(Checker& checker, TypeKind kind, std::vector<Expr*> parameters, SourceLoc loc);
 /// Whether a constructor can make one matrix from the other.
@@ -22,7 +24,7 @@ inline std::optional<uint64_t> knownParameter(const Type& type, size_t index) {
 
 /// Whether it is a cooperative matrix that has that use, or may have it once specialized.
 inline bool mayHaveUse(const Type& type, MatrixUse use) {
-    return type.is(TypeKind::CoopMatrix) &&
+    return type.is(TypeKind::CoopMatrix) && !type.isVendorMatrix() &&
            knownParameter(type, indexOf(MatrixParameter::Use)).value_or(indexOf(use)) == indexOf(use);
 }
 

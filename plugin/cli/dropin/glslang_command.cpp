@@ -300,8 +300,7 @@ GlslangCommand parseGlslangCommand(std::span<const std::string_view> words) {
     if (command.forcedSpirv) target.spirv = *command.forcedSpirv;
     command.link |= target.isSpirv();
     checkCombination(command);
-    // Checking without a SPIR-V target keeps to the specification.
-    command.options.requireMatchingOutputs |= !target.isSpirv();
+
     if (!command.inputs.empty()) hideCheckoutFolder(command.options, command.inputs.front());
     if (command.optimizesWithTools) command.toolsOptimization = std::exchange(command.options.optimizer.level, {});
     return command;
