@@ -138,6 +138,7 @@ void ProgramReflection::add(const StageReflection& module) {
     }
     for (const ReflectedResource& array : module.heapArrays) shareResource(heapArrays, array, module.stage);
     if (module.pushConstants) share(pushConstants, *module.pushConstants, module.stage);
+    for (const ReflectedBlock& block : module.pushConstantBanks) share(pushConstantBanks, block, module.stage);
     if (module.shaderRecord) share(shaderRecords, *module.shaderRecord, module.stage);
     for (const ReflectedBlock& block : module.references) share(references, block, module.stage);
     for (const ReflectedSpecializationConstant& constant : module.specializationConstants) {

@@ -59,6 +59,7 @@ struct ProgramReflection {
     std::map<std::pair<uint32_t, uint32_t>, ProgramBinding> bindings;
     std::vector<Shared<ReflectedResource>> heapArrays;
     std::vector<Shared<ReflectedBlock>> pushConstants;
+    std::vector<Shared<ReflectedBlock>> pushConstantBanks;
     std::vector<Shared<ReflectedBlock>> shaderRecords;
     std::vector<Shared<ReflectedBlock>> references;
     std::vector<Shared<ReflectedSpecializationConstant>> specializationConstants;

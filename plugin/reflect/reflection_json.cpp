@@ -91,7 +91,8 @@ Json descriptorSetsJson(const ProgramReflection& reflection) {
 
 Json heapArrayJson(const Shared<ReflectedResource>& shared) {
     Json json = resourceJson(shared);
-    json["heap"] = shared.declaration.descriptorType == "sampler" ? "sampler" : "resource";
+    const std::string& type = shared.declaration.descriptorType;
+    json["heap"] = type == "sampler" || type == "sampler_heap" ? "sampler" : "resource";
     if (shared.declaration.heapStride != 0) json["stride"] = shared.declaration.heapStride;
     return json;
 }
@@ -115,6 +116,13 @@ Json blockJson(const Shared<ReflectedBlock>& shared) {
     Json json = {{"name", block.name}, {"stages", stagesJson(shared.stages)}, {"size", block.size}};
     if (block.alignment != 0) json["alignment"] = block.alignment;
     json["members"] = arrayOf(block.members, memberJson);
+    return json;
+}
+
+Json bankedBlockJson(const Shared<ReflectedBlock>& shared) {
+    Json json = blockJson(shared);
+    json["bank"] = shared.declaration.bank;
+    json["offset"] = shared.declaration.bankOffset;
     return json;
 }
 
@@ -192,14 +200,18 @@ Json modulesJson(const ProgramReflection& reflection) {
 }  // namespace
 
 std::string reflectionJson(const ProgramReflection& reflection) {
-    return jsonText({{"format", reflectionFormat},
-                     {"descriptor_sets", descriptorSetsJson(reflection)},
-                     {"descriptor_heaps", arrayOf(reflection.heapArrays, heapArrayJson)},
-                     {"push_constants", arrayOf(reflection.pushConstantRanges(), pushConstantsJson)},
-                     {"shader_records", arrayOf(reflection.shaderRecords, blockJson)},
-                     {"buffer_references", arrayOf(reflection.references, blockJson)},
-                     {"specialization_constants", arrayOf(reflection.specializationConstants, specializationJson)},
-                     {"modules", modulesJson(reflection)}});
+    Json json = {{"format", reflectionFormat},
+                 {"descriptor_sets", descriptorSetsJson(reflection)},
+                 {"descriptor_heaps", arrayOf(reflection.heapArrays, heapArrayJson)},
+                 {"push_constants", arrayOf(reflection.pushConstantRanges(), pushConstantsJson)},
+                 {"shader_records", arrayOf(reflection.shaderRecords, blockJson)},
+                 {"buffer_references", arrayOf(reflection.references, blockJson)},
+                 {"specialization_constants", arrayOf(reflection.specializationConstants, specializationJson)},
+                 {"modules", modulesJson(reflection)}};
+    // Left out when empty, so that other programs keep the hashes of their reflection.
+    if (!reflection.pushConstantBanks.empty())
+        json["push_constant_banks"] = arrayOf(reflection.pushConstantBanks, bankedBlockJson);
+    return jsonText(json);
 }
 
 }  // namespace shaderkiln
