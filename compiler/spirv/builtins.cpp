@@ -105,7 +105,7 @@ Std450 withNanRule(const Emitter& emitter, Std450 op) {
 Id apply(Emitter& emitter, const lang::Overload& overload, Id type, const Operands& inputs) {
     const Operands operands = fillTemplate(emitter, *overload.lowering, inputs);
     if (const std::string_view set = overload.lowering->vendorSet.view(); !set.empty()) {
-        emitter.module.requireExtension(set);
+        // As in glslang's modules, which drivers know, importing the set is the only mention of its extension.
         return emitter.emit(Op::ExtInst, type,
                             concatenate({emitter.module.import(set), uint32_t{overload.opcode}}, operands));
     }

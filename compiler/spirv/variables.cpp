@@ -71,7 +71,8 @@ Binding declareGlobal(Emitter& emitter, const Variable& variable) {
     if (variable.zeroInitialized) operands.push_back(module.share(Op::ConstantNull, pointee, {}));
     emitter.limit(variable.loc, ++emitter.variables.globalCount, 65535, "global variables");
     binding.id = module.declare(Op::Variable, pointerTo(emitter, binding.storage, pointee), operands);
-    emitter.name(binding.id, variable.name.text() == "gl_HitTEXT" ? "gl_RayTmaxEXT" : variable.name.text());
+    const std::string_view name = variable.name.text();
+    emitter.name(binding.id, name == "gl_HitTEXT" ? "gl_RayTmaxEXT" : name == "gl_HitTNV" ? "gl_RayTmaxNV" : name);
     decorateGlobal(emitter, binding.id, variable);
     if (emitter.hasSpirv(4) || binding.storage == StorageClass::Input || binding.storage == StorageClass::Output) {
         emitter.variables.interface.push_back(binding.id);

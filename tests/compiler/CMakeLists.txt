@@ -2,7 +2,7 @@ shaderkiln_add_library(shaderkiln_test_harness SOURCES case_file.cpp harness.cpp
 
 add_executable(shaderkiln_compiler_tests
   cases_test.cpp input_test.cpp interpreter.cpp limits_test.cpp optimizer_test.cpp random_shader.cpp
-  signatures_test.cpp snapshots_test.cpp tables_test.cpp)
+  ranges_test.cpp signatures_test.cpp snapshots_test.cpp tables_test.cpp)
 shaderkiln_configure_target(shaderkiln_compiler_tests)
 target_link_libraries(shaderkiln_compiler_tests PRIVATE shaderkiln_test_harness nlohmann_json::nlohmann_json)
 target_precompile_headers(shaderkiln_compiler_tests PRIVATE <gmock/gmock.h> <filesystem>)

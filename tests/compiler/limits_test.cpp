@@ -64,6 +64,16 @@ TEST(Limits, DimensionsOfAType) {
     expectRefusal("int a" + numbered(input_limits::nesting + 1, "[1]") + ";" + emptyMain, "input-limit");
 }
 
+TEST(Limits, ComponentsOfALongVector) {
+    const auto findingsFor = [](int64_t size) {
+        return compileGlobals(formatText("#extension GL_EXT_long_vector : require\nvoid f(vector<float, {}> v) {{}}{}",
+                                         size, emptyMain))
+            .findings;
+    };
+    EXPECT_THAT(findingsFor(input_limits::vectorLength), testing::IsEmpty());
+    EXPECT_THAT(findingsFor(input_limits::vectorLength + 1), testing::ElementsAre("a.comp:3: error(invalid-type)"));
+}
+
 TEST(Limits, Errors) {
     const auto findingsFor = [](size_t count) { return compileGlobals(numbered(count, "void v{0};\n")).findings; };
     EXPECT_THAT(findingsFor(input_limits::errors), testing::Each(testing::EndsWith("error(invalid-type)")));

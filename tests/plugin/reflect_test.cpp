@@ -185,6 +185,38 @@ TEST_F(Reflect, ListsTheArraysInDescriptorHeaps) {
     EXPECT_EQ(heaps[1]["stride"], 32);
 }
 
+TEST_F(Reflect, KnowsTensorsBanksAndStructuredHeaps) {
+    write("c.comp", R"(#version 460
+        #extension GL_ARM_tensors : require
+        #extension GL_NV_push_constant_bank : require
+        #extension GL_EXT_descriptor_heap : require
+        #extension GL_EXT_structured_descriptor_heap : require
+        layout(binding = 3) uniform tensorARM<float, 2> weights;
+        layout(push_constant, bank = 1, member_offset = 16) uniform Late { vec2 shift; };
+        samplerheap Samplers { sampler linear; } samplers;
+        void main() {})");
+    const Json program = reflection("c.comp --target-env=vulkan1.3");
+    EXPECT_EQ(program["descriptor_sets"][0]["bindings"][0]["descriptor_type"], "tensor");
+    EXPECT_EQ(program["descriptor_heaps"][0]["heap"], "sampler");
+    EXPECT_EQ(program["push_constants"].size(), 0U);
+    EXPECT_EQ(program["push_constant_banks"][0]["bank"], 1);
+    EXPECT_EQ(program["push_constant_banks"][0]["offset"], 16);
+}
+
+TEST_F(Reflect, ShowsOneBlockOfLooseUniformsUnderTheRelaxedRules) {
+    write("r.vert",
+          "#version 450\nuniform vec4 place;\nout float shade;\nvoid main() { gl_Position = place; shade = 1.0; }");
+    write(
+        "r.frag",
+        "#version 450\nuniform float gain;\nin float shade;\nout float color;\nvoid main() { color = gain * shade; }");
+    const Json bindings = reflection("r.vert r.frag --relaxed-rules")["descriptor_sets"][0]["bindings"];
+    ASSERT_EQ(bindings.size(), 1U);
+    EXPECT_EQ(bindings[0]["descriptor_type"], "uniform_buffer");
+    EXPECT_EQ(bindings[0]["stages"].size(), 2U);
+    EXPECT_THAT(bindings[0].dump(), testing::AllOf(testing::HasSubstr("\"place\""), testing::HasSubstr("\"gain\"")));
+    EXPECT_THAT(run("shaderkiln check r.vert r.frag --relaxed-rules"), Succeeds());
+}
+
 TEST_F(Reflect, AModuleGivesWhatItsSourceDoes) {
     write("c.comp", computeShader(computeResources, computeBody));
     for (const std::string source : {"p.vert", "p.frag", "c.comp"}) {

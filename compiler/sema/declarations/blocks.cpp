@@ -164,6 +164,8 @@ void spreadLocations(Checker& checker, Variable& variable) {
                       "the block needs a location, unless all or none of its members have one");
     } else if (type.isArray()) {
         checker.error(variable.loc, Diag::Layout, "the members of an array of blocks cannot have locations");
+        if (!variable.qualifiers.has(Location))
+            variable.qualifiers.layout.set(Location, 0);  // One mistake, one message.
     } else {
         const std::vector<Varying> varyings = varyingsOf(variable, checker.stage());
         for (size_t index = 0; index < members.size(); ++index) {
