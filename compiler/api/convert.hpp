@@ -3,7 +3,7 @@
 #include <shaderkiln/program.hpp>
 #include <stdexcept>
 
-#include "compiler/options.hpp"
+#include "compiler/context/options.hpp"
 #include "compiler/reflect/reflection.hpp"
 
 /// Between the library's public types, which keep their layout, and the compiler's own, which need not.

@@ -3,7 +3,7 @@
 #include <span>
 
 #include "compiler/ast/shader.hpp"
-#include "compiler/workspace.hpp"
+#include "compiler/context/workspace.hpp"
 
 namespace shaderkiln {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compiler/options.hpp"
+#include "compiler/context/options.hpp"
 
 namespace shaderkiln {
 

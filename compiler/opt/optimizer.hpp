@@ -7,8 +7,8 @@
 #include <string_view>
 #include <vector>
 
-#include "compiler/opt/options.hpp"
-#include "compiler/opt/trim.hpp"
+#include "compiler/opt/settings/options.hpp"
+#include "compiler/opt/settings/trim.hpp"
 
 namespace shaderkiln {
 

@@ -6,8 +6,8 @@
 #include <string>
 
 #include "compiler/base/file_system.hpp"
-#include "compiler/options.hpp"
-#include "compiler/preprocess/dependencies.hpp"
+#include "compiler/context/dependencies.hpp"
+#include "compiler/context/options.hpp"
 
 namespace shaderkiln {
 

@@ -3,9 +3,9 @@
 #include <optional>
 #include <string>
 
+#include "compiler/context/workspace.hpp"
 #include "compiler/lang/dialect.hpp"
 #include "compiler/preprocess/token.hpp"
-#include "compiler/workspace.hpp"
 
 namespace shaderkiln {
 

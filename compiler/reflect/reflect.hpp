@@ -1,7 +1,7 @@
 #pragma once
 
 #include "compiler/ast/shader.hpp"
-#include "compiler/options.hpp"
+#include "compiler/context/options.hpp"
 #include "compiler/reflect/reflection.hpp"
 
 namespace shaderkiln {

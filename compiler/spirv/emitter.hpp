@@ -3,8 +3,8 @@
 #include <memory>
 #include <utility>
 
+#include "compiler/context/workspace.hpp"
 #include "compiler/spirv/module_state.hpp"
-#include "compiler/workspace.hpp"
 
 namespace shaderkiln::spirv {
 

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "compiler/ast/shader.hpp"
-#include "compiler/workspace.hpp"
+#include "compiler/context/workspace.hpp"
 
 namespace shaderkiln {
 

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "compiler/opt/trim.hpp"
+#include "compiler/opt/settings/trim.hpp"
 #include "plugin/pipeline/cook.hpp"
 
 namespace shaderkiln {

@@ -6,7 +6,7 @@
 #include <tuple>
 #include <vector>
 
-#include "compiler/options.hpp"
+#include "compiler/context/options.hpp"
 #include "depscan/permutations.hpp"
 #include "depscan/program.hpp"
 #include "plugin/checks/check.hpp"

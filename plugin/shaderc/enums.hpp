@@ -4,7 +4,7 @@
 
 #include <optional>
 
-#include "compiler/options.hpp"
+#include "compiler/context/options.hpp"
 
 /// libshaderc's enumerations in the compiler's terms. Each gives nothing for a value that means nothing in GLSL.
 namespace shaderkiln::libshaderc {

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "compiler/lang/target.hpp"
-#include "compiler/opt/options.hpp"
+#include "compiler/opt/settings/options.hpp"
 
 namespace shaderkiln {
 

@@ -3,7 +3,7 @@
 #include <optional>
 #include <string_view>
 
-#include "compiler/options.hpp"
+#include "compiler/context/options.hpp"
 
 /// Values that all the command lines spell alike.
 namespace shaderkiln {

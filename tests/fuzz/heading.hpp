@@ -4,7 +4,7 @@
 #include <optional>
 #include <string_view>
 
-#include "compiler/options.hpp"
+#include "compiler/context/options.hpp"
 
 namespace shaderkiln::fuzz {
 

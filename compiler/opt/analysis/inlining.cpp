@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "compiler/opt/limits.hpp"
+#include "compiler/opt/settings/limits.hpp"
 
 namespace shaderkiln::opt {
 namespace {

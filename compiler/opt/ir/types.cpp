@@ -4,7 +4,7 @@
 
 #include "compiler/opt/ir/constants.hpp"
 #include "compiler/opt/ir/module.hpp"
-#include "compiler/opt/limits.hpp"
+#include "compiler/opt/settings/limits.hpp"
 
 namespace shaderkiln::opt {
 namespace {

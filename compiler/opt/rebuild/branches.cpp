@@ -1,6 +1,6 @@
 #include "compiler/opt/ir/constants.hpp"
-#include "compiler/opt/limits.hpp"
 #include "compiler/opt/rebuild/rebuilder.hpp"
+#include "compiler/opt/settings/limits.hpp"
 #include "compiler/opt/simplify/simplify.hpp"
 
 namespace shaderkiln::opt {

@@ -1,8 +1,8 @@
 #include <algorithm>
 
 #include "compiler/opt/ir/constants.hpp"
-#include "compiler/opt/limits.hpp"
 #include "compiler/opt/rebuild/rebuilder.hpp"
+#include "compiler/opt/settings/limits.hpp"
 
 namespace shaderkiln::opt {
 

@@ -5,7 +5,7 @@
 #include "compiler/opt/analysis/copies.hpp"
 #include "compiler/opt/ir/constants.hpp"
 #include "compiler/opt/ir/pointers.hpp"
-#include "compiler/opt/limits.hpp"
+#include "compiler/opt/settings/limits.hpp"
 
 namespace shaderkiln::opt {
 namespace {

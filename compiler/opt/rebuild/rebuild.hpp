@@ -1,7 +1,7 @@
 #pragma once
 
 #include "compiler/opt/ir/module.hpp"
-#include "compiler/opt/options.hpp"
+#include "compiler/opt/settings/options.hpp"
 
 namespace shaderkiln::opt {
 

@@ -5,7 +5,7 @@
 #include "compiler/opt/ir/constants.hpp"
 #include "compiler/opt/ir/effects.hpp"
 #include "compiler/opt/ir/fold.hpp"
-#include "compiler/opt/limits.hpp"
+#include "compiler/opt/settings/limits.hpp"
 #include "compiler/opt/simplify/simplify.hpp"
 
 namespace shaderkiln::opt {

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "compiler/opt/ir/module.hpp"
-#include "compiler/opt/options.hpp"
+#include "compiler/opt/settings/options.hpp"
 
 namespace shaderkiln::opt {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "compiler/opt/ir/constants.hpp"
-#include "compiler/opt/limits.hpp"
+#include "compiler/opt/settings/limits.hpp"
 #include "compiler/opt/simplify/builder.hpp"
 #include "compiler/opt/simplify/simplify.hpp"
 

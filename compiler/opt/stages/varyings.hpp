@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "compiler/opt/ir/module.hpp"
-#include "compiler/opt/trim.hpp"
+#include "compiler/opt/settings/trim.hpp"
 
 namespace shaderkiln::opt {
 

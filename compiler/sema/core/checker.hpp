@@ -7,8 +7,8 @@
 
 #include "compiler/analysis/block_layout.hpp"
 #include "compiler/analysis/interface_layout.hpp"
+#include "compiler/context/workspace.hpp"
 #include "compiler/sema/core/scopes.hpp"
-#include "compiler/workspace.hpp"
 
 namespace shaderkiln {
 

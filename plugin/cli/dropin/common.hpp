@@ -4,8 +4,8 @@
 #include <string>
 #include <string_view>
 
-#include "compiler/options.hpp"
-#include "compiler/preprocess/dependencies.hpp"
+#include "compiler/context/dependencies.hpp"
+#include "compiler/context/options.hpp"
 #include "plugin/cli/dropin/flags.hpp"
 
 /// What the two drop-ins do alike.

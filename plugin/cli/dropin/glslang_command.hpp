@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "compiler/options.hpp"
+#include "compiler/context/options.hpp"
 #include "plugin/cli/dropin/glslang_text.hpp"
 #include "plugin/spirv/job.hpp"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compiler/options.hpp"
+#include "compiler/context/options.hpp"
 #include "plugin/cli/dropin/flags.hpp"
 
 /// glslang's flags that take several values. Each function starts at the flag's first value.

@@ -5,9 +5,9 @@
 
 #include "compiler/base/arena.hpp"
 #include "compiler/base/names.hpp"
+#include "compiler/context/dependencies.hpp"
+#include "compiler/context/options.hpp"
 #include "compiler/diag/diagnostics.hpp"
-#include "compiler/options.hpp"
-#include "compiler/preprocess/dependencies.hpp"
 
 namespace shaderkiln {
 

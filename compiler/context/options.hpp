@@ -9,7 +9,7 @@
 #include "compiler/lang/resource_limits.hpp"
 #include "compiler/lang/stage.hpp"
 #include "compiler/lang/target.hpp"
-#include "compiler/opt/options.hpp"
+#include "compiler/opt/settings/options.hpp"
 
 namespace shaderkiln {
 
