@@ -265,11 +265,9 @@ void declareInstance(Checker& checker, Variable& variable) {
     }
     const bool sizedLater = !checker.isEs() || isArrayedInterface(qualifiers, checker.stage()) ||
                             checker.has(Feature::EXT_nonuniform_qualifier) || qualifiers.has(Flag::DescriptorHeap);
-    if (type.isArray() && containsUnsizedArray(sizedLater ? *type.element : type)) {
-        checker.error(variable.loc, Diag::ArraySize, "'{}' needs a size", variable.name);
-    } else if (type.isUnsizedArray() && qualifiers.storage == Storage::Uniform &&
-               checker.has(Feature::SizedUniformBlockArrays)) {
-        // GLSL 1.50 §4.3.7
+    // GLSL 1.50 §4.3.7
+    const bool countsBuffers = qualifiers.storage == Storage::Uniform && checker.has(Feature::SizedUniformBlockArrays);
+    if (type.isArray() && containsUnsizedArray(sizedLater && !countsBuffers ? *type.element : type)) {
         checker.error(variable.loc, Diag::ArraySize, "'{}' needs a size", variable.name);
     } else if (type.isArray() && perVertexType(variable, checker.stage()).isArray() && type.element->isArray() &&
                checker.isEs() && !qualifiers.isInterface()) {
