@@ -225,7 +225,7 @@ TEST_F(Plugin, RefusesAWrongCall) {
     EXPECT_THAT(refusal(cookWith(&withoutFunction)), HasSubstr("no function"));
     recipe_ = {.target_env = "metal"};
     EXPECT_THAT(refusal(cook()), HasSubstr("'metal' is no target"));
-    recipe_ = {.flags = 64};
+    recipe_ = {.flags = 0x4000};
     EXPECT_THAT(refusal(cook()), HasSubstr("flags 0x4000"));
     recipe_ = {.defines = {nullptr, 1}};
     EXPECT_THAT(refusal(cook()), HasSubstr("defines is NULL"));

@@ -62,6 +62,8 @@ void addSelection(CLI::App& app, Selection& selection) {
             "vulkan1.0 (the default) to vulkan1.4, or opengl; glsl checks plain source");
     addText(app, "--target-spv", options.targetSpirv, "VERSION",
             "spv1.0 to spv1.6; by default the newest that the environment guarantees");
+    addSwitch(app, "--relaxed-rules", options.relaxedRules,
+              "Accept OpenGL's loose uniforms for Vulkan, as glslang -R does");
 }
 
 void addCompileOptions(CLI::App& app, BuildCommand& command) {
@@ -69,8 +71,7 @@ void addCompileOptions(CLI::App& app, BuildCommand& command) {
     OptionSet& options = command.selection.arguments.options;
     addSwitch(app, "--warnings-as-errors", options.warningsAsErrors, "Fail on a warning of the compiler");
     addSwitch(app, "--pedantic", options.pedantic, "Refuse what the specification forbids, even if glslang accepts it");
-    addSwitch(app, "--relaxed-rules", options.relaxedRules,
-              "Accept OpenGL's loose uniforms for Vulkan, as glslang -R does");
+
     addRepeatable(app, "--translate", options.translations, "essl,glsl,hlsl,msl",
                   "Also translate; a word may end in a version, as essl310");
     addRepeatable(app, "--severity", options.severities, "ID=LEVEL", "Make that check an error, a warning, or off");
