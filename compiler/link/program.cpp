@@ -82,7 +82,8 @@ void StagePair::matchByLocation(const Variable& input, const Varying& varying) {
         if (!isOwn(*output, Storage::Out)) continue;
         for (const Varying& candidate : varyingsOf(*output, producer_.stage())) {
             if (!startsWith(candidate, location, varying.qualifiers->layout[LayoutKey::Component])) continue;
-            compare(candidate, varying);
+            // glslang compares only what has the same name on both sides.
+            if (requiresOutputs_ || candidate.name == varying.name) compare(candidate, varying);
             return;
         }
     }

@@ -46,8 +46,9 @@ TEST_F(Glslang, LinksUnitsAndMatchesStages) {
     EXPECT_THAT(glslang("-V --spirv-val main.comp other.comp"), Succeeds());
     replace("a.vert", "out vec3 shade", "out vec3 unread; vec3 shade; layout(location = 1) out float spare");
     replace("a.frag.glsl", "location = 0) in", "location = 1) in");
-    EXPECT_THAT(glslang("-V a.vert a.frag.glsl"), FailsWith(3, "shade"));
+    EXPECT_THAT(glslang("-V --validate-io a.vert a.frag.glsl"), FailsWith(3, "shade"));
     EXPECT_FALSE(exists("vert.spv"));
+    EXPECT_THAT(glslang("-V a.vert a.frag.glsl"), Succeeds());
 }
 
 TEST_F(Glslang, PrintsTreesBeforeAndAfterLinking) {
