@@ -24,6 +24,14 @@ Qualifiers qualifiersOf(Checker& checker, const VariableInfo& info, Storage stor
 /// gl_PointSize is in the block even where using it takes an extension.
 bool isListed(const Checker& checker, const VariableInfo& member, Storage storage) {
     if (member.storage != Storage::None && member.storage != storage) return false;
+    // These members make a module need NVIDIA's capabilities, which `#extension all` does not ask for.
+    for (const auto& [feature, extension] :
+         {std::pair{Feature::NV_viewport_array2, Extension::NV_viewport_array2},
+          std::pair{Feature::NV_stereo_view_rendering, Extension::NV_stereo_view_rendering},
+          std::pair{Feature::NVX_multiview_per_view_attributes, Extension::NVX_multiview_per_view_attributes}}) {
+        if (std::ranges::count(member.gate->features, feature) != 0 && !checker.dialect.wasRequested(extension))
+            return false;
+    }
     const Availability availability = checker.dialect.availability(*member.gate);
     return availability == Availability::Available ||
            (availability == Availability::NeedsExtension && isBuiltin(&member, spv::BuiltIn::PointSize));
