@@ -25,6 +25,8 @@ struct Function {
     SourceLoc end;   ///< Of the parameters.
     SourceLoc unit;  ///< The start of the unit that declares it.
     bool hasPrototype = false;
+    /// It stands for all the functions of a subroutine type, which are its `calls`.
+    bool isSubroutineType = false;
     const Type* returnType = nullptr;
     Qualifiers returnQualifiers;
     std::span<Variable*> parameters;
@@ -34,6 +36,7 @@ struct Function {
     Function* nextOverload = nullptr;
     Function* definedElsewhere = nullptr;  ///< In another unit of the stage.
 
+    bool needsBody() const { return !isSubroutineType && !instruction(); }
     const Function& definition() const { return definedElsewhere ? *definedElsewhere : *this; }
     /// The instruction that stands in for a body, or null.
     const Intrinsic* instruction() const { return returnQualifiers.findIntrinsic(Keyword::SpirvInstruction); }
@@ -111,6 +114,7 @@ struct Shader {
     std::vector<Obstacle> obstacles;
     std::array<ModeSetting, modeGroupCount> modes;
     std::vector<const Intrinsic*> executionModes;
+    const Variable* enablesMicromaps = nullptr;  ///< gl_EnableOpacityMicromapEXT, if its extension is requested.
     bool capturesFeedback = false;
     std::map<uint32_t, FeedbackStride> feedbackStrides;
     Function* entryPoint = nullptr;  ///< Set by the linker.

@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "compiler/ast/expr.hpp"
+#include "compiler/ast/shader.hpp"
 
 namespace shaderkiln {
 namespace {
@@ -242,6 +243,7 @@ bool sameType(const Type& left, const Type& right, TypeMatch match) {
         case TypeKind::TensorView:
             return std::ranges::equal(left.parameters, right.parameters,
                                       [](const Expr* a, const Expr* b) { return sameConstant(*a, *b); });
+        case TypeKind::Subroutine: return left.signature->name == right.signature->name;
         case TypeKind::SpirvType:
             return sameIntrinsic(*left.intrinsic, *right.intrinsic);
             // The shape says all about these.
@@ -302,6 +304,7 @@ std::string nameOf(const Shape& shape) {
         case TypeKind::TensorView: return "tensorViewNV<...>";
         case TypeKind::SpirvType: return "spirv_type";
         case TypeKind::Function: return "a function";
+        case TypeKind::Subroutine: return "subroutine";
         case TypeKind::Error:
         case TypeKind::Array:
         case TypeKind::Struct:
@@ -317,6 +320,7 @@ std::string nameOf(const Type& type) {
     const Type& inner = type.innermost();
     std::string name = inner.record ? std::string(inner.record->name.text()) : nameOf(inner.shape);
     if (name.empty()) name = "struct";
+    if (inner.signature) name = inner.signature->name.text();
     if (inner.isLongVector()) name += formatText("<{}, {}>", nameOf(inner.scalar()), inner.rows());
     if (inner.is(TypeKind::Tensor))
         name += formatText("<{}, {}>", nameOf(inner.scalar()), inner.parameters[0]->values()[0].bits());

@@ -66,7 +66,11 @@ inline constexpr EnumSet<TypeKind> opaqueKinds = {
     TypeKind::SubpassInput,    TypeKind::Attachment,  TypeKind::Sampler,
     TypeKind::AtomicCounter,   TypeKind::RayQuery,    TypeKind::AccelerationStructure,
     TypeKind::HitObject,       TypeKind::HitObjectNV, TypeKind::Tensor,
-    TypeKind::BufferType};
+    TypeKind::BufferType,      TypeKind::Subroutine};
+/// Those that GL_ARB_bindless_texture turns into 64-bit values.
+inline constexpr EnumSet<TypeKind> handleKinds = {TypeKind::CombinedSampler, TypeKind::Image};
+
+struct Function;
 
 /// Invariants: an array, and nothing else, has `element`; a structure, block, reference or buffer type, and nothing
 /// else, has `record`. Types are never changed, apart from an array that gets its size.
@@ -82,6 +86,7 @@ struct Type {
     /// first.
     std::span<const Expr* const> parameters;
     const Intrinsic* intrinsic = nullptr;  ///< Of a `spirv_type`.
+    Function* signature = nullptr;         ///< Of a subroutine type.
 
     bool is(TypeKind kind) const { return shape.kind == kind; }
     bool isError() const { return is(TypeKind::Error); }

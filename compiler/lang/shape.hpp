@@ -24,7 +24,8 @@ enum class TypeKind : uint8_t {
     HitObjectNV,
     Tensor,
     BufferType,  ///< The descriptor of a block, in a structured heap.
-                 // The rest.
+    Subroutine,
+    // The rest.
     String,
     Array,
     Struct,

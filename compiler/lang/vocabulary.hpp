@@ -13,7 +13,7 @@ enum class Keyword : uint8_t {
     None,
     Break, Case, Continue, Default, Do, Else, For, If, Return, Switch, While,
     Discard, Demote, TerminateInvocation, IgnoreIntersection, TerminateRay,
-    True, False, Struct, Layout, Precision, Subroutine,
+    True, False, Struct, Layout, Precision,
     SpirvInstruction, SpirvExecutionMode, SpirvExecutionModeId, SpirvDecorate, SpirvDecorateId, SpirvDecorateString,
     SpirvType, SpirvStorageClass,
 };
@@ -31,7 +31,7 @@ enum class Flag : uint8_t {
     Centroid, Smooth, Flat, NoPerspective, PerVertex, ExplicitInterpolation, PerPrimitive, PerView, PerTask, Patch, Sample,
     Coherent, DeviceCoherent, QueueFamilyCoherent, WorkgroupCoherent, SubgroupCoherent, ShaderCallCoherent,
     NonPrivate, Volatile, Nontemporal, Restrict, ReadOnly, WriteOnly,
-    NonUniform, SubgroupUniform, SpirvByReference, SpirvLiteral,
+    NonUniform, SubgroupUniform, SpirvByReference, SpirvLiteral, Subroutine,
     PushConstant, BufferReference, ShaderRecord, HitObjectRecord, HitObjectRecordNV, DescriptorHeap, BufferType, Yuv,
     TileAttachment, Passthrough, ViewportRelative, OverrideCoverage,
 };

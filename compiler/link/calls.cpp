@@ -72,7 +72,7 @@ void CallGraph::explore(std::span<const Function::Call> calls, bool needsBodies)
         if (!isNew && entry->second == State::Open) {
             diagnostics_.error(call.loc, Diag::Recursion, "'{}' ends up calling itself, which GLSL does not allow",
                                callee.name);
-        } else if (isNew && needsBodies && !definition.body && !definition.instruction()) {
+        } else if (isNew && needsBodies && !definition.body && definition.needsBody()) {
             diagnostics_.error(call.loc, Diag::MissingBody, "'{}' is called, but has no body", signatureOf(callee))
                 .note(callee.loc, "declared here");
         } else if (!sameType(*callee.returnType, *definition.returnType, TypeMatch::AcrossUnits) ||

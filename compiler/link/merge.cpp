@@ -135,6 +135,8 @@ void mergeSettings(Diagnostics& diagnostics, Shader& merged, const Shader& unit)
     merged.needsVulkanMemoryModel = merged.needsVulkanMemoryModel || unit.needsVulkanMemoryModel;
     merged.hasReferences = merged.hasReferences || unit.hasReferences;
     merged.usesStreams = merged.usesStreams || unit.usesStreams;
+    if (unit.enablesMicromaps && (!merged.enablesMicromaps || unit.enablesMicromaps->redeclared))
+        merged.enablesMicromaps = unit.enablesMicromaps;
     merged.dialect.mergeRequests(unit.dialect);
 }
 

@@ -156,7 +156,11 @@ Expr* Parser::suffixed(Expr* operand) {
     if (token.is(LeftBracket)) {
         Expr* index = expression();
         tokens_.expect(RightBracket);
-        return checkIndex(checker_, operand, index, token.loc);
+        Expr* element = checkIndex(checker_, operand, index, token.loc);
+        if (!element->type->is(TypeKind::Subroutine) || !tokens_.at(LeftParen)) return element;
+        SourceLoc end;
+        std::vector<Expr*> operands = arguments(end);
+        return checkSubroutineCall(checker_, from(operand->range.first, element), std::move(operands), end);
     }
     if (!token.is(Dot)) {
         const Operator op = token.is(PlusPlus) ? Operator::PostIncrement : Operator::PostDecrement;

@@ -3,6 +3,7 @@
 #include "compiler/sema/core/builtin_variables.hpp"
 #include "compiler/sema/core/spelling.hpp"
 #include "compiler/sema/declarations/blocks.hpp"
+#include "compiler/sema/declarations/subroutines.hpp"
 #include "compiler/sema/declarations/types.hpp"
 #include "compiler/sema/qualifiers/intrinsics.hpp"
 #include "compiler/sema/qualifiers/qualifiers.hpp"
@@ -20,7 +21,7 @@ bool Parser::atQualifier() {
     if (!word || word->kind == WordKind::Type) return false;
     if (word->kind == WordKind::Flag && uniformityFlags.has(word->as<Flag>())) return !tokens_.at(LeftParen, 1);
     constexpr EnumSet<Keyword, uint64_t> qualifying = {
-        Keyword::Layout,          Keyword::Subroutine,          Keyword::SpirvInstruction, Keyword::SpirvDecorate,
+        Keyword::Layout,          Keyword::SpirvInstruction,    Keyword::SpirvDecorate,
         Keyword::SpirvDecorateId, Keyword::SpirvDecorateString, Keyword::SpirvStorageClass};
     return word->kind != WordKind::Keyword || qualifying.has(word->as<Keyword>());
 }
@@ -40,13 +41,16 @@ const Type* Parser::typeNamed(Name name) {
     return symbol->kind == Symbol::Kind::Type ? symbol->type : nullptr;
 }
 
-// subroutine: 'subroutine' ('(' NAME (',' NAME)* ')')?
-void Parser::subroutine() {
-    checker_.error(tokens_.take().loc, Diag::Unsupported, "subroutines are not supported");
-    if (!tokens_.accept(LeftParen)) return;
-    do tokens_.expectIdentifier();
-    while (tokens_.accept(Comma));
+// subroutine_types: '(' NAME (',' NAME)* ')'
+void Parser::subroutineTypes(WrittenQualifiers& written) {
+    tokens_.expect(LeftParen);
+    std::vector<WrittenName> names;
+    do {
+        const Token name = tokens_.expectIdentifier();
+        names.push_back({name.name, name.loc});
+    } while (tokens_.accept(Comma));
     tokens_.expect(RightParen);
+    listSubroutineTypes(checker_, written, names);
 }
 
 // qualifiers: (QUALIFIER | layout | intrinsic)*
@@ -58,10 +62,11 @@ WrittenQualifiers Parser::qualifiers() {
         if (word.kind != WordKind::Keyword) {
             tokens_.take();
             addQualifier(checker_, written, word, loc);
+            const bool isSubroutine = word.kind == WordKind::Flag && word.as<Flag>() == Flag::Subroutine;
+            if (isSubroutine && tokens_.at(LeftParen)) subroutineTypes(written);
         } else if (tokens_.keyword() == Keyword::Layout) {
             layout(written);
-        } else if (tokens_.keyword() == Keyword::Subroutine) {
-            subroutine();
+
         } else {
             addIntrinsic(checker_, written, intrinsic(), loc);
         }

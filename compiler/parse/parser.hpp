@@ -49,7 +49,7 @@ private:
     bool atQualifier();
     bool atType();
     const Type* typeNamed(Name name);
-    void subroutine();
+    void subroutineTypes(WrittenQualifiers& written);
     WrittenQualifiers qualifiers();
     void layout(WrittenQualifiers& written);
     Intrinsic* intrinsic();

@@ -13,6 +13,11 @@ std::optional<ExtensionBehavior> behaviorNamed(const Token& token) {
     return std::nullopt;
 }
 
+/// These bring types that no SPIR-V module can have.
+bool isBeyondSpirv(Extension extension) {
+    return extension == Extension::ARB_bindless_texture || extension == Extension::ARB_shader_subroutine;
+}
+
 /// The `b` of `a(b)`, or nothing where the tokens have another form.
 std::string_view soleArgument(std::span<const Token> tokens) {
     const bool fits = tokens.size() == 4 && tokens[1].is(TokenKind::LeftParen) && tokens[3].is(TokenKind::RightParen);
@@ -118,7 +123,8 @@ void Preprocessor::extension(SourceLoc loc, const Tokens& line) {
     }
 
     const std::span<const lang::Word> words = wordsOf(name.name);
-    if (!words.empty() && words[0].kind == lang::WordKind::Extension) {
+    const bool isKnown = !words.empty() && words[0].kind == lang::WordKind::Extension;
+    if (isKnown && !(dialect_.target().isSpirv() && isBeyondSpirv(words[0].as<Extension>()))) {
         const auto known = words[0].as<Extension>();
         dialect_.setBehavior(known, *behavior);
         if (purpose_ == Purpose::Compile && behavior != ExtensionBehavior::Disable && dialect_.predates(known)) {

@@ -2,6 +2,8 @@
 
 #include "compiler/analysis/precise.hpp"
 #include "compiler/ast/verify.hpp"
+#include "compiler/sema/core/builtin_variables.hpp"
+#include "compiler/sema/declarations/subroutines.hpp"
 
 namespace shaderkiln {
 namespace {
@@ -92,6 +94,13 @@ void checkTileImages(Checker& checker) {
     }
 }
 
+// GL_EXT_opacity_micromap_ray_query_mode: the module states the constant's value, even if the shader never names it.
+void noteMicromapMode(Checker& checker) {
+    if (!checker.has(Feature::EXT_opacity_micromap_ray_query_mode)) return;
+    const Name name = checker.workspace.names.intern(micromapSwitch);
+    checker.shader.enablesMicromaps = findBuiltinVariable(checker, name, checker.shader.end)->variable;
+}
+
 /// The ways of writing colours exclude each other, as do the ways of clipping.
 void checkExclusiveOutputs(Checker& checker) {
     const Shader& shader = checker.shader;
@@ -120,6 +129,8 @@ void finishUnit(Checker& checker) {
     }
     if (shader.usesVendorMeshes() && checker.dialect.wasRequested(Extension::EXT_mesh_shader))
         checker.error(shader.start, Diag::Extension, "GL_NV_mesh_shader and GL_EXT_mesh_shader exclude each other");
+    if (checker.dialect.wasRequested(Extension::EXT_opacity_micromap_ray_query_mode)) noteMicromapMode(checker);
+    finishSubroutines(checker);
     if (shader.pragmas.invariantAll) makeOutputsInvariant(checker);
     if (!shader.pragmas.settings.empty()) checkSettingsAreOutsideFunctions(checker);
     if (checker.stage() == Stage::Fragment) checkExclusiveOutputs(checker);

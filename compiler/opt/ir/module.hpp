@@ -116,6 +116,8 @@ public:
     /// Once inlining is planned, each comes after those that it uses. An `OpFunction`'s `detail` is its index.
     std::vector<Function> functions;
     Id entryPoint = 0;
+    /// The most vertices and primitives that a mesh shader may announce.
+    std::array<uint32_t, 2> meshLimits = {UINT32_MAX, UINT32_MAX};
 
     Id standardSet = 0;
     Id debugSet = 0;

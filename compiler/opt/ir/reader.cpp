@@ -95,7 +95,10 @@ void Reader::readPreamble(const Decoder::Decoded& decoded) {
         sharesOutputs_ = model == TessellationControl || model == MeshEXT || model == MeshNV || model == TaskNV;
         module_.entryPoint = instruction[1];
     } else if (instruction.op == Op::ExecutionMode || instruction.op == Op::ExecutionModeId) {
-        if (isFloatControl(static_cast<spv::ExecutionMode>(instruction[1]))) limitFloats(FloatFreedom::None);
+        const auto mode = static_cast<spv::ExecutionMode>(instruction[1]);
+        if (isFloatControl(mode)) limitFloats(FloatFreedom::None);
+        if (mode == spv::ExecutionMode::OutputVertices) module_.meshLimits[0] = instruction[2];
+        if (mode == spv::ExecutionMode::OutputPrimitivesEXT) module_.meshLimits[1] = instruction[2];
     }
 }
 

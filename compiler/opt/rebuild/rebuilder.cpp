@@ -112,10 +112,22 @@ Id Rebuilder::copyAccessChain(const Instruction& source, const Instruction& chai
     return locals_.accessChain(chain);
 }
 
+/// A count beyond the limit is undefined when the call runs, which it may never do. As a constant, it is invalid.
+void Rebuilder::limitMeshCounts(Operands& counts) {
+    for (size_t index = 0; index < module_.meshLimits.size(); ++index) {
+        const uint32_t most = module_.meshLimits[index];
+        const std::optional<Value> count = uniformValueOf(module_, counts[index].word);
+        if (count && count->bits() > most)
+            counts[index].word =
+                uniformConstant(module_, module_[counts[index].word].type, Value::ofInteger(most, Scalar::Uint));
+    }
+}
+
 void Rebuilder::copyInstruction(Id id) {
     const Instruction& source = module_[id];
     if (source.op == Op::Store) declareIfFirst(id);
-    const Operands operands = operandsOf(source);
+    Operands operands = operandsOf(source);
+    if (source.op == Op::SetMeshOutputsEXT) limitMeshCounts(operands);
     Instruction copy = withOperands(source, operands);
     copy.detail = 0;
     Id& value = round_.values[id];

@@ -75,6 +75,7 @@ private:
     Operands operandsOf(const Instruction& source) const;
     Exit copy(Code code);
     Exit copyBlock(BlockId source) { return copy(module_.block(source).code); }
+    void limitMeshCounts(Operands& counts);
     void copyInstruction(Id id);
     void copyNote(Id id, const Instruction& note);
     Id copyAccessChain(const Instruction& source, const Instruction& chain);

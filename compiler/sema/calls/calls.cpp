@@ -8,6 +8,8 @@
 #include "compiler/sema/core/conversions.hpp"
 #include "compiler/sema/core/overloads.hpp"
 #include "compiler/sema/core/precision.hpp"
+#include "compiler/sema/expressions/operators.hpp"
+#include "compiler/sema/expressions/primaries.hpp"
 
 namespace shaderkiln {
 namespace {
@@ -116,6 +118,8 @@ Expr* callBuiltin(Checker& checker, const lang::Overload& overload, std::span<Ex
 Expr* checkCall(Checker& checker, Name name, SourceLoc loc, std::vector<Expr*> arguments, SourceLoc end) {
     if (std::ranges::any_of(arguments, &Expr::isError)) return checker.errorExpr(loc);
     const Symbol* symbol = checker.scopes.find(name);
+    if (symbol && symbol->variable && symbol->variable->type->is(TypeKind::Subroutine))
+        return checkSubroutineCall(checker, checkIdentifier(checker, name, loc), std::move(arguments), end);
     const bool isReported = symbol != nullptr && symbol->variable != nullptr && symbol->variable->type->isError();
     if (isReported && builtinOverloads(name).empty() && !checker.functions.get(name)) return checker.errorExpr(loc);
     const Callee callee = resolveCall(checker, name, loc, arguments);
@@ -123,6 +127,17 @@ Expr* checkCall(Checker& checker, Name name, SourceLoc loc, std::vector<Expr*> a
     passArguments(checker, callee, name, arguments, loc);
     return callee.function ? callOwn(checker, *callee.function, arguments, loc, end)
                            : callBuiltin(checker, *callee.builtin, arguments, loc, end);
+}
+
+Expr* checkSubroutineCall(Checker& checker, Expr* uniform, std::vector<Expr*> arguments, SourceLoc end) {
+    const SourceLoc loc = uniform->range.first;
+    if (std::ranges::any_of(arguments, &Expr::isError)) return checker.errorExpr(loc);
+    Function& signature = *uniform->type->signature;
+    const Callee callee = resolveCall(checker, signature, loc, arguments);
+    if (!callee) return checker.errorExpr(loc);
+    passArguments(checker, callee, signature.name, arguments, loc);
+    // The uniform is evaluated first, with any index, and the call is one of its type.
+    return checkBinary(checker, Operator::Comma, uniform, callOwn(checker, signature, arguments, loc, end), end);
 }
 
 }  // namespace shaderkiln

@@ -26,4 +26,7 @@ Expr* workgroupSize(Checker& checker, Variable& variable, SourceLoc loc);
 /// The structure of a built-in variable, by its own name; null for any other name.
 const Type* findBuiltinType(Checker& checker, Name name);
 
+/// The one built-in constant that a shader may declare again with a value of its own.
+inline constexpr std::string_view micromapSwitch = "gl_EnableOpacityMicromapEXT";
+
 }  // namespace shaderkiln

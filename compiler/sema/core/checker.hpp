@@ -26,6 +26,8 @@ struct Claims {
     std::map<uint32_t, uint32_t> nextCounterOffset;
     std::map<uint32_t, RangeSet> feedbackOffsets;  ///< By buffer.
     RangeSet constantIds;
+    RangeSet subroutineIndices;
+    RangeSet subroutineLocations;
 };
 
 /// The function whose body is being checked.
@@ -57,6 +59,8 @@ struct Checker {
     NameMap<Symbol*> builtins;     ///< Those mentioned so far.
     NameMap<Function*> functions;  ///< The unit's own, whatever scope declared them.
     std::unordered_multimap<uint32_t, Function*> functionsBySignature;  ///< The same, by `hashOfSignature`.
+    /// The functions that have been associated with each subroutine type.
+    std::map<Function*, std::vector<Function::Call>> subroutines;
     FunctionContext body;
     Claims claims;
     BlockLayout layouts;
@@ -72,6 +76,9 @@ struct Checker {
     const Target& target() const { return dialect.target(); }
     bool isEs() const { return dialect.isEs(); }
     bool has(Feature feature) const { return dialect.has(feature); }
+    /// The kinds that cannot be copied, so that only the application gives them a value.
+    EnumSet<TypeKind> sealedKinds() const { return has(Feature::Handles) ? opaqueKinds - handleKinds : opaqueKinds; }
+    bool isSealed(const Type& type) const { return containsOpaque(type) && kindsIn(type).hasAny(sealedKinds()); }
     int limit(Limit which) const { return workspace.options.limits[which]; }
 
     void noteCall(Function& callee, SourceLoc loc) {

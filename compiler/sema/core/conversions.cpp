@@ -214,7 +214,7 @@ bool checkWritable(Checker& checker, const Expr& expr, SourceLoc loc, std::strin
         }
     }
     if (dereferences(root) && storageOf(root) == Storage::Uniform) return refuse("a uniform");
-    if (containsOpaque(*expr.type)) return refuse("opaque");
+    if (checker.isSealed(*expr.type)) return refuse("opaque");
     if (!flagsAlong(expr).has(Flag::ReadOnly)) return true;
     // glslang minds `readonly` on a bound buffer only, and not on a reference or what that points to.
     const bool isBound = root.is(ExprKind::Variable) && storageOf(root) == Storage::Buffer;

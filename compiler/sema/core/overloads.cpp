@@ -291,4 +291,10 @@ Callee resolveCall(Checker& checker, Name name, SourceLoc loc, Arguments argumen
     return {};
 }
 
+Callee resolveCall(Checker& checker, Function& only, SourceLoc loc, Arguments arguments) {
+    const Callee callee{.function = &only};
+    return fitOf(checker, callee, arguments) != Fit::None ? callee
+                                                          : reportNoMatch(checker, only.name, loc, arguments, {callee});
+}
+
 }  // namespace shaderkiln

@@ -25,4 +25,7 @@ std::span<const lang::Overload> builtinOverloads(Name name);
 /// Picks the function that a call means, or reports why there is none.
 Callee resolveCall(Checker& checker, Name name, SourceLoc loc, std::span<Expr* const> arguments);
 
+/// The same, where only one function comes into question.
+Callee resolveCall(Checker& checker, Function& only, SourceLoc loc, std::span<Expr* const> arguments);
+
 }  // namespace shaderkiln

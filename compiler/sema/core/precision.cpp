@@ -35,8 +35,8 @@ bool computesWithPrecision(const Type& type) {
 
 bool takesPrecision(const Type& type) {
     const Type& inner = type.innermost();
-    constexpr EnumSet<TypeKind> without =
-        traversalKinds | EnumSet{TypeKind::AccelerationStructure, TypeKind::Tensor, TypeKind::BufferType};
+    constexpr EnumSet<TypeKind> without = traversalKinds | EnumSet{TypeKind::AccelerationStructure, TypeKind::Tensor,
+                                                                   TypeKind::BufferType, TypeKind::Subroutine};
     if (inner.isOpaque()) return !without.has(inner.shape.kind);
     return inner.isNumeric() && bitWidth(inner.scalar()) == 32 && inner.scalar() != Scalar::Bool;
 }

@@ -133,7 +133,7 @@ EnumSet<TypeKind> descriptorsAllowedIn(Storage storage) {
 void checkMemberType(Checker& checker, const Record& block, const Member& member) {
     const Type& type = *member.type;
     const Storage storage = block.qualifiers.storage;
-    if (kindsIn(type).hasAny(opaqueKinds - descriptorsAllowedIn(storage)) || containsCooperative(type) ||
+    if (kindsIn(type).hasAny(checker.sealedKinds() - descriptorsAllowedIn(storage)) || containsCooperative(type) ||
         scalarsIn(type).hasAny(subByteScalars)) {
         checker.error(member.loc, Diag::InvalidType, "a block cannot contain {}", type);
     } else if (block.qualifiers.isInterface() && !block.qualifiers.has(Flag::PerTask) &&

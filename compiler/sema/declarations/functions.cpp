@@ -3,6 +3,7 @@
 #include "compiler/sema/core/conversions.hpp"
 #include "compiler/sema/core/overloads.hpp"
 #include "compiler/sema/core/precision.hpp"
+#include "compiler/sema/declarations/subroutines.hpp"
 #include "compiler/sema/declarations/symbols.hpp"
 #include "compiler/sema/declarations/types.hpp"
 #include "compiler/sema/qualifiers/placement.hpp"
@@ -32,12 +33,13 @@ void checkReturnType(Checker& checker, WrittenQualifiers written, Function& func
         checker.error(loc, Diag::Qualifier, "a return type has no storage qualifier");
     }
     const Placement placement{Site::ReturnType, loc, "a return type"};
+    if (!written.subroutineTypes.empty()) written.qualifiers.layout.clear(LayoutKey::Index);
     forbidLayout(checker, written, placement);
-    allowOnlyFlags(checker, written.qualifiers, uniformityFlags | FlagSet{Flag::Precise}, placement);
+    allowOnlyFlags(checker, written.qualifiers, uniformityFlags | FlagSet{Flag::Precise, Flag::Subroutine}, placement);
     if (kindsIn(type).has(TypeKind::Array)) checker.require(Feature::ArrayObjects, loc, "returning an array");
     if (containsUnsizedArray(type)) checker.error(loc, Diag::ArraySize, "an array that is returned needs a size");
     function.returnQualifiers = written.qualifiers;
-    if (containsOpaque(type) && !function.instruction())
+    if (checker.isSealed(type) && !function.instruction())
         checker.error(loc, Diag::InvalidType, "a function cannot return {}", type);
     requireArithmetic(checker, type, loc, Breach::Lapse);
     function.returnQualifiers.precision = resolvePrecision(checker, type, written.qualifiers.precision, loc);
@@ -117,9 +119,10 @@ Variable* declareParameter(Checker& checker, WrittenQualifiers written, const Ty
     allowOnlyFlags(checker, qualifiers,
                    flagsAllowedOn(Storage::None, *type) | FlagSet{Flag::SpirvByReference, Flag::SpirvLiteral},
                    placement);
+    if (kindsIn(*type).has(TypeKind::Subroutine)) reportStraySubroutine(checker, *type, name.loc);
     if (kindsIn(*type).has(TypeKind::BufferType))
         checker.error(name.loc, Diag::InvalidType, "{} can only be a member of a 'resourceheap'", *type);
-    if (parameter.direction != Direction::In && containsOpaque(*type)) {
+    if (parameter.direction != Direction::In && checker.isSealed(*type)) {
         checker.error(name.loc, Diag::InvalidType, "a parameter of type {} cannot be written", *type);
     }
     if (parameter.direction != Direction::In && type->isArray() && !checker.isEs()) {
@@ -133,6 +136,8 @@ Function* declareFunction(Checker& checker, const WrittenQualifiers& written, Fu
     const bool isDefinition = form == FunctionForm::Definition;
     header.unit = checker.shader.start;
     checkReturnType(checker, written, header);
+    if (written.qualifiers.has(Flag::Subroutine) && written.subroutineTypes.empty())
+        return declareSubroutineType(checker, header, form == FunctionForm::Definition);
     checkAgainstBuiltins(checker, header);
     if (header.name.text() == "main") checkEntryPoint(checker, header);
     // GLSL 4.60 §6.1: prototypes cannot occur inside a function.
@@ -167,6 +172,7 @@ Function* declareFunction(Checker& checker, const WrittenQualifiers& written, Fu
         }
     }
     function->hasPrototype = function->hasPrototype || !isDefinition;
+    if (!checker.subroutines.empty()) associateSubroutine(checker, written, *function, header.loc);
 
     const Symbol* symbol = checker.scopes.findInThisScope(header.name);
     if (!symbol || symbol->kind != Symbol::Kind::Function) {

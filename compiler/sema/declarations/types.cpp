@@ -20,8 +20,9 @@ Qualifiers structMemberQualifiers(Checker& checker, WrittenQualifiers written, c
     if (written.isConst || written.qualifiers.storage != Storage::None) {
         checker.error(written.loc, Diag::Qualifier, "a member of a structure has no storage qualifier");
     }
-    // A structure may describe part of a heap, whose descriptors have their own qualifiers.
-    if (type.innermost().isOpaque() && checker.has(Feature::EXT_structured_descriptor_heap)) {
+    // A structure may hold handles, or describe part of a heap. Both have their own qualifiers.
+    if (type.innermost().isOpaque() &&
+        (checker.has(Feature::EXT_structured_descriptor_heap) || checker.has(Feature::Handles))) {
         allowOnlyKeys(checker, written.qualifiers, {LayoutKey::DescriptorSize}, placement);
         allowOnlyWords(checker, written.qualifiers, {LayoutWord::Format}, placement);
         allowOnlyFlags(checker, written.qualifiers, memoryFlags, placement);
@@ -116,6 +117,8 @@ const Type* declareStruct(Checker& checker, Name name, SourceLoc loc, std::span<
         checker.error(loc, Diag::InvalidType,
                       "a structure cannot contain an atomic counter, an attachment or a hit object");
     }
+    if (record->kindsWithin.has(TypeKind::Subroutine))
+        checker.error(loc, Diag::InvalidType, "a structure cannot contain a subroutine");
     const Type* type = checker.arena.make(Type{.shape = {TypeKind::Struct}, .record = record});
     if (name) declareSymbol(checker, {.kind = Symbol::Kind::Type, .name = name, .loc = loc, .type = type});
     return type;

@@ -1,11 +1,13 @@
 #include "compiler/sema/declarations/variables.hpp"
 
 #include "compiler/sema/core/arrayed_interfaces.hpp"
+#include "compiler/sema/core/builtin_variables.hpp"
 #include "compiler/sema/core/conversions.hpp"
 #include "compiler/sema/core/fold.hpp"
 #include "compiler/sema/core/precision.hpp"
 #include "compiler/sema/declarations/initializers.hpp"
 #include "compiler/sema/declarations/redeclarations.hpp"
+#include "compiler/sema/declarations/subroutines.hpp"
 #include "compiler/sema/declarations/symbols.hpp"
 #include "compiler/sema/declarations/types.hpp"
 #include "compiler/sema/expressions/primaries.hpp"
@@ -25,9 +27,10 @@ Qualifiers localQualifiers(Checker& checker, WrittenQualifiers written, const Ty
                       lang::spell(lang::WordKind::Storage, qualifiers.storage));
     }
     qualifiers.storage = written.isConst ? Storage::Const : Storage::None;
-    forbidLayout(checker, written, placement);
+    forbidLayout(checker, written, placement,
+                 type.innermost().is(TypeKind::Image) ? EnumSet{LayoutWord::Format} : EnumSet<LayoutWord>());
     allowOnlyFlags(checker, qualifiers, flagsAllowedOn(Storage::None, type), placement);
-    if (kindsIn(type).hasAny(opaqueKinds - traversalKinds)) {
+    if (containsOpaque(type) && kindsIn(type).hasAny(checker.sealedKinds() - traversalKinds)) {
         checker.error(loc, Diag::InvalidType, "a variable of type {} must be a uniform or a parameter", type);
     }
     requireArithmetic(checker, type, loc);
@@ -83,7 +86,7 @@ Expr* initialize(Checker& checker, Variable& variable, const WrittenInitializer&
 
     if (storage == Storage::Shared && value->is(ExprKind::Null)) {
         variable.zeroInitialized = true;
-    } else if (containsOpaque(*variable.type) ||
+    } else if (checker.isSealed(*variable.type) || (containsOpaque(*variable.type) && storage == Storage::Uniform) ||
                (storage != Storage::None && storage != Storage::Const && storage != Storage::Uniform)) {
         checker.error(loc, Diag::Initializer, "'{}' cannot have an initializer", variable.name);
     } else if (storage == Storage::Uniform) {
@@ -130,6 +133,30 @@ bool redeclaresBuiltin(const Checker& checker, const Variable& variable) {
     return !isSupplied;
 }
 
+void setMicromapSwitch(Checker& checker, const Variable& declared) {
+    const Symbol* symbol = findBuiltinVariable(checker, declared.name, declared.loc);
+    if (!symbol || declared.type->isError()) return;
+    if (!declared.type->isScalar(Scalar::Bool) || !declared.value || !declared.value->isConstant()) {
+        checker.error(declared.loc, Diag::Redeclaration,
+                      "write 'const bool {0} = true;' or 'layout(constant_id = ...) {0};'", declared.name);
+    } else if (symbol->variable->redeclared) {
+        checker.error(declared.loc, Diag::Redeclaration, "'{}' has already been redeclared", declared.name);
+    } else {
+        symbol->variable->value = declared.value;
+        symbol->variable->redeclared = true;
+    }
+}
+
+// GL_ARB_bindless_texture §4.4.6: `bindless_sampler` and its like may also stand on one uniform of their kind.
+void forbidModesOn(Checker& checker, const WrittenQualifiers& written, const Variable& variable) {
+    const Type& inner = variable.type->innermost();
+    const bool takesHandle = variable.qualifiers.storage == Storage::Uniform && handleKinds.has(inner.shape.kind);
+    const ModeGroup own = inner.is(TypeKind::Image) ? ModeGroup::ImageHandles : ModeGroup::SamplerHandles;
+    for (const WrittenMode& mode : written.modes) {
+        if (!takesHandle || meaningOf(checker, mode).group != own) reportMisplaced(checker, mode);
+    }
+}
+
 /// Desktop GLSL lets an unsized array be declared again with a size. Returns that array, if this does so.
 Variable* redeclareArray(Checker& checker, const Variable& declared) {
     const Symbol* existing = checker.scopes.findInThisScope(declared.name);
@@ -164,6 +191,11 @@ Declarator declareVariable(Checker& checker, const WrittenQualifiers& written, c
     qualifiers.precision = resolvePrecision(checker, *type, qualifiers.precision, name.loc);
 
     if (isGlobal && redeclaresBuiltin(checker, variable)) {
+        if (variable.name.text() == micromapSwitch) {
+            if (initializer) initialize(checker, variable, *initializer, equals);
+            setMicromapSwitch(checker, variable);
+            return {};
+        }
         if (initializer) checker.error(equals, Diag::Initializer, "a built-in variable cannot have an initializer");
         redeclareBuiltin(checker, written, variable);
         return {};
@@ -182,8 +214,10 @@ Declarator declareVariable(Checker& checker, const WrittenQualifiers& written, c
         sizeViewDimension(checker, perVertexType(variable, checker.stage()), name.name, name.loc);
     checkSizes(checker, variable);
     if (!isGlobal && variable.type->isUnsizedArray()) checker.shader.unsizedArrays.push_back(variable.type);
-    if (isGlobal) {
-        forbidModes(checker, written);
+    if (isGlobal && (qualifiers.has(Flag::Subroutine) || kindsIn(*variable.type).has(TypeKind::Subroutine))) {
+        checkSubroutineUniform(checker, written, variable);
+    } else if (isGlobal) {
+        forbidModesOn(checker, written, variable);
         checkStorage(checker, variable);
         sizeArrayedInterface(checker, variable, name.loc);
         checkLayout(checker, variable);

@@ -55,6 +55,15 @@ Expr* reinterpret(Checker& checker, const Type* type, Expr* argument, SourceLoc 
     return expr;
 }
 
+// GL_ARB_bindless_texture §5.4.1: a sampler or an image converts to and from a uvec2.
+bool convertsHandle(const Checker& checker, const Type& type, const ArgumentList& arguments) {
+    const auto converts = [](const Type& handle, const Type& bits) {
+        return handleKinds.has(handle.shape.kind) && bits.shape == Shape::numeric(Scalar::Uint, 2);
+    };
+    const Type& from = *arguments[0]->type;
+    return arguments.size() == 1 && (converts(type, from) || converts(from, type)) && checker.has(Feature::Handles);
+}
+
 bool checkComponentCount(Checker& checker, const Type& type, const ArgumentList& arguments, SourceLoc loc) {
     const bool fromMatrix =
         std::ranges::any_of(arguments, [](const Expr* argument) { return argument->type->isMatrix(); });
@@ -182,10 +191,11 @@ Expr* constructAny(Checker& checker, const Type* type, ArgumentList& arguments, 
     if (type->isError() || std::ranges::any_of(arguments, &Expr::isError)) return checker.errorExpr(loc);
     if (arguments.empty()) return checker.invalid(loc, Diag::Constructor, "constructing {} needs arguments", *type);
     if (type->isArray() || type->isRecord()) {
-        if (containsOpaque(*type))
+        if (checker.isSealed(*type))
             return checker.invalid(loc, Diag::Constructor, "{} is opaque, and cannot be constructed", *type);
         requireArithmetic(checker, *type, loc);
     }
+    if (convertsHandle(checker, *type, arguments)) return checker.make(ExprKind::Convert, loc, type, arguments);
     switch (type->shape.kind) {
         case TypeKind::Numeric: return constructNumeric(checker, type, arguments, loc);
         case TypeKind::Array: return constructArray(checker, type, arguments, loc);

@@ -62,7 +62,7 @@ const Type* referenceType(Checker& checker, Operator op, const Type& left, const
 bool checkWhole(Checker& checker, const Type& type, SourceLoc loc) {
     if (kindsIn(type).has(TypeKind::Array)) checker.require(Feature::ArrayObjects, loc);
     if (type.isArray() || type.isRecord()) requireArithmetic(checker, type, loc);
-    return !containsOpaque(type) && !containsUnsizedArray(type) && !type.innermost().is(TypeKind::Block);
+    return !checker.isSealed(type) && !containsUnsizedArray(type) && !type.innermost().is(TypeKind::Block);
 }
 
 /// Converts the operands as the operator requires, and returns the result's type, or null.
@@ -85,7 +85,7 @@ const Type* binaryType(Checker& checker, Operator op, Expr*& left, Expr*& right,
         const bool comparable = !containsCooperative(a) &&
                                 !kindsIn(a).hasAny({TypeKind::Reference, TypeKind::SpirvType}) &&
                                 !containsSpecializedArray(a) && !scalarsIn(a).hasAny(scalarsWithoutArithmetic);
-        return sameType(a, b) && checkWhole(checker, a, loc) && comparable ? boolType : nullptr;
+        return sameType(a, b) && checkWhole(checker, a, loc) && !containsOpaque(a) && comparable ? boolType : nullptr;
     }
     if (!isArithmetic(a) || !isArithmetic(b)) return nullptr;
     if (isComparison(op)) return a.isScalar() && b.isScalar() ? boolType : nullptr;

@@ -67,6 +67,9 @@ void checkBinding(Checker& checker, Variable& variable) {
             checker.dialect.hasRelaxedRules() &&
             (inner.is(TypeKind::AtomicCounter) || overrides.contains(std::string(variable.interfaceName().text())));
         if (!needed || isLeftToLinker) return;
+        // GLSL 4.60 §4.4.6: in OpenGL, a sampler or image without a binding starts at unit zero.
+        if (checker.target().api == Api::OpenGl && handleKinds.has(inner.shape.kind))
+            return variable.qualifiers.layout.set(Binding, 0);
         const bool getsZero = inner.is(TypeKind::AccelerationStructure) || inner.is(TypeKind::Tensor) ||
                               qualifiers.has(Flag::BufferReference) || checker.has(Feature::EXT_descriptor_heap);
         checker.breach(lapseIf(getsZero), loc, Diag::Layout, "'{}' needs 'layout(binding = ...)'",

@@ -60,6 +60,7 @@ void claimInterface(Checker& checker, const Variable& variable) {
     } else if (qualifiers.has(LayoutKey::Index)) {
         checker.error(variable.loc, Diag::Layout, "'index' needs a 'location'");
     }
+    if (qualifiers.layout[LayoutKey::Index] > 1) checker.error(variable.loc, Diag::Layout, "'index' can be at most 1");
     for (const Varying& varying : varyingsOf(variable, checker.stage())) {
         if (varying.qualifiers->has(LayoutKey::Component) && !checkComponent(checker, varying)) continue;
         const bool isEsColor =

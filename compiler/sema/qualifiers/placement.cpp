@@ -98,12 +98,16 @@ void forbidLayout(Checker& checker, WrittenQualifiers& written, const Placement&
     forbidModes(checker, written);
 }
 
-void reportMisplaced(Checker& checker, const WrittenMode& mode) {
+const lang::ModeInfo& meaningOf(const Checker& checker, const WrittenMode& mode) {
     const std::span<const lang::Word> words = wordsOf(mode.name);
     const auto word = std::ranges::find_if(words, [&](const lang::Word& candidate) {
         return candidate.kind == WordKind::Mode && candidate.gate->stages.has(checker.stage());
     });
-    const auto& info = word->row<lang::ModeInfo>();
+    return word->row<lang::ModeInfo>();
+}
+
+void reportMisplaced(Checker& checker, const WrittenMode& mode) {
+    const lang::ModeInfo& info = meaningOf(checker, mode);
     if (!info.variable.empty()) {
         checker.lapse(mode.loc, Diag::Layout, "'{}' belongs on a redeclaration of {}", mode.name, info.variable.view());
         return;

@@ -43,4 +43,7 @@ void forbidLayout(Checker& checker, WrittenQualifiers& written, const Placement&
 void reportMisplaced(Checker& checker, const WrittenMode& mode);
 void forbidModes(Checker& checker, const WrittenQualifiers& written);
 
+/// The first that the word has in this stage.
+const lang::ModeInfo& meaningOf(const Checker& checker, const WrittenMode& mode);
+
 }  // namespace shaderkiln

@@ -82,12 +82,15 @@ const lang::Word* findLayoutWord(const Checker& checker, Name name) {
     return best;
 }
 
+/// The least GL_MAX_SUBROUTINES.
+constexpr int64_t mostSubroutines = 256;
+
 /// One more than the greatest value. Most are generous: the device's own limits are not known here.
 int64_t boundOf(const Checker& checker, LayoutKey key) {
     switch (key) {
         case LayoutKey::Component:
         case LayoutKey::Stream: return 4;
-        case LayoutKey::Index: return 2;
+        case LayoutKey::Index: return checker.has(Feature::Subroutines) ? mostSubroutines : 2;
         case LayoutKey::Location: return 4095;
         case LayoutKey::XfbBuffer: return checker.limit(Limit::MaxTransformFeedbackBuffers);
         case LayoutKey::XfbStride:

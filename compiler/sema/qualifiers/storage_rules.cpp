@@ -16,7 +16,7 @@ bool isSpelledOutBuiltin(const Variable& variable) {
 
 bool interpolates(const Type& type) {
     const ScalarSet smooth = {Scalar::Float, Scalar::Float16};
-    return (scalarsIn(type) - smooth).empty();
+    return (scalarsIn(type) - smooth).empty() && !containsOpaque(type);
 }
 
 std::string_view problemWithVertexInput(Checker& checker, const Qualifiers& qualifiers, const Type& type,
@@ -239,7 +239,9 @@ void checkStorage(Checker& checker, Variable& variable) {
         allowOnlyFlags(checker, variable.qualifiers, flagsAllowedOn(storage, type),
                        {Site::Global, loc, inQuotes(variable.name.text())});
     }
-    if (containsOpaque(type)) {
+    // GL_ARB_bindless_texture §4.1.7: a handle can also be an input, an output or a plain variable.
+    const bool holdsHandles = !checker.isSealed(type) && (qualifiers.isInterface() || storage == Storage::None);
+    if (containsOpaque(type) && !holdsHandles) {
         checkOpaqueStorage(checker, variable);
     } else if (qualifiers.isInterface()) {
         checkInterfaceVariable(checker, variable);

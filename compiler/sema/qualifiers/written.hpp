@@ -23,6 +23,7 @@ struct WrittenQualifiers {
     int latestRank = 0;  ///< In the order that older versions prescribe.
     std::vector<WrittenMode> modes;
     const Expr* heapOffset = nullptr;
+    std::span<const Type* const> subroutineTypes;  ///< Those of `subroutine(A, B)`.
 };
 
 struct WrittenName {
