@@ -51,8 +51,9 @@ Id texelPointer(Emitter& emitter, const Expr& call, Place& image) {
     const Expr* sample = call.argument(Role::Sample);
     const Operands operands = {pointer, coordinate, sample ? valueOf(emitter, *sample) : uintConstant(emitter, 0)};
     if (image.representation.isInHeap) {
+        const Id imageType = typeOf(emitter, *image.type, image.representation);
         return emitter.emit(Op::UntypedImageTexelPointerEXT, untypedPointer(emitter, StorageClass::Image),
-                            concatenate({typeOf(emitter, *image.type, image.representation)}, operands));
+                            concatenate({imageType}, operands));
     }
     const Id type =
         pointerTo(emitter, StorageClass::Image,

@@ -130,8 +130,9 @@ Id applyForPair(Emitter& emitter, const Expr& call, Arguments& arguments) {
         return withScalar(*call.operand().type, isExponent ? Scalar::Int : shape.scalar);
     };
     const std::array<const Type*, 2> types = {parameterType(0), parameterType(overload.parameters.size() - 1)};
-    const Id pair = apply(emitter, overload, pairOf(emitter, typeOf(emitter, *types[0]), typeOf(emitter, *types[1])),
-                          arguments.inputs);
+    const Id secondType = typeOf(emitter, *types[1]);
+    const Id firstType = typeOf(emitter, *types[0]);
+    const Id pair = apply(emitter, overload, pairOf(emitter, firstType, secondType), arguments.inputs);
     const auto half = [&](uint32_t index) {
         return emitter.emit(Op::CompositeExtract, typeOf(emitter, *types[index]), {pair, index});
     };
@@ -146,7 +147,8 @@ Id applyForPair(Emitter& emitter, const Expr& call, Arguments& arguments) {
 /// SPIR-V interpolates a whole input or one component, so a longer swizzle is applied afterwards.
 Id interpolate(Emitter& emitter, const Expr& call) {
     Place place = placeOf(emitter, call.operand());
-    const Operands operands = concatenate({pointerOf(emitter, place)}, valuesOf(emitter, call.operands.subspan(1)));
+    const Operands position = valuesOf(emitter, call.operands.subspan(1));
+    const Operands operands = concatenate({pointerOf(emitter, place)}, position);
     const Id value = apply(emitter, call.overload(), typeOf(emitter, *place.type), operands);
     return place.swizzle.count == 0 ? value : swizzled(emitter, {value, place.type}, place.swizzle);
 }

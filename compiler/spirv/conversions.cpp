@@ -26,7 +26,8 @@ Scalar widened(Scalar scalar) {
 Id changeSign(Emitter& emitter, Id value, const Type& to) {
     useArithmetic(emitter, to);
     if (!emitter.buildsConstants()) return emitter.emit(Op::Bitcast, typeOf(emitter, to), {value});
-    return emitter.emit(Op::IAdd, typeOf(emitter, to), {value, uniformConstant(emitter, to, 0)});
+    const Id zero = uniformConstant(emitter, to, 0);
+    return emitter.emit(Op::IAdd, typeOf(emitter, to), {value, zero});
 }
 
 Id convertInteger(Emitter& emitter, Typed value, const Type& to) {
@@ -44,8 +45,8 @@ Id convertInteger(Emitter& emitter, Typed value, const Type& to) {
     // Before SPIR-V 1.4 a specialization constant can only be extended by its sign.
     if (emitter.buildsConstants() && !emitter.hasSpirv(4)) {
         const Id extended = emitter.emit(Op::SConvert, typeOf(emitter, to), {value.id});
-        return emitter.emit(Op::BitwiseAnd, typeOf(emitter, to),
-                            {extended, filledConstant(emitter, to, Value::ofInteger(UINT64_MAX, from))});
+        const Id mask = filledConstant(emitter, to, Value::ofInteger(UINT64_MAX, from));
+        return emitter.emit(Op::BitwiseAnd, typeOf(emitter, to), {extended, mask});
     }
     const Id extended =
         emitter.emit(Op::UConvert, typeOf(emitter, retyped(to, integerScalar(bits, false))), {value.id});

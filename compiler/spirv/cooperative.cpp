@@ -103,7 +103,10 @@ Id callCooperative(Emitter& emitter, const Expr& call) {
         case Hook::CoopMatMulAdd: return multiply(emitter, call);
         case Hook::TensorCreate: return emitter.emit(op, typeOf(emitter, *call.type), {});
         case Hook::CoopMatCoordinate:
-        case Hook::TensorUpdate: return emitter.emit(op, typeOf(emitter, *call.type), valuesOf(emitter, call.operands));
+        case Hook::TensorUpdate: {
+            const Operands operands = valuesOf(emitter, call.operands);
+            return emitter.emit(op, typeOf(emitter, *call.type), operands);
+        }
         default: transform(emitter, call, op); return 0;
     }
 }

@@ -41,7 +41,8 @@ void copyElements(Emitter& emitter, Place to, Place from) {
     emitter.terminate(Op::Branch, {next});
 
     emitter.openBlock(next);
-    store(emitter, counter, emitter.emit(Op::IAdd, typeOf(emitter, counterType), {index, uintConstant(emitter, 1)}));
+    const Id one = uintConstant(emitter, 1);
+    store(emitter, counter, emitter.emit(Op::IAdd, typeOf(emitter, counterType), {index, one}));
     emitter.terminate(Op::Branch, {header});
     emitter.openBlock(merge);
 }
@@ -72,8 +73,9 @@ Id represent(Emitter& emitter, Typed value, Representation from, Representation 
 
 bool needsCopyLoop(Emitter& emitter, const Place& place) {
     const Type& type = *place.type;
-    return !type.isNumeric() && containsSpecializedArray(type) && !copiesLogically(emitter, type) &&
-           typeOf(emitter, type, place.representation) != typeOf(emitter, type);
+    if (type.isNumeric() || !containsSpecializedArray(type) || copiesLogically(emitter, type)) return false;
+    const Id stored = typeOf(emitter, type, place.representation);
+    return stored != typeOf(emitter, type);
 }
 
 void copyByParts(Emitter& emitter, Place to, Place from) {

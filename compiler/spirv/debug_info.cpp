@@ -44,8 +44,13 @@ Id DebugInfo::number(uint64_t value) {
 }
 
 Id DebugInfo::describe(DebugOp op, const Operands& operands) {
-    return emitter_.module.share(Op::ExtInst, spirv::typeOf(emitter_, *voidType()),
-                                 concatenate({emitter_.module.import(spv::debugSetName), op}, operands));
+    const Id set = emitter_.module.import(spv::debugSetName);
+    return emitter_.module.share(Op::ExtInst, spirv::typeOf(emitter_, *voidType()), concatenate({set, op}, operands));
+}
+
+Id DebugInfo::describeApart(DebugOp op, const Operands& operands) {
+    const Id set = emitter_.module.import(spv::debugSetName);
+    return emitter_.module.declare(Op::ExtInst, spirv::typeOf(emitter_, *voidType()), concatenate({set, op}, operands));
 }
 
 void DebugInfo::annotate(DebugOp op, const Operands& operands) {
@@ -69,11 +74,7 @@ DebugInfo::File& DebugInfo::fileOf(const Position& position) {
     file.source =
         describe(DebugOp::DebugSource,
                  rest.empty() ? Operands{file.name} : Operands{file.name, emitter_.module.string(takeChunk(rest))});
-    while (!rest.empty()) {
-        emitter_.module.declare(Op::ExtInst, spirv::typeOf(emitter_, *voidType()),
-                                {emitter_.module.import(spv::debugSetName), DebugOp::DebugSourceContinued,
-                                 emitter_.module.string(takeChunk(rest))});
-    }
+    while (!rest.empty()) describeApart(DebugOp::DebugSourceContinued, {emitter_.module.string(takeChunk(rest))});
     return file;
 }
 
@@ -111,12 +112,11 @@ void DebugInfo::beginFunction(const Function& function, Id id) {
     for (const Variable* parameter : function.parameters) signature.push_back(typeOf(*parameter->type));
     const Id name = emitter_.module.string(function.name.text());
     const Operands place = placeOf(function.loc);
+    const Id flags = number(flagIsPublic);
     const Operands operands = concatenate(concatenate({name, describe(DebugOp::DebugTypeFunction, signature)}, place),
-                                          {unit_, name, number(flagIsPublic), place[1]});
+                                          {unit_, name, flags, place[1]});
     // Not shared: a function may be emitted more than once, and each copy needs its own description.
-    scopes_ = {emitter_.module.declare(
-        Op::ExtInst, spirv::typeOf(emitter_, *voidType()),
-        concatenate({emitter_.module.import(spv::debugSetName), DebugOp::DebugFunction}, operands))};
+    scopes_ = {describeApart(DebugOp::DebugFunction, operands)};
     flushLine();
     annotate(DebugOp::DebugFunctionDefinition, {scopes_[0], id});
 }
@@ -133,14 +133,15 @@ void DebugInfo::leaveScope() {
 void DebugInfo::describeGlobal(const Variable& variable, Id id) {
     if (!describesProgram()) return;
     const Id name = emitter_.module.string(variable.name.text());
-    const Operands start = concatenate({name, typeOf(*variable.type)}, placeOf(variable.loc));
+    const Operands place = placeOf(variable.loc);
+    const Operands start = concatenate({name, typeOf(*variable.type)}, place);
     describe(DebugOp::DebugGlobalVariable, concatenate(start, {unit_, name, id, number(flagIsDefinition)}));
 }
 
 void DebugInfo::describeLocal(const Variable& variable, uint32_t argument) {
     if (!describesProgram() || !variable.name) return;
-    Operands operands =
-        concatenate({emitter_.module.string(variable.name.text()), typeOf(*variable.type)}, placeOf(variable.loc));
+    const Operands place = placeOf(variable.loc);
+    Operands operands = concatenate({emitter_.module.string(variable.name.text()), typeOf(*variable.type)}, place);
     operands.append(Operands{scopes_.back(), number(flagIsLocal)});
     if (argument != 0) operands.push_back(number(argument));
     const Id described = describe(DebugOp::DebugLocalVariable, operands);

@@ -38,6 +38,8 @@ private:
     File& fileOf(const Position& position);
     Id number(uint64_t value);
     Id describe(spv::DebugOp op, const Operands& operands);
+    /// Even if an equal description exists.
+    Id describeApart(spv::DebugOp op, const Operands& operands);
     void annotate(spv::DebugOp op, const Operands& operands);
     /// The source, line and column.
     Operands placeOf(SourceLoc loc);

@@ -20,7 +20,8 @@ Encoding encodingOf(Scalar scalar) {
 Id DebugInfo::opaqueOf(const Type& type) {
     const Id name = emitter_.module.string(nameOf(type));
     const Id linkageName = emitter_.module.string("@" + nameOf(type));
-    const Operands start = concatenate({name, number(structureTag)}, placeOf({}));
+    const Operands place = placeOf({});
+    const Operands start = concatenate({name, number(structureTag)}, place);
     return describe(
         DebugOp::DebugTypeComposite,
         concatenate(start, {unit_, linkageName, describe(DebugOp::DebugInfoNone, {}), number(flagIsPublic)}));
@@ -30,11 +31,13 @@ Id DebugInfo::recordOf(const Type& type) {
     const Record& record = *type.record;
     if (const auto known = records_.find(&record); known != records_.end()) return known->second;
     const Id name = emitter_.module.string(record.name.text());
-    Operands operands = concatenate(concatenate({name, number(structureTag)}, placeOf(record.loc)),
-                                    {unit_, name, number(0), number(flagIsPublic)});
+    const Operands end = {unit_, name, number(0), number(flagIsPublic)};
+    const Operands place = placeOf(record.loc);
+    Operands operands = concatenate(concatenate({name, number(structureTag)}, place), end);
     for (const Member& member : record.members) {
+        const Operands memberPlace = placeOf(member.loc);
         const Operands start =
-            concatenate({emitter_.module.string(member.name.text()), typeOf(*member.type)}, placeOf(member.loc));
+            concatenate({emitter_.module.string(member.name.text()), typeOf(*member.type)}, memberPlace);
         operands.push_back(
             describe(DebugOp::DebugTypeMember, concatenate(start, {number(0), number(0), number(flagIsPublic)})));
     }

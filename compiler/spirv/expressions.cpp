@@ -50,8 +50,8 @@ Id conditional(Emitter& emitter, const Expr& expr) {
     const bool canSelect = type.isScalarOrVector() && (!type.isLongVector() || emitter.buildsConstants());
     if (canSelect && isSpeculable(expr.operand(1)) && isSpeculable(expr.operand(2))) {
         const Id selector = emitter.hasSpirv(4) ? condition : splat(emitter, {condition, expr.operand().type}, type).id;
-        return emitter.emit(Op::Select, typeOf(emitter, type),
-                            concatenate({selector}, valuesOf(emitter, expr.operands.subspan(1))));
+        const Operands choices = valuesOf(emitter, expr.operands.subspan(1));
+        return emitter.emit(Op::Select, typeOf(emitter, type), concatenate({selector}, choices));
     }
     const std::array<Id, 2> labels = {emitter.module.newId(), emitter.module.newId()};
     const Id merge = emitter.module.newId();
@@ -96,7 +96,8 @@ Id variableValue(Emitter& emitter, const Expr& expr) {
     Place place = placeOf(binding, variable);
     const Typed stored{load(emitter, place), place.type};
     if (expr.type->isMatrix()) return emitter.emit(Op::Transpose, typeOf(emitter, *expr.type), {stored.id});
-    return emitter.emit(Op::Bitcast, typeOf(emitter, *expr.type), {swizzled(emitter, stored, {{0, 1}, 2})});
+    const Id lowWords = swizzled(emitter, stored, {{0, 1}, 2});
+    return emitter.emit(Op::Bitcast, typeOf(emitter, *expr.type), {lowWords});
 }
 
 Id access(Emitter& emitter, const Expr& expr) {
@@ -120,8 +121,8 @@ Id access(Emitter& emitter, const Expr& expr) {
     if (expr.is(ExprKind::Member)) return partOf(emitter, base, expr.memberIndex());
     if (expr.operand(1).isConstant())
         return partOf(emitter, base, static_cast<uint32_t>(expr.operand(1).values()[0].bits()));
-    return emitter.emit(Op::VectorExtractDynamic, typeOf(emitter, *expr.type),
-                        {base.id, valueOf(emitter, expr.operand(1))});
+    const Id index = valueOf(emitter, expr.operand(1));
+    return emitter.emit(Op::VectorExtractDynamic, typeOf(emitter, *expr.type), {base.id, index});
 }
 
 Id length(Emitter& emitter, const Expr& expr) {
@@ -131,16 +132,16 @@ Id length(Emitter& emitter, const Expr& expr) {
     if (unsignedType->isScalar(Scalar::Uint64)) emitter.module.require(Capability::Shader64BitIndexingEXT);
     Id count = 0;
     if (array.type->isVendorMatrix()) {
+        const Id matrix = typeOf(emitter, *array.type);
         count = emitter.module.share(Op::SpecConstantOp, typeOf(emitter, *unsignedType),
-                                     {Op::CooperativeMatrixLengthNV, typeOf(emitter, *array.type)});
+                                     {Op::CooperativeMatrixLengthNV, matrix});
     } else if (array.type->is(TypeKind::CoopMatrix)) {
-        count = emitter.emit(Op::CooperativeMatrixLengthKHR, typeOf(emitter, *unsignedType),
-                             {typeOf(emitter, *array.type)});
-
+        const Id matrix = typeOf(emitter, *array.type);
+        count = emitter.emit(Op::CooperativeMatrixLengthKHR, typeOf(emitter, *unsignedType), {matrix});
     } else {
         Place block = dereferences(array) ? dereference(emitter, array.operand()) : placeOf(emitter, array.operand());
-        count = emitter.emit(Op::ArrayLength, typeOf(emitter, *unsignedType),
-                             {pointerOf(emitter, block), array.memberIndex()});
+        const Id pointer = pointerOf(emitter, block);
+        count = emitter.emit(Op::ArrayLength, typeOf(emitter, *unsignedType), {pointer, array.memberIndex()});
     }
     return convert(emitter, {count, unsignedType}, *expr.type);
 }

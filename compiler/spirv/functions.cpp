@@ -185,9 +185,10 @@ Id call(Emitter& emitter, const Expr& expr) {
     }
 
     emitter.locate(expr.loc);
-    const Id result = instruction ? spellOutInstruction(emitter, *instruction, *expr.type, arguments, areIds)
-                                  : emitter.emit(Op::FunctionCall, typeOf(emitter, *expr.type),
-                                                 concatenate({functionId(emitter, std::move(instance))}, arguments));
+    const Id callee = instruction ? 0 : functionId(emitter, std::move(instance));
+    const Id result =
+        instruction ? spellOutInstruction(emitter, *instruction, *expr.type, arguments, areIds)
+                    : emitter.emit(Op::FunctionCall, typeOf(emitter, *expr.type), concatenate({callee}, arguments));
     for (WriteBack& back : writeBacks) {
         const Typed value{load(emitter, back.copy), back.copy.type};
         store(emitter, back.argument, value.type->isNumeric() ? convert(emitter, value, *back.argumentType) : value.id);

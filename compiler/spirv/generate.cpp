@@ -117,6 +117,11 @@ void Modes::emit() {
     if (shader_.stage() == Stage::Fragment) addForFragments();
     if (workgroupStages.has(shader_.stage())) addLocalSize();
     if (shader_.capturesFeedback) add(ExecutionMode::Xfb);
+    if (const Variable* enables = shader_.enablesMicromaps) {
+        const Id truth = enables->isSpecialized ? specializedValueOf(emitter_, enables->canonical())
+                                                : constantOf(emitter_, *enables->type, enables->value->values());
+        add(ExecutionMode::OpacityMicromapIdKHR, {truth}, Op::ExecutionModeId);
+    }
     if (shader_.pragmas.indexesWith64Bits) add(ExecutionMode::Shader64BitIndexingEXT);
     for (const AttributeUse& use : shader_.entryPoint->attributes) {
         const bool reconverges = use.attribute == Attribute::MaximallyReconverges;

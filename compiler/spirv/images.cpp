@@ -31,6 +31,7 @@ private:
     Id gather();
     Id footprint();
     Id fetchFragment();
+    Id query(Op op, const Operands& operands) { return emitter_.emit(op, typeOf(emitter_, *call_.type), operands); }
     Id querySize();
     Id accessStorage();
     Hook hook() const { return call_.overload().lowering->hook; }
@@ -134,7 +135,8 @@ Id ImageCall::read(Op op, Op sparseOp, const Operands& fixed) {
     if (!texel_) return emitter_.emit(op, resultType, withOperands(fixed));
     const Expr& target = *call_.argument(Role::Texel);
     const Type& texel = *withScalar(*target.type, shape_.scalar);
-    const Id pair = emitter_.emit(sparseOp, pairOf(emitter_, resultType, typeOf(emitter_, texel)), withOperands(fixed));
+    const Operands operands = withOperands(fixed);
+    const Id pair = emitter_.emit(sparseOp, pairOf(emitter_, resultType, typeOf(emitter_, texel)), operands);
     const Id value = emitter_.emit(Op::CompositeExtract, typeOf(emitter_, texel), {pair, 1U});
     store(emitter_, *texel_, convert(emitter_, {value, &texel}, *target.type));
     return emitter_.emit(Op::CompositeExtract, resultType, {pair, 0U});
@@ -232,12 +234,8 @@ Id ImageCall::emit() {
         case Hook::Footprint: return footprint();
         case Hook::FragmentFetch: return fetchFragment();
         case Hook::QuerySize: return querySize();
-        case Hook::Query:
-            return emitter_.emit(static_cast<Op>(call_.overload().opcode), typeOf(emitter_, *call_.type),
-                                 {plainImage()});
-        case Hook::QueryLod:
-
-            return emitter_.emit(Op::ImageQueryLod, typeOf(emitter_, *call_.type), {sampledImage(), values_[1]});
+        case Hook::Query: return query(static_cast<Op>(call_.overload().opcode), {plainImage()});
+        case Hook::QueryLod: return query(Op::ImageQueryLod, {sampledImage(), values_[1]});
         case Hook::SubpassLoad:
             return read(Op::ImageRead, Op::Nop,
                         {plainImage(), uniformConstant(emitter_, *numericType(Scalar::Int, 2), 0)});

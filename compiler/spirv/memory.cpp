@@ -101,8 +101,8 @@ Id load(Emitter& emitter, Place& place) {
         return load(emitter, copy);
     }
     const Id pointer = pointerOf(emitter, place);
-    Id value = emitter.emit(Op::Load, typeOf(emitter, type, place.representation),
-                            concatenate({pointer}, memoryOperands(emitter, place, Access::Read)));
+    const Operands operands = concatenate({pointer}, memoryOperands(emitter, place, Access::Read));
+    Id value = emitter.emit(Op::Load, typeOf(emitter, type, place.representation), operands);
     emitter.relax(value, place.precision);
     if (place.isNonUniform) emitter.markNonUniform(value);
     if (place.flags.has(Flag::SubgroupUniform)) emitter.module.decorate(value, Decoration::Uniform);

@@ -9,8 +9,8 @@ namespace shaderkiln::spirv {
 
 Id print(Emitter& emitter, const Expr& call) {
     constexpr uint32_t debugPrintf = 1;
-    const Operands operands =
-        concatenate({emitter.module.import("NonSemantic.DebugPrintf"), debugPrintf}, valuesOf(emitter, call.operands));
+    const Operands values = valuesOf(emitter, call.operands);
+    const Operands operands = concatenate({emitter.module.import("NonSemantic.DebugPrintf"), debugPrintf}, values);
     emitter.emit(Op::ExtInst, typeOf(emitter, *voidType()), operands);
     return 0;
 }

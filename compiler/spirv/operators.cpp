@@ -114,8 +114,8 @@ Id referenceArithmetic(Emitter& emitter, Operator op, Typed left, Typed right) {
     const Id first = convert(emitter, left, address);
     const Id second = convert(emitter, right, address);
     if (right.type->is(TypeKind::Reference)) {
-        return emitter.emit(Op::SDiv, typeOf(emitter, Scalar::Int64),
-                            {emitter.emit(Op::ISub, addressType, {first, second}), step});
+        const Id distance = emitter.emit(Op::ISub, addressType, {first, second});
+        return emitter.emit(Op::SDiv, typeOf(emitter, Scalar::Int64), {distance, step});
     }
     const Id bytes = emitter.emit(Op::IMul, addressType, {second, step});
     return convert(emitter,

@@ -40,8 +40,8 @@ Typed onNarrowBits(Emitter& emitter, const Expr& call) {
     }
     // Reversing brings the top bits to the bottom, so the operand goes to the top first.
     if (function.is(Op::BitReverse)) {
-        operands[0] = emitter.emit(Op::IMul, typeOf(emitter, *wide),
-                                   {operands[0], uniformConstant(emitter, *wide, 1 << (32 - bits))});
+        const Id factor = uniformConstant(emitter, *wide, 1 << (32 - bits));
+        operands[0] = emitter.emit(Op::IMul, typeOf(emitter, *wide), {operands[0], factor});
     }
     const Type* result = withScalar(*wide, integerScalar(32, isSigned(call.type->scalar())));
     return {perform32(emitter, function, *result, operands), result};

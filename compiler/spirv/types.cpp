@@ -213,6 +213,7 @@ Id typeOf(Emitter& emitter, const Type& type, Representation representation) {
         case TypeKind::Void:
         case TypeKind::Error:
         case TypeKind::String:
+        case TypeKind::Subroutine:
         case TypeKind::Function:
         case TypeKind::Any: break;
     }
