@@ -7,8 +7,22 @@ if(SHADERKILN_EXECUTABLE AND NOT PROJECT_IS_TOP_LEVEL)
   return()
 endif()
 
-# For the loader of packs.
+if(CMAKE_CROSSCOMPILING)
+  include(cmake/HostTools.cmake)
+  option(SHADERKILN_FOR_TARGET "In a cross build, also compile the libraries for the target" ${PROJECT_IS_TOP_LEVEL})
+  if(NOT SHADERKILN_EXECUTABLE)
+    shaderkiln_add_host_tool(shaderkiln_on_host shaderkiln bin compiler/* depscan/* plugin/*)
+  endif()
+  if(NOT SHADERKILN_FOR_TARGET)
+    return()
+  endif()
+endif()
+
+# For the loader of packs, and for the manifest of a program.
 enable_language(C)
+if(MINGW)
+  enable_language(RC)
+endif()
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "The build type" FORCE)
@@ -20,6 +34,7 @@ if(SHADERKILN_INSTALL)
 endif()
 
 include(cmake/BuildSettings.cmake)
+include(cmake/Dependencies.cmake)
 
 add_subdirectory(compiler)
 add_subdirectory(depscan)

@@ -1,4 +1,4 @@
-# What `cpack` makes of the installation: a .tar.gz that works wherever it is unpacked, and on Linux a .deb.
+# What `cpack` makes of the installation: a .tar.gz or a .zip that works wherever it is unpacked, and on Linux a .deb.
 
 set(CPACK_PACKAGE_NAME shaderkiln)
 set(CPACK_PACKAGE_VENDOR "The Shaderkiln project")
@@ -11,7 +11,9 @@ set(CPACK_STRIP_FILES ON)
 
 string(TOLOWER "shaderkiln-${PROJECT_VERSION}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR}" CPACK_PACKAGE_FILE_NAME)
 set(CPACK_GENERATOR TGZ)
-if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+if(WIN32)
+  set(CPACK_GENERATOR ZIP)
+elseif(CMAKE_SYSTEM_NAME STREQUAL "Linux")
   list(APPEND CPACK_GENERATOR DEB)
 endif()
 

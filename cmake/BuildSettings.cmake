@@ -6,6 +6,10 @@ include(CMakePushCheckState)
 option(SHADERKILN_WERROR "Treat compiler warnings as errors" OFF)
 option(SHADERKILN_STATIC "Link the executables statically where the toolchain can" ON)
 
+include(CMakeDependentOption)
+cmake_dependent_option(SHADERKILN_QUICK_BUILD "Optimize less, for a quicker first build" ON "NOT PROJECT_IS_TOP_LEVEL"
+  "${SHADERKILN_QUICK_BUILD}")
+
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 
@@ -29,16 +33,61 @@ function(shaderkiln_configure_target target)
   target_include_directories(${target} PUBLIC "$<BUILD_INTERFACE:${Shaderkiln_SOURCE_DIR}>")
   set_target_properties(${target} PROPERTIES COMPILE_WARNING_AS_ERROR ${SHADERKILN_WERROR})
   if(MSVC)
-    target_compile_options(${target} PRIVATE /W4 /utf-8 /bigobj)
+    target_compile_options(${target} PRIVATE /W4 /utf-8 /bigobj $<$<COMPILE_LANGUAGE:CXX>:/Zc:preprocessor>)
     target_compile_definitions(${target} PRIVATE _CRT_SECURE_NO_WARNINGS NOMINMAX)
   else()
     # Designated initializers leave fields to their defaults on purpose.
     target_compile_options(${target} PRIVATE -Wall -Wextra -Wno-missing-field-initializers)
+    # A fused operation would fold a constant to other bits than elsewhere.
+    target_compile_options(${target} PRIVATE -ffp-contract=off $<$<BOOL:${MINGW}>:-Wa,-mbig-obj>)
   endif()
   if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
     # GCC 12 sees overlapping and oversized copies in `"text" + std::string`.
     target_compile_options(${target} PRIVATE
       -Wno-restrict -Wno-array-bounds -Wno-stringop-overflow -Wno-stringop-overread)
+  endif()
+endfunction()
+
+# In an optimized build, compiles the target at that level of GCC's and Clang's, or at the second in a quick build. -O3
+# takes far longer to compile, and is no faster here.
+function(shaderkiln_optimize target level quick_level)
+  if(SHADERKILN_QUICK_BUILD)
+    set(level ${quick_level})
+  endif()
+  if(NOT MSVC)
+    target_compile_options(${target} PRIVATE "$<$<CONFIG:Release,RelWithDebInfo>:-O${level}>")
+  endif()
+endfunction()
+
+# Small files spend most of their build in the headers, so each group of folders is compiled as one file. A group is a
+# regular expression for the folders, relative to the current one.
+function(shaderkiln_group_sources target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  foreach(folders IN LISTS ARGN)
+    set(files ${sources})
+    list(FILTER files INCLUDE REGEX "(^|/)(${folders})/[^/]+$")
+    string(MAKE_C_IDENTIFIER "${folders}" group)
+    set_source_files_properties(${files} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+endfunction()
+
+# MinGW's runtime libraries are on no user's machine.
+function(shaderkiln_link_runtime target)
+  if(MINGW)
+    target_link_options(${target} PRIVATE -static)
+  endif()
+endfunction()
+
+# On Windows, gives an executable UTF-8 and long paths, and the stack that it has elsewhere.
+function(shaderkiln_configure_program target)
+  if(MSVC)
+    target_sources(${target} PRIVATE "${Shaderkiln_SOURCE_DIR}/plugin/system/utf8.manifest")
+    target_link_options(${target} PRIVATE /STACK:8388608)
+  elseif(MINGW)
+    target_sources(${target} PRIVATE "${Shaderkiln_SOURCE_DIR}/plugin/system/manifest.rc")
+    target_link_options(${target} PRIVATE LINKER:--stack,8388608)
+    shaderkiln_link_runtime(${target})
   endif()
 endfunction()
 
@@ -48,6 +97,8 @@ function(shaderkiln_add_library name)
   add_library(${name} STATIC ${arg_SOURCES})
   shaderkiln_configure_target(${name})
   target_link_libraries(${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+  shaderkiln_optimize(${name} 2 1)
+  set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0 EXCLUDE_FROM_ALL ON)
 endfunction()
 
 # shaderkiln_add_executable(<name> [DYNAMIC] SOURCES <file>... LIBRARIES <library>...)
@@ -60,10 +111,13 @@ function(shaderkiln_add_executable name)
   target_link_libraries(${name} PRIVATE ${arg_LIBRARIES})
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${Shaderkiln_BINARY_DIR}/bin")
   set_property(GLOBAL APPEND PROPERTY SHADERKILN_EXECUTABLES ${name})
-  if(MSVC)
-    target_sources(${name} PRIVATE "${Shaderkiln_SOURCE_DIR}/plugin/system/utf8.manifest")
-    target_link_options(${name} PRIVATE /STACK:8388608)
-  elseif(shaderkiln_link_statically AND NOT arg_DYNAMIC)
+  shaderkiln_optimize(${name} 2 1)
+  # Another project builds only what it uses.
+  if(NOT PROJECT_IS_TOP_LEVEL AND NOT SHADERKILN_INSTALL)
+    set_target_properties(${name} PROPERTIES EXCLUDE_FROM_ALL ON)
+  endif()
+  shaderkiln_configure_program(${name})
+  if(shaderkiln_link_statically AND NOT arg_DYNAMIC)
     target_link_options(${name} PRIVATE -static)
   endif()
 endfunction()
@@ -98,12 +152,20 @@ function(shaderkiln_add_shared_library name)
     INTERFACE_COMPILE_FEATURES ""
     EXPORT_NAME ${name}
     OUTPUT_NAME ${arg_OUTPUT_NAME}
+    # The plugin has the program's name, and lies beside it.
+    PDB_NAME shaderkiln-${name}
     VERSION ${PROJECT_VERSION}
     SOVERSION ${PROJECT_VERSION_MAJOR}
     LIBRARY_OUTPUT_DIRECTORY "${Shaderkiln_BINARY_DIR}/bin"
     RUNTIME_OUTPUT_DIRECTORY "${Shaderkiln_BINARY_DIR}/bin")
   set_property(GLOBAL APPEND PROPERTY SHADERKILN_LIBRARIES ${target})
   shaderkiln_export_only(${target} ${arg_EXPORTS})
+  shaderkiln_link_runtime(${target})
+  shaderkiln_optimize(${target} 2 1)
+  if(WIN32)
+    # The same name from every toolchain, for LoadLibrary.
+    set_target_properties(${target} PROPERTIES PREFIX "")
+  endif()
 
   if(SHADERKILN_INSTALL)
     install(DIRECTORY "${headers}/" TYPE INCLUDE)

@@ -6,13 +6,13 @@ function(_shaderkiln_find_host_executable)
     set(executable "${SHADERKILN_EXECUTABLE}" PARENT_SCOPE)
     return()
   endif()
-  get_target_property(installed Shaderkiln::shaderkiln IMPORTED)
-  if(NOT installed)
-    message(FATAL_ERROR "The shaders of ${name}: this is a cross build. Set SHADERKILN_EXECUTABLE to a shaderkiln for "
-      "this machine.")
+  # Built from source for this machine, or else installed.
+  set(tool Shaderkiln::shaderkiln)
+  if(TARGET shaderkiln_on_host)
+    set(tool shaderkiln_on_host)
   endif()
   # In a cross build, CMake does not promise to resolve a command that is a target's name.
-  set(executable "$<TARGET_FILE:Shaderkiln::shaderkiln>" PARENT_SCOPE)
+  set(executable "$<TARGET_FILE:${tool}>" PARENT_SCOPE)
 endfunction()
 
 # Make does not miss a byproduct, so the depfile lists them all. And CMake only ever adds to its own copy of the
@@ -120,8 +120,16 @@ function(_shaderkiln_add_pack_command)
     list(TRANSFORM ARGN APPEND /manifest.json OUTPUT_VARIABLE manifests)
     list(APPEND extras DEPENDS ${manifests})
   endif()
+  # A command on Windows may have 8,191 characters.
+  set(folders ${ARGN})
+  if(ARGC GREATER 16)
+    list(JOIN folders "\"\n\"" lines)
+    file(GENERATE OUTPUT "${stamp}.rsp" CONTENT "\"${lines}\"\n")
+    set(folders "@${stamp}.rsp")
+    list(APPEND extras DEPENDS "${stamp}.rsp")
+  endif()
   add_custom_command(OUTPUT "${stamp}"
-    COMMAND "${executable}" pack ${ARGN} "--output=${pack}" "--stamp=${stamp}" "--depfile=${stamp}.d" ${extras}
+    COMMAND "${executable}" pack ${folders}  "--output=${pack}" "--stamp=${stamp}" "--depfile=${stamp}.d" ${extras}
     DEPENDS "${executable}"
     BYPRODUCTS "${pack}"
     COMMENT "Writing shader pack ${name}"

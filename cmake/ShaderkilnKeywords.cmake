@@ -1,7 +1,7 @@
 # The keywords of add_shader_program() and add_shader_programs(). These functions read the caller's arg_*.
 
 # In the cache, so that the functions see them from any folder at no cost.
-set(_SHADERKILN_SWITCHES NO_VALIDATE FLAT_OUTPUT CACHE INTERNAL "")
+set(_SHADERKILN_SWITCHES NO_VALIDATE VALIDATE_ALL FLAT_OUTPUT CACHE INTERNAL "")
 set(_SHADERKILN_VALUES TARGET_ENV TARGET_SPV OPTIMIZE OPTIMIZER OUTPUT_DIRECTORY SPIRV_VAL SOURCE_STAGE
   CACHE INTERNAL "")
 set(_SHADERKILN_LISTS SOURCES INCLUDE_DIRECTORIES DEFINES PERMUTATIONS EXCLUDE_VARIANTS NAMED_VARIANTS LIBRARIES DEPENDS
@@ -132,7 +132,7 @@ function(_shaderkiln_add_rare_flags)
       list(APPEND flags "--${flag}=$<IF:$<BOOL:${arg_${keyword}}>,true,false>")
     endif()
   endforeach()
-  foreach(pair IN ITEMS NO_VALIDATE=no-validate FLAT_OUTPUT=flat)
+  foreach(pair IN ITEMS NO_VALIDATE=no-validate VALIDATE_ALL=validate FLAT_OUTPUT=flat)
     string(REGEX MATCH "(.*)=(.*)" pair ${pair})
     if(arg_${CMAKE_MATCH_1})
       list(APPEND flags --${CMAKE_MATCH_2})
@@ -204,7 +204,8 @@ function(_shaderkiln_read_keywords)
     _shaderkiln_check_value(TARGET_ENV "vulkan(1[.][0-4])?|opengl(4[.]5)?" "vulkan1.0 to vulkan1.4, or opengl")
     list(APPEND flags "--target-env=${arg_TARGET_ENV}")
   endif()
-  if(arg_NO_VALIDATE OR arg_FLAT_OUTPUT OR NOT "${arg_KEYWORDS_MISSING_VALUES}${arg_DEBUG_INFO}${arg_SEVERITIES}\
+  if(arg_NO_VALIDATE OR arg_VALIDATE_ALL OR arg_FLAT_OUTPUT OR
+      NOT "${arg_KEYWORDS_MISSING_VALUES}${arg_DEBUG_INFO}${arg_SEVERITIES}\
 ${arg_WARNINGS_AS_ERRORS}${arg_TARGET_SPV}${arg_SOURCE_STAGE}${arg_NAMED_VARIANTS}${arg_EXCLUDE_VARIANTS}\
 ${arg_OPTIMIZER}${arg_DISABLE_PASSES}${arg_REQUIRE_VALIDATION}${arg_SPIRV_VAL}${SHADERKILN_SPIRV_VAL}\
 ${arg_TRANSLATE_TO}${arg_PEDANTIC_GLSL}${arg_RELAXED_RULES}${arg_KEEP_NAMES}${arg_OPTIMIZE_ACROSS_STAGES}" STREQUAL "")

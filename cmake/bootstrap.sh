@@ -1,16 +1,20 @@
 #!/usr/bin/env bash
 # Sets up this machine and builds Shaderkiln in build/.
 #
-#   cmake/bootstrap.sh build [CMake options]   then builds the sample's shaders with it
-#   cmake/bootstrap.sh test [CMake options]    then runs the tests
+#   cmake/bootstrap.sh build [CMake options]     then builds the sample's shaders with it
+#   cmake/bootstrap.sh test [CMake options]      then runs the tests
+#   cmake/bootstrap.sh windows [CMake options]   builds for Windows in build-windows/, and runs the tests under Wine
+#   cmake/bootstrap.sh libcxx [CMake options]    builds with Clang and libc++ in build-libcxx/, and runs the tests
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 # shellcheck source=cmake/packages.sh
 source cmake/packages.sh
+# shellcheck source=cmake/toolchains.sh
+source cmake/toolchains.sh
 
 build_packages=(cmake g++ libcli11-dev libfmt-dev libspirv-cross-c-shared-dev libxxhash-dev libzstd-dev ninja-build
   nlohmann-json3-dev spirv-headers spirv-tools)
-test_packages=(dpkg-dev file git libgmock-dev libgtest-dev make openssl pkgconf spirv-cross xxhash)
+test_packages=(dpkg-dev file git libgmock-dev libgtest-dev make neovim openssl pkgconf spirv-cross xxhash)
 sample_packages=(libegl-dev libegl-mesa0 libgl-dev libgl1-mesa-dri libgles-dev libopengl-dev libpng-dev
   libvulkan-dev mesa-vulkan-drivers vulkan-validationlayers)
 
@@ -22,9 +26,9 @@ build() {
     cat >&2 <<'TEXT'
 
 Shaderkiln needs a C++20 compiler, CMake 3.22 or newer, Ninja, and the development files of
-SPIRV-Headers, SPIRV-Tools, fmt, CLI11, nlohmann-json, xxHash and zstd. The shared cache needs libcurl,
-and translating needs SPIRV-Cross's shared library.
-The tests need GoogleTest, git, make, pkg-config, xxh128sum, spirv-cross, openssl and nginx, and for the
+SPIRV-Headers, fmt, CLI11, nlohmann-json and xxHash. Validation needs SPIRV-Tools, packs need zstd,
+the shared cache needs libcurl, and translating needs SPIRV-Cross's shared library.
+The tests need those, GoogleTest, Neovim, git, make, pkg-config, xxh128sum, spirv-cross, openssl and nginx, and for the
 samples libpng, Vulkan with its validation layer, EGL, OpenGL ES, and Mesa's software drivers.
 TEXT
     exit 1
@@ -55,8 +59,35 @@ case ${1:-} in
     build -DBUILD_TESTING=ON "${@:2}"
     ctest --test-dir build --output-on-failure --no-tests=error --parallel "$(getconf _NPROCESSORS_ONLN)"
     ;;
+  windows)
+    is_debian || { echo "This takes Debian. On Windows itself, see docs/platforms.md." >&2 && exit 1; }
+    install_packages "${build_packages[@]}" "${test_packages[@]}" "${windows_packages[@]}" googletest python3 wine64 xz-utils
+    stage_header_libraries "$PWD/build-windows/dependencies"
+    for library in zstd googletest spirv_tools; do
+      "build_$library" "$PWD/build-windows/dependencies" --toolchain "$mingw_toolchain"
+    done
+    cmake -S . -B build-windows -G Ninja "${windows_options[@]}" -DBUILD_TESTING=ON "${@:2}"
+    cmake --build build-windows
+    cpack --config build-windows/CPackConfig.cmake
+    start_wine "$PWD/build-windows/wine"
+    ctest --test-dir build-windows --output-on-failure --no-tests=error --parallel "$(getconf _NPROCESSORS_ONLN)"
+    echo "The programs are in build-windows/bin, and the .zip in build-windows."
+    ;;
+  libcxx)
+    is_debian || { echo "This takes Debian, whose C++ libraries it builds again." >&2 && exit 1; }
+    install_packages "${build_packages[@]}" "${test_packages[@]}" "${sample_packages[@]}" clang-16 googletest libc++-16-dev \
+      libc++abi-16-dev python3 xz-utils
+    unpack_nginx
+    stage_header_libraries "$PWD/build-libcxx/dependencies"
+    for library in googletest spirv_tools; do
+      CC=clang-16 CXX=clang++-16 CXXFLAGS=-stdlib=libc++ "build_$library" "$PWD/build-libcxx/dependencies"
+    done
+    cmake --preset libcxx "${@:2}"
+    cmake --build --preset libcxx
+    ctest --preset libcxx --parallel "$(getconf _NPROCESSORS_ONLN)"
+    ;;
   *)
-    echo "usage: $0 build|test [CMake options]" >&2
+    echo "usage: $0 build|test|windows|libcxx [CMake options]" >&2
     exit 2
     ;;
 esac

@@ -5,10 +5,12 @@
 #include "compiler/link/link.hpp"
 #include "compiler/link/processes.hpp"
 #include "compiler/link/rewrites.hpp"
+#include "compiler/lint/lint.hpp"
 #include "compiler/opt/optimizer.hpp"
 #include "compiler/parse/parser.hpp"
 #include "compiler/preprocess/printer.hpp"
 #include "compiler/reflect/reflect.hpp"
+#include "compiler/sema/core/remedies.hpp"
 #include "compiler/sema/unit.hpp"
 #include "compiler/spirv/generate.hpp"
 
@@ -105,6 +107,8 @@ bool Compilation::add(Source source) {
     Workspace& workspace = state_->workspace;
     Shader& unit = state_->units.emplace_back();
     state_->latestStage = source.stage;
+    if (workspace.index) workspace.index->dialect = &unit.dialect;
+    const size_t earlierDiagnostics = diagnostics().size();
     state_->latestIsSound = state_->attempt([&] {
         Preprocessor preprocessor(workspace, state_->includes, unit.dialect, Preprocessor::Purpose::Compile);
         state_->start(preprocessor, std::move(source));
@@ -124,6 +128,9 @@ bool Compilation::add(Source source) {
         finishUnit(checker);
         if (workspace.options.exportFunctions) checkExports(workspace.diagnostics, unit);
     });
+    if (!state_->latestIsSound)
+        addRemedies(workspace.diagnostics.amendable().subspan(std::min(earlierDiagnostics, diagnostics().size())),
+                    unit.dialect, sources());
     return state_->latestIsSound;
 }
 
@@ -159,7 +166,10 @@ bool Compilation::link(StageMatching matching) {
         }
     });
     workspace.diagnostics.setActivity({});
-    return succeeded;
+    if (!succeeded || !workspace.options.lints) return succeeded;
+    return state_->attempt([&] {
+        for (const auto& [stage, shader] : state_->linked) lintShader(workspace, shader);
+    });
 }
 
 std::vector<Stage> Compilation::stages() const {
@@ -235,7 +245,26 @@ const Dependencies& Compilation::dependencies() const {
 }
 
 MacroUse Compilation::useOfMacro(std::string_view name) const {
-    return state_->workspace.macroUses.get(state_->workspace.names.intern(name));
+    const Name known = state_->workspace.names.find(name);
+    return known ? state_->workspace.macroUses.get(known) : MacroUse();
+}
+
+bool Compilation::dependsOnMacro(std::string_view name) const {
+    // Defining a reserved or a predefined name has effects of its own.
+    if (name.starts_with("GL_") || name.find("__") != std::string_view::npos || name == "VULKAN" || name == "defined")
+        return true;
+    const MacroUse use = useOfMacro(name);
+    if (use.tested || use.expanded || use.mentioned) return true;
+    // Any token of that spelling would have been expanded, had the macro been defined.
+    return !use.isOption && state_->workspace.names.find(name);
+}
+
+StageEnds Compilation::latestEnds() const {
+    return endsOf(state_->units.back());
+}
+
+const Index* Compilation::index() const {
+    return state_->workspace.index.get();
 }
 
 }  // namespace shaderkiln

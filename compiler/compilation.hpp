@@ -11,9 +11,12 @@
 #include "compiler/context/dependencies.hpp"
 #include "compiler/context/options.hpp"
 #include "compiler/link/active_interface.hpp"
+#include "compiler/link/stage_ends.hpp"
 #include "compiler/reflect/reflection.hpp"
 
 namespace shaderkiln {
+
+struct Index;
 
 struct Source {
     /// Names the source in messages; quoted includes are looked for beside it.
@@ -83,6 +86,12 @@ public:
     /// Of all sources so far, failed ones too.
     const Dependencies& dependencies() const;
     MacroUse useOfMacro(std::string_view name) const;
+    /// Whether another definition of the macro among the options, or none, could give another result.
+    bool dependsOnMacro(std::string_view name) const;
+    /// What the latest unit takes from and gives to its neighbours. Ask before linking.
+    StageEnds latestEnds() const;
+    /// Null unless the options ask for one.
+    const Index* index() const;
 
 private:
     struct State;

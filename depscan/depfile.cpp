@@ -9,8 +9,10 @@ namespace shaderkiln {
 std::string escapeForDepfile(std::string_view path) {
     std::string escaped;
     size_t backslashes = 0;
-    const bool hasDrive = isAbsolutePath(path) && path.find(':') == 1 && path.front() != '/';
-    for (const char character : path) {
+    const bool hasDrive = !driveOf(path).empty();
+    for (char character : path) {
+        // Where a backslash separates folders, Make would take it for an escape of what follows.
+        if (character == '\\' && isAbsolutePath("\\")) character = '/';
         switch (character) {
             // Backslashes stand for themselves except before a space, where they pair up.
             case ' ': escaped.append(backslashes + 1, '\\') += ' '; break;

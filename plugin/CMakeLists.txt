@@ -1,9 +1,3 @@
-find_package(nlohmann_json 3.10 CONFIG REQUIRED)
-find_package(SPIRV-Tools-opt CONFIG REQUIRED)
-find_package(Threads REQUIRED)
-find_package(zstd CONFIG REQUIRED)
-find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
-
 # The build id covers every source that can change an output.
 file(GLOB_RECURSE product_sources CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}"
   "${PROJECT_SOURCE_DIR}/compiler/*" "${PROJECT_SOURCE_DIR}/depscan/*" "${PROJECT_SOURCE_DIR}/plugin/*")
@@ -19,14 +13,21 @@ add_custom_command(OUTPUT version.cpp
   VERBATIM)
 add_custom_target(shaderkiln_version DEPENDS version.cpp)
 
+set(system posix)
+if(WIN32)
+  set(system windows)
+endif()
 shaderkiln_add_library(shaderkiln_system
   SOURCES
     spirv/spirv_helper.cpp support/option_values.cpp support/workers.cpp system/console.cpp system/files.cpp
-    system/helper.cpp system/os_$<IF:$<PLATFORM_ID:Windows>,windows,posix>.cpp system/process.cpp
+    system/helper.cpp system/os_${system}.cpp system/os_files_${system}.cpp system/process.cpp
     "${CMAKE_CURRENT_BINARY_DIR}/version.cpp"
   PUBLIC shaderkiln_depscan Threads::Threads
   PRIVATE ${CMAKE_DL_LIBS})
 add_dependencies(shaderkiln_system shaderkiln_version)
+# The first changes with every edit, and the macros of windows.h must reach no other file.
+set_source_files_properties("${CMAKE_CURRENT_BINARY_DIR}/version.cpp" system/os_windows.cpp system/os_files_windows.cpp
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 shaderkiln_add_library(shaderkiln_cache
   SOURCES
@@ -35,57 +36,35 @@ shaderkiln_add_library(shaderkiln_cache
   PUBLIC shaderkiln_system)
 target_include_directories(shaderkiln_cache SYSTEM PRIVATE "${XXHASH_INCLUDE_DIR}")
 
+set(tools_sources spirv/absent/assembly.cpp spirv/absent/linked_validator.cpp)
+if(SPIRV-Tools_FOUND)
+  set(tools_sources spirv/assembly.cpp spirv/linked_validator.cpp)
+endif()
 shaderkiln_add_library(shaderkiln_spirv
-  SOURCES
-    spirv/assembly.cpp spirv/cached_tools.cpp spirv/external_validator.cpp spirv/linked_validator.cpp spirv/tools.cpp
-    spirv/validation.cpp
-  PUBLIC shaderkiln_cache SPIRV-Tools-opt)
+  SOURCES spirv/cached_tools.cpp spirv/external_validator.cpp spirv/validation.cpp spirv/verdicts.cpp ${tools_sources}
+  PUBLIC shaderkiln_cache ${shaderkiln_spirv_tools})
 
-# A static program needs zstd's archive, which some systems do not build for use in a shared library.
-set(zstd_for_libraries zstd::libzstd_static)
-if(TARGET zstd::libzstd_shared)
-  set(zstd_for_libraries zstd::libzstd_shared)
+# A file in a folder `absent` stands in for what a library that was not found would give.
+set(pack_sources pack/absent/pack.cpp)
+if(zstd_FOUND)
+  set(pack_sources pack/parts.cpp pack/reader.cpp pack/writer.cpp)
+  add_subdirectory(loader)
 endif()
-set(zstd_for_programs ${zstd_for_libraries})
-if(shaderkiln_link_statically AND TARGET zstd::libzstd_static)
-  set(zstd_for_programs zstd::libzstd_static)
-endif()
-add_library(shaderkiln_zstd INTERFACE)
-target_link_libraries(shaderkiln_zstd INTERFACE
-  "$<IF:$<STREQUAL:$<TARGET_PROPERTY:TYPE>,SHARED_LIBRARY>,${zstd_for_libraries},${zstd_for_programs}>")
-
-add_subdirectory(loader)
 
 set(variant_header_path "${CMAKE_CURRENT_SOURCE_DIR}/loader/include/shaderkiln/variant.h")
 file(READ "${variant_header_path}" variant_header)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${variant_header_path}")
 configure_file(embed/shared_types.hpp.in embed/shared_types.hpp @ONLY)
 
+file(GLOB sources CONFIGURE_DEPENDS checks/*.cpp embed/*.cpp outputs/*.cpp pipeline/*.cpp reflect/*.cpp translate/*.cpp)
 shaderkiln_add_library(shaderkiln_pipeline
-  SOURCES
-    checks/check.cpp checks/handovers.cpp checks/layouts.cpp
-    embed/block_struct.cpp embed/cpp_text.cpp embed/definitions.cpp embed/embed_header.cpp embed/embed_source.cpp
-    embed/spelling.cpp
-    outputs/built_folder.cpp outputs/files.cpp outputs/shipped_program.cpp
-    pack/parts.cpp pack/reader.cpp pack/writer.cpp
-    pipeline/assemble.cpp pipeline/build_system.cpp pipeline/compile.cpp pipeline/cook.cpp pipeline/editions.cpp
-    pipeline/fingerprint.cpp pipeline/finish.cpp pipeline/message.cpp pipeline/option_set.cpp pipeline/output_folder.cpp
-    pipeline/project_file.cpp pipeline/project_writer.cpp pipeline/recipe.cpp pipeline/recorded_files.cpp
-    pipeline/snapshot.cpp pipeline/sources.cpp pipeline/translations.cpp pipeline/variants.cpp
-    reflect/numeric_type.cpp reflect/program_reflection.cpp reflect/reflection_json.cpp reflect/spirv_module.cpp
-    reflect/spirv_reflection.cpp reflect/spirv_types.cpp
-    support/json.cpp
-    translate/language.cpp translate/translator.cpp
-  PUBLIC shaderkiln_loader shaderkiln_spirv nlohmann_json::nlohmann_json)
-# Small files spend most of their build in the JSON library's header, so each folder is compiled as one.
-set_target_properties(shaderkiln_pipeline PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-get_target_property(pipeline_sources shaderkiln_pipeline SOURCES)
-foreach(folders "checks|embed" "outputs|pack|translate" "pipeline" "reflect|support")
-  set(files ${pipeline_sources})
-  list(FILTER files INCLUDE REGEX "^(${folders})/")
-  string(MAKE_C_IDENTIFIER "${folders}" group)
-  set_source_files_properties(${files} PROPERTIES UNITY_GROUP ${group})
-endforeach()
+  SOURCES ${sources} ${pack_sources} support/json.cpp
+  PUBLIC $<TARGET_NAME_IF_EXISTS:shaderkiln_loader> shaderkiln_spirv nlohmann_json::nlohmann_json)
+shaderkiln_group_sources(shaderkiln_pipeline "checks|embed|outputs|pack|absent|translate|reflect|support" pipeline)
+
+file(GLOB sources CONFIGURE_DEPENDS editor/*.cpp)
+shaderkiln_add_library(shaderkiln_editor SOURCES ${sources} PUBLIC shaderkiln_pipeline)
+shaderkiln_optimize(shaderkiln_editor 1 0)
 
 add_subdirectory(cli)
 add_subdirectory(capi)

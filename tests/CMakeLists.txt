@@ -1,86 +1,97 @@
 find_package(GTest CONFIG REQUIRED)
-find_package(nlohmann_json CONFIG REQUIRED)
 include(GoogleTest)
+
+# shaderkiln_add_tests(<name> SOURCES <file>... LIBRARIES <library>...)
+function(shaderkiln_add_tests name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
+  add_executable(${name} ${arg_SOURCES})
+  shaderkiln_configure_target(${name})
+  shaderkiln_configure_program(${name})
+  target_link_libraries(${name} PRIVATE ${arg_LIBRARIES})
+  target_compile_definitions(${name} PRIVATE "SOURCE_FOLDER=\"${PROJECT_SOURCE_DIR}\"")
+  # Tests spend their time in the product, so optimizing them would only slow the build.
+  shaderkiln_optimize(${name} 0 0)
+  set(filter *)
+  if(CMAKE_CROSSCOMPILING AND WIN32)
+    file(STRINGS "${PROJECT_SOURCE_DIR}/tests/not-under-wine.txt" excluded REGEX "^[^#]")
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/tests/not-under-wine.txt")
+    list(JOIN excluded : excluded)
+    set(filter "-${excluded}")
+  endif()
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 120 NO_PRETTY_VALUES TEST_FILTER "${filter}"
+    PROPERTIES TIMEOUT 600)
+endfunction()
 
 add_subdirectory(compiler)
 
-# The rest drives the executables through a POSIX shell.
+option(SHADERKILN_PIPELINE_TESTS "Also build the tests that take a POSIX shell and GNU's tools" ${CMAKE_HOST_UNIX})
+if(NOT SHADERKILN_PIPELINE_TESTS)
+  return()
+endif()
+
+get_property(executables GLOBAL PROPERTY SHADERKILN_EXECUTABLES)
+set(command_folder "$<TARGET_FILE_DIR:shaderkiln>")
+if(CMAKE_CROSSCOMPILING)
+  set(command_folder "${CMAKE_CURRENT_BINARY_DIR}/commands")
+  foreach(name IN LISTS executables ITEMS glslc glslang glslangValidator)
+    string(REGEX REPLACE "^(glslc|glslang).*" "shaderkiln-\\1" target ${name})
+    file(GENERATE OUTPUT "${command_folder}/${name}"
+      CONTENT "#!/bin/sh\nexec '${CMAKE_CROSSCOMPILING_EMULATOR}' '$<TARGET_FILE:${target}>' \"$@\"\n"
+      FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
+  endforeach()
+endif()
+set(places
+  "SOURCE_FOLDER=\"${PROJECT_SOURCE_DIR}\""
+  "BUILD_FOLDER=\"${PROJECT_BINARY_DIR}\""
+  "BIN_FOLDER=\"$<TARGET_FILE_DIR:shaderkiln>\""
+  "FUZZ_FOLDER=\"${CMAKE_CURRENT_BINARY_DIR}/fuzz\""
+  "COMMAND_FOLDER=\"${command_folder}\""
+  "CMAKE_EXECUTABLE=\"${CMAKE_COMMAND}\"")
+
+file(GLOB sources CONFIGURE_DEPENDS depscan/*.cpp editor/*.cpp plugin/*.cpp support/*.cpp)
+if(UNIX)
+  file(GLOB sources_for_unix CONFIGURE_DEPENDS cmake/*.cpp)
+  list(APPEND sources ${sources_for_unix} fuzz/seeds_test.cpp)
+else()
+  list(FILTER sources EXCLUDE REGEX "/shared_cache_test[.]cpp$")
+endif()
+shaderkiln_add_tests(shaderkiln_pipeline_tests
+  SOURCES ${sources}
+  LIBRARIES shaderkiln_lsp shaderkiln_spirv_jobs shaderkiln_shaderc Shaderkiln::compiler Shaderkiln::plugin GTest::gmock_main)
+target_precompile_headers(shaderkiln_pipeline_tests PRIVATE <gmock/gmock.h> <nlohmann/json.hpp> <filesystem>)
+target_compile_definitions(shaderkiln_pipeline_tests PRIVATE ${places}
+  "CXX_EXECUTABLE=\"$<IF:$<BOOL:${CMAKE_CROSSCOMPILING}>,c++,${CMAKE_CXX_COMPILER}>\""
+  "C_EXECUTABLE=\"$<IF:$<BOOL:${CMAKE_CROSSCOMPILING}>,cc,${CMAKE_C_COMPILER}>\""
+  "CAN_TRANSLATE=$<TARGET_EXISTS:shaderkiln-translate>")
+add_dependencies(shaderkiln_pipeline_tests ${executables} shaderkiln_shared_loader)
+
+foreach(host IN ITEMS shaderc_tour shaderc_without_memory)
+  add_executable(${host} hosts/${host}.cpp)
+  shaderkiln_configure_target(${host})
+  shaderkiln_configure_program(${host})
+  shaderkiln_optimize(${host} 0 0)
+  target_link_libraries(${host} PRIVATE shaderkiln_shaderc)
+  string(TOUPPER ${host} macro)
+  string(STRIP "${CMAKE_CROSSCOMPILING_EMULATOR} '$<TARGET_FILE:${host}>'" command)
+  target_compile_definitions(shaderkiln_pipeline_tests PRIVATE "${macro}=\"${command}\"")
+  add_dependencies(shaderkiln_pipeline_tests ${host})
+endforeach()
+
 if(NOT UNIX)
+  # Windows looks for a library beside the program.
+  add_custom_command(TARGET shaderkiln_pipeline_tests POST_BUILD
+    COMMAND "${CMAKE_COMMAND}" -E copy "$<TARGET_RUNTIME_DLLS:shaderkiln_pipeline_tests>" "$<TARGET_FILE:shaderkiln-spirv>" .
+    COMMAND_EXPAND_LISTS VERBATIM)
   return()
 endif()
 
 find_package(PNG REQUIRED)
 # bootstrap.sh unpacks one there, which serves any build folder.
 find_program(NGINX_EXECUTABLE nginx HINTS "${PROJECT_SOURCE_DIR}/build/nginx/usr/sbin" PATHS /usr/sbin)
-get_property(executables GLOBAL PROPERTY SHADERKILN_EXECUTABLES)
-set(places
-  "SOURCE_FOLDER=\"${PROJECT_SOURCE_DIR}\""
-  "BUILD_FOLDER=\"${PROJECT_BINARY_DIR}\""
-  "BIN_FOLDER=\"$<TARGET_FILE_DIR:shaderkiln>\""
-  "CMAKE_EXECUTABLE=\"${CMAKE_COMMAND}\"")
-
-add_executable(shaderkiln_pipeline_tests
-  cmake/compat_test.cpp
-  cmake/function_test.cpp
-  cmake/incremental_test.cpp
-  cmake/package_test.cpp
-  cmake/project.cpp
-  cmake/projects_test.cpp
-  cmake/random_edits_test.cpp
-  cmake/samples_test.cpp
-  cmake/shipping_test.cpp
-  depscan/depscan_test.cpp
-  fuzz/seeds_test.cpp
-  plugin/build_test.cpp
-  plugin/cache_test.cpp
-  plugin/capi_test.cpp
-  plugin/check_test.cpp
-  plugin/ci_test.cpp
-  plugin/editions_test.cpp
-  plugin/embed_test.cpp
-  plugin/flags_test.cpp
-  plugin/glslang_test.cpp
-  plugin/glslc_test.cpp
-  plugin/library_test.cpp
-  plugin/pack_test.cpp
-  plugin/reflect_test.cpp
-  plugin/scan_test.cpp
-  plugin/shaderc_test.cpp
-  plugin/shared_cache_test.cpp
-  plugin/stage_checks_test.cpp
-  plugin/support_test.cpp
-  plugin/translate_test.cpp
-  plugin/validation_test.cpp
-  plugin/variants_test.cpp
-  plugin/watch_test.cpp
-  support/random_project.cpp
-  support/workspace.cpp)
-shaderkiln_configure_target(shaderkiln_pipeline_tests)
-target_link_libraries(shaderkiln_pipeline_tests PRIVATE
-  shaderkiln_pipeline Shaderkiln::compiler Shaderkiln::plugin GTest::gmock_main PNG::PNG)
-target_precompile_headers(shaderkiln_pipeline_tests PRIVATE <gmock/gmock.h> <nlohmann/json.hpp> <filesystem>)
-target_compile_definitions(shaderkiln_pipeline_tests PRIVATE ${places}
+target_link_libraries(shaderkiln_pipeline_tests PRIVATE PNG::PNG)
+target_compile_definitions(shaderkiln_pipeline_tests PRIVATE
   "CPACK_EXECUTABLE=\"${CMAKE_CPACK_COMMAND}\""
-  "FUZZ_FOLDER=\"$<TARGET_FILE_DIR:fuzz-compile>\""
-  "CXX_EXECUTABLE=\"${CMAKE_CXX_COMPILER}\""
-  "C_EXECUTABLE=\"${CMAKE_C_COMPILER}\""
-  "CAN_TRANSLATE=$<TARGET_EXISTS:shaderkiln-translate>"
   "NGINX_EXECUTABLE=\"$<$<AND:$<BOOL:${NGINX_EXECUTABLE}>,$<TARGET_EXISTS:shaderkiln-http>>:${NGINX_EXECUTABLE}>\"")
-# These tests spend their time in other processes, so optimizing them would only slow the build.
-target_compile_options(shaderkiln_pipeline_tests PRIVATE -O0)
-add_dependencies(shaderkiln_pipeline_tests ${executables} shaderkiln_shared_loader)
-gtest_discover_tests(shaderkiln_pipeline_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 600)
-
-foreach(host IN ITEMS shaderc_tour shaderc_without_memory)
-  add_executable(${host} hosts/${host}.cpp)
-  shaderkiln_configure_target(${host})
-  target_link_libraries(${host} PRIVATE shaderkiln_shaderc)
-  target_compile_options(${host} PRIVATE -O0)
-  string(TOUPPER ${host} macro)
-  target_compile_definitions(shaderkiln_pipeline_tests PRIVATE "${macro}=\"$<TARGET_FILE:${host}>\"")
-  add_dependencies(shaderkiln_pipeline_tests ${host})
-endforeach()
-target_link_libraries(shaderkiln_pipeline_tests PRIVATE shaderkiln_shaderc)
 add_dependencies(shaderkiln_pipeline_tests shaderkiln_compat)
 
 add_subdirectory(execution)
@@ -90,9 +101,11 @@ set_target_properties(fuzz-pack PROPERTIES RUNTIME_OUTPUT_DIRECTORY fuzz)
 add_dependencies(shaderkiln_pipeline_tests shaderkiln_fuzzers)
 
 add_executable(shaderkiln_empty_program benchmark/empty_program.cpp)
-add_executable(shaderkiln-benchmark
-  benchmark/builds.cpp benchmark/compilers.cpp benchmark/corpus.cpp benchmark/generated_project.cpp benchmark/growth.cpp
-  benchmark/largest.cpp benchmark/library.cpp benchmark/main.cpp benchmark/measure.cpp benchmark/packs.cpp)
+file(GLOB sources CONFIGURE_DEPENDS benchmark/*.cpp)
+list(FILTER sources EXCLUDE REGEX "/(empty_program|library_client)[.]cpp$")
+add_executable(shaderkiln-benchmark ${sources})
+set_target_properties(shaderkiln-benchmark PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+shaderkiln_optimize(shaderkiln-benchmark 1 1)
 shaderkiln_configure_target(shaderkiln-benchmark)
 target_link_libraries(shaderkiln-benchmark PRIVATE shaderkiln_loader shaderkiln_system nlohmann_json::nlohmann_json)
 target_compile_definitions(shaderkiln-benchmark PRIVATE ${places}

@@ -39,6 +39,7 @@ class Propagation {
 public:
     void collect(const Stmt& root, bool returnsPrecise);
     void run();
+    bool reachesGlobal() const { return reachesGlobal_; }
 
 private:
     void noteDefinition(Expr& expr);
@@ -51,12 +52,17 @@ private:
     std::set<std::pair<Variable*, Path>> seen_;
     std::vector<std::pair<Variable*, Path>> pending_;
     std::vector<Expr*> preciseReturns_;
+    bool reachesGlobal_ = false;
 };
 
 void Propagation::require(Variable* variable, Path path) {
     // A path through references can grow without end. Beyond this, the whole object is taken.
     constexpr size_t longestPath = 16;
     path.resize(std::min(path.size(), longestPath));
+    const bool isFromOutside =
+        variable->qualifiers.storage == Storage::Uniform || variable->qualifiers.storage == Storage::In;
+    reachesGlobal_ |= variable->scope == VariableScope::Global &&
+                      (!isFromOutside || kindsIn(*variable->type).has(TypeKind::Reference));
     if (seen_.emplace(variable, path).second) pending_.emplace_back(variable, std::move(path));
 }
 
@@ -145,15 +151,26 @@ void Propagation::run() {
     }
 }
 
-}  // namespace
+enum class Reach : uint8_t { BodiesThatMentionIt, Everything };
 
-void propagatePrecise(Shader& shader) {
+/// Returns whether the result holds for the whole shader.
+bool propagateWithin(Shader& shader, Reach reach) {
     Propagation propagation;
     for (const Shader::Item& item : shader.items) {
         const auto* function = std::get_if<Function*>(&item);
+        if (reach != Reach::Everything && !(function && (*function)->mentionsPrecise)) continue;
         propagation.collect(codeOf(item), function != nullptr && (*function)->returnQualifiers.has(Flag::Precise));
     }
     propagation.run();
+    return reach == Reach::Everything || !propagation.reachesGlobal();
+}
+
+}  // namespace
+
+void propagatePrecise(Shader& shader) {
+    // Only a global carries it from one function to another.
+    if (shader.hasPreciseOutsideBodies || !propagateWithin(shader, Reach::BodiesThatMentionIt))
+        propagateWithin(shader, Reach::Everything);
 }
 
 }  // namespace shaderkiln

@@ -2,4 +2,5 @@
 shaderkiln_add_shared_library(compiler OUTPUT_NAME shaderkiln-compiler EXPORTS _ZN10shaderkiln4glsl*
   SOURCES compile.cpp reflection.cpp settings.cpp
   LIBRARIES shaderkiln_compiler)
+set_target_properties(shaderkiln_shared_compiler PROPERTIES UNITY_BUILD ON)
 target_compile_features(shaderkiln_shared_compiler INTERFACE cxx_std_17)

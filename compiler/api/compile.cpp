@@ -1,6 +1,6 @@
-#include <filesystem>
 
 #include "compiler/api/convert.hpp"
+#include "compiler/base/paths.hpp"
 #include "compiler/compilation.hpp"
 #include "compiler/diag/render.hpp"
 
@@ -12,7 +12,7 @@ public:
     explicit CallersFiles(const glsl::Settings& settings) : settings_(settings) {}
 
     FileContent read(const std::string& path) override {
-        std::string normal = std::filesystem::path(path).lexically_normal().generic_string();
+        std::string normal = normalPath(path);
         std::optional<std::string> text = settings_.readInclude ? settings_.readInclude(normal) : std::nullopt;
         if (!text) return {};
         return {FileContent::Status::Read, std::move(*text), std::move(normal)};

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "compiler/ast/type.hpp"
+#include "compiler/base/small_vector.hpp"
 #include "compiler/fold/value.hpp"
 #include "compiler/lang/operators.hpp"
 
@@ -143,12 +144,11 @@ FlagSet flagsAlong(const Expr& expr);
 /// Visits parents before their operands, left to right, without recursion: operator chains can be very long.
 template <typename Node, typename Visit>
 void forEachExpr(Node& root, Visit visit) {
-    std::vector<Node*> pending = {&root};
+    SmallVector<Node*, 16> pending = {&root};
     while (!pending.empty()) {
-        Node& expr = *pending.back();
-        pending.pop_back();
+        Node& expr = *pending.pop();
         visit(expr);
-        pending.insert(pending.end(), expr.operands.rbegin(), expr.operands.rend());
+        for (size_t index = expr.operands.size(); index-- > 0;) pending.push_back(expr.operands[index]);
     }
 }
 

@@ -25,6 +25,7 @@ struct Function {
     SourceLoc end;   ///< Of the parameters.
     SourceLoc unit;  ///< The start of the unit that declares it.
     bool hasPrototype = false;
+    bool mentionsPrecise = false;  ///< In its body.
     /// It stands for all the functions of a subroutine type, which are its `calls`.
     bool isSubroutineType = false;
     const Type* returnType = nullptr;
@@ -106,7 +107,8 @@ struct Shader {
     std::vector<Variable*> mergedVariables;  ///< Those of later units that are the same as one above.
     std::vector<const Type*> unsizedArrays;  ///< Of local variables and references, for the linker to size.
     bool mentionsPrecise = false;
-    bool needsVulkanMemoryModel = false;  ///< For something that SPIR-V allows under that model only.
+    bool hasPreciseOutsideBodies = false;  ///< Something that several functions can see is `precise`.
+    bool needsVulkanMemoryModel = false;   ///< For something that SPIR-V allows under that model only.
     bool hasReferences = false;
     bool passesThrough = false;  ///< A geometry shader that hands its primitive on as it is.
     bool usesStreams = false;    ///< It names a vertex stream other than 0, or emits to one by its number.

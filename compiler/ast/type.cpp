@@ -10,23 +10,6 @@ namespace {
 
 constexpr uint64_t saturation = uint64_t{1} << 31U;
 
-constexpr size_t numericIndex(Scalar scalar, uint32_t rows, uint32_t columns) {
-    return (indexOf(scalar) * 4 + rows - 1) * 4 + (columns == 0 ? 0 : columns - 1);
-}
-
-constexpr auto numericTypes = [] {
-    std::array<Type, scalarCount * 16> types;
-    for (size_t scalar = 0; scalar < scalarCount; ++scalar) {
-        for (const int rows : {1, 2, 3, 4}) {
-            for (const int columns : {0, 2, 3, 4}) {
-                const Shape shape = Shape::numeric(static_cast<Scalar>(scalar), rows, columns);
-                types[numericIndex(shape.scalar, shape.rows, shape.columns)].shape = shape;
-            }
-        }
-    }
-    return types;
-}();
-
 /// `const int b = a;` is only another name for `a`.
 const Expr& withoutAliases(const Expr& expr) {
     const Expr* named = &expr;
@@ -82,6 +65,19 @@ std::string imageName(const Shape& shape, std::string_view kind) {
 
 }  // namespace
 
+constexpr std::array<Type, scalarCount* 16> numericTypes = [] {
+    std::array<Type, scalarCount * 16> types;
+    for (size_t scalar = 0; scalar < scalarCount; ++scalar) {
+        for (const int rows : {1, 2, 3, 4}) {
+            for (const int columns : {0, 2, 3, 4}) {
+                const Shape shape = Shape::numeric(static_cast<Scalar>(scalar), rows, columns);
+                types[numericIndex(shape.scalar, shape.rows, shape.columns)].shape = shape;
+            }
+        }
+    }
+    return types;
+}();
+
 void Record::summarize(Arena& arena) {
     constexpr size_t mostToScan = 32;
     byName = members.size() > mostToScan ? arena.array<uint32_t>(members.size()) : std::span<uint32_t>();
@@ -126,11 +122,6 @@ const Type* voidType() {
     return &type;
 }
 
-const Type* numericType(Scalar scalar, uint32_t rows, uint32_t columns) {
-    SHADERKILN_CHECK(rows >= 1 && rows <= 4 && columns != 1 && columns <= 4);
-    return &numericTypes[numericIndex(scalar, rows, columns)];
-}
-
 const Type* typeWithShape(Arena& arena, Shape shape) {
     if (shape.kind == TypeKind::Numeric) return numericType(shape.scalar, shape.rows, shape.columns);
     return shape.kind == TypeKind::Void ? voidType() : arena.make(Type{.shape = shape});
@@ -171,12 +162,6 @@ uint32_t partCount(const Type& type) {
 
 const Type& partType(const Type& type, uint32_t index) {
     return type.isRecord() ? *type.members()[index].type : *indexedType(type);
-}
-
-EnumSet<TypeKind> kindsIn(const Type& type) {
-    const EnumSet<TypeKind> own = {type.shape.kind};
-    if (type.isArray()) return own | kindsIn(*type.element);
-    return type.isRecord() ? own | type.record->kindsWithin : own;
 }
 
 ScalarSet scalarsIn(const Type& type) {

@@ -136,7 +136,16 @@ inline constexpr EnumSet<TypeKind> cooperativeKinds = {TypeKind::CoopMatrix, Typ
 
 const Type* errorType();
 const Type* voidType();
-const Type* numericType(Scalar scalar, uint32_t rows = 1, uint32_t columns = 0);
+
+constexpr size_t numericIndex(Scalar scalar, uint32_t rows, uint32_t columns) {
+    return (indexOf(scalar) * 4 + rows - 1) * 4 + (columns == 0 ? 0 : columns - 1);
+}
+extern const std::array<Type, scalarCount * 16> numericTypes;
+inline const Type* numericType(Scalar scalar, uint32_t rows = 1, uint32_t columns = 0) {
+    SHADERKILN_CHECK(rows >= 1 && rows <= 4 && columns != 1 && columns <= 4);
+    return &numericTypes[numericIndex(scalar, rows, columns)];
+}
+
 const Type* typeWithShape(Arena& arena, Shape shape);
 /// `shape` says which kind, and with what components.
 const Type* longVectorType(Arena& arena, Shape shape, ArraySize size);
@@ -153,7 +162,11 @@ uint32_t partCount(const Type& type);
 const Type& partType(const Type& type, uint32_t index);
 
 /// The kinds of a type and of all its parts. References are not followed.
-EnumSet<TypeKind> kindsIn(const Type& type);
+inline EnumSet<TypeKind> kindsIn(const Type& type) {
+    const Type& inner = type.innermost();
+    const EnumSet<TypeKind> own = {type.shape.kind, inner.shape.kind};
+    return inner.isRecord() ? own | inner.record->kindsWithin : own;
+}
 /// The components of all its numeric parts.
 ScalarSet scalarsIn(const Type& type);
 inline bool containsOpaque(const Type& type) {

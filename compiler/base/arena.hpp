@@ -1,19 +1,14 @@
 #pragma once
 
 #include <algorithm>
+#include <cstddef>
 #include <memory>
-#include <memory_resource>
 #include <ranges>
 #include <span>
 #include <string_view>
-#include <utility>
 #include <vector>
 
 namespace shaderkiln {
-
-/// A growable list whose storage belongs to an arena.
-template <typename T>
-using ArenaVector = std::pmr::vector<T>;
 
 /// Memory that is released all at once. Destructors never run, so what lives here owns nothing outside the arena.
 class Arena {
@@ -21,6 +16,12 @@ public:
     template <typename T>
     T* make(T value) {
         return std::construct_at(allocate<T>(1), std::move(value));
+    }
+
+    /// Filling the result in place is quicker than `make` for a large type.
+    template <typename T>
+    T* makeDefault() {
+        return std::construct_at(allocate<T>(1));
     }
 
     template <typename T>
@@ -40,16 +41,30 @@ public:
 
     std::string_view copyText(std::string_view text) { return {copy(text).data(), text.size()}; }
 
-    std::pmr::memory_resource* resource() { return &memory_; }
-
 private:
+    struct Release {
+        void operator()(std::byte* block) const { ::operator delete(block); }
+    };
+
     template <typename T>
     T* allocate(size_t count) {
-        return std::pmr::polymorphic_allocator<T>(&memory_).allocate(std::max<size_t>(count, 1));
+        static_assert(alignof(T) <= alignment);
+        // NOLINTNEXTLINE(bugprone-sizeof-expression): lists of pointers live here too.
+        const size_t bytes = (std::max<size_t>(count, 1) * sizeof(T) + alignment - 1) / alignment * alignment;
+        if (bytes > static_cast<size_t>(end_ - next_)) [[unlikely]]
+            addBlock(bytes);
+        next_ += bytes;
+        return reinterpret_cast<T*>(next_ - bytes);
     }
 
-    static constexpr size_t firstBlockSize = size_t{96} * 1024;
-    std::pmr::monotonic_buffer_resource memory_{firstBlockSize};
+    void addBlock(size_t leastBytes);
+
+    static constexpr size_t alignment = 8;
+
+    std::byte* next_ = nullptr;
+    std::byte* end_ = nullptr;
+    size_t nextBlockSize_ = size_t{96} * 1024;
+    std::vector<std::unique_ptr<std::byte, Release>> blocks_;
 };
 
 }  // namespace shaderkiln

@@ -1,39 +1,30 @@
 #include "compiler/base/names.hpp"
 
-#include "compiler/base/hash.hpp"
-
 namespace shaderkiln {
 
-namespace {
-
-/// Most names are a few characters long, and calling `memcmp` takes longer than comparing those.
-bool sameShortText(std::string_view left, std::string_view right) {
-    return std::equal(left.begin(), left.end(), right.begin(), right.end(), [](char a, char b) { return a == b; });
-}
-
-}  // namespace
-
-Name NameTable::intern(std::string_view text) {
-    const uint32_t hash = hashName(text);
-    const size_t mask = slots_.size() - 1;
-    size_t slot = hash & mask;
-    for (; slots_[slot]; slot = (slot + 1) & mask) {
-        if (slots_[slot].hash() == hash && sameShortText(slots_[slot].text(), text)) return slots_[slot];
-    }
-    const Name name(arena_.make(Name::Entry{arena_.copyText(text), hash, count_++}));
-    slots_[slot] = name;
-    if (size_t{2} * count_ > slots_.size()) grow();
-    return name;
+Name NameTable::add(size_t slot, std::string_view text, const NameKey& key) {
+    Name::Entry* entry = arena_.make(Name::Entry{.hash = key.hash, .id = count_++, .head = key.head});
+    entry->text = text.size() <= NameKey::headSize
+                      ? std::string_view(reinterpret_cast<const char*>(entry->head.data()), text.size())
+                      : arena_.copyText(text);
+    slots_[slot] = entry;
+    if (size_t{4} * count_ > slots_.size()) grow();
+    return Name(entry);
 }
 
 void NameTable::grow() {
-    std::vector<Name> larger(slots_.size() * 4);
-    const size_t mask = larger.size() - 1;
-    for (const Name name : slots_) {
-        if (!name) continue;
-        size_t slot = name.hash() & mask;
-        while (larger[slot]) slot = (slot + 1) & mask;
-        larger[slot] = name;
+    // Gathering them first takes no branch, where a test of each slot would mispredict.
+    size_t kept = 0;
+    for (const Name::Entry* entry : slots_) {
+        slots_[kept] = entry;
+        kept += entry ? 1 : 0;
+    }
+    std::vector<const Name::Entry*> larger(slots_.size() * 4);
+    mask_ = larger.size() - 1;
+    for (const Name::Entry* entry : std::span(slots_).first(kept)) {
+        size_t slot = entry->hash & mask_;
+        while (larger[slot]) slot = (slot + 1) & mask_;
+        larger[slot] = entry;
     }
     slots_ = std::move(larger);
 }

@@ -32,16 +32,43 @@ std::vector<std::string_view> stepsOf(std::string_view path) {
     return steps;
 }
 
+constexpr bool isSeparator(char character) {
+    return character == '/' || (hasDriveLetters && character == '\\');
+}
+
+/// Of "/", "C:/", "C:" or "//server/share/"; 0 for a relative path.
+size_t rootLength(std::string_view path) {
+    size_t length = driveOf(path).size();
+    const bool isShare = hasDriveLetters && path.size() > 2 && isSeparator(path[0]) && isSeparator(path[1]);
+    for (int part = 0; isShare && part < 2; ++part)
+        length = std::min(path.find_first_of(folderSeparators, length + 2), path.size());
+    return length + (length < path.size() && isSeparator(path[length]) ? 1 : 0);
+}
+
+/// Removes the first step from `rest`, and returns it.
+std::string_view takeStep(std::string_view& rest) {
+    const std::string_view step(rest.begin(), std::ranges::find_if(rest, isSeparator));
+    rest.remove_prefix(std::min(step.size() + 1, rest.size()));
+    return step;
+}
+
+bool isSameName(std::string_view left, std::string_view right) {
+    return hasDriveLetters ? toLower(left) == toLower(right) : left == right;
+}
+
 }  // namespace
 
+std::string_view driveOf(std::string_view path) {
+    return path.substr(0, hasDriveLetters && path.find(':') == 1 ? 2 : 0);
+}
+
 std::string_view folderOf(std::string_view path) {
-    const size_t last = path.find_last_of(folderSeparators);
-    if (last == std::string_view::npos) return {};
-    return path.substr(0, last == 0 ? 1 : last);
+    const size_t nameStart = path.size() - fileNameOf(path).size();
+    return path.substr(0, nameStart <= driveOf(path).size() + 1 ? nameStart : nameStart - 1);
 }
 
 std::string_view fileNameOf(std::string_view path) {
-    return path.substr(path.find_last_of(folderSeparators) + 1);
+    return {std::find_if(path.rbegin(), path.rend(), isSeparator).base(), path.end()};
 }
 
 std::string_view withoutExtension(std::string_view path) {
@@ -54,17 +81,53 @@ std::string extensionOf(std::string_view path) {
 }
 
 bool isAbsolutePath(std::string_view path) {
-    return path.find_first_of(folderSeparators) == 0 || (hasDriveLetters && path.find(':') == 1);
+    return rootLength(path) != 0;
 }
 
 std::string joinPath(std::string_view folder, std::string_view path) {
     if (folder.empty() || isAbsolutePath(path)) return std::string(path);
-    std::string joined(folder);
-    if (!fileNameOf(folder).empty()) joined += '/';
-    return joined.append(path);
+    std::string joined;
+    joined.reserve(folder.size() + 1 + path.size());
+    joined += folder;
+    if (!isSeparator(folder.back())) joined += '/';
+    joined += path;
+    return joined;
 }
 
-// Not std::filesystem: its conversions bring the locale's start-up cost into every compile.
+std::string normalPath(std::string_view path) {
+    if (path.empty()) return {};
+    const size_t root = rootLength(path);
+    std::string normal(path.substr(0, root));
+    std::ranges::replace_if(normal, isSeparator, '/');
+    for (std::string_view rest = path.substr(root); !rest.empty();) {
+        const std::string_view step = takeStep(rest);
+        const std::string_view last = fileNameOf(std::string_view(normal).substr(root));
+        const bool isAboveRoot = step == ".." && last.empty() && normal.ends_with('/');
+        if (step.empty() || step == "." || isAboveRoot) continue;
+        if (step == ".." && !last.empty() && last != "..") {
+            normal.resize(std::max(root + 1, normal.size() - last.size()) - 1);
+        } else {
+            normal.append(last.empty() ? "" : "/").append(step);
+        }
+    }
+    return normal.empty() ? "." : normal;
+}
+
+std::optional<std::string> pathFrom(std::string_view folder, std::string_view path) {
+    const size_t root = rootLength(path);
+    if (!isSameName(folder.substr(0, rootLength(folder)), path.substr(0, root))) return std::nullopt;
+    folder.remove_prefix(root);
+    path.remove_prefix(root);
+    for (std::string_view left = folder, right = path; !left.empty() && isSameName(takeStep(left), takeStep(right));) {
+        folder = left;
+        path = right;
+    }
+    std::string way;
+    for (; !folder.empty(); takeStep(folder)) appendItem(way, "..", "/");
+    if (!path.empty()) appendItem(way, path, "/");
+    return way.empty() ? "." : way;
+}
+
 std::string relativeTo(std::string_view folder, std::string_view path) {
     const std::vector<std::string_view> base = stepsOf(folder);
     const std::vector<std::string_view> steps = stepsOf(path);

@@ -4,9 +4,9 @@
 #include <array>
 #include <cstddef>
 #include <initializer_list>
+#include <memory>
 #include <span>
 #include <type_traits>
-#include <vector>
 
 namespace shaderkiln {
 
@@ -18,43 +18,59 @@ public:
     using value_type = T;
 
     SmallVector() = default;
-    SmallVector(std::initializer_list<T> items) : SmallVector(items.begin(), items.end()) {}
-    SmallVector(const T* first, const T* last) : size_(static_cast<size_t>(last - first)) {
-        if (size_ <= inlineCount) {
-            std::copy(first, last, few_.begin());
-        } else {
-            many_.assign(first, last);
-        }
-    }
+    SmallVector(std::initializer_list<T> items) { append({items.begin(), items.size()}); }
+    SmallVector(const T* first, const T* last) { append({first, last}); }
     SmallVector(size_t count, T item) {
         while (size_ < count) push_back(item);
     }
 
-    T* begin() { return size_ <= inlineCount ? few_.data() : many_.data(); }
-    const T* begin() const { return size_ <= inlineCount ? few_.data() : many_.data(); }
-    T* end() { return begin() + size_; }
-    const T* end() const { return begin() + size_; }
-    T& operator[](size_t index) { return begin()[index]; }
-    const T& operator[](size_t index) const { return begin()[index]; }
-    T& back() { return end()[-1]; }
+    SmallVector(const SmallVector& other) { append(other); }
+    SmallVector& operator=(const SmallVector& other) {
+        if (this == &other) return *this;
+        size_ = 0;
+        append(other);
+        return *this;
+    }
+    ~SmallVector() {
+        if (capacity_ != inlineCount) std::allocator<T>().deallocate(items_, capacity_);
+    }
+
+    T* begin() { return items_; }
+    const T* begin() const { return items_; }
+    T* end() { return items_ + size_; }
+    const T* end() const { return items_ + size_; }
+    T& operator[](size_t index) { return items_[index]; }
+    const T& operator[](size_t index) const { return items_[index]; }
+    T& back() { return items_[size_ - 1]; }
     size_t size() const { return size_; }
     bool empty() const { return size_ == 0; }
 
-    T& push_back(T item) { return size_ < inlineCount ? (few_[size_++] = item) : spill(item); }
+    T& push_back(T item) {
+        if (size_ == capacity_) [[unlikely]]
+            grow();
+        return *std::construct_at(items_ + size_++, item);
+    }
 
+    T pop() { return items_[--size_]; }
+
+    /// Item by item, since a call of `memcpy` takes longer than copying a few.
     void append(std::span<const T> items) {
         for (const T item : items) push_back(item);
     }
 
 private:
-    T& spill(T item) {
-        if (size_++ == inlineCount) many_.assign(few_.begin(), few_.end());
-        return many_.emplace_back(item);
+    void grow() {
+        T* larger = std::allocator<T>().allocate(2 * capacity_);
+        std::uninitialized_copy_n(items_, size_, larger);
+        if (capacity_ != inlineCount) std::allocator<T>().deallocate(items_, capacity_);
+        items_ = larger;
+        capacity_ *= 2;
     }
 
+    std::array<T, inlineCount> few_;
+    T* items_ = few_.data();
     size_t size_ = 0;
-    std::array<T, inlineCount> few_{};
-    std::vector<T> many_;  ///< All of the items, once they no longer fit in `few_`.
+    size_t capacity_ = inlineCount;
 };
 
 }  // namespace shaderkiln

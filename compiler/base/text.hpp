@@ -16,6 +16,10 @@ constexpr bool isUtf16(std::string_view text) {
     return text.size() >= 2 && (text[0] == '\0') != (text[1] == '\0');
 }
 
+constexpr bool isUtf8Continuation(char character) {
+    return (static_cast<unsigned char>(character) & 0xC0U) == 0x80U;
+}
+
 constexpr bool isDigit(char character) {
     return character >= '0' && character <= '9';
 }

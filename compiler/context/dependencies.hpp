@@ -16,6 +16,9 @@ struct Dependencies {
 struct MacroUse {
     bool tested = false;  ///< Whether it is defined.
     bool expanded = false;
+    /// Named in any other way that makes its definition matter: defined again, or not called.
+    bool mentioned = false;
+    bool isOption = false;  ///< The options define it, or remove it.
 };
 
 }  // namespace shaderkiln

@@ -89,6 +89,10 @@ struct CompileOptions {
     WarningPolicies warningsByKind;
     /// For a SPIR-V target. Checking without one keeps to the specification.
     LapsePolicy lapses = LapsePolicy::Warn;
+    /// Warn of code that is allowed, but is hardly what was meant.
+    bool lints = false;
+    /// For an editor: note what each name means, and go on after any syntax error.
+    bool keepsIndex = false;
     ResourceLimits limits;
     RelaxedRules relaxedRules;
     /// As glslang's `-r`: a missing `#extension` or default precision, and the like, are only warnings.

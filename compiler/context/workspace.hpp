@@ -1,11 +1,13 @@
 #pragma once
 
 #include <deque>
+#include <memory>
 #include <string>
 
 #include "compiler/base/arena.hpp"
 #include "compiler/base/names.hpp"
 #include "compiler/context/dependencies.hpp"
+#include "compiler/context/index.hpp"
 #include "compiler/context/options.hpp"
 #include "compiler/diag/diagnostics.hpp"
 
@@ -15,7 +17,7 @@ namespace shaderkiln {
 struct Workspace {
     explicit Workspace(CompileOptions compileOptions)
         : options(std::move(compileOptions)),
-          diagnostics(options.warnings, options.target.isSpirv() ? options.lapses : LapsePolicy::Refuse,
+          diagnostics(sources, options.warnings, options.target.isSpirv() ? options.lapses : LapsePolicy::Refuse,
                       options.warningsByKind) {}
 
     CompileOptions options;
@@ -25,6 +27,8 @@ struct Workspace {
     SourceMap sources;
     Diagnostics diagnostics;
     NameMap<MacroUse> macroUses;
+    /// Null unless the options ask for it.
+    std::unique_ptr<Index> index = options.keepsIndex ? std::make_unique<Index>() : nullptr;
 };
 
 }  // namespace shaderkiln

@@ -55,7 +55,12 @@
     X(MissingLayout, "missing-layout") \
     X(UnitMismatch, "unit-mismatch") \
     X(StageMismatch, "stage-mismatch") \
-    X(SpirvLimit, "spirv-limit")
+    X(SpirvLimit, "spirv-limit") \
+    X(MissingReturn, "missing-return") \
+    X(Uninitialized, "uninitialized") \
+    X(Unreachable, "unreachable") \
+    X(UnusedVariable, "unused-variable") \
+    X(DivergentDerivative, "divergent-derivative")
 // clang-format on
 
 namespace shaderkiln {

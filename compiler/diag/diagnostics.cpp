@@ -35,7 +35,8 @@ Diagnostic& Diagnostics::report(Severity severity, SourceLoc loc, Diag id, fmt::
     }
 
     std::string message = formatArguments(pattern, arguments);
-    if (!reported_.empty() && reported_.back().loc == loc && reported_.back().message == message) {
+    if (!reported_.empty() && reported_.back().message == message &&
+        sources_.fileLoc(reported_.back().loc) == sources_.fileLoc(loc)) {
         errorCount_ += isWarning ? 0 : 1;
         return discarded_ = {};
     }
@@ -53,11 +54,12 @@ Diagnostic& Diagnostics::reportBreach(Breach kind, SourceLoc loc, Diag id, fmt::
     return report(Severity::Warning, loc, id, "{} (accepted, as by glslang)", fmt::make_format_args(message));
 }
 
-NestingGuard::NestingGuard(int& depth, Diagnostics& diagnostics, SourceLoc loc) : depth_(depth) {
-    if (depth >= input_limits::nesting) {
-        diagnostics.fatal(loc, Diag::InputLimit, "nested more than {} levels deep", input_limits::nesting);
-    }
-    ++depth_;
+void Diagnostics::retractFrom(SourceLoc first) {
+    while (!reported_.empty() && sources_.fileLoc(reported_.back().loc) >= first) reported_.pop_back();
+}
+
+void NestingGuard::refuse(Diagnostics& diagnostics, SourceLoc loc) {
+    diagnostics.fatal(loc, Diag::InputLimit, "nested more than {} levels deep", input_limits::nesting);
 }
 
 }  // namespace shaderkiln

@@ -2,11 +2,13 @@
 
 #include <exception>
 #include <map>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "compiler/base/format.hpp"
+#include "compiler/base/input_limits.hpp"
 #include "compiler/diag/diagnostic_names.hpp"
 #include "compiler/diag/source_map.hpp"
 
@@ -40,6 +42,12 @@ struct Diagnostic {
         std::string message;
     };
 
+    /// An edit that is likely to mend the fault.
+    struct Fix {
+        TextSpan replaced;
+        std::string text;
+    };
+
     Severity severity = Severity::Error;
     Diag id = Diag::Syntax;
     SourceLoc loc;
@@ -47,6 +55,16 @@ struct Diagnostic {
     std::vector<Note> notes;
     /// What was going on, for a diagnostic about more than one file: "Linking vertex stage".
     std::string activity;
+    /// The construct at fault, if it is more than the token at `loc`.
+    SourceRange range;
+    std::optional<Fix> fix;
+    /// Where reading on showed the fault, if that is after `loc`. glslang reports that place.
+    SourceLoc noticedAt;
+
+    Diagnostic& over(SourceRange construct) {
+        range = construct;
+        return *this;
+    }
 
     template <typename... Args>
     Diagnostic& note(SourceLoc where, Pattern<Args...> pattern, const Args&... arguments) {
@@ -60,9 +78,8 @@ struct Abandoned : std::exception {};
 
 class Diagnostics {
 public:
-    explicit Diagnostics(WarningPolicy warnings = WarningPolicy::Report, LapsePolicy lapses = LapsePolicy::Refuse,
-                         WarningPolicies exceptions = {})
-        : warnings_(warnings), lapses_(lapses), exceptions_(std::move(exceptions)) {}
+    Diagnostics(const SourceMap& sources, WarningPolicy warnings, LapsePolicy lapses, WarningPolicies exceptions)
+        : sources_(sources), warnings_(warnings), lapses_(lapses), exceptions_(std::move(exceptions)) {}
 
     /// The result takes notes, and is valid until the next report.
     template <typename... Args>
@@ -79,9 +96,9 @@ public:
 
     /// A warning that glslang does not give. It is shown where lapses are, and is never an error.
     template <typename... Args>
-    void remark(SourceLoc loc, Diag id, Pattern<Args...> pattern, const Args&... arguments) {
-        if (lapses_ != LapsePolicy::Ignore)
-            report(Severity::Warning, loc, id, pattern, fmt::make_format_args(arguments...));
+    Diagnostic& remark(SourceLoc loc, Diag id, Pattern<Args...> pattern, const Args&... arguments) {
+        if (lapses_ == LapsePolicy::Ignore) return discarded_ = {};
+        return report(Severity::Warning, loc, id, pattern, fmt::make_format_args(arguments...));
     }
 
     template <typename... Args>
@@ -103,13 +120,19 @@ public:
     void relaxErrors() { relaxesErrors_ = true; }
     void setActivity(std::string activity) { activity_ = std::move(activity); }
 
+    /// Takes back those that stand from `first` on in the text. They were only consequences of an error that follows.
+    void retractFrom(SourceLoc first);
+
     std::span<const Diagnostic> all() const { return reported_; }
+    /// For adding what has only become known later.
+    std::span<Diagnostic> amendable() { return reported_; }
     size_t errorCount() const { return errorCount_; }
 
 private:
     Diagnostic& report(Severity severity, SourceLoc loc, Diag id, fmt::string_view pattern, fmt::format_args arguments);
     Diagnostic& reportBreach(Breach kind, SourceLoc loc, Diag id, fmt::string_view pattern, fmt::format_args arguments);
 
+    const SourceMap& sources_;
     WarningPolicy warnings_;
     LapsePolicy lapses_;
     WarningPolicies exceptions_;
@@ -123,12 +146,18 @@ private:
 /// Counts one level of recursion, and abandons the compile where the stack would be at risk.
 class NestingGuard {
 public:
-    NestingGuard(int& depth, Diagnostics& diagnostics, SourceLoc loc);
+    NestingGuard(int& depth, Diagnostics& diagnostics, SourceLoc loc) : depth_(depth) {
+        if (depth >= input_limits::nesting) [[unlikely]]
+            refuse(diagnostics, loc);
+        ++depth_;
+    }
     NestingGuard(const NestingGuard&) = delete;
     NestingGuard& operator=(const NestingGuard&) = delete;
     ~NestingGuard() { --depth_; }
 
 private:
+    [[noreturn]] static void refuse(Diagnostics& diagnostics, SourceLoc loc);
+
     int& depth_;
 };
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "compiler/base/text.hpp"
+
 namespace shaderkiln {
 namespace {
 
@@ -18,6 +20,17 @@ uint32_t physicalLine(const Inclusion& inclusion, SourceLoc loc) {
     }
     const uint32_t offset = loc.offset - inclusion.start.offset;
     return static_cast<uint32_t>(std::ranges::upper_bound(starts, offset) - starts.begin());
+}
+
+/// Near enough to the lexer's view for an underline.
+size_t tokenLength(std::string_view text) {
+    if (text.empty() || text[0] == '\n' || text[0] == '\r') return 0;
+    const auto continues = [first = text[0]](char next) {
+        if (isIdentifierPart(first)) return isIdentifierPart(next) || (isDigit(first) && next == '.');
+        if (std::string_view("+-*/%<>=!&|^").find(first) != std::string_view::npos) return next == '=' || next == first;
+        return isUtf8Continuation(next);
+    };
+    return static_cast<size_t>(std::find_if_not(text.begin() + 1, text.end(), continues) - text.begin());
 }
 
 }  // namespace
@@ -38,8 +51,47 @@ void SourceMap::renumber(SourceLoc directiveEnd, int line, int sourceString, std
     inclusion.renumberings.push_back({physicalLine(inclusion, directiveEnd) + 1, line, sourceString, std::move(name)});
 }
 
+const MacroExpansion& SourceMap::expansionAt(SourceLoc loc) const {
+    return *std::prev(std::ranges::upper_bound(expansions_, loc, {}, &MacroExpansion::start));
+}
+
+SourceLoc SourceMap::fileLoc(SourceLoc loc) const {
+    // Macros can be nested very deeply, so no chain is followed twice.
+    SourceLoc outermost = loc;
+    while (outermost.isInMacro()) {
+        const MacroExpansion& expansion = expansionAt(outermost);
+        outermost = expansion.outermostUse ? expansion.outermostUse : expansion.use;
+    }
+    while (loc.isInMacro()) {
+        const MacroExpansion& expansion = expansionAt(loc);
+        if (std::exchange(expansion.outermostUse, outermost)) break;
+        loc = expansion.use;
+    }
+    return outermost;
+}
+
+SourceLoc SourceMap::spellingLoc(SourceLoc loc) const {
+    while (loc.isInMacro()) {
+        const MacroExpansion& expansion = expansionAt(loc);
+        loc = expansion.spellings[loc.offset - expansion.start.offset];
+    }
+    return loc;
+}
+
+std::string_view SourceMap::textFrom(SourceLoc loc) const {
+    loc = fileLoc(loc);
+    const Inclusion& inclusion = inclusions_[indexAt(loc)];
+    return inclusion.text.substr(loc.offset - inclusion.start.offset);
+}
+
+TextSpan SourceMap::tokenAt(SourceLoc loc) const {
+    loc = fileLoc(loc);
+    return {loc, loc + tokenLength(textFrom(loc))};
+}
+
 Position SourceMap::position(SourceLoc loc) const {
     if (!loc) return {};
+    loc = fileLoc(loc);
     const Inclusion& inclusion = inclusions_[indexAt(loc)];
     const uint32_t line = physicalLine(inclusion, loc);
     const uint32_t lineStart = inclusion.lineStarts[line - 1];

@@ -2,17 +2,25 @@
 
 #include <cstdint>
 #include <deque>
+#include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
+
+#include "compiler/base/names.hpp"
 
 namespace shaderkiln {
 
-/// A byte of one inclusion of one file. The default value is nowhere.
+/// A byte of one inclusion of one file, or a token of one expansion of a macro. The default value is nowhere. Only
+/// locations in files are ordered as the text is.
 struct SourceLoc {
+    static constexpr uint32_t firstInMacro = uint32_t{1} << 29U;
+
     uint32_t offset = 0;
 
     explicit operator bool() const { return offset != 0; }
+    bool isInMacro() const { return offset >= firstInMacro; }
     SourceLoc operator+(size_t bytes) const { return {offset + static_cast<uint32_t>(bytes)}; }
     auto operator<=>(const SourceLoc&) const = default;
 };
@@ -22,6 +30,25 @@ struct SourceRange {
     SourceLoc first;
     SourceLoc last;
 };
+
+/// The bytes from `begin` up to `end`, in one inclusion.
+struct TextSpan {
+    SourceLoc begin;
+    SourceLoc end;
+};
+
+/// Gives a run of tokens that a macro has made a location each.
+struct MacroExpansion {
+    SourceLoc start;
+    SourceLoc use;  ///< Where the tokens count as being. It may be in a macro again.
+    /// None for a call that spans lines, whose whole result only moves to the call's end.
+    Name macro;
+    const SourceLoc* spellings = nullptr;  ///< For each token, where it was before.
+    mutable SourceLoc outermostUse;        ///< Filled on first use.
+};
+
+/// The path of the text that defines the options' macros.
+inline constexpr std::string_view commandLinePath = "<command line>";
 
 /// One inclusion of a file. A header that is included twice has two, so a location implies its include chain.
 struct Inclusion {
@@ -60,7 +87,26 @@ public:
     /// Makes the line after the one that holds `directiveEnd` have the number `line`.
     void renumber(SourceLoc directiveEnd, int line, int sourceString, std::string name);
 
+    /// Returns the location of the first token. `spellings` must outlive the map.
+    SourceLoc addExpansion(Name macro, SourceLoc use, std::span<const SourceLoc> spellings) {
+        expansions_.push_back({nextInMacro_, use, macro, spellings.data()});
+        return std::exchange(nextInMacro_, nextInMacro_ + spellings.size());
+    }
+    bool hasRoomForExpansions() const { return nextInMacro_.offset < UINT32_MAX - SourceLoc::firstInMacro; }
+    const MacroExpansion& expansionAt(SourceLoc loc) const;
+
+    /// For a token of a macro: where the outermost macro is used, and where the token is written.
+    SourceLoc fileLoc(SourceLoc loc) const;
+    SourceLoc spellingLoc(SourceLoc loc) const;
+
+    /// That of the `fileLoc`.
     Position position(SourceLoc loc) const;
+    /// From the `fileLoc` to the end of its file.
+    std::string_view textFrom(SourceLoc loc) const;
+    /// The whole of the token at the `fileLoc`.
+    TextSpan tokenAt(SourceLoc loc) const;
+    const Inclusion& inclusionAt(SourceLoc loc) const { return inclusions_[indexAt(fileLoc(loc))]; }
+    const std::deque<Inclusion>& inclusions() const { return inclusions_; }
     size_t totalBytes() const { return next_.offset; }
 
 private:
@@ -68,6 +114,8 @@ private:
 
     std::deque<Inclusion> inclusions_;
     SourceLoc next_{1};
+    std::vector<MacroExpansion> expansions_;
+    SourceLoc nextInMacro_{SourceLoc::firstInMacro};
 };
 
 }  // namespace shaderkiln

@@ -1,22 +1,21 @@
 # Generates the language's tables from the definition files.
 
-find_package(nlohmann_json REQUIRED)
 find_path(SHADERKILN_SPIRV_GRAMMAR_DIR spirv.core.grammar.json PATH_SUFFIXES spirv/unified1 REQUIRED
   DOC "The folder of SPIRV-Headers that holds the JSON grammars")
 
-add_executable(shaderkiln_generator
-  ../base/format.cpp
-  generator/functions.cpp
-  generator/grammar.cpp
-  generator/language.cpp
-  generator/lines.cpp
-  generator/main.cpp
-  generator/output.cpp
-  generator/type_names.cpp
-  generator/variables.cpp)
-shaderkiln_configure_target(shaderkiln_generator)
-target_link_libraries(shaderkiln_generator PRIVATE fmt::fmt-header-only nlohmann_json::nlohmann_json)
-set_target_properties(shaderkiln_generator PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+if(CMAKE_CROSSCOMPILING)
+  shaderkiln_add_host_tool(shaderkiln_generator shaderkiln_generator compiler/lang compiler/base/* compiler/lang/*pp)
+else()
+  file(GLOB sources CONFIGURE_DEPENDS generator/*.cpp)
+  add_executable(shaderkiln_generator EXCLUDE_FROM_ALL ../base/format.cpp ${sources})
+  shaderkiln_configure_target(shaderkiln_generator)
+  target_link_libraries(shaderkiln_generator PRIVATE fmt::fmt-header-only nlohmann_json::nlohmann_json)
+  # Everything else waits for it, and it runs for a second.
+  shaderkiln_optimize(shaderkiln_generator 0 0)
+  set_target_properties(shaderkiln_generator PROPERTIES
+    RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}" UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  set_source_files_properties(generator/grammar.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+endif()
 
 # In order: a file may use the `let` variables and the records of those before it.
 set(definitions
@@ -47,7 +46,7 @@ list(PREPEND definitions "${CMAKE_CURRENT_SOURCE_DIR}/definitions/spirv_addition
 set(generated "${CMAKE_CURRENT_BINARY_DIR}/generated")
 add_custom_command(
   OUTPUT "${generated}/tables.inc" "${generated}/enums.hpp" "${generated}/spirv.hpp"
-  COMMAND shaderkiln_generator "${generated}" "${SHADERKILN_SPIRV_GRAMMAR_DIR}" ${definitions}
+  COMMAND "$<TARGET_FILE:shaderkiln_generator>" "${generated}" "${SHADERKILN_SPIRV_GRAMMAR_DIR}" ${definitions}
   DEPENDS shaderkiln_generator ${definitions} "${SHADERKILN_SPIRV_GRAMMAR_DIR}/spirv.core.grammar.json"
   COMMENT "Generating the language tables"
   VERBATIM)

@@ -30,6 +30,7 @@ void Dialect::setBehavior(Extension extension, ExtensionBehavior behavior) {
     warned_[index] = behavior == ExtensionBehavior::Warn;
     if (behavior != ExtensionBehavior::Disable) requested_[index] = true;
     for (const Extension implied : lang::infoOf(extension).implies) setBehavior(implied, behavior);
+    noteChange();
 }
 
 void Dialect::setBehaviorOfAll(ExtensionBehavior behavior) {
@@ -51,16 +52,24 @@ void Dialect::mergeRequests(const Dialect& other) {
     requested_ |= other.requested_;
     enabled_ |= other.enabled_;
     version_.number = std::max(version_.number, other.version_.number);
+    noteChange();
 }
 
-Availability Dialect::availability(Feature feature) const {
+void Dialect::noteChange() {
+    ++revision_;
+    known_ = {};
+    warnsOfExtensions_ = warned_.any();
+}
+
+Availability Dialect::findAvailability(Feature feature) const {
     const lang::FeatureInfo& info = lang::infoOf(feature);
-    if (includes(info.core)) return Availability::Available;
-    Availability best = Availability::Absent;
+    Availability best = includes(info.core) ? Availability::Available : Availability::Absent;
     for (const Extension extension : info.extensions) {
-        if (isEnabled(extension)) return Availability::Available;
+        if (best == Availability::Available) break;
         if (supports(extension)) best = Availability::NeedsExtension;
+        if (isEnabled(extension)) best = Availability::Available;
     }
+    known_[indexOf(feature)] = best;
     return best;
 }
 
@@ -124,7 +133,7 @@ bool Dialect::require(Feature feature, SourceLoc loc, Diagnostics& diagnostics, 
 
 bool Dialect::require(const lang::Gate& gate, SourceLoc loc, Diagnostics& diagnostics, Name subject,
                       Breach breach) const {
-    if (allows(gate) && warned_.none()) return true;
+    if (allows(gate) && !warnsOfExtensions_) return true;
     if (!gate.stages.has(stage_)) {
         diagnostics.error(loc, Diag::Stage, "'{}' is not available in a {} shader", subject,
                           shaderkiln::describe(stage_));

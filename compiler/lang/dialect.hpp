@@ -1,6 +1,8 @@
 #pragma once
 
+#include <array>
 #include <bitset>
+#include <optional>
 #include <string>
 
 #include "compiler/base/names.hpp"
@@ -24,10 +26,16 @@ public:
 
     LanguageVersion version() const { return version_; }
     Stage stage() const { return stage_; }
-    void setStage(Stage stage) { stage_ = stage; }
+    void setStage(Stage stage) {
+        stage_ = stage;
+        noteChange();
+    }
     const Target& target() const { return target_; }
     /// Turns on GL_EXT_vulkan_glsl_relaxed, which no directive can.
-    void relaxRules() { isRelaxed_ = target_.isVulkan(); }
+    void relaxRules() {
+        isRelaxed_ = target_.isVulkan();
+        noteChange();
+    }
     bool hasRelaxedRules() const { return isRelaxed_; }
     bool isEs() const { return version_.isEs(); }
     /// Whether this is at least that version of its own family. 0 stands for no version at all.
@@ -37,6 +45,8 @@ public:
     }
     /// "GLSL 4.50" or "GLSL ES 3.00".
     std::string describe() const;
+
+    bool includes(const lang::Versions& versions) const;
 
     /// Whether `#extension` can turn it on here.
     bool supports(Extension extension) const;
@@ -51,7 +61,15 @@ public:
     std::vector<std::string_view> requestedExtensions() const;
     void mergeRequests(const Dialect& other);
 
-    Availability availability(Feature feature) const;
+    /// Changes whenever an answer below may have.
+    uint32_t revision() const { return revision_; }
+    /// Whether using some extension gives a warning.
+    bool warnsOfExtensions() const { return warnsOfExtensions_; }
+
+    Availability availability(Feature feature) const {
+        const std::optional<Availability>& known = known_[indexOf(feature)];
+        return known ? *known : findAvailability(feature);
+    }
     Availability availability(const lang::Gate& gate) const;
     bool has(Feature feature) const { return availability(feature) == Availability::Available; }
     /// Even if the extension that brought it is off again.
@@ -66,7 +84,8 @@ public:
                  Breach breach = Breach::Error) const;
 
 private:
-    bool includes(const lang::Versions& versions) const;
+    void noteChange();
+    Availability findAvailability(Feature feature) const;
     std::string waysToGet(const lang::FeatureInfo& feature) const;
 
     LanguageVersion version_;
@@ -76,6 +95,9 @@ private:
     std::bitset<extensionCount> enabled_;
     std::bitset<extensionCount> warned_;
     std::bitset<extensionCount> requested_;
+    bool warnsOfExtensions_ = false;
+    uint32_t revision_ = 0;
+    mutable std::array<std::optional<Availability>, featureCount> known_;  ///< Filled on first use.
 };
 
 }  // namespace shaderkiln

@@ -172,6 +172,9 @@ enum class WordKind : uint8_t {
 inline constexpr EnumSet<WordKind> keywordKinds = {WordKind::Keyword, WordKind::Type, WordKind::Storage, WordKind::Flag,
                                                    WordKind::Precision};
 
+inline constexpr EnumSet<WordKind> layoutKinds = {WordKind::Layout, WordKind::LayoutFlag, WordKind::Packing,
+                                                  WordKind::Order,  WordKind::Format,     WordKind::Mode};
+
 /// One meaning of a name. `value` is an enumerator or a row, as the kind says.
 struct Word {
     Text name;

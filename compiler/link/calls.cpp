@@ -1,5 +1,6 @@
 #include <unordered_map>
 
+#include "compiler/base/pointer_map.hpp"
 #include "compiler/link/link.hpp"
 
 namespace shaderkiln {
@@ -13,14 +14,14 @@ public:
     Function* entryPoint() const { return entryPoint_; }
     /// Depth first, with its own stack: a chain of calls can be very long.
     void explore(std::span<const Function::Call> calls, bool needsBodies);
-    bool isReached(const Function* function) const { return states_.contains(function); }
+    bool isReached(const Function* function) const { return states_.find(function) != nullptr; }
 
 private:
     enum class State : uint8_t { Open, Done };
 
     Diagnostics& diagnostics_;
     std::multimap<uint32_t, Function*> definitions_;  ///< By the hash of the signature.
-    std::unordered_map<const Function*, State> states_;
+    PointerMap<Function, State> states_;
     Function* entryPoint_ = nullptr;
 };
 
@@ -28,7 +29,7 @@ CallGraph::CallGraph(Diagnostics& diagnostics, const Shader& shader) : diagnosti
     for (const Shader::Item& item : shader.items) {
         if (!std::holds_alternative<Function*>(item)) continue;
         Function* function = std::get<Function*>(item);
-        const Function* other = findDefinition(*function);
+        const Function* other = function->unit == shader.start ? nullptr : findDefinition(*function);
         // Within one unit, structures that look alike are still different types.
         if (other && other->unit != function->unit) {
             diagnostics
@@ -58,7 +59,7 @@ void CallGraph::explore(std::span<const Function::Call> calls, bool needsBodies)
     std::vector<Frame> stack = {{nullptr, calls}};
     while (!stack.empty()) {
         if (stack.back().rest.empty()) {
-            states_[stack.back().function] = State::Done;
+            if (stack.back().function) states_[stack.back().function] = State::Done;
             stack.pop_back();
             continue;
         }
@@ -68,8 +69,8 @@ void CallGraph::explore(std::span<const Function::Call> calls, bool needsBodies)
         if (!callee.body && !callee.definedElsewhere) callee.definedElsewhere = findDefinition(callee);
         const Function& definition = callee.definition();
 
-        const auto [entry, isNew] = states_.try_emplace(&definition, State::Open);
-        if (!isNew && entry->second == State::Open) {
+        const bool isNew = !isReached(&definition);
+        if (states_[&definition] == State::Open && !isNew) {
             diagnostics_.error(call.loc, Diag::Recursion, "'{}' ends up calling itself, which GLSL does not allow",
                                callee.name);
         } else if (isNew && needsBodies && !definition.body && definition.needsBody()) {
@@ -101,7 +102,7 @@ void resolveCalls(Workspace& workspace, Shader& shader) {
 
     const bool keepsAll = workspace.options.keepUncalledFunctions;
     for (const Obstacle& obstacle : shader.obstacles) {
-        const bool isEmitted = keepsAll || graph.isReached(obstacle.function);
+        const bool isEmitted = keepsAll || !obstacle.function || graph.isReached(obstacle.function);
         if (isEmitted && (!obstacle.condition || obstacle.condition(shader)))
             workspace.diagnostics.error(obstacle.loc, obstacle.id, "{}", obstacle.message);
     }

@@ -88,7 +88,13 @@ public:
         std::optional<Stage> stage;
         std::optional<ResourceClass> resources;
 
-        auto operator<=>(const Space&) const = default;
+        // Before libc++ 17, an optional has no `<=>`.
+        bool operator==(const Space&) const = default;
+        bool operator<(const Space& other) const {
+            return set != other.set       ? set < other.set
+                   : stage != other.stage ? stage < other.stage
+                                          : resources < other.resources;
+        }
     };
 
     struct Request {

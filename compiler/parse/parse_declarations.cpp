@@ -11,6 +11,19 @@ namespace shaderkiln {
 
 using enum TokenKind;
 
+namespace {
+
+/// Leaves a body whose `}` is missing, once the header of another function has been read within it.
+struct NextFunction : std::exception {
+    NextFunction(WrittenQualifiers qualifiers, const Function& function)
+        : written(std::move(qualifiers)), header(function) {}
+
+    WrittenQualifiers written;
+    Function header;
+};
+
+}  // namespace
+
 // unit: (attributes declaration | ';')*
 void Parser::parseUnit() {
     if (tokens_.at(End) && checker_.isEs()) checker_.error(tokens_.loc(), Diag::Syntax, "the shader is empty");
@@ -62,7 +75,8 @@ DeclarationStmt* Parser::declaration() {
     } else if (tokens_.at(LeftParen) && !written.loc) {
         deferConstructor(type, loc);
     } else if (tokens_.atIdentifier() && tokens_.at(LeftParen, 1)) {
-        function(written, type, tokens_.take());
+        const Token name = tokens_.take();
+        function(written, type, name);
     } else {
         // GLSL 4.60 §9: the first declarator of a list may be empty.
         tokens_.accept(Comma);
@@ -120,7 +134,7 @@ void Parser::block(const WrittenQualifiers& written) {
 
 // declarators: NAME dimensions ('=' initializer)? (',' ...)* ';'
 DeclarationStmt* Parser::declarators(const WrittenQualifiers& written, const Type* type, SourceLoc loc) {
-    std::vector<Declarator> list;
+    SmallVector<Declarator, 2> list;
     do {
         const Token token = tokens_.expectIdentifier();
         const WrittenName name{token.name, token.loc, dimensions()};
@@ -171,16 +185,34 @@ void Parser::function(const WrittenQualifiers& written, const Type* returnType, 
     std::vector<AttributeUse> uses = std::exchange(leadingAttributes_, {});
     std::ranges::copy(attributes(), std::back_inserter(uses));
     header.attributes = attributesFor(checker_, AttributeSubject::Function, std::move(uses));
+    if (tokens_.at(LeftBrace) && checker_.body.function && tokens_.braces().looksGlobal(name.loc)) {
+        tokens_.braces().reportMissing(tokens_.loc());
+        // What has been taken for local since then would cause further errors. An editor can do with that.
+        if (!checker_.index) throw Abandoned();
+        throw NextFunction(written, header);
+    }
     if (!tokens_.at(LeftBrace) || !checker_.scopes.atGlobalScope()) {
         declareFunction(checker_, written, header, FunctionForm::Prototype);
         tokens_.expect(Semicolon);
         return;
     }
-    Function* defined = declareFunction(checker_, written, header, FunctionForm::Definition);
-    const NestedScope scope(checker_.scopes);
-    beginBody(checker_, *defined);
-    // GLSL 4.60 §4.2: the parameters and the body form a single scope. In GLSL ES 1.00 the body has its own.
-    endBody(checker_, compound(checker_.has(Feature::ParametersShareBodyScope) ? Scoping::Shared : Scoping::Own));
+    defineFunction(written, header);
+}
+
+void Parser::defineFunction(const WrittenQualifiers& written, const Function& header) {
+    for (NextFunction current(written, header);;) {
+        Function* defined = declareFunction(checker_, current.written, current.header, FunctionForm::Definition);
+        const NestedScope scope(checker_.scopes);
+        beginBody(checker_, *defined);
+        try {
+            // GLSL 4.60 §4.2: the parameters and the body form a single scope. In GLSL ES 1.00 the body has its own.
+            const bool sharesScope = checker_.has(Feature::ParametersShareBodyScope);
+            return endBody(checker_, compound(sharesScope ? Scoping::Shared : Scoping::Own));
+        } catch (NextFunction& next) {
+            checker_.body = {};
+            current = std::move(next);
+        }
+    }
 }
 
 // parameters: '(' ('void' | qualifiers type (NAME dimensions)? (',' ...)*)?
@@ -189,7 +221,7 @@ std::span<Variable*> Parser::parameters() {
     if (tokens_.peek().isWord("void") && tokens_.at(RightParen, 1)) tokens_.take();
     if (tokens_.at(RightParen)) return {};
     inParameters_ = true;
-    std::vector<Variable*> list;
+    SmallVector<Variable*, 8> list;
     do {
         const WrittenQualifiers written = qualifiers();
         WrittenName name{.loc = tokens_.loc()};

@@ -143,9 +143,7 @@ Expr* Parser::castOrParenthesized() {
 }
 
 // postfix: suffix*
-Expr* Parser::postfix(SourceLoc first, Expr* operand) {
-    if (!tokens_.at(LeftBracket) && !tokens_.at(Dot) && !tokens_.at(PlusPlus) && !tokens_.at(MinusMinus))
-        return operand;
+Expr* Parser::suffixesOf(SourceLoc first, Expr* operand) {
     const NestingGuard guard = nest();
     return postfix(first, from(first, suffixed(operand)));
 }
@@ -159,8 +157,8 @@ Expr* Parser::suffixed(Expr* operand) {
         Expr* element = checkIndex(checker_, operand, index, token.loc);
         if (!element->type->is(TypeKind::Subroutine) || !tokens_.at(LeftParen)) return element;
         SourceLoc end;
-        std::vector<Expr*> operands = arguments(end);
-        return checkSubroutineCall(checker_, from(operand->range.first, element), std::move(operands), end);
+        const std::span<Expr*> operands = arguments(end);
+        return checkSubroutineCall(checker_, from(operand->range.first, element), operands, end);
     }
     if (!token.is(Dot)) {
         const Operator op = token.is(PlusPlus) ? Operator::PostIncrement : Operator::PostDecrement;
@@ -188,7 +186,12 @@ Expr* Parser::primary() {
 // atom: NUMBER | STRING | 'true' | 'false' | (type | NAME | UNIFORMITY) arguments | NAME
 Expr* Parser::atom() {
     const Token token = tokens_.peek();
-    if (tokens_.accept(Number)) return checkNumber(checker_, token.spelling(), token.loc);
+    if (tokens_.accept(Number)) return checkNumber(checker_, token.name, token.loc);
+    // The shader's own variables are most of what is left.
+    if (const Symbol* symbol = tokens_.atIdentifier() ? checker_.scopes.find(token.name) : nullptr;
+        symbol && symbol->kind == Symbol::Kind::Variable) {
+        return nameOrCall();
+    }
     if (tokens_.accept(String)) return checkString(checker_, token.spelling(), token.loc);
     if (tokens_.accept(Keyword::True) || tokens_.accept(Keyword::False)) {
         return checker_.constant(token.loc, Scalar::Bool, Value::ofBool(token.isWord("true")));
@@ -199,20 +202,25 @@ Expr* Parser::atom() {
     const lang::Word* word = tokens_.word();
     if (word && word->kind == lang::WordKind::Flag && uniformityFlags.has(word->as<Flag>())) {
         tokens_.take();
-        std::vector<Expr*> operands = arguments(end);
-        return checkUniformity(checker_, word->as<Flag>(), std::move(operands), end);
+        const std::span<Expr*> operands = arguments(end);
+        return checkUniformity(checker_, word->as<Flag>(), operands, end);
     }
     if (!tokens_.atIdentifier()) tokens_.fail("an expression");
-    tokens_.take();
+    return nameOrCall();
+}
+
+Expr* Parser::nameOrCall() {
+    const Token token = tokens_.take();
     if (!tokens_.at(LeftParen)) return checkIdentifier(checker_, token.name, token.loc);
-    std::vector<Expr*> operands = arguments(end);
-    return checkCall(checker_, token.name, token.loc, std::move(operands), end);
+    SourceLoc end;
+    const std::span<Expr*> operands = arguments(end);
+    return checkCall(checker_, token.name, token.loc, operands, end);
 }
 
 Expr* Parser::constructor(const Type* type, SourceLoc loc) {
     SourceLoc end;
-    std::vector<Expr*> operands = arguments(end);
-    return checkConstructor(checker_, type, std::move(operands), {loc, end});
+    const std::span<Expr*> operands = arguments(end);
+    return checkConstructor(checker_, type, operands, {loc, end});
 }
 
 void Parser::deferConstructor(const Type* type, SourceLoc loc) {
@@ -221,17 +229,16 @@ void Parser::deferConstructor(const Type* type, SourceLoc loc) {
 }
 
 // arguments: '(' ('void' | assignment (',' assignment)*)? ')'
-std::vector<Expr*> Parser::arguments(SourceLoc& end) {
+std::span<Expr*> Parser::arguments(SourceLoc& end) {
     tokens_.expect(LeftParen);
-    std::vector<Expr*> list;
-    if (tokens_.peek().isWord("void") && tokens_.at(RightParen, 1)) tokens_.take();
+    SmallVector<Expr*, 8> list;
+    if (tokens_.word() && tokens_.peek().isWord("void") && tokens_.at(RightParen, 1)) tokens_.take();
     if (!tokens_.at(RightParen)) {
-        list.reserve(4);
         do list.push_back(assignment());
         while (tokens_.accept(Comma));
     }
     end = tokens_.expect(RightParen);
-    return list;
+    return checker_.arena.copy(list);
 }
 
 }  // namespace shaderkiln

@@ -58,15 +58,15 @@ Stmt* Parser::branch(Scoping scoping) {
 BlockStmt* Parser::compound(Scoping scoping) {
     const NestedScope scope(checker_.scopes, scoping);
     const SourceLoc loc = tokens_.expect(LeftBrace);
-    const std::vector<Stmt*> statements = statementsUntilBrace(Labels::Refused);
-    return from(loc, make(BlockStmt{{StmtKind::Block, loc}, checker_.arena.copy(statements), tokens_.take().loc}));
+    const std::span<Stmt*> statements = statementsUntilBrace(Labels::Refused);
+    return from(loc, make(BlockStmt{{StmtKind::Block, loc}, statements, tokens_.take().loc}));
 }
 
-std::vector<Stmt*> Parser::statementsUntilBrace(Labels labels) {
+std::span<Stmt*> Parser::statementsUntilBrace(Labels labels) {
     const bool takesLabels = labels == Labels::Taken;
     const bool startsUnreachable = checker_.body.followsJump;
-    const int depth = tokens_.braceDepth();
-    std::vector<Stmt*> statements;
+    const int depth = tokens_.braces().depth();
+    SmallVector<Stmt*, 16> statements;
     while (!tokens_.at(RightBrace)) {
         try {
             if (tokens_.at(End)) tokens_.fail("'}'");
@@ -86,7 +86,7 @@ std::vector<Stmt*> Parser::statementsUntilBrace(Labels labels) {
         }
     }
     checker_.body.followsJump = startsUnreachable;
-    return statements;
+    return checker_.arena.copy(statements);
 }
 
 // if: 'if' '(' expression ')' statement ('else' statement)?
@@ -122,7 +122,7 @@ Stmt* Parser::switchStatement(std::vector<AttributeUse> attributes) {
     const Within switching(checker_.body.switches);
     const Within branching(checker_.body.branches);
     const NestedScope scope(checker_.scopes);
-    result->statements = checker_.arena.copy(statementsUntilBrace(Labels::Taken));
+    result->statements = statementsUntilBrace(Labels::Taken);
     tokens_.take();
     checkSwitch(checker_, *result);
     return result;
@@ -213,7 +213,7 @@ std::vector<AttributeUse> Parser::attributes() {
         do {
             const Token name = tokens_.expectIdentifier();
             SourceLoc end;
-            const std::vector<Expr*> values = tokens_.at(LeftParen) ? arguments(end) : std::vector<Expr*>();
+            const std::span<Expr*> values = tokens_.at(LeftParen) ? arguments(end) : std::span<Expr*>();
             if (const auto use = checkAttribute(checker_, name.name, values, name.loc)) list.push_back(*use);
         } while (tokens_.accept(Comma));
         tokens_.expect(RightBracket);

@@ -1,6 +1,7 @@
 #include "compiler/parse/parser.hpp"
 #include "compiler/preprocess/condition.hpp"
 #include "compiler/sema/core/builtin_variables.hpp"
+#include "compiler/sema/core/indexing.hpp"
 #include "compiler/sema/core/spelling.hpp"
 #include "compiler/sema/declarations/blocks.hpp"
 #include "compiler/sema/declarations/subroutines.hpp"
@@ -47,6 +48,7 @@ void Parser::subroutineTypes(WrittenQualifiers& written) {
     std::vector<WrittenName> names;
     do {
         const Token name = tokens_.expectIdentifier();
+        if (checker_.index) noteUse(checker_, name.name, name.loc);
         names.push_back({name.name, name.loc});
     } while (tokens_.accept(Comma));
     tokens_.expect(RightParen);
@@ -151,7 +153,10 @@ const Type* Parser::plainType() {
         return make(Type{.shape = {TypeKind::SpirvType}, .intrinsic = intrinsic()});
     const lang::Word* word = tokens_.word();
     const Token token = tokens_.take();
-    if (!word) return typeNamed(token.name);
+    if (!word) {
+        if (checker_.index) noteUse(checker_, token.name, token.loc);
+        return typeNamed(token.name);
+    }
     const auto& shape = word->row<Shape>();
     const bool takesParameters =
         cooperativeKinds.has(shape.kind) || shape.kind == TypeKind::Tensor || shape.isLongVector();
@@ -206,6 +211,7 @@ std::vector<WrittenMember> Parser::members() {
     const Within record(recordNesting_);
     tokens_.expect(LeftBrace);
     std::vector<WrittenMember> list;
+    list.reserve(8);
     do {
         WrittenQualifiers written = qualifiers();
         const bool isInlineBlock = written.qualifiers.isResource() &&
@@ -222,15 +228,16 @@ std::vector<WrittenMember> Parser::members() {
 }
 
 // dimensions: ('[' conditional? ']')*
-std::vector<ArraySize> Parser::dimensions() {
-    std::vector<ArraySize> list;
+std::span<const ArraySize> Parser::dimensions() {
+    if (!tokens_.at(LeftBracket)) return {};
+    SmallVector<ArraySize, 2> list;
     while (tokens_.at(LeftBracket)) {
         const NestingGuard guard = nest();
         tokens_.take();
         list.push_back(tokens_.at(RightBracket) ? ArraySize() : checkArraySize(checker_, conditional()));
         tokens_.expect(RightBracket);
     }
-    return list;
+    return checker_.arena.copy(list);
 }
 
 }  // namespace shaderkiln

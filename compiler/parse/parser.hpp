@@ -29,21 +29,35 @@ private:
         return node;
     }
 
+    /// An error that the construct has caused is about all of it.
+    Expr* from(SourceLoc first, Expr* expr) {
+        expr->range = tokens_.rangeFrom(first);
+        if (expr->is(ExprKind::Error)) [[unlikely]]
+            checker_.blame(expr->loc, expr->range);
+        return expr;
+    }
+
     // parse_expressions.cpp
     Expr* expression();
     Expr* assignment();
     Expr* conditional();
     Expr* binary(int minimumPrecedence);
     Expr* unary();
-    Expr* postfix(SourceLoc first, Expr* operand);
+    Expr* postfix(SourceLoc first, Expr* operand) {
+        using enum TokenKind;
+        constexpr EnumSet<TokenKind, uint64_t> suffixes = {LeftBracket, Dot, PlusPlus, MinusMinus};
+        return suffixes.has(tokens_.peek().kind) ? suffixesOf(first, operand) : operand;
+    }
+    Expr* suffixesOf(SourceLoc first, Expr* operand);
     Expr* suffixed(Expr* operand);
     Expr* primary();
     Expr* atom();
+    Expr* nameOrCall();
     Expr* castOrParenthesized();
     Expr* constructor(const Type* type, SourceLoc loc);
     SourceLoc startOfExpression() { return pendingConstructor_ ? pendingConstructorLoc_ : tokens_.loc(); }
     void deferConstructor(const Type* type, SourceLoc loc);
-    std::vector<Expr*> arguments(SourceLoc& end);
+    std::span<Expr*> arguments(SourceLoc& end);
 
     // parse_types.cpp
     bool atQualifier();
@@ -59,7 +73,7 @@ private:
     const Type* parameterizedType(Shape shape, SourceLoc loc);
     const Type* inlineBlock(WrittenQualifiers& written);
     std::vector<WrittenMember> members();
-    std::vector<ArraySize> dimensions();
+    std::span<const ArraySize> dimensions();
 
     // parse_declarations.cpp
     /// Null unless variables are declared.
@@ -70,6 +84,7 @@ private:
     DeclarationStmt* declarators(const WrittenQualifiers& written, const Type* type, SourceLoc loc);
     WrittenInitializer initializer();
     void function(const WrittenQualifiers& written, const Type* returnType, const Token& name);
+    void defineFunction(const WrittenQualifiers& written, const Function& header);
     std::span<Variable*> parameters();
 
     // parse_statements.cpp
@@ -79,7 +94,7 @@ private:
     Stmt* branch(Scoping scoping);
     BlockStmt* compound(Scoping scoping);
     enum class Labels : uint8_t { Refused, Taken };
-    std::vector<Stmt*> statementsUntilBrace(Labels labels);
+    std::span<Stmt*> statementsUntilBrace(Labels labels);
     Stmt* ifStatement(std::vector<AttributeUse> attributes);
     Stmt* switchStatement(std::vector<AttributeUse> attributes);
     Stmt* caseLabel();

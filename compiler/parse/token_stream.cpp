@@ -1,5 +1,6 @@
 #include "compiler/parse/token_stream.hpp"
 
+#include "compiler/sema/core/indexing.hpp"
 #include "compiler/sema/core/overloads.hpp"
 
 namespace shaderkiln {
@@ -32,56 +33,84 @@ const lang::Word* closestKeyword(const Dialect& dialect, std::span<const lang::W
 
 }  // namespace
 
-const lang::Word* TokenStream::classify(const Token& token) {
-    if (isNeverKeyword_.get(token.name) != 0) return nullptr;
+void TokenStream::classify(Entry& entry) {
+    const Token& token = entry.token;
     const Dialect& dialect = checker_.dialect;
+    if (std::exchange(revision_, dialect.revision()) != dialect.revision()) meanings_ = {};
     const std::span<const lang::Word> words = wordsOf(token.name);
     if (std::ranges::none_of(words, [](const lang::Word& word) {
             return isKeywordLike(word) || word.kind == lang::WordKind::Reserved;
         })) {
-        isNeverKeyword_[token.name] = 1;
-        return nullptr;
+        meanings_[token.name] = neverKeyword;
+        if (checker_.index && token.isWord(CursorContext::cursorWord)) noteCursor(checker_);
+        return;
     }
+
     const lang::Word* keyword = closestKeyword(dialect, words);
     const auto reserves = [&](const lang::Word& word) {
         return word.kind == lang::WordKind::Reserved && dialect.allows(*word.gate);
     };
-    if (!(keyword && dialect.allows(*keyword->gate)) && std::ranges::none_of(words, reserves)) return nullptr;
     const auto isAttribute = [&](const lang::Word& word) {
         return word.kind == lang::WordKind::Attribute && dialect.allows(*word.gate);
     };
-    if (!keyword && std::ranges::any_of(words, isAttribute)) return nullptr;
-    if (keyword) {
+    const bool isAllowed = keyword != nullptr && dialect.allows(*keyword->gate);
+    if (isAllowed && !dialect.warnsOfExtensions())
+        meanings_[token.name] = static_cast<uint16_t>(firstKeyword + (keyword - words_));
+    if (!isAllowed && std::ranges::none_of(words, reserves)) {
+        entry.isKeywordElsewhere = keyword != nullptr;
+    } else if (keyword) {
         checker_.require(*keyword->gate, token.loc, token.name);
-    } else {
+        entry.word = keyword;
+    } else if (std::ranges::none_of(words, isAttribute)) {
         checker_.error(token.loc, Diag::Reserved, "'{}' is a reserved word", token.name);
     }
-    return keyword;
 }
 
 void TokenStream::readToken() {
-    const Token token = preprocessor_.next();
-    if (!token.is(TokenKind::Invalid)) {
-        ahead_[count_++] = {token, token.is(TokenKind::Identifier) ? classify(token) : nullptr};
-    } else if (token.spelling()[0] == '"') {
+    Entry& entry = ahead_[(first_ + count_) % ahead_.size()];
+    entry.word = nullptr;
+    entry.isKeywordElsewhere = false;
+    preprocessor_.read(entry.token);
+    if (entry.token.is(TokenKind::Invalid)) return reportInvalid(entry.token);
+    ++count_;
+    if (!entry.token.is(TokenKind::Identifier)) return;
+    const uint16_t meaning = meanings_.get(entry.token.name);
+    if (meaning == unclassified || revision_ != checker_.dialect.revision()) return classify(entry);
+    entry.word = meaning == neverKeyword ? nullptr : words_ + (meaning - firstKeyword);
+}
+
+void TokenStream::reportInvalid(const Token& token) {
+    if (token.spelling()[0] == '"') {
         checker_.error(token.loc, Diag::Token, "the string never ends");
     } else {
         checker_.error(token.loc, Diag::Token, "{} is allowed in comments only", describeCharacter(token.spelling()));
     }
 }
 
-Token TokenStream::take() {
-    const Token token = peek();
-    latest_ = token.loc;
-    if (--count_ != 0) std::shift_left(ahead_.begin(), ahead_.end(), 1);
-    if (token.is(TokenKind::LeftBrace)) ++braceDepth_;
-    if (token.is(TokenKind::RightBrace) && braceDepth_ > 0) --braceDepth_;
-    return token;
+void TokenStream::noteBrace(const Token& token) {
+    if (token.is(TokenKind::LeftBrace)) {
+        braces_.open(token.loc);
+    } else {
+        braces_.close(token.loc);
+    }
 }
 
-SourceLoc TokenStream::expect(TokenKind kind) {
-    if (!at(kind)) fail(formatText("'{}'", spellPunctuation(kind)));
-    return take().loc;
+/// Throws, unless a `;` is missing where a statement evidently ends.
+SourceLoc TokenStream::reportMissing(TokenKind kind) {
+    const SourceMap& sources = checker_.workspace.sources;
+    const bool endsLine = peek().startsLine || at(TokenKind::End) ||
+                          sources.position(loc()).lineText.data() != sources.position(latest_).lineText.data();
+    const bool endsStatement =
+        at(TokenKind::RightBrace) || (endsLine && (at(TokenKind::Identifier) || at(TokenKind::End)));
+    if (kind != TokenKind::Semicolon || !endsStatement) fail(formatText("'{}'", spellPunctuation(kind)));
+
+    // Where a macro's arguments end is not known here.
+    const SourceLoc end = sources.tokenAt(latest_).end;
+    const bool isPlaceKnown = !latest_.isInMacro() || !sources.textFrom(end).starts_with('(');
+    Diagnostic& diagnostic = checker_.error(isPlaceKnown ? end : latest_, Diag::Syntax, "expected ';' after this");
+    if (isPlaceKnown) diagnostic.fix = {{end, end}, ";"};
+    diagnostic.noticedAt = loc();
+    return latest_;
 }
 
 Token TokenStream::expectIdentifier() {
@@ -89,8 +118,8 @@ Token TokenStream::expectIdentifier() {
     return take();
 }
 
-void TokenStream::adoptForeignKeyword() {
-    if (!atIdentifier() || isNeverKeyword_.get(peek().name) != 0 || checker_.scopes.find(peek().name)) return;
+void TokenStream::considerForeignKeyword() {
+    if (!atIdentifier() || checker_.scopes.find(peek().name)) return;
     const lang::Word* keyword = closestKeyword(checker_.dialect, wordsOf(peek().name));
     // `texture2D` is a type in Vulkan, and a function elsewhere.
     if (!keyword || (at(TokenKind::LeftParen, 1) && !builtinOverloads(peek().name).empty())) return;
@@ -104,6 +133,11 @@ void TokenStream::adoptForeignKeyword() {
 
 void TokenStream::fail(std::string_view what) {
     if (at(TokenKind::End)) {
+        const std::string_view last = checker_.workspace.sources.textFrom(latest_ ? latest_ : loc());
+        if (braces_.depth() != 0 && last.find_first_of(";{}") == 0) {
+            braces_.reportMissing(loc());
+            throw Abandoned();
+        }
         checker_.workspace.diagnostics.fatal(loc(), Diag::Syntax, "expected {}, but the file ends", what);
     }
     checker_.error(loc(), Diag::Syntax, "expected {}, but found {}'{}'", what, word() ? "the keyword " : "",
@@ -113,15 +147,17 @@ void TokenStream::fail(std::string_view what) {
 
 void TokenStream::recover(int braceDepth) {
     while (!at(TokenKind::End)) {
-        if (at(TokenKind::RightBrace) && braceDepth_ == braceDepth && braceDepth > 0) return;
+        if (at(TokenKind::RightBrace) && braces_.depth() == braceDepth && braceDepth > 0) return;
         const Token token = take();
-        if (braceDepth_ > braceDepth) continue;
+        if (braces_.depth() > braceDepth) continue;
         if (token.is(TokenKind::Semicolon)) return;
         // A closing brace ends a body, unless a declarator or an `else` follows.
         const bool continues =
             at(TokenKind::Semicolon) || keyword() == Keyword::Else || (atIdentifier() && !at(TokenKind::Identifier, 1));
         if (token.is(TokenKind::RightBrace) && !continues) return;
     }
+    // Within a statement, the error that has been reported explains enough.
+    if (braceDepth == 0 && braces_.depth() != 0) braces_.reportMissing(loc());
     throw Abandoned();
 }
 

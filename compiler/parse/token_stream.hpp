@@ -3,6 +3,7 @@
 #include <array>
 #include <exception>
 
+#include "compiler/parse/braces.hpp"
 #include "compiler/preprocess/preprocessor.hpp"
 #include "compiler/sema/core/checker.hpp"
 
@@ -15,12 +16,22 @@ struct SyntaxError : std::exception {};
 /// for, since a directive may lie just ahead.
 class TokenStream {
 public:
-    TokenStream(Preprocessor& preprocessor, Checker& checker) : preprocessor_(preprocessor), checker_(checker) {}
+    TokenStream(Preprocessor& preprocessor, Checker& checker)
+        : preprocessor_(preprocessor), checker_(checker), braces_(checker.workspace) {}
 
     /// Up to two tokens ahead.
     const Token& peek(size_t ahead = 0) { return entry(ahead).token; }
     SourceLoc loc() { return peek().loc; }
-    Token take();
+    /// The result is valid until another token is taken.
+    const Token& take() {
+        const Token& token = peek();
+        latest_ = token.loc;
+        first_ = (first_ + 1) % ahead_.size();
+        --count_;
+        if (token.is(TokenKind::LeftBrace) || token.is(TokenKind::RightBrace)) [[unlikely]]
+            noteBrace(token);
+        return token;
+    }
     /// From `first` to the token that was taken last.
     SourceRange rangeFrom(SourceLoc first) const { return {first, latest_}; }
 
@@ -30,7 +41,7 @@ public:
         take();
         return true;
     }
-    SourceLoc expect(TokenKind kind);
+    SourceLoc expect(TokenKind kind) { return at(kind) ? take().loc : reportMissing(kind); }
 
     /// What the next token means in this dialect, if it is not an identifier.
     const lang::Word* word(size_t ahead = 0) { return entry(ahead).word; }
@@ -41,34 +52,50 @@ public:
     bool atIdentifier(size_t ahead = 0) { return at(TokenKind::Identifier, ahead) && word(ahead) == nullptr; }
     Token expectIdentifier();
     /// Where only a keyword makes sense and the next token is one in some other dialect: says so, and takes it for one.
-    void adoptForeignKeyword();
+    void adoptForeignKeyword() {
+        if (entry(0).isKeywordElsewhere) [[unlikely]]
+            considerForeignKeyword();
+    }
 
     /// "expected `what`, but found ..."
     [[noreturn]] void fail(std::string_view what);
     /// Skips to the end of the statement or declaration in which a syntax error lies.
     void recover(int braceDepth);
-    int braceDepth() const { return braceDepth_; }
+    Braces& braces() { return braces_; }
 
 private:
     struct Entry {
         Token token;
         const lang::Word* word = nullptr;
+        bool isKeywordElsewhere = false;
     };
+
+    /// What `meanings_` has for a name, unless it is `firstKeyword` plus the row of a keyword.
+    static constexpr uint16_t unclassified = 0;
+    static constexpr uint16_t neverKeyword = 1;
+    static constexpr uint16_t firstKeyword = 2;
 
     Entry& entry(size_t ahead) {
         while (count_ <= ahead) readToken();
-        return ahead_[ahead];
+        return ahead_[(first_ + ahead) % ahead_.size()];
     }
     void readToken();
-    const lang::Word* classify(const Token& token);
+    void classify(Entry& entry);
+    void reportInvalid(const Token& token);
+    void noteBrace(const Token& token);
+    void considerForeignKeyword();
+    SourceLoc reportMissing(TokenKind kind);
 
     Preprocessor& preprocessor_;
     Checker& checker_;
-    NameMap<uint8_t> isNeverKeyword_;  ///< Spares the shader's own names a search of the tables each time.
-    std::array<Entry, 3> ahead_;
+    Braces braces_;
+    const lang::Word* words_ = lang::table<lang::Word>().data();
+    NameMap<uint16_t> meanings_;  ///< Spares each name a search of the tables each time.
+    uint32_t revision_ = 0;       ///< Of the dialect, for which `meanings_` holds.
+    std::array<Entry, 4> ahead_;  ///< A ring.
+    size_t first_ = 0;
     size_t count_ = 0;
     SourceLoc latest_;
-    int braceDepth_ = 0;
 };
 
 }  // namespace shaderkiln

@@ -31,31 +31,6 @@ int64_t apply(TokenKind op, int64_t left, int64_t right) {
 
 }  // namespace
 
-int precedenceOf(TokenKind kind) {
-    switch (kind) {
-        case TokenKind::BarBar: return 1;
-        case TokenKind::CaretCaret: return 2;
-        case TokenKind::AndAnd: return 3;
-        case TokenKind::Bar: return 4;
-        case TokenKind::Caret: return 5;
-        case TokenKind::Ampersand: return 6;
-        case TokenKind::EqualEqual:
-        case TokenKind::BangEqual: return 7;
-        case TokenKind::Less:
-        case TokenKind::Greater:
-        case TokenKind::LessEqual:
-        case TokenKind::GreaterEqual: return 8;
-        case TokenKind::ShiftLeft:
-        case TokenKind::ShiftRight: return 9;
-        case TokenKind::Plus:
-        case TokenKind::Minus: return 10;
-        case TokenKind::Star:
-        case TokenKind::Slash:
-        case TokenKind::Percent: return 11;
-        default: return 0;
-    }
-}
-
 int32_t ConditionEvaluator::fail(SourceLoc loc, std::string_view message) {
     if (!failed_) diagnostics_.error(loc, Diag::Directive, "{}", message);
     failed_ = true;

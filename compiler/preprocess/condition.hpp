@@ -33,6 +33,24 @@ private:
 };
 
 /// Of a binary operator, from 1 for `||`; 0 for any other token. The language and its preprocessor agree on these.
-int precedenceOf(TokenKind kind);
+inline int precedenceOf(TokenKind kind) {
+    static constexpr auto precedences = [] {
+        using enum TokenKind;
+        std::array<uint8_t, indexOf(ShiftRightEqual) + 1> table{};
+        uint8_t level = 0;
+        const auto nextLevel = [&](std::initializer_list<TokenKind> operators) {
+            ++level;
+            for (const TokenKind op : operators) table[indexOf(op)] = level;
+        };
+        for (const TokenKind op : {BarBar, CaretCaret, AndAnd, Bar, Caret, Ampersand}) nextLevel({op});
+        nextLevel({EqualEqual, BangEqual});
+        nextLevel({Less, Greater, LessEqual, GreaterEqual});
+        nextLevel({ShiftLeft, ShiftRight});
+        nextLevel({Plus, Minus});
+        nextLevel({Star, Slash, Percent});
+        return table;
+    }();
+    return precedences[indexOf(kind)];
+}
 
 }  // namespace shaderkiln

@@ -3,19 +3,18 @@
 
 namespace shaderkiln {
 
-bool Preprocessor::evaluateCondition(SourceLoc loc, Tokens line) {
-    const Tokens expanded = expandAll(std::move(line), true);
-    ConditionEvaluator evaluator(expanded, loc, dialect_, diagnostics_);
+bool Preprocessor::evaluateCondition(SourceLoc loc, const Tokens& line) {
+    ConditionEvaluator evaluator(expandLine(line, Context::Condition), loc, dialect_, diagnostics_);
     const int32_t value = evaluator.expression();
     expectLineEnd(evaluator.rest(), "if");
     return value != 0;
 }
 
 void Preprocessor::openConditional(const Token& name) {
-    Tokens line = restOfLine();
+    const Tokens& line = restOfLine();
     bool taken = false;
     if (name.isWord("if")) {
-        taken = evaluateCondition(name.loc, std::move(line));
+        taken = evaluateCondition(name.loc, line);
     } else if (line.empty() || !line[0].is(TokenKind::Identifier)) {
         diagnostics_.error(name.loc, Diag::Directive, "'#{}' needs a macro name", name.name);
     } else {
@@ -27,16 +26,16 @@ void Preprocessor::openConditional(const Token& name) {
 }
 
 void Preprocessor::continueConditional(const Token& name) {
-    Tokens line = restOfLine();
+    const Tokens& line = restOfLine();
     if (conditionals_.size() == files_.back().conditionalsOutside) {
         diagnostics_.error(name.loc, Diag::Directive, "'#{}' without '#if'", name.name);
-    } else if (!enterBranch(name, std::move(line))) {
+    } else if (!enterBranch(name, line)) {
         skipBranch();
     }
 }
 
 /// Handles `#elif`, `#else` or `#endif`, and returns whether the text after it is compiled.
-bool Preprocessor::enterBranch(const Token& name, Tokens line) {
+bool Preprocessor::enterBranch(const Token& name, const Tokens& line) {
     if (!name.isWord("elif")) expectLineEnd(line, name.spelling());
     if (name.isWord("endif")) {
         conditionals_.pop_back();
@@ -46,21 +45,22 @@ bool Preprocessor::enterBranch(const Token& name, Tokens line) {
     if (open.seenElse) diagnostics_.error(name.loc, Diag::Directive, "'#{}' after '#else'", name.name);
     open.seenElse = open.seenElse || name.isWord("else");
     if (open.taken) return false;
-    open.taken = name.isWord("else") || evaluateCondition(name.loc, std::move(line));
+    open.taken = name.isWord("else") || evaluateCondition(name.loc, line);
     return open.taken;
 }
 
 void Preprocessor::skipBranch() {
-    files_.back().lexer.setSkipping(true);
+    lexer_->setSkipping(true);
     const size_t outermost = conditionals_.size();
+    TextSpan skipped{lexer_->here()};
     for (;;) {
-        const bool atLineStart = files_.back().atLineStart;
-        if (atLineStart) files_.back().lexer.skipToDirective();
-        const Token token = lex();
-        if (token.is(TokenKind::End)) break;
-        if (!token.is(TokenKind::Hash) || !atLineStart) continue;
-
-        const Token name = lex();
+        lexer_->skipToDirective();
+        skipped.end = lexer_->here();
+        const Token first = lexer_->nextInLine();
+        if (first.is(TokenKind::End)) break;
+        if (!first.is(TokenKind::Hash)) continue;
+        const Token name = lexer_->nextInLine();
+        spendTokens(1, name.loc);
         if (name.isWord("if") || name.isWord("ifdef") || name.isWord("ifndef")) {
             conditionals_.push_back({.loc = name.loc, .taken = true});
         } else if (name.isWord("elif") || name.isWord("else") || name.isWord("endif")) {
@@ -68,7 +68,8 @@ void Preprocessor::skipBranch() {
             if (enterBranch(name, restOfLine()) && isOutermost) break;
         }
     }
-    files_.back().lexer.setSkipping(false);
+    if (workspace_.index) workspace_.index->skipped.push_back(skipped);
+    lexer_->setSkipping(false);
 }
 
 }  // namespace shaderkiln

@@ -27,7 +27,7 @@ std::string_view soleArgument(std::span<const Token> tokens) {
 }  // namespace
 
 std::optional<Token> Preprocessor::directive(SourceLoc loc) {
-    const Token token = lex();
+    const Token token = lexer_->nextInLine();
     if (token.endsLine()) return std::nullopt;
     const std::string_view name = token.spelling();
     if (name == "if" || name == "ifdef" || name == "ifndef") {
@@ -43,7 +43,7 @@ std::optional<Token> Preprocessor::directive(SourceLoc loc) {
     } else if (name == "error") {
         diagnostics_.error(loc, Diag::ErrorDirective, "#error {}", spell(restOfLine()));
     } else {
-        Tokens rest = restOfLine();
+        Tokens& rest = restOfLine();
         if (name == "extension") {
             extension(loc, rest);
         } else if (name == "pragma") {
@@ -189,7 +189,8 @@ void Preprocessor::pragma(SourceLoc loc, const Tokens& line) {
 // Leaves in `line` what `-E` prints: the values of the expressions.
 void Preprocessor::line(SourceLoc loc, Tokens& line) {
     const SourceLoc end = lineEnd_;
-    const Tokens expanded = expandAll(std::exchange(line, {}), false);
+    const std::span<const Token> expanded = expandLine(line, Context::Code);
+    line.clear();
     if (expanded.empty()) {
         diagnostics_.error(loc, Diag::Directive, "'#line' needs a line number");
         return;

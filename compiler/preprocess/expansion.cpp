@@ -5,6 +5,24 @@
 
 namespace shaderkiln {
 
+namespace {
+
+std::optional<size_t> parameterAt(std::span<const Name> parameters, std::span<const Token> body, size_t at) {
+    if (at >= body.size()) return std::nullopt;
+    for (size_t index = 0; index < parameters.size(); ++index) {
+        if (parameters[index] == body[at].name) return index;
+    }
+    return std::nullopt;
+}
+
+/// Whether `#` or `##` takes that token as it is written.
+bool isOperandAt(std::span<const Token> body, size_t at) {
+    return (at > 0 && (body[at - 1].is(TokenKind::Hash) || body[at - 1].is(TokenKind::HashHash))) ||
+           (at + 1 < body.size() && body[at + 1].is(TokenKind::HashHash));
+}
+
+}  // namespace
+
 Token Preprocessor::numberToken(int value, const Token& at) {
     return {.kind = TokenKind::Number,
             .spaceBefore = at.spaceBefore,
@@ -12,19 +30,37 @@ Token Preprocessor::numberToken(int value, const Token& at) {
             .name = workspace_.names.intern(std::to_string(value))};
 }
 
+void Preprocessor::readPending(Token& token) {
+    const Token& next = pending_.back();
+    if (next.is(TokenKind::MacroEnd) || mayExpand(next) || openOccurrence_ || !seenCode_)
+        return expandAndGoOn(token = nextUnexpanded());
+    token = next;
+    pending_.pop_back();
+}
+
+void Preprocessor::expandAndGoOn(Token& token) {
+    if (mayExpand(token)) token = expandFrom(token);
+    seenCode_ |= !token.is(TokenKind::Directive);
+    if (openOccurrence_ && openMacros_ != 0) [[unlikely]] {
+        std::string& text = workspace_.index->occurrences[*openOccurrence_].expansion;
+        if (token.spaceBefore && !text.empty()) text += ' ';
+        text += token.spelling();
+    }
+}
+
 Token Preprocessor::nextUnexpanded() {
-    while (!expansions_.empty()) {
-        Expansion& top = expansions_.back();
-        if (top.next < top.tokens.size()) {
-            Token token = top.tokens[top.next];
-            // An end marker stays, so that nothing within `expandAll` reads past it.
-            if (!token.is(TokenKind::End)) ++top.next;
-            const Macro* macro = token.is(TokenKind::Identifier) ? macros_.get(token.name) : nullptr;
+    while (!pending_.empty()) {
+        Token token = pending_.back();
+        // An end marker stays, so that nothing within `expandAll` reads past it.
+        if (token.is(TokenKind::End)) return token;
+        pending_.pop_back();
+        if (token.is(TokenKind::Identifier)) {
+            const Macro* macro = macros_.get(token.name);
             token.inert = token.inert || (macro && macro->expanding);
-            return token;
         }
-        if (top.macro) top.macro->expanding = false;
-        expansions_.pop_back();
+        if (!token.is(TokenKind::MacroEnd)) return token;
+        macros_.get(token.name)->expanding = false;
+        --openMacros_;
     }
     return nextFromFiles();
 }
@@ -34,16 +70,12 @@ bool Preprocessor::namesFile(const Token& token) const {
     return dialect_.has(Feature::FileNamesInLine) && workspace_.sources.position(token.loc).isNamed;
 }
 
-Token Preprocessor::nextExpanded() {
-    for (;;) {
-        const Token token = nextUnexpanded();
-        if (!token.is(TokenKind::Identifier) || token.inert) return token;
+Token Preprocessor::expandFrom(Token token) {
+    for (;; token = nextUnexpanded()) {
+        if (!mayExpand(token) || token.inert) return token;
         if (Macro* macro = macros_.get(token.name)) {
             if (!expand(token, *macro)) return token;
         } else {
-            // Every predefined macro starts with one of these.
-            if (const char initial = token.name.text()[0]; initial != '_' && initial != 'G' && initial != 'V')
-                return token;
             if (token.isWord("__FILE__") && namesFile(token))
                 return quoted(workspace_.sources.position(token.loc).file, token.loc);
             const std::optional<int> value = predefinedValue(token);
@@ -53,7 +85,7 @@ Token Preprocessor::nextExpanded() {
 }
 
 Token Preprocessor::resolveDefined(const Token& keyword) {
-    if (dialect_.isEs() && expansions_.back().macro) {
+    if (dialect_.isEs() && openMacros_ != 0) {
         diagnostics_.breach(Breach::Relaxable, keyword.loc, Diag::Directive,
                             "in GLSL ES, 'defined' may not come from a macro");
     }
@@ -67,140 +99,226 @@ Token Preprocessor::resolveDefined(const Token& keyword) {
     return numberToken(isDefined(operand) ? 1 : 0, keyword);
 }
 
-Preprocessor::Tokens Preprocessor::expandAll(Tokens tokens, bool isCondition) {
-    if (tokens.empty()) return tokens;
+Preprocessor::Run Preprocessor::expandAll(std::span<const Token> tokens, Context context) {
+    const size_t begin = scratch_.size();
+    if (tokens.empty()) return {begin, begin};
     const NestingGuard guard(nesting_, diagnostics_, tokens[0].loc);
-    tokens.push_back({.kind = TokenKind::End, .loc = tokens.back().loc});
-    expansions_.push_back({std::move(tokens)});
-    Tokens expanded;
-    for (Token token = nextExpanded(); !token.is(TokenKind::End); token = nextExpanded()) {
-        expanded.push_back(isCondition && token.isWord("defined") ? resolveDefined(token) : token);
+    pending_.push_back({.kind = TokenKind::End, .loc = tokens.back().loc});
+    for (size_t at = tokens.size(); at-- > 0;) pending_.push_back(tokens[at]);
+    for (Token token; !(token = expandFrom(nextUnexpanded())).is(TokenKind::End);) {
+        if (context == Context::Condition && token.isWord("defined")) token = resolveDefined(token);
+        scratch_.push_back(token);
     }
-    expansions_.pop_back();
-    return expanded;
+    pending_.pop_back();
+    return {begin, scratch_.size()};
+}
+
+std::span<const Token> Preprocessor::expandLine(const Tokens& line, Context context) {
+    // A directive may stand among a macro's arguments, which must be left alone in `scratch_`.
+    const Run run = expandAll(line, context);
+    const std::span<const Token> expanded = tokensOf(run);
+    expandedLine_.assign(expanded.begin(), expanded.end());
+    scratch_.resize(run.begin);
+    return expandedLine_;
 }
 
 /// Returns false where a function-like macro is named but not called.
 bool Preprocessor::expand(const Token& name, Macro& macro) {
+    const bool isOutermost = openMacros_ == 0 && nesting_ == 0;
+    const size_t scratchBefore = scratch_.size();
     Arguments arguments;
     if (macro.isFunction) {
+        workspace_.macroUses[name.name].mentioned = true;
         const Token following = nextUnexpanded();
         if (!following.is(TokenKind::LeftParen)) {
-            if (!following.is(TokenKind::End)) expansions_.push_back({{following}});
+            if (!following.is(TokenKind::End)) pending_.push_back(following);
             return false;
         }
-        std::optional<Arguments> collected = collectArguments(name, macro);
-        if (!collected) return true;
-        arguments = std::move(*collected);
+        if (!collectArguments(name, macro, arguments)) {
+            scratch_.resize(scratchBefore);
+            return true;
+        }
+    }
+    workspace_.macroUses[name.name].expanded = true;
+    if (workspace_.index && indexMention(name) && isOutermost)
+        openOccurrence_ = workspace_.index->occurrences.size() - 1;
+    if (macro.body.empty()) {
+        scratch_.resize(scratchBefore);
+        return true;
     }
 
-    Tokens replacement = substitute(macro, name.loc, arguments.lists);
-    if (arguments.end) {
-        for (Token& token : replacement) token.loc = arguments.end;
+    if (macro.spellings.empty()) {
+        const std::span<SourceLoc> spellings = workspace_.arena.array<SourceLoc>(macro.body.size());
+        std::ranges::transform(macro.body, spellings.begin(), &Token::loc);
+        macro.spellings = spellings;
     }
-    if (!replacement.empty()) replacement[0].spaceBefore = name.spaceBefore;
-    macro.expanding = true;
-    workspace_.macroUses[name.name].expanded = true;
-    expansions_.push_back({std::move(replacement), &macro});
+    if (!workspace_.sources.hasRoomForExpansions()) refuseMoreTokens(name.loc);
+    const SourceLoc start = workspace_.sources.addExpansion(name.name, name.loc, macro.spellings);
+
+    // A directive among the arguments may have removed the macro, or defined it again.
+    Macro* const current = macros_.get(name.name);
+    if (current) pending_.push_back({.kind = TokenKind::MacroEnd, .name = name.name});
+    const size_t first = pending_.size();
+    pushReplacement(macro, start, arguments);
+    scratch_.resize(scratchBefore);
+
+    const std::span<Token> replacement = std::span(pending_).subspan(first);
+    if (!replacement.empty()) replacement.back().spaceBefore = name.spaceBefore;
+    if (!replacement.empty() && arguments.end) moveToEndOfCall(replacement, arguments.end);
+    if (current) {
+        current->expanding = true;
+        ++openMacros_;
+    }
     return true;
 }
 
-std::optional<Preprocessor::Arguments> Preprocessor::collectArguments(const Token& name, const Macro& macro) {
-    const size_t linesBefore = linesRead_;
-    Arguments arguments{.lists = {{}}};
-    Token token = nextUnexpanded();
-    for (int depth = 0; depth > 0 || !token.is(TokenKind::RightParen); token = nextUnexpanded()) {
+bool Preprocessor::collectArguments(const Token& name, const Macro& macro, Arguments& arguments) {
+    bool spansLines = false;
+    size_t begin = scratch_.size();
+    for (int depth = 0;;) {
+        const Token token = nextUnexpanded();
+        spendTokens(1, name.loc);
+        spansLines |= token.startsLine;
         if (token.is(TokenKind::End)) {
             diagnostics_.error(name.loc, Diag::Macro, "the arguments of '{}' never end", name.name);
-            return std::nullopt;
+            return false;
         }
         depth += token.is(TokenKind::LeftParen) ? 1 : token.is(TokenKind::RightParen) ? -1 : 0;
-        if (depth == 0 && token.is(TokenKind::Comma)) {
-            arguments.lists.emplace_back();
-        } else {
-            arguments.lists.back().push_back(token);
+        if (depth > 0 || (depth == 0 && !token.is(TokenKind::Comma))) {
+            scratch_.push_back(token);
+            scratch_.back().startsLine = false;
+            continue;
         }
-        spendTokens(1, name.loc);
+        arguments.lists.push_back({std::exchange(begin, scratch_.size()), scratch_.size()});
+        if (depth == 0) continue;
+        if (spansLines) arguments.end = token.loc;
+        break;
     }
-    if (linesRead_ != linesBefore) arguments.end = token.loc;
-
-    if (macro.parameters.empty() && arguments.lists.size() == 1 && arguments.lists[0].empty()) arguments.lists.clear();
+    if (macro.parameters.empty() && arguments.lists.size() == 1 && arguments.lists[0].empty()) arguments.lists.pop();
     if (arguments.lists.size() != macro.parameters.size()) {
         diagnostics_.error(name.loc, Diag::Macro, "'{}' takes {} arguments, not {}", name.name, macro.parameters.size(),
                            arguments.lists.size());
-        arguments.lists.resize(macro.parameters.size());
+        while (arguments.lists.size() < macro.parameters.size()) arguments.lists.push_back({});
     }
-    return arguments;
+    return true;
 }
 
-Preprocessor::Tokens Preprocessor::substitute(const Macro& macro, SourceLoc loc, const std::vector<Tokens>& arguments) {
-    const std::span<const Token> body = macro.body;
-    const auto parameterAt = [&](size_t at) -> std::optional<size_t> {
-        if (at >= body.size() || !body[at].is(TokenKind::Identifier)) return std::nullopt;
-        const auto found = std::ranges::find(macro.parameters, body[at].name);
-        return found == macro.parameters.end() ? std::nullopt : std::optional<size_t>(found - macro.parameters.begin());
-    };
+/// Expands those that the body uses without `#` or `##`.
+void Preprocessor::expandArguments(const Macro& macro, const Arguments& arguments, Arguments& expanded) {
+    expanded.lists = arguments.lists;
+    for (size_t parameter = 0; parameter < macro.parameters.size(); ++parameter) {
+        const std::span<const Token> written = tokensOf(arguments.lists[parameter]);
+        if (std::ranges::none_of(written, [&](const Token& token) { return mayExpand(token); })) continue;
+        for (size_t at = 0; at < macro.body.size(); ++at) {
+            if (macro.body[at].name != macro.parameters[parameter] || isOperandAt(macro.body, at)) continue;
+            expanded.lists[parameter] = expandAll(written, Context::Code);
+            break;
+        }
+    }
+}
 
-    std::vector<std::optional<Tokens>> expanded(arguments.size());
-    Tokens result;
-    result.reserve(body.size());
+/// The body's tokens get the locations from `start` on. Those of the arguments keep theirs.
+void Preprocessor::pushReplacement(const Macro& macro, SourceLoc start, const Arguments& arguments) {
+    Arguments expanded;
+    if (macro.isFunction) expandArguments(macro, arguments, expanded);
+    if (macro.hasOperators) {
+        const std::span<const Token> result = tokensOf(substituteWithOperators(macro, start, arguments, expanded));
+        pending_.insert(pending_.end(), result.rbegin(), result.rend());
+        return;
+    }
+    spendTokens(macro.body.size(), start);
+    for (size_t at = macro.body.size(); at-- > 0;) {
+        const Token& token = macro.body[at];
+        const std::optional<size_t> parameter = parameterAt(macro.parameters, macro.body, at);
+        if (!parameter) {
+            pending_.emplace_back(token).loc = start + at;
+            continue;
+        }
+        const Run argument = expanded.lists[*parameter];
+        spendTokens(argument.end - argument.begin, start);
+        for (size_t index = argument.end; index-- > argument.begin;) pending_.push_back(scratch_[index]);
+        if (!argument.empty()) pending_.back().spaceBefore = token.spaceBefore;
+    }
+}
+
+Preprocessor::Run Preprocessor::substituteWithOperators(const Macro& macro, SourceLoc start, const Arguments& written,
+                                                        const Arguments& expanded) {
+    const std::span<const Token> body = macro.body;
+    const size_t begin = scratch_.size();
     bool leftIsEmpty = true;  // An empty argument gives `##` nothing to paste onto.
     for (size_t at = 0; at < body.size(); ++at) {
         const bool pasted = body[at].is(TokenKind::HashHash);
         if (pasted && (at == 0 || ++at == body.size())) {
-            diagnostics_.error(loc, Diag::Macro, "'##' needs a token on either side");
+            diagnostics_.error(start, Diag::Macro, "'##' needs a token on either side");
             continue;
         }
         Token single = body[at];
-        single.loc = loc;
+        single.loc = start + at;
         const bool spaceBefore = single.spaceBefore;
-        std::span<const Token> piece(&single, 1);
-        if (const auto named = single.is(TokenKind::Hash) ? parameterAt(at + 1) : std::nullopt) {
-            single = stringize(arguments[*named], loc);
+        std::optional<Run> argument;
+        if (const auto named =
+                single.is(TokenKind::Hash) ? parameterAt(macro.parameters, body, at + 1) : std::nullopt) {
+            single = stringize(written.lists[*named], single.loc);
             ++at;
-        } else if (const std::optional<size_t> parameter = parameterAt(at)) {
-            const bool verbatim = pasted || (at + 1 < body.size() && body[at + 1].is(TokenKind::HashHash));
-            std::optional<Tokens>& full = expanded[*parameter];
-            if (!verbatim && !full) full = expandAll(arguments[*parameter], false);
-            piece = verbatim ? arguments[*parameter] : *full;
+        } else if (const std::optional<size_t> parameter = parameterAt(macro.parameters, body, at)) {
+            argument = (isOperandAt(body, at) ? written : expanded).lists[*parameter];
         }
-
-        spendTokens(1 + piece.size(), loc);
-        const bool joins = pasted && !leftIsEmpty && !piece.empty();
-        leftIsEmpty = piece.empty() && (!pasted || leftIsEmpty);
-        if (joins) paste(result, piece[0]);
-        const size_t first = result.size();
-        result.insert(result.end(), piece.begin() + (joins ? 1 : 0), piece.end());
-        if (!joins && !piece.empty()) result[first].spaceBefore = spaceBefore;
+        const size_t count = argument ? argument->end - argument->begin : 1;
+        spendTokens(1 + count, start);
+        for (size_t index = 0; index < count; ++index) {
+            Token token = argument ? scratch_[argument->begin + index] : single;
+            if (index == 0 && pasted && !leftIsEmpty) {
+                paste(token);
+                continue;
+            }
+            if (index == 0) token.spaceBefore = spaceBefore;
+            scratch_.push_back(token);
+        }
+        leftIsEmpty = count == 0 && (!pasted || leftIsEmpty);
     }
-    return result;
+    return {begin, scratch_.size()};
 }
 
-void Preprocessor::paste(Tokens& result, const Token& right) {
-    Token& left = result.back();
+void Preprocessor::moveToEndOfCall(std::span<Token> replacement, SourceLoc end) {
+    const std::span<SourceLoc> before = workspace_.arena.array<SourceLoc>(replacement.size());
+    const SourceLoc start = workspace_.sources.addExpansion({}, end, before);
+    for (size_t at = 0; at < replacement.size(); ++at) before[at] = std::exchange(replacement[at].loc, start + at);
+}
+
+/// Onto the last token of `scratch_`.
+void Preprocessor::paste(const Token& right) {
+    Token& left = scratch_.back();
     // GLSL ES 1.00 §3.4
     if (!dialect_.has(Feature::TokenPasting)) {
         diagnostics_.error(left.loc, Diag::Unavailable, "'##' is not available in {}", dialect_.describe());
     }
-    const std::string text = formatText("{}{}", left.spelling(), right.spelling());
-    if (!text.starts_with("/*") && text.size() <= input_limits::tokenLength) {
-        Lexer lexer(text, left.loc, workspace_, dialect_);
-        const Token joined = lexer.next();
-        if (!joined.is(TokenKind::End) && lexer.next().is(TokenKind::End)) {
+    pasted_.assign(left.spelling()).append(right.spelling());
+    if (!pasted_.starts_with("/*") && pasted_.size() <= input_limits::tokenLength) {
+        if (left.is(TokenKind::Identifier) && right.is(TokenKind::Identifier)) {
+            left.name = workspace_.names.intern(pasted_);
+            left.inert = false;
+            return;
+        }
+        Lexer lexer(pasted_, left.loc, workspace_, dialect_);
+        const Token joined = lexer.nextInLine();
+        if (!joined.is(TokenKind::End) && lexer.nextInLine().is(TokenKind::End)) {
             left = {.kind = joined.kind, .spaceBefore = left.spaceBefore, .loc = left.loc, .name = joined.name};
             return;
         }
     }
     diagnostics_.error(left.loc, Diag::Macro, "pasting '{}' and '{}' does not give a token", left.spelling(),
                        right.spelling());
-    result.push_back(right);
+    scratch_.push_back(right);
 }
 
 // GLSL does not define `#`. This is what glslang does: unlike C, it expands the argument and does not nest quotes.
-Token Preprocessor::stringize(const Tokens& tokens, SourceLoc loc) {
-    Tokens expanded = expandAll(tokens, false);
-    if (expanded.size() == 1 && expanded[0].is(TokenKind::String)) return expanded[0];
-    return quoted(spell(expanded), loc);
+Token Preprocessor::stringize(Run argument, SourceLoc loc) {
+    const Run run = expandAll(tokensOf(argument), Context::Code);
+    const std::span<const Token> expanded = tokensOf(run);
+    const bool isString = expanded.size() == 1 && expanded[0].is(TokenKind::String);
+    const Token result = isString ? expanded[0] : quoted(spell(expanded), loc);
+    scratch_.resize(run.begin);
+    return result;
 }
 
 Token Preprocessor::quoted(std::string_view content, SourceLoc loc) {

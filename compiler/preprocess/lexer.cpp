@@ -13,44 +13,15 @@ bool isLineEnd(char character) {
     return character == '\n' || character == '\r';
 }
 
-constexpr auto identifierParts = [] {
-    std::array<bool, 256> parts{};
-    for (size_t code = 0; code < parts.size(); ++code) parts[code] = isIdentifierPart(static_cast<char>(code));
-    return parts;
-}();
-
 const char* skipIdentifierParts(const char* text) {
-    while (identifierParts[static_cast<unsigned char>(*text)]) ++text;
+    while (isIdentifierPart(*text)) ++text;
     return text;
 }
 
 /// Passes the characters that can neither end a line nor hide its end.
-const char* skipPlainText(const char* text) {
-    return text + std::strcspn(text, "\n\r\\/\"");
+const char* skipPlainText(const char* text, const char* end) {
+    return bytes::findFirst<'\n', '\r', '\\', '/', '"'>(text, end);
 }
-
-/// For each punctuation token, or none, and each ASCII character: the longer token that they make.
-constexpr auto punctuationSteps = [] {
-    std::array<std::array<TokenKind, 128>, punctuation.size() + 1> steps{};
-    for (size_t index = 0; index < punctuation.size(); ++index) {
-        const std::string_view spelling = punctuation[index].data();
-        size_t state = 0;
-        for (size_t prefix = 0; prefix < index; ++prefix) {
-            if (spelling.substr(0, spelling.size() - 1) == punctuation[prefix].data()) state = prefix + 1;
-        }
-        steps[state][static_cast<size_t>(spelling.back())] =
-            static_cast<TokenKind>(index + indexOf(TokenKind::LeftParen));
-    }
-    return steps;
-}();
-
-/// For each character that is a token whatever follows it, its kind. Nearly half of all tokens are such.
-constexpr auto separators = [] {
-    std::array<TokenKind, 256> kinds{};
-    for (const unsigned char character : std::string_view("()[]{},;"))
-        kinds[character] = punctuationSteps[0][character];
-    return kinds;
-}();
 
 }  // namespace
 
@@ -58,6 +29,7 @@ Lexer::Lexer(std::string_view text, SourceLoc start, Workspace& workspace, const
     : begin_(text.data()),
       cursor_(begin_),
       end_(begin_ + text.size()),
+      roomyEnd_(end_ - std::min(text.size(), 2 * bytes::stride)),
       start_(start),
       workspace_(&workspace),
       dialect_(&dialect) {}
@@ -86,7 +58,8 @@ bool Lexer::accept(char character) {
 }
 
 void Lexer::skipLineComment() {
-    for (cursor_ = skipPlainText(cursor_); !atEnd() && !isLineEnd(*cursor_); cursor_ = skipPlainText(cursor_)) {
+    for (cursor_ = skipPlainText(cursor_, end_); !atEnd() && !isLineEnd(*cursor_);
+         cursor_ = skipPlainText(cursor_, end_)) {
         const size_t length = continuationLength();
         const bool continues = length != 0 && dialect_->has(Feature::LineContinuation);
         if (continues && !skipping_) {
@@ -151,7 +124,8 @@ bool Lexer::skipRareSpace() {
 }
 
 void Lexer::skipRestOfLine() {
-    for (cursor_ = skipPlainText(cursor_); !atEnd() && !isLineEnd(*cursor_); cursor_ = skipPlainText(cursor_)) {
+    for (cursor_ = skipPlainText(cursor_, end_); !atEnd() && !isLineEnd(*cursor_);
+         cursor_ = skipPlainText(cursor_, end_)) {
         const char* before = cursor_;
         if (*cursor_ == '"') {
             skipString();
@@ -163,9 +137,15 @@ void Lexer::skipRestOfLine() {
 }
 
 void Lexer::skipToDirective() {
-    for (skipSpace(); !atEnd() && *cursor_ != '#'; skipSpace()) {
-        skipRestOfLine();
-        if (!atEnd()) ++cursor_;
+    if (!std::exchange(atLineStart_, true)) skipRestOfLine();
+    for (;; skipRestOfLine()) {
+        // Lines without these can neither be a directive nor hide one.
+        const char* special = bytes::findFirst<'#', '\\', '/'>(cursor_, end_);
+        const char* lineStart = special;
+        while (lineStart != cursor_ && !isLineEnd(lineStart[-1])) --lineStart;
+        cursor_ = lineStart;
+        skipSpace();
+        if (atEnd() || *cursor_ == '#') return;
     }
 }
 
@@ -251,18 +231,24 @@ TokenKind Lexer::scan() {
     if (atEnd()) return TokenKind::End;
     // All the bytes of one UTF-8 character make one token.
     do ++cursor_;
-    while (!atEnd() && (static_cast<unsigned char>(*cursor_) & 0xC0U) == 0x80U);
+    while (!atEnd() && isUtf8Continuation(*cursor_));
     return TokenKind::Invalid;
 }
 
-Token Lexer::next() {
+void Lexer::readInLine(Token& token) {
+    readToken<false>(token);
+}
+
+Token Lexer::nextInLine() {
+    Token token;
+    readInLine(token);
+    return token;
+}
+
+Token Lexer::scanToken() {
     const bool spaceBefore = skipSpace();
     const SourceLoc loc = here();
     const char* first = cursor_;
-    if (const TokenKind kind = separators[static_cast<unsigned char>(*first)]; kind != TokenKind::End) {
-        ++cursor_;
-        return {.kind = kind, .spaceBefore = spaceBefore, .loc = loc};
-    }
     const TokenKind kind = scan();
     const bool isSpelled = kind >= TokenKind::Identifier && kind <= TokenKind::Invalid;
     return {

@@ -3,29 +3,44 @@
 #include <optional>
 #include <string>
 
+#include "compiler/base/byte_scan.hpp"
 #include "compiler/context/workspace.hpp"
 #include "compiler/lang/dialect.hpp"
+#include "compiler/preprocess/characters.hpp"
 #include "compiler/preprocess/token.hpp"
 
 namespace shaderkiln {
 
-/// Cuts one text into tokens. Line ends are tokens; comments and line continuations are not.
+/// Cuts one text into tokens. Comments and line continuations are not tokens.
 class Lexer {
 public:
     /// `text` must be followed by a NUL, as a `std::string`'s is.
     Lexer(std::string_view text, SourceLoc start, Workspace& workspace, const Dialect& dialect);
 
-    Token next();
+    // These fill a token in place: copying one whose fields were just written stalls the processor.
+    /// Passes over line ends.
+    void read(Token& token) { readToken<true>(token); }
+    /// For a directive: a line end is a token.
+    void readInLine(Token& token);
+    Token nextInLine();
+
+    SourceLoc here() const { return locOf(cursor_); }
     /// After `#include`: the text between quotes or angle brackets, with its opening character, taken literally.
     std::optional<std::string> headerName();
-    /// Passes over the lines that start no directive without making tokens of them.
+    /// Passes over the rest of this line, and the lines that start no directive, without making tokens of them.
     void skipToDirective();
     /// In a group that a conditional leaves out, nothing but an unclosed comment is an error.
     void setSkipping(bool skipping) { skipping_ = skipping; }
 
 private:
     bool atEnd() const { return cursor_ >= end_; }
-    SourceLoc here() const { return start_ + static_cast<size_t>(cursor_ - begin_); }
+    SourceLoc locOf(const char* place) const { return start_ + static_cast<size_t>(place - begin_); }
+
+    template <bool passesLineEnds>
+    void readToken(Token& token);
+    /// The end of the letters and digits at `first`, or null where `scanToken` has to find it.
+    const char* endOfPlainWord(const char* first) const;
+    Token scanToken();
     void advance();
     bool accept(char character);
     size_t continuationLength() const;
@@ -45,11 +60,76 @@ private:
     const char* begin_;
     const char* cursor_;
     const char* end_;
+    const char* roomyEnd_;  ///< Before it, there is room to read ahead by strides.
     const char* lastContinuation_ = nullptr;
     SourceLoc start_;
     Workspace* workspace_;
     const Dialect* dialect_;
     bool skipping_ = false;
+    bool atLineStart_ = true;
 };
+
+inline const char* Lexer::endOfPlainWord(const char* first) const {
+    const char* end = first + bytes::countIdentifierParts(first);
+    if (end == first + bytes::stride) [[unlikely]] {
+        while (end < roomyEnd_ && isIdentifierPart(*end)) end += bytes::countIdentifierParts(end);
+        if (end >= roomyEnd_ || static_cast<size_t>(end - first) > input_limits::tokenLength) return nullptr;
+    }
+    return *end == '\\' ? nullptr : end;
+}
+
+// Nineteen tokens in twenty are a plain word, a plain integer or one character. Those take one unpredictable branch
+// here; `scanToken` knows all the rules.
+template <bool passesLineEnds>
+void Lexer::readToken(Token& token) {
+    using Lead = CharacterTraits::Lead;
+    bool spaced = false;
+    for (;;) {
+        const char* first = cursor_;
+        if (first < roomyEnd_) [[likely]] {
+            const bool isSpace = *first == ' ';
+            spaced |= isSpace;
+            first += isSpace ? 1 : 0;
+            const CharacterTraits& traits = traitsOfCharacter(*first);
+            const auto take = [&](TokenKind kind, const char* end, Name name) {
+                cursor_ = end;
+                token.kind = kind;
+                token.spaceBefore = spaced;
+                token.inert = false;
+                token.startsLine = std::exchange(atLineStart_, false);
+                token.loc = locOf(first);
+                token.name = name;
+            };
+            if (traits.lead == Lead::Punctuation) {
+                if ((traits.asFirst & traitsOfCharacter(first[1]).asSecond) == 0)
+                    return take(traits.kind, first + 1, {});
+            } else if (traits.lead == Lead::Letter || traits.lead == Lead::Digit) {
+                const bool isNumber = traits.lead == Lead::Digit;
+                const char* end = endOfPlainWord(first);
+                if (end && !(isNumber && (*end == '.' || toLower(end[-1]) == 'e'))) {
+                    const std::string_view text(first, static_cast<size_t>(end - first));
+                    const Name name = workspace_->names.intern(text, NameKey::withHeadAt(first, text));
+                    return take(isNumber ? TokenKind::Number : TokenKind::Identifier, end, name);
+                }
+            } else if (traits.lead == Lead::Blank) {
+                cursor_ = first + bytes::countBlanks(first);
+                spaced = true;
+                continue;
+            } else if (traits.lead == Lead::LineEnd && passesLineEnds) {
+                const size_t indentation = bytes::countBlanks(first + 1);
+                cursor_ = first + 1 + indentation;
+                spaced = indentation != 0;
+                atLineStart_ = true;
+                continue;
+            }
+            cursor_ = first;
+        }
+        token = scanToken();
+        token.spaceBefore |= spaced;
+        token.startsLine = std::exchange(atLineStart_, token.is(TokenKind::Newline));
+        if (!passesLineEnds || !atLineStart_) return;
+        spaced = false;
+    }
+}
 
 }  // namespace shaderkiln

@@ -44,7 +44,8 @@ std::optional<int> Preprocessor::predefinedValue(const Token& token) const {
                  dialect_.supports(words[0].as<Extension>()));
 }
 
-bool Preprocessor::isDefined(const Token& token) const {
+bool Preprocessor::isDefined(const Token& token) {
+    if (workspace_.index) indexMention(token);
     workspace_.macroUses[token.name].tested = true;
     return macros_.get(token.name) != nullptr || predefinedValue(token).has_value();
 }
@@ -65,9 +66,37 @@ bool Preprocessor::checkMacroName(SourceLoc loc, const Tokens& line) {
     if (dialect_.has(Feature::EXT_spirv_intrinsics)) return true;
     if (name.starts_with("GL_")) {
         diagnostics_.error(token.loc, Diag::Reserved, "macro names that start with 'GL_' are reserved");
-    } else if (name.find("__") != std::string_view::npos) {
+    } else if (token.name.hasDoubleUnderscore()) {
         diagnostics_.warning(token.loc, Diag::Reserved, "names that contain '__' are reserved");
     }
+    return true;
+}
+
+void Preprocessor::noteRedefinition(const Token& name) {
+    const bool isOfOptions = name.loc >= commandLine_ && name.loc < commandLineEnd_;
+    MacroUse& use = workspace_.macroUses[name.name];
+    (isOfOptions ? use.isOption : use.mentioned) = true;
+}
+
+void Preprocessor::indexDefinition(const Macro& macro, Name name) {
+    std::vector<IndexedMacro::Word> words;
+    for (const Token& token : macro.body) {
+        if (token.is(TokenKind::Identifier) && std::ranges::count(macro.parameters, token.name) == 0)
+            words.push_back({token.name, token.loc});
+    }
+    Arena& arena = workspace_.arena;
+    const std::string_view body = arena.copyText(spell(macro.body));
+    const IndexedMacro* indexed =
+        arena.make(IndexedMacro{name, macro.loc, macro.isFunction, macro.parameters, body, arena.copy(words)});
+    workspace_.index->macros[name.id()] = indexed;
+    workspace_.index->occurrences.push_back({name, macro.loc, indexed, Mention::Declaration});
+}
+
+bool Preprocessor::indexMention(const Token& name) {
+    Index& index = *workspace_.index;
+    const auto known = index.macros.find(name.name.id());
+    if (known == index.macros.end()) return false;
+    index.occurrences.push_back({name.name, name.loc, known->second});
     return true;
 }
 
@@ -82,7 +111,7 @@ void Preprocessor::define(SourceLoc loc, const Tokens& line) {
     };
 
     macro.isFunction = !rest.empty() && !rest[0].spaceBefore && accept(TokenKind::LeftParen);
-    std::vector<Name> parameters;
+    SmallVector<Name, 8> parameters;
     while (macro.isFunction && !accept(TokenKind::RightParen)) {
         if ((!parameters.empty() && !accept(TokenKind::Comma)) || rest.empty() || !rest[0].is(TokenKind::Identifier)) {
             diagnostics_.error(rest.empty() ? loc : rest[0].loc, Diag::Macro, "expected a parameter name or ')'");
@@ -101,10 +130,12 @@ void Preprocessor::define(SourceLoc loc, const Tokens& line) {
     const auto pastesString = [](const Token& a, const Token& b) {
         return a.is(TokenKind::HashHash) && b.is(TokenKind::Hash);
     };
-    if (std::ranges::adjacent_find(rest, pastesString) != rest.end()) {
+    macro.hasOperators = std::ranges::any_of(
+        rest, [](const Token& token) { return token.is(TokenKind::Hash) || token.is(TokenKind::HashHash); });
+    if (macro.hasOperators && std::ranges::adjacent_find(rest, pastesString) != rest.end()) {
         diagnostics_.error(loc, Diag::Macro, "'##' cannot paste the string that '#' makes");
     }
-    macro.parameters = workspace_.arena.copy(parameters);
+    if (!parameters.empty()) macro.parameters = workspace_.arena.copy(parameters);
     macro.body = workspace_.arena.copy(rest);
 
     Macro*& slot = macros_[line[0].name];
@@ -113,12 +144,16 @@ void Preprocessor::define(SourceLoc loc, const Tokens& line) {
         diagnostics_.error(macro.loc, Diag::Macro, "'{}' is already defined as something else", line[0].name)
             .note(slot->loc, "defined here");
     }
+    if (slot) noteRedefinition(line[0]);
     slot = workspace_.arena.make(macro);
+    if (workspace_.index) indexDefinition(macro, line[0].name);
 }
 
 void Preprocessor::undefine(SourceLoc loc, const Tokens& line) {
     if (!checkMacroName(loc, line)) return;
     expectLineEnd(std::span(line).subspan(1), "undef");
+    if (workspace_.index && indexMention(line[0])) workspace_.index->macros.erase(line[0].name.id());
+    noteRedefinition(line[0]);
     macros_[line[0].name] = nullptr;
     undefinedVulkan_ = undefinedVulkan_ || line[0].isWord("VULKAN");
 }

@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
-#include <limits>
+#include <cstdlib>
+#include <string>
 
 #include "compiler/base/text.hpp"
 
@@ -28,8 +29,8 @@ constexpr auto suffixes = std::to_array<Suffix>({
 
 void applySuffix(NumberLiteral& literal, std::string_view written) {
     if (written.empty()) return;
-    const std::string lower = toLower(written);
-    const auto* suffix = std::ranges::find_if(suffixes, [&](const Suffix& candidate) {
+    const std::string lower = toLower(written.substr(0, 3));
+    const auto suffix = std::ranges::find_if(suffixes, [&](const Suffix& candidate) {
         return lower == candidate.spelling.data() && isFloating(candidate.scalar) == isFloating(literal.scalar);
     });
     if (suffix == suffixes.end()) {
@@ -42,29 +43,42 @@ void applySuffix(NumberLiteral& literal, std::string_view written) {
     literal.mixesCase = written == "lF" || written == "Lf";
 }
 
-/// Whether a literal that no double can hold is too large, rather than too small.
-bool isHuge(std::string_view digits) {
-    const size_t exponentAt = std::min(digits.find_first_of("eE"), digits.size());
-    const std::string_view mantissa = digits.substr(0, exponentAt);
-    std::string_view exponentText = digits.substr(std::min(exponentAt + 1, digits.size()));
-    if (exponentText.starts_with('+')) exponentText.remove_prefix(1);
-    int exponent = 0;
-    const char* end = exponentText.data() + exponentText.size();
-    if (std::from_chars(exponentText.data(), end, exponent).ec == std::errc::result_out_of_range) {
-        return !exponentText.starts_with('-');
+/// `digits` times ten to the `exponent`, correctly rounded.
+double decimalValue(const std::string& digits, int64_t exponent) {
+    // Clinger, How to Read Floating Point Numbers Accurately: if both parts are exact, so is one operation on them.
+    constexpr size_t exactDigits = 15;
+    constexpr int64_t exactPowers = 22;
+    if (digits.size() <= exactDigits && std::abs(exponent) <= exactPowers) {
+        double whole = 0;
+        for (const char digit : digits) whole = whole * 10 + (digit - '0');
+        double power = 1;
+        for (int64_t count = std::abs(exponent); count > 0; --count) power *= 10;
+        return exponent < 0 ? whole / power : whole * power;
     }
-    const auto point = static_cast<int64_t>(std::min(mantissa.find('.'), mantissa.size()));
-    return point - static_cast<int64_t>(mantissa.find_first_not_of("0.")) + exponent > 0;
+    // Apple's library lacks `from_chars` for a double. Without a point, the host's locale has no say in `strtod`.
+    return std::strtod((digits + 'e' + std::to_string(exponent)).c_str(), nullptr);
 }
 
-NumberLiteral parseReal(std::string_view spelling) {
-    NumberLiteral literal{.scalar = Scalar::Float};
-    const char* end = spelling.data() + spelling.size();
-    const std::from_chars_result parsed = std::from_chars(spelling.data(), end, literal.real);
-    if (parsed.ec == std::errc::result_out_of_range) {
-        literal.real = isHuge({spelling.data(), parsed.ptr}) ? std::numeric_limits<double>::infinity() : 0;
+NumberLiteral parseReal(std::string_view rest) {
+    std::string digits;
+    int64_t exponent = 0;
+    for (bool isFraction = false; !rest.empty() && (isDigit(rest[0]) || (rest[0] == '.' && !isFraction));
+         rest.remove_prefix(1)) {
+        if (rest[0] != '.') digits += rest[0];
+        if (isFraction) --exponent;
+        isFraction |= rest[0] == '.';
     }
-    applySuffix(literal, {parsed.ptr, end});
+    const size_t sign = rest.size() > 1 && (rest[1] == '+' || rest[1] == '-') ? 1 : 0;
+    if (rest.size() > 1 + sign && toLower(rest[0]) == 'e' && isDigit(rest[1 + sign])) {
+        const bool isNegative = rest[1] == '-';
+        constexpr int64_t beyondAnyDouble = 100'000;
+        int64_t written = 0;
+        for (rest.remove_prefix(1 + sign); !rest.empty() && isDigit(rest[0]); rest.remove_prefix(1))
+            written = std::min(written * 10 + (rest[0] - '0'), beyondAnyDouble);
+        exponent += isNegative ? -written : written;
+    }
+    NumberLiteral literal{.scalar = Scalar::Float, .real = decimalValue(digits, exponent)};
+    applySuffix(literal, rest);
     return literal;
 }
 

@@ -35,6 +35,7 @@ void Preprocessor::pushFile(std::string path, std::string_view text, std::string
     }
     files_.push_back(
         {&inclusion, Lexer(text, inclusion.start, workspace_, dialect_), std::move(identity), conditionals_.size()});
+    lexer_ = &files_.back().lexer;
 }
 
 void Preprocessor::pushText(std::string path, std::string text) {
@@ -57,8 +58,10 @@ void Preprocessor::pushPredefinitions(std::span<const MacroOption> own) {
         }
         text += line + '\n';
     }
+    commandLine_ = {static_cast<uint32_t>(workspace_.sources.totalBytes())};
+    commandLineEnd_ = commandLine_ + text.size();
     text += workspace_.options.preamble;
-    if (!text.empty()) pushText("<command line>", std::move(text));
+    if (!text.empty()) pushText(std::string(commandLinePath), std::move(text));
 }
 
 void Preprocessor::start(std::string path, std::string text, std::optional<Stage> stage,
@@ -71,34 +74,25 @@ void Preprocessor::start(std::string path, std::string text, std::optional<Stage
     startOfUnit_ = files_.back().inclusion->start;
 
     // Look ahead quietly: until the version is known, it is not known what is an error.
-    const Lexer atStart = files_.back().lexer;
-    files_.back().lexer.setSkipping(true);
-    Token first = lex();
+    const Lexer atStart = *lexer_;
+    lexer_->setSkipping(true);
+    Token first = lexer_->nextInLine();
     const bool onFirstLine = !first.is(TokenKind::Newline);
-    while (first.is(TokenKind::Newline)) first = lex();
-    if (first.is(TokenKind::Hash) && lex().isWord("version")) {
-        files_.back().lexer.setSkipping(false);
-        const Tokens line = restOfLine();
+    while (first.is(TokenKind::Newline)) first = lexer_->nextInLine();
+    if (first.is(TokenKind::Hash) && lexer_->nextInLine().isWord("version")) {
+        lexer_->setSkipping(false);
+        const Tokens& line = restOfLine();
         version(first.loc, line);
         // GLSL ES 3.20 §3.3
         if (!onFirstLine && dialect_.has(Feature::VersionOnFirstLine)) {
             diagnostics_.lapse(first.loc, Diag::Version, "in GLSL ES, '#version' must be on the first line");
         }
-        if (const std::optional<Token> token = passOn(first.loc, "version", line)) expansions_.push_back({{*token}});
+        if (const std::optional<Token> token = passOn(first.loc, "version", line)) pending_.push_back(*token);
     } else {
-        files_.back().lexer = atStart;
-        files_.back().atLineStart = true;
+        *lexer_ = atStart;
         adoptVersion(startOfUnit_, options.defaultVersion);
     }
     pushPredefinitions(macros);
-}
-
-Token Preprocessor::lex() {
-    File& file = files_.back();
-    const Token token = file.lexer.next();
-    file.atLineStart = token.is(TokenKind::Newline);
-    spendTokens(1, token.loc);
-    return token;
 }
 
 void Preprocessor::refuseMoreTokens(SourceLoc loc) {
@@ -106,13 +100,17 @@ void Preprocessor::refuseMoreTokens(SourceLoc loc) {
                        input_limits::tokens);
 }
 
-Preprocessor::Tokens Preprocessor::restOfLine() {
-    Tokens line;
-    line.reserve(16);
-    Token token = lex();
-    for (; !token.endsLine(); token = lex()) line.push_back(token);
-    lineEnd_ = token.loc;
-    return line;
+Preprocessor::Tokens& Preprocessor::restOfLine() {
+    line_.clear();
+    for (;;) {
+        Token& token = line_.emplace_back();
+        lexer_->readInLine(token);
+        if (token.endsLine()) break;
+        spendTokens(1, token.loc);
+    }
+    lineEnd_ = line_.back().loc;
+    line_.pop_back();
+    return line_;
 }
 
 void Preprocessor::expectLineEnd(std::span<const Token> rest, std::string_view directive) {
@@ -121,13 +119,23 @@ void Preprocessor::expectLineEnd(std::span<const Token> rest, std::string_view d
                         rest[0].spelling(), directive);
 }
 
+Token Preprocessor::next() {
+    Token token;
+    read(token);
+    return token;
+}
+
 Token Preprocessor::nextFromFiles() {
-    for (;;) {
-        const bool atLineStart = files_.back().atLineStart;
-        const Token token = lex();
-        if (token.is(TokenKind::Newline)) {
-            ++linesRead_;
-        } else if (token.is(TokenKind::Hash) && atLineStart) {
+    Token token;
+    lexer_->read(token);
+    spendTokens(1, token.loc);
+    return nextAfterDirectives(token);
+}
+
+Token Preprocessor::nextAfterDirectives(Token token) {
+    for (;; lexer_->read(token)) {
+        if (token.is(TokenKind::Hash) && token.startsLine) {
+            spendTokens(1, token.loc);
             if (const std::optional<Token> passed = directive(token.loc)) return *passed;
         } else if (!token.is(TokenKind::End) || !leaveFile(token.loc)) {
             return token;
@@ -143,21 +151,17 @@ bool Preprocessor::leaveFile(SourceLoc end) {
     }
     if (files_.size() == 1) return false;
     files_.pop_back();
+    lexer_ = &files_.back().lexer;
     return true;
-}
-
-Token Preprocessor::next() {
-    const Token token = nextExpanded();
-    if (!token.is(TokenKind::Directive)) seenCode_ = true;
-    return token;
 }
 
 void Preprocessor::include(SourceLoc loc) {
     if (!workspace_.options.includeWithoutExtension) dialect_.require(Feature::Include, loc, diagnostics_);
-    std::optional<std::string> header = files_.back().lexer.headerName();
-    Tokens rest = restOfLine();
+    std::optional<std::string> header = lexer_->headerName();
+    Tokens& rest = restOfLine();
     if (!header && !rest.empty()) {
-        const std::string expanded = spell(expandAll(std::exchange(rest, {}), false));
+        const std::string expanded = spell(expandLine(rest, Context::Code));
+        rest.clear();
         const bool quoted = expanded.size() > 1 && expanded.starts_with('"') && expanded.ends_with('"');
         if (quoted || (expanded.starts_with('<') && expanded.ends_with('>'))) {
             header = expanded.substr(0, expanded.size() - 1);
@@ -187,6 +191,7 @@ void Preprocessor::include(SourceLoc loc) {
     if (found.content->status == FileContent::Status::Unreadable) {
         diagnostics_.fatal(loc, Diag::Include, "cannot read '{}': {}", found.path, found.content->problem);
     }
+    if (workspace_.index) workspace_.index->includes.push_back({{loc, lineEnd_}, found.path});
     std::string identity = found.content->identity.empty() ? found.path : found.content->identity;
     if (!includedOnce_.contains(identity)) {
         pushFile(std::move(found.path), found.content->bytes, std::move(identity), loc);

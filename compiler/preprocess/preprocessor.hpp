@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "compiler/base/input_limits.hpp"
+#include "compiler/base/small_vector.hpp"
 #include "compiler/preprocess/include_search.hpp"
 #include "compiler/preprocess/lexer.hpp"
 #include "compiler/preprocess/pragmas.hpp"
@@ -26,6 +27,14 @@ public:
 
     /// Reads up to and including `#version`. `macros` follow those of the options.
     void start(std::string path, std::string text, std::optional<Stage> stage, std::span<const MacroOption> macros);
+    void read(Token& token) {
+        if (!pending_.empty()) return readPending(token);
+        // Most tokens come straight from a file, and are no macro.
+        lexer_->read(token);
+        spendTokens(1, token.loc);
+        if (mayExpand(token) || token.is(TokenKind::Hash) || token.is(TokenKind::End) || !seenCode_) [[unlikely]]
+            expandAndGoOn(token = nextAfterDirectives(token));
+    }
     Token next();
     void ignoreStagePragmas() { ignoresStagePragmas_ = true; }
 
@@ -45,6 +54,8 @@ private:
         bool expanding = false;
         std::span<const Name> parameters;
         std::span<const Token> body;
+        std::span<const SourceLoc> spellings;  ///< For each token of the body, once the macro has been expanded.
+        bool hasOperators = false;             ///< `#` or `##`
     };
 
     struct File {
@@ -52,14 +63,14 @@ private:
         Lexer lexer;
         std::string identity;
         size_t conditionalsOutside = 0;
-        bool atLineStart = true;
     };
 
-    /// Tokens that are read before the file goes on: a macro's replacement, or text put back.
-    struct Expansion {
-        Tokens tokens;
-        Macro* macro = nullptr;
-        size_t next = 0;
+    /// A run of `scratch_`.
+    struct Run {
+        size_t begin;
+        size_t end;
+
+        bool empty() const { return begin == end; }
     };
 
     struct Conditional {
@@ -69,7 +80,7 @@ private:
     };
 
     struct Arguments {
-        std::vector<Tokens> lists;
+        SmallVector<Run, 8> lists;
         /// Set where the call spans lines: all of the result then counts as being at its end.
         SourceLoc end;
     };
@@ -78,14 +89,15 @@ private:
     void pushFile(std::string path, std::string_view text, std::string identity, SourceLoc includedAt);
     void pushText(std::string path, std::string text);
     void pushPredefinitions(std::span<const MacroOption> own);
-    Token lex();
     void spendTokens(size_t count, SourceLoc loc) {
         if ((tokensSpent_ += count) > input_limits::tokens) refuseMoreTokens(loc);
     }
     [[noreturn]] void refuseMoreTokens(SourceLoc loc);
     Token nextFromFiles();
+    Token nextAfterDirectives(Token token);
     bool leaveFile(SourceLoc end);
-    Tokens restOfLine();
+    /// Valid until the next call.
+    Tokens& restOfLine();
     void expectLineEnd(std::span<const Token> rest, std::string_view directive);
     void include(SourceLoc loc);
 
@@ -101,27 +113,48 @@ private:
     // conditionals.cpp
     void openConditional(const Token& name);
     void continueConditional(const Token& name);
-    bool enterBranch(const Token& name, Tokens line);
+    bool enterBranch(const Token& name, const Tokens& line);
     void skipBranch();
-    bool evaluateCondition(SourceLoc loc, Tokens line);
+    bool evaluateCondition(SourceLoc loc, const Tokens& line);
 
     // macros.cpp
     void define(SourceLoc loc, const Tokens& line);
     void undefine(SourceLoc loc, const Tokens& line);
     bool checkMacroName(SourceLoc loc, const Tokens& line);
     std::optional<int> predefinedValue(const Token& token) const;
-    bool isDefined(const Token& token) const;
+    bool isDefined(const Token& token);
+    void noteRedefinition(const Token& name);
+    void indexDefinition(const Macro& macro, Name name);
+    /// Returns whether it is a macro that the index knows.
+    bool indexMention(const Token& name);
 
     // expansion.cpp
+    bool mayExpand(const Token& token) const {
+        if (!token.is(TokenKind::Identifier)) return false;
+        // Every predefined macro starts with one of these.
+        const char initial = token.name.text()[0];
+        return macros_.get(token.name) != nullptr || initial == '_' || initial == 'G' || initial == 'V';
+    }
+    void readPending(Token& token);
+    void expandAndGoOn(Token& token);
     Token nextUnexpanded();
-    Token nextExpanded();
-    Tokens expandAll(Tokens tokens, bool isCondition);
+    Token expandFrom(Token token);
+    enum class Context : uint8_t { Code, Condition };
+    /// Leaves the result at the end of `scratch_`.
+    Run expandAll(std::span<const Token> tokens, Context context);
+    /// Valid until the next call.
+    std::span<const Token> expandLine(const Tokens& line, Context context);
+    std::span<const Token> tokensOf(Run run) const { return {scratch_.data() + run.begin, run.end - run.begin}; }
     Token resolveDefined(const Token& keyword);
     bool expand(const Token& name, Macro& macro);
-    std::optional<Arguments> collectArguments(const Token& name, const Macro& macro);
-    Tokens substitute(const Macro& macro, SourceLoc loc, const std::vector<Tokens>& arguments);
-    void paste(Tokens& result, const Token& right);
-    Token stringize(const Tokens& tokens, SourceLoc loc);
+    bool collectArguments(const Token& name, const Macro& macro, Arguments& arguments);
+    void pushReplacement(const Macro& macro, SourceLoc start, const Arguments& arguments);
+    Run substituteWithOperators(const Macro& macro, SourceLoc start, const Arguments& written,
+                                const Arguments& expanded);
+    void expandArguments(const Macro& macro, const Arguments& arguments, Arguments& expanded);
+    void moveToEndOfCall(std::span<Token> replacement, SourceLoc end);
+    void paste(const Token& right);
+    Token stringize(Run argument, SourceLoc loc);
     Token quoted(std::string_view content, SourceLoc loc);
     bool namesFile(const Token& token) const;
     Token numberToken(int value, const Token& at);
@@ -133,7 +166,16 @@ private:
     Purpose purpose_;
 
     std::vector<File> files_;
-    std::vector<Expansion> expansions_;
+    Lexer* lexer_ = nullptr;  ///< Of the innermost file.
+    /// What is read before the file goes on, with the next token last: replacements, and text that was put back.
+    Tokens pending_;
+    /// A stack of arguments and of results in the making. With it, expanding allocates nothing.
+    Tokens scratch_;
+    Tokens line_;
+    Tokens expandedLine_;
+    std::string pasted_;
+    int openMacros_ = 0;                    ///< The `MacroEnd` tokens in `pending_`.
+    std::optional<size_t> openOccurrence_;  ///< In the index: the macro whose expansion is being noted.
     std::vector<Conditional> conditionals_;
     NameMap<Macro*> macros_;
     std::set<std::string> includedOnce_;
@@ -141,8 +183,9 @@ private:
     std::optional<LanguageVersion> statedVersion_;
     Pragmas pragmas_;
     SourceLoc startOfUnit_;
-    SourceLoc lineEnd_;  ///< Of the latest directive.
-    size_t linesRead_ = 0;
+    SourceLoc lineEnd_;      ///< Of the latest directive.
+    SourceLoc commandLine_;  ///< Where the options' definitions start, and end.
+    SourceLoc commandLineEnd_;
     size_t tokensSpent_ = 0;
     size_t inclusions_ = 0;
     int nesting_ = 0;

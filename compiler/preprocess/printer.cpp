@@ -33,7 +33,7 @@ std::string printTokens(Preprocessor& preprocessor, const SourceMap& sources) {
         text.append(static_cast<size_t>(lines), '\n');
 
         const std::string_view spelling = token.spelling();
-        const bool adjacent = token.loc == last.loc + last.spelling().size();
+        const bool adjacent = sources.fileLoc(token.loc) == sources.fileLoc(last.loc) + last.spelling().size();
         if (lines > 0) {
             text += position.lineText.substr(0, position.lineText.find_first_not_of(" \t"));
         } else if (!text.empty() && (token.spaceBefore || (!adjacent && wouldMerge(text.back(), spelling[0])))) {

@@ -14,6 +14,7 @@ namespace shaderkiln {
 enum class TokenKind : uint8_t {
     End, Newline, Identifier, Number, String, Invalid,
     Directive,  ///< A whole line that `-E` passes on.
+    MacroEnd,   ///< Within the preprocessor: the replacement of the macro with its name ends here.
     // Punctuation, in the order of `punctuation` below.
     LeftParen, RightParen, LeftBracket, RightBracket, LeftBrace, RightBrace, Dot, Comma, Colon, Semicolon, Question,
     Tilde, Bang, Plus, Minus, Star, Slash, Percent, Less, Greater, Ampersand, Bar, Caret, Equal, Hash,
@@ -40,6 +41,7 @@ struct Token {
     bool spaceBefore = false;
     /// It named a macro within that macro's own expansion, so it is never expanded.
     bool inert = false;
+    bool startsLine = false;
     SourceLoc loc;
     Name name;  ///< The spelling of anything but punctuation. A string keeps its quotes.
 

@@ -291,6 +291,7 @@ void Reflector::add(const Variable& variable) {
 StageReflection reflectStage(const Shader& linked, const CompileOptions& options) {
     StageReflection result{.stage = linked.stage(), .entryPoint = options.entryPointName};
     result.asksForScalarLayout = linked.dialect.has(Feature::ScalarLayout);
+    result.spellsOutSpirv = linked.dialect.wasRequested(Extension::EXT_spirv_intrinsics);
     Reflector reflector(linked, result);
     reflector.findUses();
     for (const Variable* variable : linked.globals) reflector.add(*variable);

@@ -142,6 +142,8 @@ struct StageReflection {
     std::vector<std::string> extensions;
     /// The source enables GL_EXT_scalar_block_layout, which its module need not show.
     bool asksForScalarLayout = false;
+    /// It enables GL_EXT_spirv_intrinsics, so the compiler cannot vouch for its module.
+    bool spellsOutSpirv = false;
 };
 
 }  // namespace shaderkiln

@@ -34,7 +34,9 @@ void checkSettingsAreOutsideFunctions(Checker& checker) {
     for (const Shader::Item& item : checker.shader.items) {
         const auto* function = std::get_if<Function*>(&item);
         if (!function || !(*function)->body) continue;
-        const SourceRange body = (*function)->body->range;
+        const SourceMap& sources = checker.workspace.sources;
+        const SourceRange body{sources.fileLoc((*function)->body->range.first),
+                               sources.fileLoc((*function)->body->range.last)};
         const auto first = settings.lower_bound(body.first);
         if (first != settings.end() && *first < body.last)
             checker.lapse(*first, Diag::Directive, "this pragma cannot stand within a function");

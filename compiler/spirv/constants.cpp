@@ -44,6 +44,13 @@ Operands literalOf(const Expr& constant) {
 }
 
 Id constantOf(Emitter& emitter, Scalar scalar, Value value) {
+    auto& small = emitter.constants.smallIntegers[scalar == Scalar::Int ? 0 : 1];
+    if ((scalar == Scalar::Int || scalar == Scalar::Uint) && value.bits() < small.size()) {
+        Id& id = small[value.bits()];
+        if (id == 0)
+            id = emitter.module.share(Op::Constant, typeOf(emitter, scalar), {static_cast<uint32_t>(value.bits())});
+        return id;
+    }
     const Id type = typeOf(emitter, scalar);
     if (scalar == Scalar::Bool)
         return emitter.module.share(value.truth() ? Op::ConstantTrue : Op::ConstantFalse, type, {});
@@ -83,8 +90,7 @@ Id uniformConstant(Emitter& emitter, const Type& type, int value) {
 
 Id specializedValueOf(Emitter& emitter, const Variable& variable) {
     if (variable.isBuiltin() && variable.builtin->hasBuiltIn) return workgroupSizeOf(emitter);
-    if (const auto known = emitter.variables.globals.find(&variable); known != emitter.variables.globals.end())
-        return known->second.id;
+    if (const Binding* known = emitter.variables.globals.find(&variable)) return known->id;
     const NestingGuard guard(emitter.constants.depth, emitter.workspace.diagnostics, variable.loc);
     const Id id = variable.value
                       ? constantValueOf(emitter, *variable.value)

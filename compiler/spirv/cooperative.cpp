@@ -34,7 +34,7 @@ Operands tensorOperands(Emitter& emitter, const Expr& call, const Operands& valu
     }
     Operands operands = concatenate({values[0]}, access.empty() ? Operands{spv::MemoryAccess::None} : access);
     operands.push_back(mask);
-    return concatenate(std::move(operands), {values.begin() + 1, values.end()});
+    return concatenate(operands, {values.begin() + 1, values.end()});
 }
 
 void transfer(Emitter& emitter, const Expr& call, Op op) {
@@ -55,8 +55,7 @@ void transfer(Emitter& emitter, const Expr& call, Op op) {
     Operands operands = {pointerOf(emitter, memory)};
     if (value != 0) operands.push_back(value);
     const Operands access = memoryOperands(emitter, memory, writes ? Access::Write : Access::Read);
-    operands =
-        concatenate(std::move(operands), (isTensor ? tensorOperands : stridedOperands)(emitter, call, values, access));
+    operands = concatenate(operands, (isTensor ? tensorOperands : stridedOperands)(emitter, call, values, access));
     if (writes) {
         emitter.perform(op, operands);
     } else {

@@ -24,7 +24,8 @@ uint32_t& DeclarationTable::find() {
     size_t index = hash & mask;
     for (; slots_[index].length != 0; index = (index + 1) & mask) {
         Slot& slot = slots_[index];
-        if (slot.hash == hash && std::ranges::equal(std::span(words_).subspan(slot.start, slot.length), key))
+        if (slot.hash == hash &&  // With a predicate, this is a loop and no call of `memcmp`.
+            std::ranges::equal(std::span(words_).subspan(slot.start, slot.length), key, std::equal_to<>()))
             return slot.id;
     }
     ++count_;

@@ -76,7 +76,11 @@ void emitBody(Emitter& emitter, const Function& function) {
 void emitFunction(Emitter& emitter, const FunctionInstance& instance, Id id) {
     const Function& function = *instance.function;
     ModuleBuilder& module = emitter.module;
-    emitter.body = {.function = &function};
+    // The lists keep their memory from one function to the next.
+    emitter.body = {
+        .function = &function, .variables = std::move(emitter.body.variables), .code = std::move(emitter.body.code)};
+    emitter.body.variables.clear();
+    emitter.body.code.clear();
     module.setLoc(function.loc);
     emitter.limit(function.loc, function.parameters.size(), 255, "parameters");
 
@@ -161,7 +165,7 @@ Id call(Emitter& emitter, const Expr& expr) {
         const bool byReference = parameter.qualifiers.has(Flag::SpirvByReference);
         const bool isLiteral = parameter.qualifiers.has(Flag::SpirvLiteral) && instruction;
         if (isLiteral) {
-            arguments = concatenate(std::move(arguments), literalOf(argument));
+            arguments = concatenate(arguments, literalOf(argument));
         } else if (instruction ? byReference : containsOpaque(*parameter.type)) {
             Place place = placeOf(emitter, argument);
 

@@ -70,7 +70,7 @@ void Modes::add(ExecutionMode mode, const Operands& operands, Op op) {
 bool Modes::uses(spv::BuiltIn builtIn) const {
     return std::ranges::any_of(shader_.builtins, [&](const Variable* variable) {
         return variable->builtin->hasBuiltIn && variable->builtin->builtIn == builtIn && variable->used &&
-               emitter_.variables.globals.contains(variable);
+               emitter_.variables.globals.find(variable) != nullptr;
     });
 }
 

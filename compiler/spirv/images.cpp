@@ -125,7 +125,7 @@ Operands ImageCall::withOperands(Operands fixed) {
     for (const auto& [bit, values] : operands_) {
         emitter_.module.use(spv::OperandKind::ImageOperands, bit);
         fixed[mask].value |= bit;
-        fixed = concatenate(std::move(fixed), values);
+        fixed = concatenate(fixed, values);
     }
     return fixed;
 }

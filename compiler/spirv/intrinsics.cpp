@@ -30,7 +30,7 @@ Operands operandsOf(Emitter& emitter, const Intrinsic& intrinsic) {
         if (type) {
             operands.push_back(typeOf(emitter, *type));
         } else if (!isId) {
-            operands = concatenate(std::move(operands), literalOf(*value));
+            operands = concatenate(operands, literalOf(*value));
         } else {
             operands.push_back(value->isConstantOrSpecialized() ? constantValueOf(emitter, *value)
                                                                 : bindingOf(emitter, *value->variable()).id);

@@ -1,6 +1,7 @@
 #include "compiler/spirv/module_builder.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <numeric>
 #include <utility>
 
@@ -26,10 +27,13 @@ bool implies(Capability declared, Capability wanted) {
 }  // namespace
 
 Operands withString(Operands operands, std::string_view text) {
-    for (size_t at = 0; at <= text.size(); ++at) {
-        if (at % 4 == 0) operands.push_back(0U);
-        if (at < text.size()) operands.back().value |= uint32_t{static_cast<unsigned char>(text[at])} << (8 * (at % 4));
+    for (uint32_t word = 0; text.size() >= sizeof word; text.remove_prefix(sizeof word)) {
+        std::memcpy(&word, text.data(), sizeof word);
+        operands.push_back(word);
     }
+    uint32_t last = 0;
+    for (size_t at = 0; at < text.size(); ++at) last |= uint32_t{static_cast<unsigned char>(text[at])} << (8 * at);
+    operands.push_back(last);
     return operands;
 }
 
@@ -93,12 +97,12 @@ Id ModuleBuilder::string(std::string_view text) {
 void ModuleBuilder::decorate(Id id, Decoration decoration, const Operands& operands) {
     if (operands.empty() && !plainDecorations_.emplace(id, decoration).second) return;
     use(spv::OperandKind::Decoration, decoration);
-    append(Section::Decorations, Op::Decorate, concatenate({id, decoration}, operands));
+    append(section(Section::Decorations), Op::Decorate, {id, decoration}, operands);
 }
 
 void ModuleBuilder::decorateMember(Id id, uint32_t member, Decoration decoration, const Operands& operands) {
     use(spv::OperandKind::Decoration, decoration);
-    append(Section::Decorations, Op::MemberDecorate, concatenate({id, member, decoration}, operands));
+    append(section(Section::Decorations), Op::MemberDecorate, {id, member, decoration}, operands);
 }
 
 void ModuleBuilder::require(Capability capability) {
@@ -112,6 +116,8 @@ void ModuleBuilder::require(const lang::Needs& needs) {
 }
 
 void ModuleBuilder::use(spv::OperandKind kind, Operand enumerant) {
+    const uint64_t key = (uint64_t{indexOf(kind)} + 1) << 32U | enumerant.value;
+    if (std::exchange(recentUses_[(enumerant.value + 7 * indexOf(kind)) % recentUses_.size()], key) == key) return;
     if (const lang::EnumerantInfo* info = lang::findEnumerant(kind, enumerant.value))
         demand(info->requirement, info->name.view());
 }

@@ -115,6 +115,7 @@ private:
     std::unordered_map<std::string, Id> strings_;
     std::set<std::pair<Id, Decoration>> plainDecorations_;
     std::vector<bool> usedOps_ = std::vector<bool>(size_t{1} << 16U);
+    std::array<uint64_t, 128> recentUses_{};  ///< Enumerants that need not be looked up again.
     std::set<Capability> capabilities_;
     std::set<std::string> extensions_;
     std::vector<std::string_view> preferred_;

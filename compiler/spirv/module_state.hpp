@@ -8,6 +8,7 @@
 
 #include "compiler/analysis/block_layout.hpp"
 #include "compiler/ast/shader.hpp"
+#include "compiler/base/pointer_map.hpp"
 #include "compiler/spirv/module_builder.hpp"
 
 /// What has been declared so far, in the module and in the open function. Each table is filled by the file of its name.
@@ -62,11 +63,13 @@ struct TypeTable {
 struct ConstantTable {
     std::map<std::pair<const Value*, Id>, Id> arrays;
     std::array<Id, 3> localSizes{};
+    /// The ints and uints that index members and components, which are most of all constants.
+    std::array<std::array<Id, 32>, 2> smallIntegers{};
     int depth = 0;  ///< Of the specialization constants that are waiting for the ones that they are made of.
 };
 
 struct VariableTable {
-    std::unordered_map<const Variable*, Binding> globals;
+    PointerMap<Variable, Binding> globals;
     size_t globalCount = 0;
     Operands interface;
 };
@@ -107,7 +110,7 @@ struct FunctionState {
     Words code;
     Id block = 0;  ///< The open one; 0 where nothing can be reached.
     Id latestResult = 0;
-    std::unordered_map<const Variable*, Binding> locals;
+    PointerMap<Variable, Binding> locals;
     std::unordered_map<Id, Id> constantCopies;  ///< Constants that a variable indexes, and so have to be in memory.
     size_t openBranches = 0;  ///< The `if` statements around the open block, and those whose `else` it is in.
     JumpTarget* breakTarget = nullptr;

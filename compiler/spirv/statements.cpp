@@ -58,7 +58,7 @@ Operands loopControl(Emitter& emitter, Attributes attributes) {
     uint32_t mask = spv::LoopControl::None;
     std::array<uint32_t, loopHints.size()> values{};
     for (const AttributeUse& use : attributes) {
-        const auto* hint = std::ranges::find(loopHints, use.attribute, &LoopHint::attribute);
+        const auto hint = std::ranges::find(loopHints, use.attribute, &LoopHint::attribute);
         SHADERKILN_CHECK(hint != loopHints.end());
         if (!emitter.hasSpirv(hint->sinceSpirv)) continue;
         mask = (mask & ~hint->replaces) | hint->bit;

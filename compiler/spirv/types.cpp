@@ -26,12 +26,16 @@ Id scalarType(Emitter& emitter, Scalar scalar) {
     return module.declare(Op::TypeFloat, 0, {bitWidth(scalar), info.encoding});
 }
 
-Id numericTypeOf(Emitter& emitter, Scalar scalar, uint32_t rows, uint32_t columns) {
-    Id& id = emitter.types.numeric[static_cast<size_t>(numericType(scalar, rows, columns) - numericType(Scalar::None))];
-    if (id != 0) return id;
+Id declareNumericType(Emitter& emitter, Scalar scalar, uint32_t rows, uint32_t columns) {
+    Id& id = emitter.types.numeric[numericIndex(scalar, rows, columns)];
     if (columns != 0) return id = emitter.module.declare(Op::TypeMatrix, 0, {typeOf(emitter, scalar, rows), columns});
     return id = rows == 1 ? scalarType(emitter, scalar)
                           : emitter.module.declare(Op::TypeVector, 0, {typeOf(emitter, scalar), rows});
+}
+
+Id numericTypeOf(Emitter& emitter, Scalar scalar, uint32_t rows, uint32_t columns) {
+    const Id id = emitter.types.numeric[numericIndex(scalar, rows, columns)];
+    return id != 0 ? id : declareNumericType(emitter, scalar, rows, columns);
 }
 
 spv::Dim dimOf(const Shape& shape) {

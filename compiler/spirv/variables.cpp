@@ -34,11 +34,10 @@ StorageClass storageClassOf(Emitter& emitter, const Variable& variable) {
 const Binding* findTwin(const Emitter& emitter, const Variable& variable) {
     if (!variable.isBuiltin() || !variable.builtin->hasBuiltIn) return nullptr;
     for (const Variable* other : emitter.shader.builtins) {
-        const auto known = emitter.variables.globals.find(other);
-        if (known != emitter.variables.globals.end() && other->builtin->hasBuiltIn &&
-            other->builtin->builtIn == variable.builtin->builtIn &&
+        const Binding* known = emitter.variables.globals.find(other);
+        if (known && other->builtin->hasBuiltIn && other->builtin->builtIn == variable.builtin->builtIn &&
             other->qualifiers.storage == variable.qualifiers.storage) {
-            return &known->second;
+            return known;
         }
     }
     return nullptr;
@@ -121,7 +120,7 @@ Binding bindingOf(Emitter& emitter, const Variable& written) {
     if (variable.isSpecialized) return {.id = specializedValueOf(emitter, variable), .isPointer = false};
     const bool isGlobal = variable.scope == VariableScope::Global;
     auto& known = isGlobal ? emitter.variables.globals : emitter.body.locals;
-    if (const auto found = known.find(&variable); found != known.end()) return found->second;
+    if (const Binding* found = known.find(&variable)) return *found;
     const Binding* twin = findTwin(emitter, variable);
     const Binding binding = twin       ? *twin
                             : isGlobal ? declareGlobal(emitter, variable)

@@ -16,6 +16,7 @@ public:
     explicit Cache(const CacheSettings& settings = {}, const HelperSettings& helpers = {});
 
     bool enabled() const { return local_ || shared_; }
+    bool isShared() const { return shared_.has_value(); }
 
     template <typename Value>
     std::optional<Value> load(Digest key) {

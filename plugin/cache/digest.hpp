@@ -15,7 +15,7 @@ struct Digest {
 
     /// What `xxh128sum` prints.
     std::string hex() const;
-    bool operator==(const Digest&) const = default;
+    auto operator<=>(const Digest&) const = default;
 };
 
 /// Whether `Digest::hex` could have returned `text`.

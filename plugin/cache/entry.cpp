@@ -15,7 +15,9 @@ std::string header(Digest key, std::string_view payload) {
 }  // namespace
 
 std::string sealEntry(Digest key, std::string_view payload) {
-    return header(key, payload).append(payload);
+    std::string entry = header(key, payload);
+    entry += payload;
+    return entry;
 }
 
 std::optional<std::string> openEntry(Digest key, std::string_view entry) {

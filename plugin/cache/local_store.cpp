@@ -1,7 +1,6 @@
 #include "plugin/cache/local_store.hpp"
 
 #include <algorithm>
-#include <filesystem>
 #include <vector>
 
 #include "compiler/base/paths.hpp"
@@ -12,43 +11,39 @@
 namespace shaderkiln {
 namespace {
 
-namespace fs = std::filesystem;
-
 constexpr std::string_view entrySuffix = ".kiln";
 constexpr size_t keyDigits = 32;
 
 struct EntryFile {
-    fs::path path;
+    std::string path;
     Digest key;
     uint64_t size = 0;
-    fs::file_time_type lastUse;
+    os::FileTime lastUse = 0;
     /// Being written, or left by a process that was killed.
     bool unfinished = false;
 };
 
-std::optional<EntryFile> recognize(const fs::directory_entry& file) {
-    const std::string name = file.path().filename().string();
+std::optional<EntryFile> recognize(const std::string& shard, const std::string& name) {
     const std::string key = name.substr(0, keyDigits);
-    if (!isDigestText(key) || file.path().parent_path().filename() != key.substr(0, 2)) return std::nullopt;
+    if (!isDigestText(key) || fileNameOf(shard) != key.substr(0, 2)) return std::nullopt;
     const std::string_view suffix = std::string_view(name).substr(keyDigits);
     const bool unfinished = suffix.starts_with(entrySuffix) && suffix.ends_with(StagedFile::suffix);
     if (suffix != entrySuffix && !unfinished) return std::nullopt;
 
-    std::error_code error;
-    if (!fs::is_regular_file(file.symlink_status(error))) return std::nullopt;
-    const uint64_t size = file.file_size(error);
-    if (error) return std::nullopt;
+    const std::string path = joinPath(shard, name);
+    const os::FileStatus status = os::statusOf(path, os::Links::Keep);
+    if (status.kind != os::FileKind::Regular) return std::nullopt;
     const Digest digest{std::stoull(key.substr(0, 16), nullptr, 16), std::stoull(key.substr(16), nullptr, 16)};
-    return EntryFile{file.path(), digest, size, file.last_write_time(error), unfinished};
+    return EntryFile{path, digest, status.size, status.modified, unfinished};
 }
 
 std::vector<EntryFile> listEntries(const std::string& folder) {
     std::vector<EntryFile> entries;
-    std::error_code ignored;
-    for (const fs::directory_entry& shard : fs::directory_iterator(folder, ignored)) {
-        if (shard.is_symlink(ignored)) continue;
-        for (const fs::directory_entry& file : fs::directory_iterator(shard, ignored)) {
-            if (std::optional<EntryFile> entry = recognize(file)) entries.push_back(std::move(*entry));
+    for (const os::FolderEntry& shard : entriesOf(folder)) {
+        if (shard.kind != os::FileKind::Folder) continue;
+        const std::string path = joinPath(folder, shard.name);
+        for (const os::FolderEntry& file : entriesOf(path)) {
+            if (std::optional<EntryFile> entry = recognize(path, file.name)) entries.push_back(std::move(*entry));
         }
     }
     return entries;
@@ -57,9 +52,12 @@ std::vector<EntryFile> listEntries(const std::string& folder) {
 LocalStore::Tally removeIf(const std::vector<EntryFile>& entries, const auto& doomed) {
     LocalStore::Tally removed;
     for (const EntryFile& entry : entries) {
-        std::error_code error;
-        if (doomed(entry) && fs::remove(entry.path, error)) removed = {removed.entries + 1, removed.bytes + entry.size};
-        if (error) fail("cannot remove '{}': {}", entry.path.string(), error.message());
+        if (!doomed(entry)) continue;
+        const std::error_code error = os::remove(entry.path);
+        if (!error) removed = {removed.entries + 1, removed.bytes + entry.size};
+        // Another process may be trimming too.
+        if (error && error != std::errc::no_such_file_or_directory)
+            fail("cannot remove '{}': {}", entry.path, error.message());
     }
     return removed;
 }
@@ -74,8 +72,7 @@ std::string LocalStore::pathOf(Digest key) const {
 std::optional<std::string> LocalStore::load(Digest key) const {
     const std::string path = pathOf(key);
     std::optional<std::string> payload = openEntry(key, readFile(path).bytes);
-    std::error_code ignored;
-    if (payload) fs::last_write_time(path, fs::file_time_type::clock::now(), ignored);
+    if (payload) os::setModified(path, currentTime());
     return payload;
 }
 
@@ -112,8 +109,8 @@ LocalStore::Tally LocalStore::clear() const {
 
 LocalStore::Tally LocalStore::removeDamaged() const {
     return removeIf(listEntries(folder_), [](const EntryFile& entry) {
-        if (entry.unfinished) return StagedFile::isAbandoned(entry.path.string());
-        return !openEntry(entry.key, readFile(entry.path.string()).bytes);
+        if (entry.unfinished) return StagedFile::isAbandoned(entry.path);
+        return !openEntry(entry.key, readFile(entry.path).bytes);
     });
 }
 

@@ -1,7 +1,5 @@
 #include "plugin/capi/session.hpp"
 
-#include <filesystem>
-
 #include "compiler/base/paths.hpp"
 #include "plugin/capi/host_files.hpp"
 #include "plugin/pack/pack.hpp"
@@ -51,7 +49,7 @@ Recipe recipeOf(const ShaderkilnRecipe& given, const char* entryText, SourceFile
                             .warningsAsErrors = has(SHADERKILN_WARNINGS_AS_ERRORS),
                             .pedantic = has(SHADERKILN_PEDANTIC),
                             .relaxedRules = has(SHADERKILN_RELAXED_RULES),
-                            .validate = !has(SHADERKILN_NO_VALIDATE),
+                            .validate = has(SHADERKILN_NO_VALIDATE) ? std::optional(false) : std::nullopt,
                             .requireValidation = has(SHADERKILN_REQUIRE_VALIDATION)};
     Settings settings = applyOptions({&options, &entry.options});
 
@@ -76,10 +74,7 @@ Recipe recipeOf(const ShaderkilnRecipe& given, const char* entryText, SourceFile
 /// A tool may ship the library and its helpers in one folder. An installation keeps libraries and programs apart.
 std::string defaultHelperFolder() {
     const std::string own(folderOf(os::libraryPath()));
-    std::error_code ignored;
-    const auto isBeside = [&](const char* helper) {
-        return std::filesystem::exists(joinPath(own, helper) + os::executableSuffix, ignored);
-    };
+    const auto isBeside = [&](const char* helper) { return exists(joinPath(own, helper) + os::executableSuffix); };
     return isBeside(SpirvHelper::name) || isBeside(SharedStore::helperName) || isBeside(Translator::name)
                ? own
                : joinPath(own, PROGRAMS_FROM_LIBRARY);

@@ -7,27 +7,36 @@ shaderkiln_add_library(shaderkiln_dropin
     dropin/glslc_command.cpp
   PUBLIC shaderkiln_system)
 
-shaderkiln_add_executable(shaderkiln-spirv SOURCES helpers/spirv_main.cpp LIBRARIES shaderkiln_spirv)
+shaderkiln_add_library(shaderkiln_spirv_jobs SOURCES ../spirv/tools.cpp PUBLIC shaderkiln_spirv)
+if(SPIRV-Tools-opt_FOUND)
+  target_sources(shaderkiln_spirv_jobs PRIVATE ../spirv/tools_optimizer.cpp)
+  target_link_libraries(shaderkiln_spirv_jobs PRIVATE SPIRV-Tools-opt)
+else()
+  target_sources(shaderkiln_spirv_jobs PRIVATE ../spirv/absent/optimizer.cpp)
+endif()
+shaderkiln_add_executable(shaderkiln-spirv SOURCES helpers/spirv_main.cpp LIBRARIES shaderkiln_spirv_jobs)
 
 foreach(original IN ITEMS glslang glslc)
   shaderkiln_add_executable(shaderkiln-${original} SOURCES dropin/${original}_main.cpp LIBRARIES shaderkiln_dropin)
   add_dependencies(shaderkiln-${original} shaderkiln-spirv)
 endforeach()
 
-find_package(CLI11 CONFIG REQUIRED)
-shaderkiln_add_executable(shaderkiln
-  SOURCES
-    tool/aftermath.cpp tool/build_command.cpp tool/cache_command.cpp tool/command_line.cpp tool/item_lists.cpp
-    tool/main.cpp tool/message_formats.cpp tool/outcome.cpp tool/ownership.cpp tool/pack_commands.cpp
-    tool/program_finder.cpp tool/project_command.cpp tool/reflect_command.cpp tool/reflection_table.cpp
-    tool/reporter.cpp tool/scan_command.cpp tool/selection.cpp tool/watch.cpp
-  LIBRARIES shaderkiln_pipeline CLI11::CLI11)
-add_dependencies(shaderkiln shaderkiln-spirv)
-set_target_properties(shaderkiln PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-# CLI11 takes as long to compile as all the rest.
-set_source_files_properties(tool/command_line.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+file(GLOB sources CONFIGURE_DEPENDS tool/*.cpp)
+list(FILTER sources EXCLUDE REGEX "/(command_line|main)[.]cpp$")
+shaderkiln_add_library(shaderkiln_tool SOURCES ${sources} PUBLIC shaderkiln_pipeline)
 
-find_package(spirv_cross_c_shared CONFIG QUIET)
+file(GLOB sources CONFIGURE_DEPENDS lsp/*.cpp)
+shaderkiln_add_library(shaderkiln_lsp SOURCES ${sources} PUBLIC shaderkiln_editor shaderkiln_tool)
+shaderkiln_optimize(shaderkiln_lsp 1 0)
+
+# CLI11 takes as long to optimize as all the commands. A generated project file holds command lines, hence the cycle.
+shaderkiln_add_library(shaderkiln_command_line SOURCES tool/command_line.cpp PUBLIC shaderkiln_lsp PRIVATE CLI11::CLI11)
+shaderkiln_optimize(shaderkiln_command_line 1 0)
+target_link_libraries(shaderkiln_tool PRIVATE shaderkiln_command_line)
+
+shaderkiln_add_executable(shaderkiln SOURCES tool/main.cpp LIBRARIES shaderkiln_command_line)
+add_dependencies(shaderkiln shaderkiln-spirv)
+
 if(spirv_cross_c_shared_FOUND)
   set(cross cross_module.cpp features.cpp resources.cpp slots.cpp translate.cpp varyings.cpp)
   list(TRANSFORM cross PREPEND ../translate/cross/)
@@ -36,14 +45,10 @@ if(spirv_cross_c_shared_FOUND)
     LIBRARIES shaderkiln_pipeline spirv-cross-c-shared)
   set_target_properties(shaderkiln-translate PROPERTIES UNITY_BUILD ON)
   add_dependencies(shaderkiln shaderkiln-translate)
-else()
-  message(STATUS "Shaderkiln: without SPIRV-Cross, there is no translation to other languages")
+  shaderkiln_optimize(shaderkiln-translate 1 0)
 endif()
 
-find_package(CURL 7.61)
 if(CURL_FOUND)
   shaderkiln_add_executable(shaderkiln-http DYNAMIC SOURCES helpers/http_main.cpp LIBRARIES shaderkiln_system CURL::libcurl)
   add_dependencies(shaderkiln shaderkiln-http)
-else()
-  message(STATUS "Shaderkiln: without libcurl, there is no shared cache")
 endif()

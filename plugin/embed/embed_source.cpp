@@ -2,6 +2,7 @@
 #include <map>
 
 #include "compiler/base/paths.hpp"
+#include "plugin/cache/digest.hpp"
 #include "plugin/embed/cpp_text.hpp"
 #include "plugin/embed/embed.hpp"
 #include "plugin/support/word_list.hpp"
@@ -32,7 +33,8 @@ public:
         std::string name = spelling_.isC() ? "NULL" : "nullptr";
         if (!items.empty()) {
             const std::string content = lines(items);
-            const auto [known, isNew] = lists_.try_emplace({type, content}, formatText("list{}", lists_.size()));
+            const auto [known, isNew] =
+                lists_.try_emplace({type, Digest::of(content)}, formatText("list{}", lists_.size()));
             if (isNew) define(spelling_.type(type), known->second, content);
             name = known->second;
         }
@@ -117,7 +119,7 @@ private:
     const Spelling& spelling_;
     std::string text_;
     std::map<const OutputFile*, std::string> files_;
-    std::map<std::pair<std::string_view, std::string>, std::string> lists_;
+    std::map<std::pair<std::string_view, Digest>, std::string> lists_;
 };
 
 std::string cppSource(const ShippedProgram& program, const Spelling& spelling) {

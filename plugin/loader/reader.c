@@ -2,6 +2,50 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <wchar.h>
+
+#ifdef _WIN32
+
+#define WIN32_LEAN_AND_MEAN
+#include <fcntl.h>
+#include <io.h>
+#include <windows.h>
+
+/* fopen would take the path in the system's code page, limit its length, and keep a build from replacing the file. */
+static FILE* open_file(const char* path) {
+    enum { LONGEST = 32767, PREFIX = 8 };
+    wchar_t* given = malloc((2 * LONGEST + PREFIX) * sizeof(wchar_t));
+    if (given == NULL) return NULL;
+    wchar_t* full = given + LONGEST + PREFIX;
+    const DWORD length = MultiByteToWideChar(CP_UTF8, 0, path, -1, given, LONGEST) != 0
+                             ? GetFullPathNameW(given, LONGEST, full, NULL)
+                             : 0;
+    HANDLE handle = INVALID_HANDLE_VALUE;
+    if (length != 0 && length < LONGEST) {
+        if (full[0] != L'\\') {
+            full = wmemcpy(full - 4, L"\\\\?\\", 4);
+        } else if (full[2] != L'?' && full[2] != L'.') {
+            full = wmemcpy(full - 6, L"\\\\?\\UNC", 7);
+        }
+        handle = CreateFileW(full, GENERIC_READ, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, NULL,
+                             OPEN_EXISTING, FILE_ATTRIBUTE_NORMAL, NULL);
+    }
+    free(given);
+    if (handle == INVALID_HANDLE_VALUE) return NULL;
+    const int descriptor = _open_osfhandle((intptr_t)handle, _O_RDONLY);
+    FILE* file = descriptor >= 0 ? _fdopen(descriptor, "rb") : NULL;
+    if (descriptor < 0) CloseHandle(handle);
+    if (descriptor >= 0 && file == NULL) _close(descriptor);
+    return file;
+}
+
+#else
+
+static FILE* open_file(const char* path) {
+    return fopen(path, "rb");
+}
+
+#endif
 
 /* Comes before each allocation, and links those of one result. */
 typedef union KilnLink {
@@ -90,7 +134,7 @@ static size_t read_at(KilnReader* reader, uint32_t offset, void* bytes, size_t s
 void kiln_start(KilnReader* reader, const KilnPack* pack) {
     *reader = (KilnReader){.status = KILN_OK, .pack = pack};
     if (pack->path != NULL) {
-        reader->file = fopen(pack->path, "rb");
+        reader->file = open_file(pack->path);
         if (!require(reader, reader->file != NULL, KILN_UNREADABLE)) return;
         setvbuf(reader->file, NULL, _IONBF, 0);
     }

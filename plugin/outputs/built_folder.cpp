@@ -1,7 +1,6 @@
 #include "plugin/outputs/built_folder.hpp"
 
 #include <algorithm>
-#include <filesystem>
 #include <set>
 
 #include "compiler/base/paths.hpp"
@@ -12,8 +11,6 @@
 
 namespace shaderkiln {
 namespace {
-
-namespace fs = std::filesystem;
 
 std::set<std::string> namesIn(const Json& manifest) {
     std::set<std::string> names;
@@ -37,14 +34,19 @@ std::string pathOfOutput(std::string_view folder, std::string_view name) {
 
 std::vector<std::string> findBuiltPrograms(const std::string& output, size_t most) {
     std::vector<std::string> names;
-    std::error_code error;
-    fs::recursive_directory_iterator entry(output, fs::directory_options::skip_permission_denied, error);
-    for (; !error && entry != fs::recursive_directory_iterator() && names.size() < most; entry.increment(error)) {
-        if (entry->path().filename() != manifestName) continue;
-        const Json manifest = Json::parse(readFile(entry->path().string()).bytes, nullptr, false);
-        // A manifest under another name is another tool's, or belongs to an output folder further down.
-        std::string name = entry->path().parent_path().lexically_relative(output).generic_string();
-        if (manifest.contains("variants") && manifest.value("name", Json()) == name) names.push_back(std::move(name));
+    for (std::vector<std::string> pending = {""}; !pending.empty() && names.size() < most;) {
+        const std::string name = std::move(pending.back());
+        pending.pop_back();
+        const std::string folder = joinPath(output, name);
+        for (const os::FolderEntry& entry : entriesOf(folder)) {
+            if (entry.kind == os::FileKind::Folder) pending.push_back(joinPath(name, entry.name));
+            if (entry.name != manifestName) continue;
+            const Json manifest = Json::parse(readFile(joinPath(folder, manifestName)).bytes, nullptr, false);
+            if (!manifest.contains("variants") || !manifest.value("name", Json()).is_string()) continue;
+            // A manifest under another name is another tool's, or belongs to an output folder further down.
+            const auto own = manifest["name"].get<std::string>();
+            if (own == name || isRespelling(joinPath(output, own), folder)) names.push_back(own);
+        }
     }
     std::ranges::sort(names);
     return names;
@@ -70,11 +72,9 @@ OutputFiles readBuiltProgram(const std::string& folder) {
             fail("'{}' has been changed since it was built", place);
     }
     // The manifest does not list the stable names within the folder. Each has a hashed twin.
-    std::error_code ignored;
-    for (const fs::directory_entry& entry : fs::directory_iterator(folder, ignored)) {
-        std::string name = entry.path().filename().string();
+    for (auto& [name, kind] : entriesOf(folder)) {
         if (!name.ends_with(".spv") || !parseShaderName(withoutExtension(name))) continue;
-        std::string bytes = readFile(entry.path().string()).bytes;
+        std::string bytes = readFile(joinPath(folder, name)).bytes;
         if (names.contains(hashedName(bytes, "spv"))) files.push_back({std::move(name), std::move(bytes)});
     }
     files.push_back({std::string(manifestName), std::move(manifest)});

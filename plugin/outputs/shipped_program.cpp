@@ -114,9 +114,20 @@ public:
     }
 
     ShippedProgram read() {
-        const Json manifest = parseVersionedJson(fileAt(manifestName).bytes, manifestFormat, manifestName);
-        ShippedProgram program{manifest.at("name")};
-        for (const Json& entry : manifest.at("variants")) program.variants.push_back(readVariant(entry));
+        // Each variant is taken as soon as it is parsed, so that the tree of thousands never exists.
+        std::vector<ShippedVariant> variants;
+        std::string topKey;
+        const auto takeVariant = [&](int depth, Json::parse_event_t event, Json& value) {
+            if (depth == 1 && event == Json::parse_event_t::key) topKey = value;
+            if (depth == 1 && event == Json::parse_event_t::value && topKey == "format")
+                requireFormat({{"format", value}}, manifestFormat, manifestName);
+            if (depth != 2 || event != Json::parse_event_t::object_end || topKey != "variants") return true;
+            variants.push_back(readVariant(value));
+            return false;
+        };
+        const Json manifest = Json::parse(fileAt(manifestName).bytes, takeVariant, true, true);
+        requireFormat(manifest, manifestFormat, manifestName);
+        ShippedProgram program{manifest.at("name"), std::move(variants)};
         if (!isProgramName(program.name)) fail("'{}' cannot name a program", program.name);
         if (program.variants.empty() || program.variants.size() > variantLimit)
             fail("it has {} variants", program.variants.size());

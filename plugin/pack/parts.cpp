@@ -33,17 +33,17 @@ std::string compress(std::string_view part) {
 
 }  // namespace
 
-Record& Record::add(uint32_t number) {
+PackRecord& PackRecord::add(uint32_t number) {
     bytes_ += encode(number);
     return *this;
 }
 
-Record& Record::add(std::string_view text) {
+PackRecord& PackRecord::add(std::string_view text) {
     addCount(text).bytes_.append(text) += '\0';
     return *this;
 }
 
-Record& Record::addCodes(std::span<const uint16_t> codes) {
+PackRecord& PackRecord::addCodes(std::span<const uint16_t> codes) {
     bytes_.append(reinterpret_cast<const char*>(codes.data()), codes.size_bytes());
     return *this;
 }
@@ -72,7 +72,7 @@ ItemPlace PartWriter::storeTree(std::vector<Entry> entries) {
         do {
             const std::span<const Entry> members = rest.first(std::min<size_t>(rest.size(), KILN_FAN_OUT));
             rest = rest.subspan(members.size());
-            Record node;
+            PackRecord node;
             node.add(height).addCount(members);
             for (const Entry& member : members) node.add(member.name).add(member.place);
             nodes.push_back({members.empty() ? "" : members.front().name, store(ItemKind::Index, node.bytes())});
@@ -83,10 +83,10 @@ ItemPlace PartWriter::storeTree(std::vector<Entry> entries) {
 }
 
 std::string PartWriter::finish(ItemPlace programs, Digest content, Workers& workers) {
-    parts_.front() = Record().add(0U).add(programs).bytes();
+    parts_.front() = PackRecord().add(0U).add(programs).bytes();
     workers.forEach(parts_.size(), [&](size_t number) { parts_[number] = compress(parts_[number]); });
 
-    Record offsets;
+    PackRecord offsets;
     size_t end = KILN_HEADER_SIZE + (parts_.size() + 1) * sizeof(uint32_t);
     offsets.add(static_cast<uint32_t>(end));
     for (const std::string& frame : parts_) offsets.add(static_cast<uint32_t>(end += frame.size()));

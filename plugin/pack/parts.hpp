@@ -23,13 +23,13 @@ struct ItemPlace {
 };
 
 /// Builds an item.
-class Record {
+class PackRecord {
 public:
-    Record& add(uint32_t number);
-    Record& add(std::string_view text);
-    Record& add(ItemPlace place) { return add(place.part).add(place.offset).add(place.size); }
-    Record& addCount(const auto& list) { return add(static_cast<uint32_t>(list.size())); }
-    Record& addCodes(std::span<const uint16_t> codes);
+    PackRecord& add(uint32_t number);
+    PackRecord& add(std::string_view text);
+    PackRecord& add(ItemPlace place) { return add(place.part).add(place.offset).add(place.size); }
+    PackRecord& addCount(const auto& list) { return add(static_cast<uint32_t>(list.size())); }
+    PackRecord& addCodes(std::span<const uint16_t> codes);
 
     const std::string& bytes() const { return bytes_; }
 

@@ -9,7 +9,7 @@
 namespace shaderkiln {
 namespace {
 
-void addTranslation(Record& record, const ShippedTranslation& translation, PartWriter& parts) {
+void addTranslation(PackRecord& record, const ShippedTranslation& translation, PartWriter& parts) {
     record.add(translation.language).add(translation.version).add(translation.entryPoint);
     record.add(parts.store(ItemKind::Translation, translation.text->bytes)).addCount(translation.slots);
     for (const ShippedSlot& slot : translation.slots) {
@@ -18,7 +18,7 @@ void addTranslation(Record& record, const ShippedTranslation& translation, PartW
     }
 }
 
-void addModule(Record& record, const ShippedModule& module, PartWriter& parts) {
+void addModule(PackRecord& record, const ShippedModule& module, PartWriter& parts) {
     record.add(module.stage).add(module.source).add(parts.store(ItemKind::Module, module.code->bytes));
     for (const uint32_t size : module.workgroup.size) record.add(size);
     for (const uint32_t id : module.workgroup.constantIds) record.add(id);
@@ -27,7 +27,7 @@ void addModule(Record& record, const ShippedModule& module, PartWriter& parts) {
 }
 
 ItemPlace storeVariant(const ShippedVariant& variant, PartWriter& parts) {
-    Record record;
+    PackRecord record;
     record.add(variant.name).addCount(variant.defines);
     for (const Define& define : variant.defines) record.add(define.name).add(define.value);
     record.addCount(variant.modules);
@@ -51,7 +51,7 @@ ItemPlace storeFolder(const OutputFiles& files, PartWriter& parts) {
     for (const OutputFile& file : files) entries.emplace_back(parts.store(ItemKind::Document, file.bytes), file.name);
     // A reader then unpacks each part once.
     std::ranges::sort(entries);
-    Record record;
+    PackRecord record;
     record.addCount(entries);
     for (const auto& [place, name] : entries) record.add(name).add(place);
     return parts.store(ItemKind::Document, record.bytes());
@@ -65,7 +65,7 @@ struct Column {
 };
 static_assert(variantLimit < UINT16_MAX);
 
-void addColumns(Record& record, std::span<const ShippedVariant> variants) {
+void addColumns(PackRecord& record, std::span<const ShippedVariant> variants) {
     std::map<std::string_view, Column> columns;
     const auto note = [&](size_t variant, std::string_view macro, std::string_view value) {
         Column& column = columns[macro];
@@ -90,7 +90,7 @@ void addColumns(Record& record, std::span<const ShippedVariant> variants) {
 ItemPlace storeProgram(const ShippedProgram& program, const OutputFiles& files, PartWriter& parts) {
     std::vector<PartWriter::Entry> variants;
     for (const ShippedVariant& variant : program.variants) variants.push_back({"", storeVariant(variant, parts)});
-    Record record;
+    PackRecord record;
     record.addCount(variants);
     record.add(parts.storeTree(std::move(variants)));
     record.add(storeFolder(files, parts));

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "plugin/embed/cpp_text.hpp"
 #include "plugin/embed/embed.hpp"
 #include "plugin/reflect/reflection_json.hpp"
 
@@ -25,7 +26,8 @@ OutputFiles assembleFiles(const Recipe& recipe, const BuiltProgram& built) {
         return name;
     };
 
-    Json variants = Json::array();
+    // As a tree, the manifest of thousands of variants would take ten times the memory of its text.
+    std::string variants;
     OutputFiles aliases;
     for (const BuiltVariant& variant : built.variants) {
         Json modules = Json::array();
@@ -34,7 +36,7 @@ OutputFiles assembleFiles(const Recipe& recipe, const BuiltProgram& built) {
             Json module = {{"stage", suffixOf(sources[index].stage)},
                            {"source", sources[index].path},
                            {"spirv", store(bytes, "spv")}};
-            if (std::optional<std::string> alias = stableNameOf(recipe.settings, sources[index], variant.variant)) {
+            if (std::optional<std::string> alias = stableNameOf(recipe.settings, sources[index], *variant.variant)) {
                 // Among other programs' files, nothing else would tell a later build that this one is ours.
                 if (recipe.settings.flat) module["flat"] = *alias;
                 aliases.push_back({std::move(*alias), std::string(bytes)});
@@ -53,16 +55,20 @@ OutputFiles assembleFiles(const Recipe& recipe, const BuiltProgram& built) {
             }
             modules.push_back(std::move(module));
         }
-        Json entry = variantJson(variant.variant);
-        entry["reflection"] = store(reflectionJson(variant.reflection), "json");
+        Json entry = variantJson(*variant.variant);
+        entry["reflection"] = store(variant.described->json, "json");
         entry["modules"] = std::move(modules);
-        variants.push_back(std::move(entry));
+        std::string text = indented(jsonText(entry));
+        text.pop_back();
+        appendItem(variants, text, ",\n");
     }
 
     files.insert(files.end(), std::move_iterator(aliases.begin()), std::move_iterator(aliases.end()));
-    const Json manifest = {
-        {"format", manifestFormat}, {"name", recipe.program.name}, {"variants", std::move(variants)}};
-    files.push_back({std::string(manifestName), jsonText(manifest)});
+    std::string manifest =
+        jsonText({{"format", manifestFormat}, {"name", recipe.program.name}, {"variants", Json::array()}});
+    variants.insert(0, "\n").append("\n  ");
+    manifest.insert(manifest.rfind(']'), variants);
+    files.push_back({std::string(manifestName), std::move(manifest)});
     return files;
 }
 
@@ -75,10 +81,10 @@ OutputFiles assembleEmbedded(const Recipe& recipe, const BuiltProgram& built, co
     shipped.name = recipe.program.name;
     for (size_t index = 0; index < built.variants.size(); ++index) {
         ShippedVariant& variant = shipped.variants[index];
-        variant.defines = built.variants[index].variant.defines;
+        variant.defines = built.variants[index].variant->defines;
         for (size_t source = 0; source < variant.modules.size(); ++source)
             variant.modules[source].source = recipe.program.sources[source].path;
-        reflections.push_back(&built.variants[index].reflection);
+        reflections.push_back(&built.variants[index].described->reflection);
     }
 
     OutputFiles embedded;

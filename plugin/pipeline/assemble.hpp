@@ -7,12 +7,22 @@
 #include "plugin/pipeline/cooked_program.hpp"
 #include "plugin/pipeline/variants.hpp"
 #include "plugin/reflect/program_reflection.hpp"
+#include "plugin/reflect/reflection_json.hpp"
 #include "plugin/support/json.hpp"
 
 namespace shaderkiln {
 
+/// Many variants have the same.
+struct DescribedInterface {
+    explicit DescribedInterface(ProgramReflection whole)
+        : reflection(std::move(whole)), json(reflectionJson(reflection)) {}
+
+    ProgramReflection reflection;
+    std::string json;
+};
+
 struct BuiltVariant {
-    Variant variant;
+    const Variant* variant = nullptr;
     /// For each source, an index into `BuiltProgram::modules`.
     std::vector<size_t> modules;
     /// The same for the other editions, or empty.
@@ -20,7 +30,7 @@ struct BuiltVariant {
     std::vector<size_t> namedModules;
     /// By source: the text in each of the recipe's languages.
     std::map<size_t, std::vector<std::string>> translations;
-    ProgramReflection reflection;
+    std::shared_ptr<const DescribedInterface> described;
 };
 
 /// A program after the compiler, the optimizer and the validator, and before it becomes files.

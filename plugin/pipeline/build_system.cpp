@@ -1,7 +1,6 @@
 #include "plugin/pipeline/build_system.hpp"
 
 #include <algorithm>
-#include <filesystem>
 
 #include "compiler/base/paths.hpp"
 #include "depscan/depfile.hpp"
@@ -10,17 +9,14 @@
 namespace shaderkiln {
 namespace {
 
-namespace fs = std::filesystem;
-
-fs::path nearestFolder(const fs::path& missing) {
-    std::error_code ignored;
-    fs::path folder = missing.parent_path();
-    while (folder.has_relative_path() && !fs::is_directory(folder, ignored)) folder = folder.parent_path();
-    return folder.empty() ? "." : folder;
+std::string nearestFolder(const std::string& missing) {
+    std::string_view folder = folderOf(missing);
+    while (folder != folderOf(folder) && !isFolder(std::string(folder))) folder = folderOf(folder);
+    return folder.empty() ? "." : std::string(folder);
 }
 
 std::string withWildcards(std::string path) {
-    const auto afterDrive = static_cast<std::ptrdiff_t>(fs::path(path).root_name().string().size());
+    const auto afterDrive = static_cast<std::ptrdiff_t>(driveOf(path).size());
     const auto needsEscape = [](char character) { return character == ':' || character == '|' || character == '='; };
     std::replace_if(path.begin() + afterDrive, path.end(), needsEscape, '?');
     return path;
@@ -34,17 +30,16 @@ void writeCreatingFolders(const std::string& path, std::string_view bytes) {
 }  // namespace
 
 // Ninja drops "folder/.." from a path, which leads elsewhere if the folder is a symbolic link.
-std::string trackablePath(const fs::path& path) {
-    std::error_code ignored;
-    fs::path normal = path.lexically_normal();
-    if (normal != path && !fs::equivalent(normal, path, ignored)) normal = fs::weakly_canonical(path, ignored);
-    return (normal.has_filename() ? normal : normal.parent_path()).generic_string();
+std::string trackablePath(const std::string& path) {
+    const std::string normal = normalPath(path);
+    const bool leadsElsewhere = path.find("..") != std::string::npos && exists(path) && !isSameFile(normal, path);
+    return leadsElsewhere ? canonicalPath(path) : normal;
 }
 
 std::vector<std::string> prerequisitesOf(const Snapshot& snapshot) {
     std::set<std::string> paths;
     for (const auto& [name, content] : snapshot.lookups()) {
-        const fs::path path = snapshot.pathOf(name);
+        const std::string path = snapshot.pathOf(name);
         paths.insert(trackablePath(content.status == FileContent::Status::Missing ? nearestFolder(path) : path));
     }
     return {paths.begin(), paths.end()};
@@ -53,11 +48,9 @@ std::vector<std::string> prerequisitesOf(const Snapshot& snapshot) {
 std::set<std::string> BuildRule::track(const Snapshot& snapshot, const OutputChanges& changes) const {
     // From 1.12 on, Ninja takes a prerequisite that is younger than the command's start for an edit. A hashed file's
     // time means nothing else, so it can be that of a source.
-    std::error_code error;
-    const std::string source = snapshot.pathOf(snapshot.recipe().program.sources.front().path);
-    const fs::file_time_type sourceTime = fs::last_write_time(source, error);
+    const os::FileStatus source = os::statusOf(snapshot.pathOf(snapshot.recipe().program.sources.front().path));
     for (const std::string& path : changes.outdated()) {
-        if (!error && isHashedName(fileNameOf(path))) fs::last_write_time(path, sourceTime, error);
+        if (source.exists() && isHashedName(fileNameOf(path))) os::setModified(path, source.modified);
     }
 
     const std::vector<std::string> inputs = prerequisitesOf(snapshot);

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <filesystem>
 #include <set>
 #include <string>
 #include <vector>
@@ -11,7 +10,7 @@
 namespace shaderkiln {
 
 /// `path` in the form in which a build system finds the same file.
-std::string trackablePath(const std::filesystem::path& path);
+std::string trackablePath(const std::string& path);
 
 /// What a build system must watch to notice any change to the snapshot: the files that were read, and for each failed
 /// look-up the nearest folder that exists. Its time changes when a header appears that would shadow another.

@@ -39,11 +39,32 @@ std::vector<std::vector<LinkedSource>> planLinks(const std::vector<ProgramSource
     }
 }
 
+/// `program` is all the modules of the variant, and `stages` those of one link.
+std::vector<Findings::Finding> compare(std::span<const StageReflection* const> program,
+                                       std::span<const StageReflection* const> stages, Target target) {
+    Findings findings;
+    for (size_t later = 0; later < stages.size(); ++later) {
+        const StageReflection& stage = *stages[later];
+        if (later > 0) compareVaryings(*stages[later - 1], stage, target, findings);
+        comparePayloads(program, stage, findings);
+        if (!target.isVulkan()) continue;
+        for (size_t earlier = 0; earlier < later; ++earlier) compareLayouts(*stages[earlier], stage, findings);
+    }
+    return findings.take();
+}
+
+std::vector<const StageReflection*> reflectionsOf(const CompiledVariant& compiled) {
+    std::vector<const StageReflection*> reflections;
+    for (const auto& module : compiled.modules) reflections.push_back(&module->reflection);
+    return reflections;
+}
+
 class VariantCompiler {
 public:
-    VariantCompiler(Snapshot& snapshot, const Variant& variant, Trees trees, Edition edition)
+    VariantCompiler(Snapshot& snapshot, std::vector<ProgramSource> sources, const Variant& variant, Trees trees,
+                    Edition edition)
         : snapshot_(snapshot),
-          sources_(snapshot.recipe().program.sources),
+          sources_(std::move(sources)),
           settings_(snapshot.recipe().settings),
           variant_(variant),
           trees_(trees),
@@ -52,7 +73,6 @@ public:
     CompiledVariant run() {
         result_ = {.succeeded = true};
         if (variant_.target.isSpirv()) result_.modules.resize(sources_.size());
-        result_.axisUses.resize(settings_.permutations.size());
 
         const std::vector<std::vector<LinkedSource>> links = planLinks(sources_);
         std::deque<Compilation> compilations;
@@ -61,7 +81,7 @@ public:
                 compilations.emplace_back(compileOptionsFor(settings_, variant_, edition_), snapshot_);
             result_.succeeded &= addSources(compilation, link) && generate(compilation, link);
             collectMessages(compilation, result_.messages);
-            noteAxisUses(compilation);
+            result_.reads.add(compilation, varyingMacrosOf(settings_));
         }
         if (result_.succeeded && result_.modules.size() > 1) {
             for (size_t at = 0; at < links.size(); ++at) compareStages(compilations[at], links[at]);
@@ -89,6 +109,7 @@ private:
     }
 
     bool generate(Compilation& compilation, std::span<const LinkedSource> link) {
+        if (sources_.size() < snapshot_.recipe().program.sources.size()) result_.ends = compilation.latestEnds();
         bool succeeded = compilation.link(StageMatching::Program);
         for (const LinkedSource& member : link) {
             if (!member.isNew) continue;
@@ -98,23 +119,15 @@ private:
             std::optional<std::vector<uint32_t>> words = compilation.generateSpirv(stage);
             succeeded = words.has_value();
             if (!words) continue;
-            CompiledModule& module = result_.modules[member.source] = {std::move(*words), compilation.reflect(stage)};
+            CompiledModule module{std::move(*words), compilation.reflect(stage)};
             readRequirements(module.words, module.reflection);
+            result_.modules[member.source] = std::make_shared<const CompiledModule>(std::move(module));
         }
         return succeeded;
     }
 
-    void noteAxisUses(const Compilation& compilation) {
-        for (size_t axis = 0; axis < result_.axisUses.size(); ++axis) {
-            const MacroUse use = compilation.useOfMacro(withoutParameters(settings_.permutations[axis].name));
-            result_.axisUses[axis].tested |= use.tested;
-            result_.axisUses[axis].expanded |= use.expanded;
-        }
-    }
-
     void compareStages(const Compilation& compilation, std::span<const LinkedSource> link) {
-        std::vector<const StageReflection*> program;
-        for (const CompiledModule& module : result_.modules) program.push_back(&module.reflection);
+        const std::vector<const StageReflection*> program = reflectionsOf(result_);
         // A reflection's locations are those of the compilation that made it.
         std::deque<StageReflection> repeated;
         std::vector<const StageReflection*> stages;
@@ -123,15 +136,7 @@ private:
                                           : &repeated.emplace_back(compilation.reflect(sources_[member.source].stage)));
         }
 
-        Findings findings;
-        for (size_t later = 0; later < stages.size(); ++later) {
-            const StageReflection& stage = *stages[later];
-            if (later > 0) compareVaryings(*stages[later - 1], stage, variant_.target, findings);
-            comparePayloads(program, stage, findings);
-            if (!variant_.target.isVulkan()) continue;
-            for (size_t earlier = 0; earlier < later; ++earlier) compareLayouts(*stages[earlier], stage, findings);
-        }
-        for (Findings::Finding& finding : findings.take()) {
+        for (Findings::Finding& finding : compare(program, stages, variant_.target)) {
             const std::optional<Severity> severity = settings_.severities.of(finding.check);
             if (!severity) continue;
             finding.diagnostic.severity = *severity;
@@ -141,7 +146,7 @@ private:
     }
 
     Snapshot& snapshot_;
-    const std::vector<ProgramSource>& sources_;
+    const std::vector<ProgramSource> sources_;
     const Settings& settings_;
     const Variant& variant_;
     const Trees trees_;
@@ -151,8 +156,57 @@ private:
 
 }  // namespace
 
+void MacroReads::add(const Compilation& compilation, std::span<const std::string> macros) {
+    MacroReads own;
+    for (const std::string& macro : macros) {
+        own.uses.push_back(compilation.useOfMacro(macro));
+        own.matters.push_back(compilation.dependsOnMacro(macro));
+    }
+    add(own);
+}
+
+void MacroReads::add(const MacroReads& other) {
+    uses.resize(other.uses.size());
+    matters.resize(other.uses.size());
+    for (size_t macro = 0; macro < uses.size(); ++macro) {
+        uses[macro].tested |= other.uses[macro].tested;
+        uses[macro].expanded |= other.uses[macro].expanded;
+        if (other.matters[macro]) matters[macro] = true;
+    }
+}
+
 CompiledVariant compileVariant(Snapshot& snapshot, const Variant& variant, Trees trees, Edition edition) {
-    return VariantCompiler(snapshot, variant, trees, edition).run();
+    return VariantCompiler(snapshot, snapshot.recipe().program.sources, variant, trees, edition).run();
+}
+
+CompiledVariant compileAlone(Snapshot& snapshot, size_t source, const Variant& variant, Edition edition) {
+    return VariantCompiler(snapshot, {snapshot.recipe().program.sources[source]}, variant, Trees::Discard, edition)
+        .run();
+}
+
+std::optional<CompiledVariant> joinStages(const Recipe& recipe, const Variant& variant,
+                                          std::span<const std::shared_ptr<const CompiledVariant>> stages) {
+    const std::vector<ProgramSource>& sources = recipe.program.sources;
+    CompiledVariant joined{.succeeded = true};
+    for (size_t at = 0; at < stages.size(); ++at) {
+        const CompiledVariant& stage = *stages[at];
+        const bool isFed =
+            at == 0 || !graphicsStages.has(sources[at].stage) || fitAsTheyAre(stages[at - 1]->ends, stage.ends);
+        if (!stage.succeeded || !isFed) return std::nullopt;
+        joined.modules.push_back(stage.modules.front());
+        joined.messages.insert(joined.messages.end(), stage.messages.begin(), stage.messages.end());
+        joined.reads.add(stage.reads);
+    }
+    const std::vector<const StageReflection*> program = reflectionsOf(joined);
+    for (const std::vector<LinkedSource>& link : planLinks(sources)) {
+        std::vector<const StageReflection*> linked;
+        for (const LinkedSource& member : link) linked.push_back(program[member.source]);
+        // Only a compilation of both stages has the sources that a finding points into.
+        for (const Findings::Finding& finding : compare(program, linked, variant.target)) {
+            if (recipe.settings.severities.of(finding.check)) return std::nullopt;
+        }
+    }
+    return joined;
 }
 
 std::vector<ScannedSource> scanVariant(Snapshot& snapshot, const Variant& variant) {

@@ -11,6 +11,7 @@
 #include "plugin/pipeline/editions.hpp"
 #include "plugin/pipeline/fingerprint.hpp"
 #include "plugin/pipeline/finish.hpp"
+#include "plugin/pipeline/known_inputs.hpp"
 #include "plugin/pipeline/translations.hpp"
 
 namespace shaderkiln {
@@ -19,31 +20,40 @@ namespace {
 /// A program's way from its sources to its outputs, when the cache does not have them.
 class Cook {
 public:
-    Cook(Snapshot& snapshot, Kitchen& kitchen, CookResult& result)
-        : snapshot_(snapshot), recipe_(snapshot.recipe()), kitchen_(kitchen), result_(result) {}
+    Cook(const Recipe& recipe, VariantEngine& engine, Kitchen& kitchen, CookResult& result)
+        : recipe_(recipe), engine_(engine), kitchen_(kitchen), result_(result) {}
 
     void run(const std::vector<Variant>& variants) {
-        std::vector<CompiledVariant> compiled(variants.size());
-        kitchen_.workers.forEach(variants.size(),
-                                 [&](size_t at) { compiled[at] = compileVariant(snapshot_, variants[at]); });
-        result_.counts.compiled = variants.size() * recipe_.program.sources.size();
-        mergeMessages(variants, compiled);
-        if (!std::ranges::all_of(compiled, &CompiledVariant::succeeded) || !checkAxes(compiled)) return;
-
-        result_.program.succeeded = !recipe_.settings.target.isSpirv() || makeOutputs(variants, compiled);
+        const bool hasOutputs = recipe_.settings.target.isSpirv();
+        ModuleCollector collector(recipe_, engine_);
+        BuiltProgram built{.variants = std::vector<BuiltVariant>(variants.size())};
+        std::vector<std::vector<Message>> messages(variants.size());
+        std::mutex mutex;
+        MacroReads reads;
+        bool succeeded = true;
+        kitchen_.workers.forEach(variants.size(), [&](size_t at) {
+            CompiledVariant compiled = engine_.compile(variants[at], Edition::Shipped);
+            if (compiled.succeeded && hasOutputs) built.variants[at] = collector.add(variants[at], compiled);
+            messages[at] = std::move(compiled.messages);
+            const std::scoped_lock lock(mutex);
+            reads.add(compiled.reads);
+            succeeded &= compiled.succeeded;
+        });
+        result_.counts.compiled = engine_.compiledCount();
+        mergeMessages(variants, messages);
+        if (!succeeded || !checkAxes(reads)) return;
+        result_.program.succeeded = !hasOutputs || makeOutputs(collector.take(built.variants), built);
     }
-
-    bool isWorthKeeping() const { return result_.program.succeeded && reproducible_; }
 
 private:
     /// Says each thing once, and names a variant only where the variants differ.
-    void mergeMessages(const std::vector<Variant>& variants, std::vector<CompiledVariant>& compiled) {
+    void mergeMessages(const std::vector<Variant>& variants, std::vector<std::vector<Message>>& messages) {
         std::map<std::string, std::set<size_t>> saidBy;
-        for (size_t at = 0; at < compiled.size(); ++at) {
-            for (const Message& message : compiled[at].messages) saidBy[message.rendered].insert(at);
+        for (size_t at = 0; at < messages.size(); ++at) {
+            for (const Message& message : messages[at]) saidBy[message.rendered].insert(at);
         }
-        for (size_t at = 0; at < compiled.size(); ++at) {
-            for (Message& message : compiled[at].messages) {
+        for (size_t at = 0; at < messages.size(); ++at) {
+            for (Message& message : messages[at]) {
                 const auto speakers = saidBy.extract(message.rendered);
                 if (!speakers) continue;
                 if (const size_t count = speakers.mapped().size(); count != variants.size()) {
@@ -57,7 +67,7 @@ private:
     }
 
     /// Equal variants are wasted at best, and mostly not what was meant. Returns whether there is no error.
-    bool checkAxes(const std::vector<CompiledVariant>& compiled) {
+    bool checkAxes(const MacroReads& reads) {
         bool succeeded = true;
         const auto report = [&](Check check, std::string text) {
             const std::optional<Severity> severity = recipe_.settings.severities.of(check);
@@ -68,12 +78,8 @@ private:
         };
         for (size_t index = 0; index < recipe_.settings.permutations.size(); ++index) {
             const Axis& axis = recipe_.settings.permutations[index];
-            const auto anyVariant = [&](bool MacroUse::*use) {
-                return std::ranges::any_of(
-                    compiled, [&](const CompiledVariant& variant) { return variant.axisUses[index].*use; });
-            };
-            if (anyVariant(&MacroUse::expanded)) continue;
-            if (!anyVariant(&MacroUse::tested)) {
+            if (reads.uses[index].expanded) continue;
+            if (!reads.uses[index].tested) {
                 report(Check::UnusedAxis, formatText("no source of the program '{}' reads the permuted macro '{}'",
                                                      recipe_.program.name, axis.name));
             } else if (std::ranges::count(axis.values, std::optional<std::string>()) == 0) {
@@ -88,28 +94,24 @@ private:
         return succeeded;
     }
 
-    bool makeOutputs(const std::vector<Variant>& variants, std::vector<CompiledVariant>& compiled) {
-        BuiltProgram built;
-        std::vector<RawModule> modules = gatherModules(snapshot_, variants, compiled, kitchen_.workers, built);
-        for (const BuiltVariant& variant : built.variants)
-            result_.counts.compiled += variant.fullModules.size() + variant.namedModules.size();
+    bool makeOutputs(std::vector<RawModule> modules, BuiltProgram& built) {
         FinishedModules finished = finishModules(std::move(modules), recipe_.settings, kitchen_, result_);
         if (!finished.succeeded) return false;
-        reproducible_ = finished.reproducible;
+        result_.isReproducible = finished.reproducible;
         built.modules = std::move(finished.modules);
 
         CookedProgram& program = result_.program;
         if (!translateProgram(recipe_, built, kitchen_, program.messages)) return false;
         program.files = assembleFiles(recipe_, built);
+        built.modules = std::vector<std::vector<uint32_t>>();
         program.embedded = assembleEmbedded(recipe_, built, program.files);
         return true;
     }
 
-    Snapshot& snapshot_;
     const Recipe& recipe_;
+    VariantEngine& engine_;
     Kitchen& kitchen_;
     CookResult& result_;
-    bool reproducible_ = true;
 };
 
 /// A checksum shows that an entry arrived whole, not who made it. It must at least stay within the program's folder.
@@ -126,36 +128,47 @@ bool isPlausible(const CookedProgram& program, const Recipe& recipe) {
            std::ranges::all_of(program.embedded, isCode);
 }
 
+Fingerprint fingerprintOf(const Snapshot& snapshot, Kitchen& kitchen) {
+    const Settings& settings = snapshot.recipe().settings;
+    return {snapshot, validatorFor(settings, kitchen),
+            settings.translations.empty() ? "" : kitchen.translator.identity()};
+}
+
 void cookThroughCache(Snapshot& snapshot, Kitchen& kitchen, CookResult& result) {
     const std::vector<Variant> variants = variantsOf(snapshot.recipe().settings);
+    const Recipe& recipe = snapshot.recipe();
+    VariantEngine engine(snapshot);
+    Cook cook(recipe, engine, kitchen, result);
     Cache& cache = kitchen.cache;
     if (!cache.enabled()) {
         result.explanation = "compiled, because the cache is off";
-        Cook(snapshot, kitchen, result).run(variants);
+        cook.run(variants);
         return;
     }
 
-    // The preprocessor finds the exact inputs, so the key needs no memory of an earlier build.
-    kitchen.workers.forEach(variants.size(), [&](size_t at) { scanVariant(snapshot, variants[at]); });
-    const Settings& settings = snapshot.recipe().settings;
-    const Fingerprint fingerprint(snapshot, validatorFor(settings, kitchen),
-                                  settings.translations.empty() ? "" : kitchen.translator.identity());
-    std::optional<CookedProgram> cached = cache.load<CookedProgram>(fingerprint.key());
-    if (cached && isPlausible(*cached, snapshot.recipe())) {
+    const auto fingerprint = [&] { return fingerprintOf(snapshot, kitchen); };
+    KnownInputs known(cache.local(), fingerprint());
+    const bool isRetraced = known.retrace(snapshot);
+    // What another machine has built, only the preprocessor can find the key of.
+    const bool scans = !isRetraced && (cache.isShared() || known.hasForgotten());
+    if (scans) kitchen.workers.forEach(variants.size(), [&](size_t at) { engine.lookUpInputs(variants[at]); });
+    std::optional<CookedProgram> cached =
+        isRetraced || scans ? cache.load<CookedProgram>(fingerprint().key()) : std::nullopt;
+    if (cached && isPlausible(*cached, recipe)) {
         result.program = std::move(*cached);
-        result.counts.cacheHits = variants.size() * snapshot.recipe().program.sources.size();
+        result.counts.cacheHits = variants.size() * recipe.program.sources.size();
         result.explanation = "found in the cache";
+        if (scans) known.add(snapshot);
         return;
     }
 
-    const size_t keyedLookups = snapshot.lookups().size();
-    Cook cook(snapshot, kitchen, result);
     cook.run(variants);
-    result.explanation = "compiled, because " + fingerprint.explainMiss(cache, snapshot);
-    if (cook.isWorthKeeping() && snapshot.lookups().size() == keyedLookups) {
-        cache.store(fingerprint.key(), result.program);
-        fingerprint.remember(cache, snapshot);
-    }
+    const Fingerprint inputs = fingerprint();
+    result.explanation = "compiled, because " + inputs.explainMiss(cache, snapshot);
+    if (!result.program.succeeded || !result.isReproducible) return;
+    cache.store(inputs.key(), result.program);
+    inputs.remember(cache, snapshot);
+    known.add(snapshot);
 }
 
 void explainFailedIncludes(const Snapshot& snapshot, std::vector<Message>& messages) {
@@ -194,22 +207,30 @@ void explainGrouping(const Recipe& recipe, std::vector<Message>& messages) {
 
 }  // namespace
 
-CookResult cook(Snapshot& snapshot, Kitchen& kitchen) {
-    CookResult result;
-    std::vector<Message>& messages = result.program.messages;
-    const Recipe& recipe = snapshot.recipe();
+std::optional<Message> findFaultInProgram(const Recipe& recipe) {
     std::optional<std::string> problem = findImpossibleStages(recipe.program);
     if (!problem) problem = findSharedAlias(recipe);
-    if (problem) {
-        messages.push_back(Message::about(recipe.program.sources.front().path, Severity::Error, "program", *problem));
+    if (!problem) return std::nullopt;
+    return Message::about(recipe.program.sources.front().path, Severity::Error, "program", *problem);
+}
+
+void completeMessages(const Snapshot& snapshot, std::vector<Message>& messages) {
+    for (Message& message : messages) snapshot.localize(message);
+    explainFailedIncludes(snapshot, messages);
+    explainGrouping(snapshot.recipe(), messages);
+}
+
+CookResult cook(Snapshot& snapshot, Kitchen& kitchen) {
+    CookResult result;
+    if (std::optional<Message> fault = findFaultInProgram(snapshot.recipe())) {
+        result.program.messages.push_back(std::move(*fault));
         result.explanation = "not compiled, because its sources do not go together";
     } else {
         cookThroughCache(snapshot, kitchen, result);
     }
     result.counts.notValidated = result.program.notValidated;
-    for (Message& message : messages) snapshot.localize(message);
-    explainFailedIncludes(snapshot, messages);
-    explainGrouping(recipe, messages);
+    result.counts.skippedValidation = result.program.skippedValidation;
+    completeMessages(snapshot, result.program.messages);
     return result;
 }
 

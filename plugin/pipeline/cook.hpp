@@ -7,6 +7,7 @@
 #include "plugin/pipeline/snapshot.hpp"
 #include "plugin/spirv/spirv_helper.hpp"
 #include "plugin/spirv/validation.hpp"
+#include "plugin/spirv/verdicts.hpp"
 #include "plugin/support/workers.hpp"
 #include "plugin/translate/translator.hpp"
 
@@ -18,12 +19,14 @@ struct WorkCounts {
     size_t optimized = 0;  ///< Through the optimizer.
     size_t cacheHits = 0;  ///< From either level of the cache.
     size_t notValidated = 0;
+    size_t skippedValidation = 0;
 
     WorkCounts& operator+=(const WorkCounts& other) {
         compiled += other.compiled;
         optimized += other.optimized;
         cacheHits += other.cacheHits;
         notValidated += other.notValidated;
+        skippedValidation += other.skippedValidation;
         return *this;
     }
 };
@@ -33,6 +36,8 @@ struct CookResult {
     WorkCounts counts;
     /// Why the program was compiled, or that it was not.
     std::string explanation;
+    /// False if a tool has crashed, which it may not do again.
+    bool isReproducible = true;
 };
 
 /// What all the programs of a build share.
@@ -45,7 +50,14 @@ struct Kitchen {
     SpirvHelper spirvHelper;
     Translator translator;
     Validators validators;
+    Verdicts verdicts;
 };
+
+/// Why the program's sources cannot be built together at all, if that is so.
+std::optional<Message> findFaultInProgram(const Recipe& recipe);
+
+/// Turns the names in the messages into paths, and adds the notes that only the pipeline can give.
+void completeMessages(const Snapshot& snapshot, std::vector<Message>& messages);
 
 /// Turns a program into its outputs, through the cache. Writes nothing else. The messages name files by their paths.
 CookResult cook(Snapshot& snapshot, Kitchen& kitchen);

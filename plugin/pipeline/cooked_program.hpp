@@ -17,10 +17,12 @@ struct CookedProgram {
     std::vector<Message> messages;
     /// The distinct modules on which the validator gave no verdict.
     uint64_t notValidated = 0;
+    /// Those that it was not given, for their size.
+    uint64_t skippedValidation = 0;
 
     static auto fields(auto& self) {
-        auto& [outcome, folder, code, said, unjudged] = self;
-        return std::tie(outcome, folder, code, said, unjudged);
+        auto& [outcome, folder, code, said, unjudged, skipped] = self;
+        return std::tie(outcome, folder, code, said, unjudged, skipped);
     }
 };
 

@@ -8,86 +8,84 @@
 namespace shaderkiln {
 namespace {
 
-/// What a variant has besides its shipped modules.
-struct Extras {
-    CompiledVariant full;
-    CompiledVariant named;
-    /// One for each source.
-    std::vector<InterfaceTrim> trims;
-};
-
 std::vector<InterfaceTrim> trimsFor(const Recipe& recipe, const Variant& variant, const CompiledVariant& compiled) {
     const bool isGraphics = !rayStages.has(recipe.program.sources.front().stage);
     if (!recipe.settings.optimizesAcrossStages || variant.optimization == Optimization::None || !isGraphics)
         return std::vector<InterfaceTrim>(compiled.modules.size());
     std::vector<std::span<const uint32_t>> modules;
-    for (const CompiledModule& module : compiled.modules) modules.emplace_back(module.words);
+    for (const auto& module : compiled.modules) modules.emplace_back(module->words);
     return planAcrossStages(modules, {variant.optimization, recipe.settings.disabledPasses});
 }
 
-/// The shipped edition has compiled, so only a limit of SPIR-V can stop another.
-CompiledVariant compileEdition(Snapshot& snapshot, const Variant& variant, Edition edition) {
-    CompiledVariant compiled = compileVariant(snapshot, variant, Trees::Discard, edition);
-    if (compiled.succeeded) return compiled;
-    const Message& error = *std::ranges::find(compiled.messages, Severity::Error, &Message::severity);
-    fail("the program '{}' cannot have its names or its debug information: {}", snapshot.recipe().program.name,
-         error.text);
-}
-
-class ModuleList {
-public:
-    explicit ModuleList(const Recipe& recipe) : recipe_(recipe) {}
-
-    /// Returns an index for each source.
-    std::vector<size_t> add(const Variant& variant, CompiledVariant& compiled, std::span<const InterfaceTrim> trims,
-                            Edition edition) {
-        std::vector<size_t> indices;
-        for (size_t source = 0; source < compiled.modules.size(); ++source) {
-            CompiledModule& module = compiled.modules[source];
-            SpirvJob job{.module = std::move(module.words),
-                         .target = variant.target,
-                         // No file holds the named edition.
-                         .validate = recipe_.settings.validate && edition != Edition::Named,
-                         .optimization = variant.optimization,
-                         .scalarLayout = module.reflection.asksForScalarLayout};
-            const auto [known, isNew] = indices_.emplace(Digest::of(encode(job, trims[source])).hex(), modules_.size());
-            if (isNew) modules_.push_back({std::move(job), trims[source], recipe_.program.sources[source].path});
-            indices.push_back(known->second);
-        }
-        return indices;
-    }
-
-    std::vector<RawModule> take() { return std::move(modules_); }
-
-private:
-    const Recipe& recipe_;
-    std::vector<RawModule> modules_;
-    std::map<std::string, size_t> indices_;  ///< By the hash of all that is to be done.
-};
-
 }  // namespace
 
-std::vector<RawModule> gatherModules(Snapshot& snapshot, std::span<const Variant> variants,
-                                     std::span<CompiledVariant> compiled, Workers& workers, BuiltProgram& built) {
-    const Recipe& recipe = snapshot.recipe();
-    const Settings& settings = recipe.settings;
-    std::vector<Extras> extras(variants.size());
-    workers.forEach(variants.size(), [&](size_t at) {
-        extras[at].trims = trimsFor(recipe, variants[at], compiled[at]);
-        if (settings.debugInfo == DebugLevel::Split)
-            extras[at].full = compileEdition(snapshot, variants[at], Edition::Full);
-        if (!settings.translations.empty()) extras[at].named = compileEdition(snapshot, variants[at], Edition::Named);
-    });
+/// The shipped edition has compiled, so only a limit of SPIR-V can stop another.
+CompiledVariant ModuleCollector::compileEdition(const Variant& variant, Edition edition) {
+    CompiledVariant compiled = engine_.compile(variant, edition);
+    if (compiled.succeeded) return compiled;
+    const Message& error = *std::ranges::find(compiled.messages, Severity::Error, &Message::severity);
+    fail("the program '{}' cannot have its names or its debug information: {}", recipe_.program.name, error.text);
+}
 
-    ModuleList list(recipe);
-    for (size_t at = 0; at < variants.size(); ++at) {
-        BuiltVariant& variant = built.variants.emplace_back(BuiltVariant{variants[at]});
-        variant.modules = list.add(variants[at], compiled[at], extras[at].trims, Edition::Shipped);
-        variant.fullModules = list.add(variants[at], extras[at].full, extras[at].trims, Edition::Full);
-        variant.namedModules = list.add(variants[at], extras[at].named, extras[at].trims, Edition::Named);
-        for (const CompiledModule& module : compiled[at].modules) variant.reflection.add(module.reflection);
+/// Returns an index for each source.
+std::vector<size_t> ModuleCollector::addModules(const Variant& variant, const CompiledVariant& compiled,
+                                                std::span<const InterfaceTrim> trims, Edition edition) {
+    std::vector<size_t> indices;
+    for (size_t source = 0; source < compiled.modules.size(); ++source) {
+        const CompiledModule& module = *compiled.modules[source];
+        RawModule raw{.job = {.module = module.words,
+                              .target = variant.target,
+                              // No file holds the named edition.
+                              .validate = recipe_.settings.validate && edition != Edition::Named,
+                              .optimization = variant.optimization,
+                              .scalarLayout = module.reflection.asksForScalarLayout},
+                      .trim = trims[source],
+                      .spellsOutSpirv = module.reflection.spellsOutSpirv};
+        const Digest work = Digest::of(encode(raw.job, raw.trim, raw.spellsOutSpirv));
+        const std::scoped_lock lock(mutex_);
+        const auto [known, isNew] = indices_.emplace(work, modules_.size());
+        if (isNew) modules_.push_back(std::move(raw));
+        indices.push_back(known->second);
     }
-    return list.take();
+    return indices;
+}
+
+BuiltVariant ModuleCollector::add(const Variant& variant, const CompiledVariant& compiled) {
+    const Settings& settings = recipe_.settings;
+    const std::vector<InterfaceTrim> trims = trimsFor(recipe_, variant, compiled);
+    BuiltVariant built{&variant, addModules(variant, compiled, trims, Edition::Shipped)};
+    if (settings.debugInfo == DebugLevel::Split)
+        built.fullModules = addModules(variant, compileEdition(variant, Edition::Full), trims, Edition::Full);
+    if (!settings.translations.empty())
+        built.namedModules = addModules(variant, compileEdition(variant, Edition::Named), trims, Edition::Named);
+
+    ProgramReflection reflection;
+    for (const auto& module : compiled.modules) reflection.add(module->reflection);
+    auto described = std::make_shared<const DescribedInterface>(std::move(reflection));
+    const Digest digest = Digest::of(described->json);
+    const std::scoped_lock lock(mutex_);
+    built.described = interfaces_.emplace(digest, std::move(described)).first->second;
+    return built;
+}
+
+std::vector<RawModule> ModuleCollector::take(std::span<BuiltVariant> variants) {
+    std::vector<RawModule> ordered;
+    std::vector<std::optional<size_t>> places(modules_.size());
+    for (BuiltVariant& variant : variants) {
+        for (std::vector<size_t>* edition : {&variant.modules, &variant.fullModules, &variant.namedModules}) {
+            for (size_t source = 0; source < edition->size(); ++source) {
+                size_t& index = (*edition)[source];
+                std::optional<size_t>& place = places[index];
+                if (!place) {
+                    place = ordered.size();
+                    ordered.emplace_back(std::move(modules_[index])).source = recipe_.program.sources[source].path;
+                }
+                index = *place;
+            }
+        }
+    }
+    modules_ = {};
+    return ordered;
 }
 
 }  // namespace shaderkiln

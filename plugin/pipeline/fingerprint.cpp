@@ -1,7 +1,6 @@
 #include "plugin/pipeline/fingerprint.hpp"
 
 #include <algorithm>
-#include <filesystem>
 #include <map>
 
 #include "plugin/spirv/validation.hpp"
@@ -12,8 +11,8 @@ namespace {
 
 Digest historyKey(const Snapshot& snapshot) {
     const Program& program = snapshot.recipe().program;
-    const std::filesystem::path source = std::filesystem::absolute(snapshot.pathOf(program.sources.front().path));
-    return Digest::of(encode(std::string("history"), program.name, source.parent_path().lexically_normal().string()));
+    const std::string source = normalPath(os::absolutePath(snapshot.pathOf(program.sources.front().path)));
+    return Digest::of(encode(std::string("history"), program.name, std::string(folderOf(source))));
 }
 
 /// What counts is which validator it is, and not where.

@@ -17,7 +17,7 @@ Digest toolsDigest();
 class Fingerprint {
 public:
     Fingerprint() = default;
-    /// Every variant must have been scanned. `translator` identifies that helper, if the program needs it.
+    /// Of what the snapshot has looked up so far. `translator` identifies that helper, if the program needs it.
     Fingerprint(const Snapshot& snapshot, const Validator& validator, const std::string& translator);
 
     Digest key() const;

@@ -22,13 +22,20 @@ SpirvResult optimizeJob(SpirvJob job, const InterfaceTrim& trim, const Settings&
     return {.module = std::move(*optimized)};
 }
 
-/// It is the module as it is written that gets validated.
-SpirvResult runJob(SpirvJob job, const InterfaceTrim& trim, const Settings& settings, Kitchen& kitchen) {
-    SpirvResult result = optimizeJob(job, trim, settings, kitchen);
-    if (!job.validate || !result.error.empty()) return result;
+bool validatesAnySize(const RawModule& raw, const Settings& settings) {
+    const bool isAskedFor = settings.validatesAll || settings.requireValidation || !settings.validator.empty();
+    return isAskedFor || raw.spellsOutSpirv;
+}
 
+/// It is the module as it is written that gets validated.
+SpirvResult runJob(SpirvJob job, const RawModule& raw, const Settings& settings, Kitchen& kitchen) {
+    SpirvResult result = optimizeJob(job, raw.trim, settings, kitchen);
+    if (!job.validate || !result.error.empty()) return result;
+    result.skippedValidation = result.module.size() > wordsOfSmallModule && !validatesAnySize(raw, settings);
+    if (result.skippedValidation) return result;
     job.module = std::move(result.module);
-    SpirvResult judged = validateJob(job, validatorFor(settings, kitchen));
+    SpirvResult judged =
+        kitchen.verdicts.validate(std::move(job), validatorFor(settings, kitchen), kitchen.cache.local());
     judged.warning = std::move(result.warning);
     judged.reproducible = result.reproducible;
     return judged;
@@ -58,10 +65,10 @@ FinishedModules finishModules(std::vector<RawModule> modules, const Settings& se
         encode(validatorFor(settings, kitchen).identity(), settings.optimizesWithTools, settings.disabledPasses);
     std::vector<CachedSpirvResult> outcomes(modules.size());
     kitchen.workers.forEach(modules.size(), [&](size_t at) {
-        outcomes[at] =
-            throughCache(modules[at].job, tools + encode(modules[at].trim), kitchen.cache,
-                         [&](const SpirvJob& job) { return runJob(job, modules[at].trim, settings, kitchen); });
-        modules[at].job.module = {};
+        outcomes[at] = throughCache(
+            modules[at].job, tools + encode(modules[at].trim, validatesAnySize(modules[at], settings)), kitchen.cache,
+            [&](const SpirvJob& job) { return runJob(job, modules[at], settings, kitchen); });
+        modules[at].job.module = std::vector<uint32_t>();
     });
 
     FinishedModules finished;
@@ -85,6 +92,7 @@ FinishedModules finishModules(std::vector<RawModule> modules, const Settings& se
             finished.succeeded &= severity != Severity::Error;
         }
         if (!module.notValidated.empty()) unjudged.push_back(at);
+        if (module.skippedValidation) ++result.program.skippedValidation;
         finished.reproducible &= module.reproducible;
         finished.modules.push_back(std::move(module.module));
     }

@@ -1,27 +1,21 @@
 #include "plugin/pipeline/message.hpp"
 
 #include "compiler/diag/render.hpp"
+#include "plugin/support/text.hpp"
 
 namespace shaderkiln {
 namespace {
 
-int32_t utf16Length(std::string_view utf8) {
-    int32_t units = 0;
-    for (const char character : utf8) {
-        const auto byte = static_cast<unsigned char>(character);
-        const bool continues = (byte & 0xC0U) == 0x80U;
-        const bool needsSurrogates = byte >= 0xF0U;
-        if (!continues) units += needsSurrogates ? 2 : 1;
-    }
-    return units;
-}
-
 Place placeOf(SourceLoc loc, const SourceMap& sources) {
+    if (!loc) return {};
     const Position position = sources.position(loc);
-    const int32_t utf16Column =
-        position.column > 0 ? utf16Length(position.lineText.substr(0, static_cast<size_t>(position.column) - 1)) + 1
-                            : 0;
-    return {std::string(position.file), position.line, position.column, utf16Column};
+    const size_t units = utf16Length(position.lineText.substr(0, static_cast<size_t>(position.column) - 1));
+    return {std::string(position.file),
+            position.line,
+            position.column,
+            static_cast<int32_t>(units) + 1,
+            position.inclusion->path,
+            sources.fileLoc(loc).offset - position.inclusion->start.offset};
 }
 
 }  // namespace
@@ -36,7 +30,14 @@ Message Message::from(const Diagnostic& diagnostic, const SourceMap& sources, st
                     .place = placeOf(diagnostic.loc, sources),
                     .text = diagnostic.message,
                     .rendered = renderDiagnostic(diagnostic, sources, id)};
-    for (const Diagnostic::Note& note : diagnostic.notes) {
+    const TextSpan span = spanOf(diagnostic, sources);
+    for (SourceLoc loc = diagnostic.loc; loc && (loc = sources.inclusionAt(loc).includedAt);)
+        message.includedAt = placeOf(loc, sources);
+    message.begin = placeOf(span.begin, sources);
+    message.end = placeOf(span.end, sources);
+    if (const std::optional<Diagnostic::Fix>& fix = diagnostic.fix)
+        message.fix = {placeOf(fix->replaced.begin, sources), placeOf(fix->replaced.end, sources), fix->text};
+    for (const Diagnostic::Note& note : notesOf(diagnostic, sources)) {
         message.notes.push_back({placeOf(note.loc, sources), note.message});
     }
     return message;

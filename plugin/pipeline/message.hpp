@@ -15,7 +15,13 @@ struct Place {
     int32_t column = 0;  ///< In bytes.
     int32_t utf16Column = 0;
 
-    static auto fields(auto& self) { return std::tie(self.file, self.line, self.column, self.utf16Column); }
+    /// The same place whatever `#line` says: a file, and the bytes before it, a byte order mark aside.
+    std::string source;
+    uint32_t offset = 0;
+
+    static auto fields(auto& self) {
+        return std::tie(self.file, self.line, self.column, self.utf16Column, self.source, self.offset);
+    }
 };
 
 /// A diagnostic that has outlived its compilation, or one of the pipeline's own.
@@ -27,6 +33,15 @@ struct Message {
         static auto fields(auto& self) { return std::tie(self.place, self.text); }
     };
 
+    /// Replaces the text from `begin` up to `end`.
+    struct Fix {
+        Place begin;
+        Place end;
+        std::string text;
+
+        static auto fields(auto& self) { return std::tie(self.begin, self.end, self.text); }
+    };
+
     Severity severity = Severity::Error;
     /// The stable name of its kind.
     std::string id;
@@ -35,6 +50,12 @@ struct Message {
     std::vector<Note> notes;
     /// For people: with the include chain, the source lines and the notes.
     std::string rendered;
+    /// Of the text at fault, which holds `place`.
+    Place begin;
+    Place end;
+    std::optional<Fix> fix;
+    /// For a message in a header: the `#include` in the source that leads there.
+    Place includedAt;
 
     static Message from(const Diagnostic& diagnostic, const SourceMap& sources);
     /// Under an id of the pipeline's own.
@@ -45,8 +66,8 @@ struct Message {
     void addNote(std::string note);
 
     static auto fields(auto& self) {
-        auto& [level, kind, where, what, remarks, display] = self;
-        return std::tie(level, kind, where, what, remarks, display);
+        auto& [level, kind, where, what, remarks, display, from, to, edit, origin] = self;
+        return std::tie(level, kind, where, what, remarks, display, from, to, edit, origin);
     }
 };
 

@@ -113,6 +113,7 @@ void applyValues(const OptionSet& options, Settings& settings) {
     settings.pedantic = options.pedantic.value_or(settings.pedantic);
     settings.relaxedRules = options.relaxedRules.value_or(settings.relaxedRules);
     settings.validate = options.validate.value_or(settings.validate);
+    settings.validatesAll = options.validate.value_or(settings.validatesAll);
     settings.requireValidation = options.requireValidation.value_or(settings.requireValidation);
     settings.embed = options.embed.value_or(settings.embed);
     settings.embedC = options.embedC.value_or(settings.embedC);

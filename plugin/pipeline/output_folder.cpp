@@ -1,7 +1,6 @@
 #include "plugin/pipeline/output_folder.hpp"
 
 #include <algorithm>
-#include <filesystem>
 
 #include "compiler/base/paths.hpp"
 #include "depscan/shader_name.hpp"
@@ -11,15 +10,17 @@
 
 namespace shaderkiln {
 
-namespace fs = std::filesystem;
-
 OutputChanges::OutputChanges(const CookedProgram& program, const Destination& destination,
                              const std::set<std::string>& spared) {
     for (const OutputFile& file : program.embedded) expect(destination.embedStem + '.' + file.name, file.bytes);
     for (const OutputFile& file : program.files) expect(pathOfOutput(destination.folder, file.name), file.bytes);
     findObsolete(program, destination.folder);
     findObsoleteFlatFiles(program, destination);
-    std::erase_if(obsolete_, [&](const std::string& path) { return spared.contains(path); });
+    const auto isRespelledOutput = [&](const std::string& path) {
+        return !isHashedName(fileNameOf(path)) &&
+               std::ranges::any_of(outputs_, [&](const std::string& output) { return isRespelling(output, path); });
+    };
+    std::erase_if(obsolete_, [&](const std::string& path) { return spared.contains(path) || isRespelledOutput(path); });
 }
 
 void OutputChanges::findObsoleteFlatFiles(const CookedProgram& program, const Destination& destination) {
@@ -48,15 +49,13 @@ void OutputChanges::findObsolete(const CookedProgram& program, const std::string
     std::set<std::string_view> wanted;
     for (const OutputFile& file : program.files) wanted.insert(file.name);
 
-    std::error_code ignored;
-    for (const fs::directory_entry& entry : fs::directory_iterator(folder, ignored)) {
-        const std::string name = entry.path().filename().string();
-        if (wanted.contains(name) || !entry.is_regular_file(ignored)) continue;
+    for (const auto& [name, kind] : entriesOf(folder)) {
+        if (wanted.contains(name) || kind == os::FileKind::Folder) continue;
         std::string path = joinPath(folder, name);
         // A module under a plain name is ours only if its hashed twin is here too.
         const auto isAlias = [&] {
-            return name.ends_with(".spv") && parseShaderName(withoutExtension(name)) &&
-                   fs::exists(joinPath(folder, hashedName(readFile(path).bytes, "spv")), ignored);
+            return path.ends_with(".spv") && parseShaderName(withoutExtension(path)) &&
+                   exists(joinPath(folder, hashedName(readFile(path).bytes, "spv")));
         };
         if (name == manifestName || isHashedName(name) || isAlias() || StagedFile::isAbandoned(path))
             obsolete_.push_back(std::move(path));
@@ -79,8 +78,8 @@ void OutputChanges::apply() const {
     }
     for (StagedFile& file : staged) file.commit();
 
-    std::error_code ignored;  // A file that a running game holds open can go next time.
-    for (const std::string& path : obsolete_) fs::remove(path, ignored);
+    // A file that a running game holds open can go next time.
+    for (const std::string& path : obsolete_) os::remove(path);
 }
 
 }  // namespace shaderkiln

@@ -65,6 +65,8 @@ struct Settings {
     bool relaxedRules = false;
     Severities severities;
     bool validate = true;
+    /// Large modules too.
+    bool validatesAll = false;
     /// A module that could not be validated is an error.
     bool requireValidation = false;
     /// A `spirv-val`; empty for the linked validator.
@@ -79,11 +81,11 @@ struct Settings {
 
     static auto fields(auto& self) {
         auto& [folders, macros, axes, excluded, named, environment, spirv, language, level, tools, passes, across,
-               debug, names, strict, literal, relaxed, levels, validated, required, judge, translated, asCpp, asC,
-               space, beside] = self;
+               debug, names, strict, literal, relaxed, levels, validated, thorough, required, judge, translated, asCpp,
+               asC, space, beside] = self;
         return std::tie(folders, macros, axes, excluded, named, environment, spirv, language, level, tools, passes,
-                        across, debug, names, strict, literal, relaxed, levels, validated, required, judge, translated,
-                        asCpp, asC, space, beside);
+                        across, debug, names, strict, literal, relaxed, levels, validated, thorough, required, judge,
+                        translated, asCpp, asC, space, beside);
     }
 };
 

@@ -1,7 +1,6 @@
 #include "plugin/pipeline/snapshot.hpp"
 
 #include <algorithm>
-#include <filesystem>
 
 #include "compiler/base/paths.hpp"
 #include "plugin/support/text.hpp"
@@ -9,11 +8,8 @@
 namespace shaderkiln {
 namespace {
 
-namespace fs = std::filesystem;
-
-/// Ends in a file name whether or not `folder` ends in a separator, so that two such paths compare part by part.
-fs::path normalFolder(std::string_view folder) {
-    return (fs::absolute(joinPath(folder, ".")) / "").lexically_normal().parent_path();
+std::string normalFolder(std::string_view folder) {
+    return normalPath(os::absolutePath(joinPath(folder, ".")));
 }
 
 }  // namespace
@@ -32,10 +28,11 @@ Snapshot::Snapshot(const Recipe& recipe, SourceFiles& files)
 }
 
 std::string Snapshot::nameFolder(std::string_view path) {
-    const fs::path folder = normalFolder(path);
-    const fs::path relative = folder.lexically_relative(normalFolder(base_));
-    // No relative path leads to another drive.
-    std::string name = (relative.empty() ? folder : relative).generic_string();
+    std::string name = ".";
+    if (path != base_) {
+        const std::string folder = normalFolder(path);
+        name = pathFrom(normalFolder(base_), folder).value_or(folder);
+    }
     folders_.push_back({name + '/', std::string(path)});
     return name;
 }
@@ -58,7 +55,10 @@ Source Snapshot::source(const ProgramSource& named, const Variant& variant) {
 FileContent Snapshot::read(const std::string& name) {
     const std::scoped_lock lock(mutex_);
     auto found = lookups_.find(name);
-    if (found == lookups_.end()) found = lookups_.emplace(name, files_.read(pathOf(name))).first;
+    if (found == lookups_.end()) {
+        found = lookups_.emplace(name, files_.read(pathOf(name))).first;
+        order_.push_back(name);
+    }
     return found->second;
 }
 
@@ -84,8 +84,16 @@ void Snapshot::localize(Message& message) const {
     // A file that is not among the look-ups got its name from `#line`.
     const auto localizePlace = [&](Place& place) {
         if (lookups_.contains(place.file)) place.file = pathOf(place.file);
+        if (lookups_.contains(place.source)) place.source = pathOf(place.source);
     };
     localizePlace(message.place);
+    localizePlace(message.begin);
+    localizePlace(message.end);
+    localizePlace(message.includedAt);
+    if (message.fix) {
+        localizePlace(message.fix->begin);
+        localizePlace(message.fix->end);
+    }
     for (Message::Note& note : message.notes) localizePlace(note.place);
 
     std::string rendered;

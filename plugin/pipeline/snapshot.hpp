@@ -30,6 +30,9 @@ public:
 
     /// Every look-up so far by name, failed ones too. No thread may be reading.
     const std::map<std::string, FileContent>& lookups() const { return lookups_; }
+    /// Their names by first use, so that whatever has led to one comes before it.
+    const std::vector<std::string>& orderOfLookups() const { return order_; }
+
     /// Whether every look-up would still give the same result.
     bool isCurrent() const;
 
@@ -53,6 +56,7 @@ private:
     Recipe recipe_;
     std::mutex mutex_;
     std::map<std::string, FileContent> lookups_;
+    std::vector<std::string> order_;
 };
 
 }  // namespace shaderkiln

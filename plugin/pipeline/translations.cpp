@@ -22,6 +22,7 @@ TranslationReply translateThroughCache(const TranslationRequest& request, Kitche
 }  // namespace
 
 bool translateProgram(const Recipe& recipe, BuiltProgram& built, Kitchen& kitchen, std::vector<Message>& messages) {
+    if (recipe.settings.translations.empty()) return true;
     const std::vector<ProgramSource>& sources = recipe.program.sources;
     // Variants that have the same modules are translated once.
     std::map<std::pair<std::vector<size_t>, Language>, TranslationReply> replies;
@@ -40,20 +41,22 @@ bool translateProgram(const Recipe& recipe, BuiltProgram& built, Kitchen& kitche
 
     std::set<Language> failed;
     for (BuiltVariant& variant : built.variants) {
+        ProgramReflection reflection = variant.described->reflection;
         for (const Language language : recipe.settings.translations) {
             const TranslationReply& reply = replies.at({variant.namedModules, language});
             // The variants mostly share the cause, so each language has one error.
             if (!reply.error.empty() && failed.insert(language).second) {
                 Message& message = messages.emplace_back(
                     Message::about(sources.at(reply.culprit).path, Severity::Error, "translation", reply.error));
-                if (const std::string which = describe(variant.variant); !which.empty())
+                if (const std::string which = describe(*variant.variant); !which.empty())
                     message.addNote("with " + which);
             }
             for (size_t source = 0; source < reply.modules.size(); ++source) {
                 variant.translations[source].push_back(reply.modules[source].text);
-                variant.reflection.translations[source].push_back(reply.modules[source].reflection);
+                reflection.translations[source].push_back(reply.modules[source].reflection);
             }
         }
+        variant.described = std::make_shared<const DescribedInterface>(std::move(reflection));
     }
     return failed.empty();
 }

@@ -61,6 +61,18 @@ std::vector<Variant> variantsOf(const Settings& settings) {
     return variants;
 }
 
+std::vector<std::string> varyingMacrosOf(const Settings& settings) {
+    std::vector<std::string> names;
+    for (const Axis& axis : settings.permutations) names.emplace_back(withoutParameters(axis.name));
+    for (const NamedVariant& named : settings.namedVariants) {
+        for (const Define& definition : named.defines) {
+            const std::string_view name = withoutParameters(definition.name);
+            if (std::ranges::count(names, name) == 0) names.emplace_back(name);
+        }
+    }
+    return names;
+}
+
 std::string describe(const Variant& variant) {
     std::string text = variant.name;
     if (!variant.defines.empty()) appendItem(text, describe(variant.defines), " ");
@@ -74,6 +86,7 @@ CompileOptions compileOptionsFor(const Settings& settings, const Variant& varian
     options.includeDirectories = settings.includeDirectories;
     options.warnings = settings.warningsAsErrors ? WarningPolicy::AsErrors : WarningPolicy::Report;
     options.lapses = settings.pedantic ? LapsePolicy::Refuse : LapsePolicy::Warn;
+    options.lints = edition == Edition::Shipped;
     options.warningsByKind = settings.severities.forCompiler();
     // Source for OpenGL leaves bindings and locations to the linker.
     options.relaxedRules.enabled = options.autoMapBindings = options.autoMapLocations = settings.relaxedRules;

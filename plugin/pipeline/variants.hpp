@@ -21,6 +21,9 @@ struct Variant {
 /// Each named variant times the axes, less the exclusions. The last axis changes fastest.
 std::vector<Variant> variantsOf(const Settings& settings);
 
+/// The names of the macros that its variants may differ in. Those of the axes come first, in their order.
+std::vector<std::string> varyingMacrosOf(const Settings& settings);
+
 /// "oit SHADOWS=1". Empty for a variant without a name or a macro.
 std::string describe(const Variant& variant);
 

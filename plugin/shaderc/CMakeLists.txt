@@ -1,11 +1,16 @@
 # libshaderc's interface in its three forms. They are built into the compatibility prefix, which cmake/Compat.cmake
 # completes.
 
-find_package(SPIRV-Tools CONFIG REQUIRED)
-set(spirv_tools "$<IF:$<TARGET_EXISTS:SPIRV-Tools-static>,SPIRV-Tools-static,SPIRV-Tools>")
+set(spirv_tools ${shaderkiln_spirv_tools})
+set(assembly ../spirv/absent/assembly.cpp)
+if(spirv_tools)
+  set(assembly ../spirv/assembly.cpp)
+endif()
 set(libraries "${PROJECT_BINARY_DIR}/${shaderkiln_compat_prefix}/lib")
 
-add_library(shaderkiln_shaderc_objects OBJECT compile.cpp enums.cpp includer.cpp options.cpp results.cpp ../spirv/assembly.cpp)
+add_library(shaderkiln_shaderc_objects OBJECT compile.cpp enums.cpp includer.cpp options.cpp results.cpp ${assembly})
+set_target_properties(shaderkiln_shaderc_objects PROPERTIES UNITY_BUILD ON)
+shaderkiln_optimize(shaderkiln_shaderc_objects 2 1)
 shaderkiln_configure_target(shaderkiln_shaderc_objects)
 target_include_directories(shaderkiln_shaderc_objects PUBLIC include)
 target_compile_definitions(shaderkiln_shaderc_objects PRIVATE SHADERC_SHAREDLIB SHADERC_IMPLEMENTATION)
@@ -17,6 +22,7 @@ foreach(name IN ITEMS shaderc shaderc_shared)
   target_link_libraries(shaderkiln_${name} PRIVATE shaderkiln_compiler ${spirv_tools})
   target_include_directories(shaderkiln_${name} INTERFACE include)
   shaderkiln_export_only(shaderkiln_${name} shaderc_*)
+  shaderkiln_link_runtime(shaderkiln_${name})
   # A generator expression keeps a multi-config generator from adding a folder.
   set_target_properties(shaderkiln_${name} PROPERTIES
     OUTPUT_NAME ${name}
@@ -31,7 +37,13 @@ add_library(shaderkiln_shaderc_combined STATIC
 set_target_properties(shaderkiln_shaderc_combined PROPERTIES
   OUTPUT_NAME shaderc_combined
   ARCHIVE_OUTPUT_DIRECTORY "$<1:${libraries}>")
-add_custom_command(TARGET shaderkiln_shaderc_combined POST_BUILD
-  COMMAND "${CMAKE_COMMAND}" "-DAR=${CMAKE_AR}" "-DMSVC=${MSVC}" "-DARCHIVE=$<TARGET_FILE:shaderkiln_shaderc_combined>"
-    "-DLIBRARY=$<TARGET_FILE:${spirv_tools}>" -P "${PROJECT_SOURCE_DIR}/cmake/MergeArchive.cmake"
-  VERBATIM)
+if(WIN32)
+  # As in the Vulkan SDK.
+  set_target_properties(shaderkiln_shaderc_shared PROPERTIES PREFIX "")
+endif()
+if(spirv_tools)
+  add_custom_command(TARGET shaderkiln_shaderc_combined POST_BUILD
+    COMMAND "${CMAKE_COMMAND}" "-DAR=${CMAKE_AR}" "-DMSVC=${MSVC}" "-DARCHIVE=$<TARGET_FILE:shaderkiln_shaderc_combined>"
+      "-DLIBRARY=$<TARGET_FILE:${spirv_tools}>" -P "${PROJECT_SOURCE_DIR}/cmake/MergeArchive.cmake"
+    VERBATIM)
+endif()

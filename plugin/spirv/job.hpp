@@ -16,6 +16,8 @@ namespace shaderkiln {
 /// Names a `spirv-val` for all the command lines.
 inline constexpr const char* validatorVariable = "SHADERKILN_SPIRV_VAL";
 
+inline constexpr const char* withoutSpirvTools = "this Shaderkiln was built without SPIRV-Tools";
+
 /// What SPIRV-Tools is to do with a module.
 struct SpirvJob {
     std::vector<uint32_t> module;
@@ -52,9 +54,12 @@ struct SpirvResult {
     std::string error;
     /// False after a crash, whose cause may have been the machine and not the module. No cache may keep such a result.
     bool reproducible = true;
+    /// It was not validated, and only because that would have taken longer than the rest of its build.
+    bool skippedValidation = false;
 
     static auto fields(auto& self) {
-        return std::tie(self.module, self.assembly, self.warning, self.notValidated, self.error, self.reproducible);
+        return std::tie(self.module, self.assembly, self.warning, self.notValidated, self.error, self.reproducible,
+                        self.skippedValidation);
     }
 };
 

@@ -1,6 +1,7 @@
 #include <cstring>
 
 #include "compiler/base/format.hpp"
+#include "plugin/spirv/tools_log.hpp"
 #include "plugin/spirv/validation.hpp"
 
 namespace shaderkiln {
@@ -42,6 +43,10 @@ public:
 };
 
 }  // namespace
+
+std::string spirvToolsVersion() {
+    return spvSoftwareVersionDetailsString();
+}
 
 std::unique_ptr<Validator> linkedValidator() {
     return std::make_unique<LinkedValidator>();

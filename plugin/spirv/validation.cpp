@@ -38,15 +38,6 @@ bool isUnknownNumber(std::string_view complaint) {
            (what.ends_with(" opcode") || what.ends_with(" operand") || what.ends_with(" extended instruction number"));
 }
 
-std::string environmentName(Target target, const Validator& validator) {
-    if (!target.isVulkan()) return target.hasSpirv(1) ? formatText("spv1.{}", target.spirv.minor) : "opengl4.5";
-    if (target.vulkan.minor <= 1 && target.spirv.minor == 4) return "vulkan1.1spv1.4";
-    uint8_t minor = target.vulkan.minor;
-    while (Target::forVulkan(minor).spirv < target.spirv) ++minor;
-    while (minor > 0 && !validator.knows(formatText("vulkan1.{}", minor))) --minor;
-    return formatText("vulkan1.{}", minor);
-}
-
 /// Calls `visit` with the opcode and the words of each instruction.
 template <typename Visit>
 void forEachInstruction(std::span<const uint32_t> module, Visit visit) {
@@ -94,7 +85,17 @@ bool isTooLarge(std::span<const uint32_t> module) {
 
 }  // namespace
 
+std::string environmentName(Target target, const Validator& validator) {
+    if (!target.isVulkan()) return target.hasSpirv(1) ? formatText("spv1.{}", target.spirv.minor) : "opengl4.5";
+    if (target.vulkan.minor <= 1 && target.spirv.minor == 4) return "vulkan1.1spv1.4";
+    uint8_t minor = target.vulkan.minor;
+    while (Target::forVulkan(minor).spirv < target.spirv) ++minor;
+    while (minor > 0 && !validator.knows(formatText("vulkan1.{}", minor))) --minor;
+    return formatText("vulkan1.{}", minor);
+}
+
 Verdict validate(std::span<const uint32_t> module, Target target, bool scalarLayout, const Validator& validator) {
+    if (!validator.isPresent()) return {Verdict::Kind::TooNew};
     const std::string environment = environmentName(target, validator);
     Validator::Answer answer = validator.check(module, {environment, scalarLayout});
     if (answer.passed) return {};
@@ -112,6 +113,10 @@ Verdict validate(std::span<const uint32_t> module, Target target) {
 
 SpirvResult validateJob(const SpirvJob& job, const Validator& validator) {
     SpirvResult result{.module = job.module};
+    if (!validator.isPresent()) {
+        result.notValidated = withoutSpirvTools;
+        return result;
+    }
     // Whoever names a validator is ready to wait for it.
     if (validator.isLinked() && isTooLarge(job.module)) {
         result.notValidated = "the module has over 5,000 blocks or 4 MB, which would take SPIRV-Tools too long";
@@ -140,22 +145,6 @@ const Validator& Validators::named(const std::string& program) {
     std::unique_ptr<Validator>& validator = known_[program];
     if (!validator) validator = program.empty() ? linkedValidator() : externalValidator(program);
     return *validator;
-}
-
-spv_target_env environmentOf(Target target) {
-    spv_target_env environment{};
-    spvParseTargetEnv(environmentName(target, *linkedValidator()).c_str(), &environment);
-    return environment;
-}
-
-spvtools::MessageConsumer collectInto(std::string& log) {
-    return [&log](spv_message_level_t, const char*, const spv_position_t&, std::string_view message) {
-        appendItem(log, message.substr(0, message.find_last_not_of('\n') + 1), "\n");
-    };
-}
-
-std::string spirvToolsVersion() {
-    return spvSoftwareVersionDetailsString();
 }
 
 SpirvResult refusal(const Verdict& verdict) {

@@ -2,7 +2,6 @@
 
 #include <map>
 #include <mutex>
-#include <spirv-tools/libspirv.hpp>
 #include <string>
 
 #include "plugin/spirv/job.hpp"
@@ -41,11 +40,8 @@ private:
     std::map<std::string, std::unique_ptr<Validator>> known_;
 };
 
-/// The newest that SPIRV-Tools knows stands in for a Vulkan that it does not.
-spv_target_env environmentOf(Target target);
-
-/// Appends SPIRV-Tools' messages to `log`, one a line.
-spvtools::MessageConsumer collectInto(std::string& log);
+/// As `spirv-val --target-env` spells it. The newest that the validator knows stands in for a Vulkan that it does not.
+std::string environmentName(Target target, const Validator& validator);
 
 /// Identifies the build of SPIRV-Tools.
 std::string spirvToolsVersion();

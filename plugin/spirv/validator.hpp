@@ -32,6 +32,8 @@ public:
     /// Tells one build from another, wherever it is installed.
     virtual std::string identity() const = 0;
     virtual bool isLinked() const = 0;
+    /// False for the linked one of a build without SPIRV-Tools. It must then not be asked to check.
+    virtual bool isPresent() const { return true; }
     virtual bool knows(const std::string& environment) const = 0;
     virtual Answer check(std::span<const uint32_t> module, const Rules& rules) const = 0;
 };

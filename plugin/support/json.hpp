@@ -19,13 +19,17 @@ inline std::string jsonText(const Json& json) {
 /// Comments are allowed. `origin` names the text in the `Failure` that is thrown if it is not JSON.
 Json parseJson(std::string_view text, std::string_view origin);
 
-/// An object whose "format" is `format`. `path` names it in the `Failure` that is thrown otherwise.
-inline Json parseVersionedJson(std::string_view text, int format, std::string_view path) {
-    Json json = parseJson(text, path);
+/// Throws `Failure` unless `json` is an object whose "format" is `format`. `path` names it there.
+inline void requireFormat(const Json& json, int format, std::string_view path) {
     if (!json.is_object() || !json.contains("format")) fail("{}: \"format\": {} is missing", path, format);
     if (json["format"] != format) {
         fail("{}: the format is {}, but this Shaderkiln reads {}", path, json["format"].dump(), format);
     }
+}
+
+inline Json parseVersionedJson(std::string_view text, int format, std::string_view path) {
+    Json json = parseJson(text, path);
+    requireFormat(json, format, path);
     return json;
 }
 

@@ -7,6 +7,8 @@
 #include <vector>
 
 #include "compiler/base/format.hpp"
+#include "compiler/base/paths.hpp"
+#include "compiler/base/text.hpp"
 
 namespace shaderkiln {
 
@@ -28,6 +30,37 @@ std::optional<Integer> parseInteger(std::string_view text) {
     const char* end = text.data() + text.size();
     const auto [stop, error] = std::from_chars(text.data(), end, value);
     return error == std::errc() && stop == end ? std::optional(value) : std::nullopt;
+}
+
+/// The UTF-16 code units that a byte of UTF-8 starts: a character of four bytes needs two.
+constexpr size_t utf16UnitsOf(char byte) {
+    return isUtf8Continuation(byte) ? 0 : static_cast<unsigned char>(byte) >= 0xF0U ? 2 : 1;
+}
+
+constexpr size_t utf16Length(std::string_view utf8) {
+    size_t units = 0;
+    for (const char byte : utf8) units += utf16UnitsOf(byte);
+    return units;
+}
+
+inline std::string percentEncoded(std::string_view text, const auto& needsEncoding) {
+    std::string encoded;
+    for (const char character : text) {
+        encoded += needsEncoding(character) ? formatText("%{:02X}", static_cast<unsigned char>(character))
+                                            : std::string(1, character);
+    }
+    return encoded;
+}
+
+/// A `file:` URI, or a relative reference for a relative path.
+inline std::string uriOf(std::string_view path) {
+    const std::string normal = normalPath(path);
+    const std::string_view drive = driveOf(normal);
+    const std::string uri = percentEncoded(std::string_view(normal).substr(drive.size()), [](char character) {
+        return !isIdentifierPart(character) && std::string_view("/.-~").find(character) == std::string_view::npos;
+    });
+    if (!drive.empty()) return formatText("file:///{}{}", drive, uri);
+    return !isAbsolutePath(normal) ? uri : (uri.starts_with("//") ? "file:" : "file://") + uri;
 }
 
 /// "1 error", "2 errors".

@@ -2,6 +2,9 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
+
+#include "plugin/system/os.hpp"
 
 namespace shaderkiln {
 
@@ -12,7 +15,10 @@ void printError(std::string_view text) noexcept;
 
 std::string readStandardInput();
 
-/// Empty if it is not set.
-std::string environmentVariable(const char* name);
+using os::environmentVariable;
+
+/// The words after the program's name. `@FILE` stands for the words in that file, if there is one: Windows limits a
+/// command line to 8,191 characters. Throws `Failure` if such a file is faulty.
+std::vector<std::string> commandLineWords(int argc, char** argv);
 
 }  // namespace shaderkiln

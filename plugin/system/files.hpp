@@ -7,6 +7,8 @@
 #include <utility>
 
 #include "compiler/base/file_system.hpp"
+#include "compiler/base/paths.hpp"
+#include "plugin/system/os_files.hpp"
 
 namespace shaderkiln {
 
@@ -14,11 +16,20 @@ namespace shaderkiln {
 bool readAll(std::FILE* stream, std::string& bytes);
 bool writeAll(std::FILE* stream, std::string_view bytes) noexcept;
 
-/// With forward slashes, and without `.` and `..` as far as the text allows. After a symbolic link, that is another
-/// file.
-std::string normalPath(const std::string& path);
-
+bool exists(const std::string& path);
 bool isFolder(const std::string& path);
+bool isSameFile(const std::string& first, const std::string& second);
+
+/// Whether two paths differ in letter case at most, and the file system ignores that.
+bool isRespelling(const std::string& first, const std::string& second);
+
+/// Absolute and normal, with the links resolved in as much of it as exists.
+std::string canonicalPath(const std::string& path);
+
+/// Empty if it cannot be listed.
+std::vector<os::FolderEntry> entriesOf(const std::string& folder);
+
+os::FileTime currentTime();
 
 FileContent readFile(const std::string& path);
 

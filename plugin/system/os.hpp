@@ -7,16 +7,19 @@
 #include <string_view>
 #include <vector>
 
-/// What the standard library cannot do. `os_posix.cpp` and `os_windows.cpp` hold the only operating-system calls.
+#include "plugin/system/os_files.hpp"
+
+/// What the standard library cannot do. The files `os_*.cpp` hold the only operating-system calls.
 namespace shaderkiln::os {
 
-struct FileCloser {
-    void operator()(std::FILE* file) const { std::fclose(file); }
-};
-using File = std::unique_ptr<std::FILE, FileCloser>;
+/// The words after the program's name, in UTF-8.
+std::vector<std::string> arguments(int argc, char** argv);
 
-/// Equal for all the ways to open one file.
-std::string fileIdentity(std::FILE* file);
+/// In UTF-8; empty if it is not set.
+std::string environmentVariable(const char* name);
+
+/// Writes UTF-8 where a stream leads to a console that would misread it. Returns false for any other stream.
+bool writeToConsole(std::FILE* stream, std::string_view text) noexcept;
 
 /// The running program, with symbolic links resolved.
 std::string executablePath();
@@ -39,19 +42,6 @@ void keepFreedMemory();
 
 /// Stops line ends from being translated.
 void useBinaryMode(std::FILE* stream);
-
-/// Keeps every other lock on that folder waiting, in any process or thread. It ends with its process, and leaves no
-/// file. On a file system without locks it does nothing.
-class FolderLock {
-public:
-    explicit FolderLock(const std::string& folder);
-    FolderLock(const FolderLock&) = delete;
-    FolderLock& operator=(const FolderLock&) = delete;
-    ~FolderLock();
-
-private:
-    intptr_t handle_ = -1;
-};
 
 enum class ErrorStream : uint8_t { Inherit, Discard, JoinOutput };
 

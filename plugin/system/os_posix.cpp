@@ -1,9 +1,7 @@
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <spawn.h>
-#include <sys/file.h>
 #include <sys/socket.h>
-#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 #ifdef __APPLE__
@@ -14,7 +12,6 @@
 #include <cerrno>
 #include <climits>
 #include <cstring>
-#include <filesystem>
 #include <mutex>
 
 #include "plugin/support/failure.hpp"
@@ -47,10 +44,17 @@ Channel openChannel() {
 
 const char* const executableSuffix = "";
 
-std::string fileIdentity(std::FILE* file) {
-    struct stat status {};
-    fstat(fileno(file), &status);
-    return formatText("{}:{}", status.st_dev, status.st_ino);
+std::vector<std::string> arguments(int argc, char** argv) {
+    return {argv + std::min(argc, 1), argv + argc};
+}
+
+std::string environmentVariable(const char* name) {
+    const char* value = std::getenv(name);
+    return value != nullptr ? value : "";
+}
+
+bool writeToConsole(std::FILE* /*stream*/, std::string_view /*text*/) noexcept {
+    return false;
 }
 
 void keepFreedMemory() {
@@ -66,16 +70,16 @@ std::string executablePath() {
     std::array<char, PATH_MAX> path{};
     uint32_t size = path.size();
     _NSGetExecutablePath(path.data(), &size);
-    return std::filesystem::canonical(path.data()).string();
+    return realPath(path.data()).value_or("");
 #else
-    return std::filesystem::read_symlink("/proc/self/exe").string();
+    return realPath("/proc/self/exe").value_or("");
 #endif
 }
 
 std::string libraryPath() {
     Dl_info library{};
     if (dladdr(&executableSuffix, &library) == 0) return "";
-    return std::filesystem::weakly_canonical(library.dli_fname).string();
+    return realPath(library.dli_fname).value_or(library.dli_fname);
 }
 
 uint32_t processId() {
@@ -97,14 +101,6 @@ bool isTerminal(std::FILE* stream) {
 }
 
 void useBinaryMode(std::FILE* /*stream*/) {}
-
-FolderLock::FolderLock(const std::string& folder) : handle_(open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)) {
-    while (handle_ >= 0 && flock(static_cast<int>(handle_), LOCK_EX) != 0 && errno == EINTR) continue;
-}
-
-FolderLock::~FolderLock() {
-    if (handle_ >= 0) close(static_cast<int>(handle_));
-}
 
 ChildProcess::ChildProcess(const std::string& program, ErrorStream errors, const std::vector<std::string>& arguments) {
     // A child of another thread must not inherit these channels: it would keep them open.

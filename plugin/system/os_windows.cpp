@@ -1,17 +1,16 @@
-#define WIN32_LEAN_AND_MEAN
 #include <fcntl.h>
-#include <io.h>
-#include <windows.h>
 
+#include <array>
 #include <mutex>
-#include <system_error>
 
 #include "plugin/support/failure.hpp"
-#include "plugin/system/console.hpp"
 #include "plugin/system/files.hpp"
 #include "plugin/system/os.hpp"
+#include "plugin/system/windows_text.hpp"
 
-// The narrow functions take UTF-8, because utf8.manifest makes that the code page of every executable.
+// After windows.h, which it needs.
+#include <shellapi.h>
+
 namespace shaderkiln::os {
 namespace {
 
@@ -21,19 +20,48 @@ struct Pipe {
 };
 
 Pipe openPipe() {
-    int ends[2];
-    if (_pipe(ends, 1 << 16, _O_BINARY | _O_NOINHERIT) != 0) fail("cannot open a pipe");
+    std::array<int, 2> ends{};
+    if (_pipe(ends.data(), 1 << 16, _O_BINARY | _O_NOINHERIT) != 0) fail("cannot open a pipe");
     return {File(_fdopen(ends[0], "rb")), File(_fdopen(ends[1], "wb"))};
 }
 
-HANDLE handleOf(std::FILE* file) {
-    return reinterpret_cast<HANDLE>(_get_osfhandle(_fileno(file)));
-}
+/// Copies of handles for one child. It inherits only these, and none that the plugin's host has left inheritable.
+class Heirlooms {
+public:
+    Heirlooms() = default;
+    Heirlooms(const Heirlooms&) = delete;
+    Heirlooms& operator=(const Heirlooms&) = delete;
+    ~Heirlooms() {
+        if (!list_.empty()) DeleteProcThreadAttributeList(attributes());
+        for (const HANDLE handle : handles_) CloseHandle(handle);
+    }
 
-HANDLE inheritable(std::FILE* file) {
-    SetHandleInformation(handleOf(file), HANDLE_FLAG_INHERIT, HANDLE_FLAG_INHERIT);
-    return handleOf(file);
-}
+    /// Null for a stream that this process lacks, as a program with windows does.
+    HANDLE add(std::FILE* stream) {
+        HANDLE copy = nullptr;
+        const HANDLE self = GetCurrentProcess();
+        const bool isOpen = _fileno(stream) >= 0 && reinterpret_cast<intptr_t>(handleOf(stream)) >= 0;
+        if (!isOpen || !DuplicateHandle(self, handleOf(stream), self, &copy, 0, TRUE, DUPLICATE_SAME_ACCESS))
+            return nullptr;
+        return handles_.emplace_back(copy);
+    }
+
+    LPPROC_THREAD_ATTRIBUTE_LIST finish() {
+        SIZE_T size = 0;
+        InitializeProcThreadAttributeList(nullptr, 1, 0, &size);
+        list_.resize(size);
+        InitializeProcThreadAttributeList(attributes(), 1, 0, &size);
+        UpdateProcThreadAttribute(attributes(), 0, PROC_THREAD_ATTRIBUTE_HANDLE_LIST, handles_.data(),
+                                  handles_.size() * sizeof(HANDLE), nullptr, nullptr);
+        return attributes();
+    }
+
+private:
+    LPPROC_THREAD_ATTRIBUTE_LIST attributes() { return reinterpret_cast<LPPROC_THREAD_ATTRIBUTE_LIST>(list_.data()); }
+
+    std::vector<HANDLE> handles_;
+    std::vector<char> list_;
+};
 
 /// Quoted as the C runtime reads it: backslashes pair up before a quote, and stand for themselves elsewhere.
 std::string commandLineWord(std::string_view text) {
@@ -48,20 +76,39 @@ std::string commandLineWord(std::string_view text) {
 }
 
 std::string pathOf(HMODULE module) {
-    std::string path(1 << 15, '\0');
-    path.resize(GetModuleFileNameA(module, path.data(), static_cast<DWORD>(path.size())));
-    return path;
+    return absolutePath(
+        toUtf8(filledBy([&](wchar_t* buffer, DWORD size) { return GetModuleFileNameW(module, buffer, size); })));
 }
 
 }  // namespace
 
 const char* const executableSuffix = ".exe";
 
-std::string fileIdentity(std::FILE* file) {
-    BY_HANDLE_FILE_INFORMATION information{};
-    GetFileInformationByHandle(handleOf(file), &information);
-    return formatText("{}:{}:{}", information.dwVolumeSerialNumber, information.nFileIndexHigh,
-                      information.nFileIndexLow);
+// `argv` is in the system's code page, and MinGW's may have had wildcards expanded.
+std::vector<std::string> arguments(int /*argc*/, char** /*argv*/) {
+    int count = 0;
+    wchar_t** words = CommandLineToArgvW(GetCommandLineW(), &count);
+    std::vector<std::string> texts;
+    for (int index = 1; index < count; ++index) texts.push_back(toUtf8(words[index]));
+    LocalFree(words);
+    return texts;
+}
+
+std::string environmentVariable(const char* name) {
+    const std::wstring wide = toWide(name);
+    return toUtf8(
+        filledBy([&](wchar_t* buffer, DWORD size) { return GetEnvironmentVariableW(wide.c_str(), buffer, size); }));
+}
+
+bool writeToConsole(std::FILE* stream, std::string_view text) noexcept {
+    DWORD result = 0;
+    if (!GetConsoleMode(handleOf(stream), &result)) return false;
+    try {
+        const std::wstring wide = toWide(text);
+        return WriteConsoleW(handleOf(stream), wide.data(), static_cast<DWORD>(wide.size()), &result, nullptr) != 0;
+    } catch (const std::bad_alloc&) {
+        return false;
+    }
 }
 
 // The process heap does so already.
@@ -73,8 +120,8 @@ std::string executablePath() {
 
 std::string libraryPath() {
     HMODULE library = nullptr;
-    GetModuleHandleExA(GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS | GET_MODULE_HANDLE_EX_FLAG_UNCHANGED_REFCOUNT,
-                       reinterpret_cast<const char*>(&executableSuffix), &library);
+    GetModuleHandleExW(GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS | GET_MODULE_HANDLE_EX_FLAG_UNCHANGED_REFCOUNT,
+                       reinterpret_cast<const wchar_t*>(&executableSuffix), &library);
     return pathOf(library);
 }
 
@@ -96,45 +143,30 @@ void useBinaryMode(std::FILE* stream) {
     _setmode(_fileno(stream), _O_BINARY);
 }
 
-// A folder cannot be locked, so this opens a file in it that nobody else may open, and that goes when it is closed.
-FolderLock::FolderLock(const std::string& folder) {
-    const std::string path = folder + "/.kiln-lock";
-    // Access is also denied for a moment while the last holder's file is being deleted.
-    for (int denials = 0; denials < 20; Sleep(5)) {
-        const HANDLE file = CreateFileA(path.c_str(), GENERIC_WRITE, 0, nullptr, OPEN_ALWAYS,
-                                        FILE_ATTRIBUTE_TEMPORARY | FILE_FLAG_DELETE_ON_CLOSE, nullptr);
-        handle_ = reinterpret_cast<intptr_t>(file);
-        if (file != INVALID_HANDLE_VALUE) return;
-        denials = GetLastError() == ERROR_SHARING_VIOLATION ? 0 : denials + 1;
-    }
-}
-
-FolderLock::~FolderLock() {
-    if (handle_ != -1) CloseHandle(reinterpret_cast<HANDLE>(handle_));
-}
-
 ChildProcess::ChildProcess(const std::string& program, ErrorStream errors, const std::vector<std::string>& arguments) {
-    // A child of another thread must not inherit these pipes: it would keep them open.
-    static std::mutex starting;
-    const std::scoped_lock lock(starting);
     Pipe toChild = openPipe();
     Pipe fromChild = openPipe();
 
-    STARTUPINFOA startup{};
-    startup.cb = sizeof startup;
-    startup.dwFlags = STARTF_USESTDHANDLES;
-    startup.hStdInput = inheritable(toChild.reader.get());
-    startup.hStdOutput = inheritable(fromChild.writer.get());
-    startup.hStdError = errors == ErrorStream::Inherit ? handleOf(stderr) : INVALID_HANDLE_VALUE;
-    if (errors == ErrorStream::JoinOutput) startup.hStdError = startup.hStdOutput;
+    Heirlooms heirlooms;
+    STARTUPINFOEXW startup{};
+    startup.StartupInfo.cb = sizeof startup;
+    startup.StartupInfo.dwFlags = STARTF_USESTDHANDLES;
+    startup.StartupInfo.hStdInput = heirlooms.add(toChild.reader.get());
+    startup.StartupInfo.hStdOutput = heirlooms.add(fromChild.writer.get());
+    if (errors != ErrorStream::Discard)
+        startup.StartupInfo.hStdError = heirlooms.add(errors == ErrorStream::Inherit ? stderr : fromChild.writer.get());
+    startup.lpAttributeList = heirlooms.finish();
+
     std::string commandLine = commandLineWord(program);
     for (const std::string& argument : arguments) commandLine += ' ' + commandLineWord(argument);
+    // Under a host that has windows and no console, a helper would otherwise get one of its own.
+    const DWORD flags = EXTENDED_STARTUPINFO_PRESENT | (GetConsoleCP() == 0 ? CREATE_NO_WINDOW : 0);
     PROCESS_INFORMATION child{};
-    if (!CreateProcessA(nullptr, commandLine.data(), nullptr, nullptr, TRUE, 0, nullptr, nullptr, &startup, &child)) {
+    if (!CreateProcessW(nullptr, toWide(commandLine).data(), nullptr, nullptr, TRUE, flags, nullptr, nullptr,
+                        &startup.StartupInfo, &child)) {
         fail("cannot start '{}': {}", program, std::system_category().message(static_cast<int>(GetLastError())));
     }
     CloseHandle(child.hThread);
-
     input_ = std::move(toChild.writer);
     output_ = std::move(fromChild.reader);
     handle_ = reinterpret_cast<intptr_t>(child.hProcess);

@@ -5,7 +5,7 @@ project(Cooker LANGUAGES C)
 
 find_package(Shaderkiln REQUIRED)
 
-add_executable(cooker assets.c cooker.c)
+add_executable(cooker assets.c cooker.c library.c)
 set_target_properties(cooker PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
 # Only the header and the library's path. To link it instead, name Shaderkiln::plugin as a library.
 target_include_directories(cooker PRIVATE $<TARGET_PROPERTY:Shaderkiln::plugin,INTERFACE_INCLUDE_DIRECTORIES>)

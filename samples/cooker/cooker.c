@@ -1,19 +1,16 @@
 /* Usage: cooker FOLDER [NAME=VALUE]...
  * Cooks the shaders among the assets as one program, with those macros, into a folder that exists. */
 
-#include <dlfcn.h>
 #include <shaderkiln/plugin.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "assets.h"
+#include "library.h"
 
 static const ShaderkilnPlugin* load_plugin(void* library) {
-    ShaderkilnEntryPoint get_plugin = NULL;
-    /* ISO C has no cast from an object pointer to a function pointer. */
-    void* symbol = dlsym(library, SHADERKILN_ENTRY_POINT);
-    memcpy(&get_plugin, &symbol, sizeof get_plugin);
+    const ShaderkilnEntryPoint get_plugin = (ShaderkilnEntryPoint)find_function(library, SHADERKILN_ENTRY_POINT);
     return get_plugin != NULL ? get_plugin(SHADERKILN_INTERFACE_VERSION) : NULL;
 }
 
@@ -87,10 +84,10 @@ int main(int argc, char** argv) {
         fputs("usage: cooker FOLDER [NAME=VALUE]...\n", stderr);
         return SHADERKILN_WRONG_CALL;
     }
-    void* library = dlopen(PLUGIN_PATH, RTLD_NOW);
+    void* library = open_library(PLUGIN_PATH);
     const ShaderkilnPlugin* plugin = library != NULL ? load_plugin(library) : NULL;
     if (plugin == NULL) {
-        fprintf(stderr, "cannot load the plugin: %s\n", library != NULL ? "it is of another version" : dlerror());
+        if (library != NULL) fputs("cannot load the plugin: it is of another version\n", stderr);
         return SHADERKILN_WRONG_CALL;
     }
     printf("Shaderkiln %s, stamp %s\n", plugin->version, plugin->stamp);
@@ -104,6 +101,6 @@ int main(int argc, char** argv) {
         if (!save(argv[1], &result->outputs[index])) status = SHADERKILN_WRONG_CALL;
     }
     plugin->release(result);
-    dlclose(library);
+    close_library(library);
     return (int)status;
 }

@@ -6,9 +6,17 @@
 
 #include "scene.h"
 
+#ifdef _WIN32
+#include <windows.h>
+#endif
+
 static void wait_a_frame(void) {
+#ifdef _WIN32
+    Sleep(16);
+#else
     const struct timespec frame = {.tv_nsec = 16000000};
     nanosleep(&frame, NULL);
+#endif
 }
 
 int main(int argc, char** argv) {

@@ -10,7 +10,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr const char* tool = BIN_FOLDER "/shaderkiln";
 /// Of the comparisons between near times, which a shared machine's other load would otherwise decide.
 constexpr int rounds = 21;
 

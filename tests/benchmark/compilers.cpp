@@ -49,6 +49,7 @@ struct Comparison {
 
 void compareEach(const Corpus& corpus, const char* level) {
     Comparison runs;
+    Row floor("an empty program");
     size_t refused = 0;
     double theirBytes = 0;
     double ourBytes = 0;
@@ -63,6 +64,9 @@ void compareEach(const Corpus& corpus, const char* level) {
         if (!own.succeeded) continue;
         runs.theirs.add(reference);
         runs.ours.add(own);
+        // Whatever runs just after glslc finds cold caches, so the floor gets them too.
+        corpus.compile(corpus.glslc, source, level);
+        floor.add(measure({EMPTY_PROGRAM}));
         theirBytes += static_cast<double>(referenceSize);
         ourBytes += static_cast<double>(fs::file_size(corpus.module()));
     }
@@ -71,6 +75,7 @@ void compareEach(const Corpus& corpus, const char* level) {
         "{} shaders with {}, one process each ({} more that only glslc compiles)\n{}"
         "  modules of {:.0f} bytes in all, against glslc's {:.0f}: {:+.1f}%\n",
         runs.ours.size(), level, refused, runs.text(), ourBytes, theirBytes, 100 * (ourBytes / theirBytes - 1)));
+    printOutput(formatText("{}  {:.2f} times that floor\n", floor.text(), runs.ours.time() / floor.time()));
 }
 
 /// Copies of the shaders that both compile. Each lies beside its headers, and has a name and so an output of its own.

@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include "compiler/base/format.hpp"
+#include "compiler/base/paths.hpp"
 #include "depscan/shader_name.hpp"
 #include "plugin/system/console.hpp"
 #include "plugin/system/os.hpp"
@@ -14,7 +15,8 @@ namespace shaderkiln::benchmark {
 namespace fs = std::filesystem;
 
 Corpus::Corpus(const std::string& chosenFolder)
-    : scratch((fs::temp_directory_path() / formatText("shaderkiln-benchmark-{}", os::processId())).string()),
+    : start(fs::current_path().string()),
+      scratch((fs::temp_directory_path() / formatText("shaderkiln-benchmark-{}", os::processId())).string()),
       folder(chosenFolder.empty() ? scratch + "/generated" : fs::canonical(chosenFolder).string()) {
     if (chosenFolder.empty()) generateProject(folder);
     for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
@@ -24,8 +26,9 @@ Corpus::Corpus(const std::string& chosenFolder)
         }
     }
     std::ranges::sort(sources, {}, &ProgramSource::path);
-    if (const std::string chosen = environmentVariable("GLSLC"); !chosen.empty()) glslc = fs::absolute(chosen).string();
+    if (const std::string chosen = pathFrom("GLSLC"); !chosen.empty()) glslc = chosen;
     fs::create_directory(scratch);
+    fs::current_path(scratch);
     setenv("SHADERKILN_CACHE_DIR", (scratch + "/cache").c_str(), 1);
     unsetenv("SHADERKILN_REMOTE_URL");
 }
@@ -33,6 +36,11 @@ Corpus::Corpus(const std::string& chosenFolder)
 Corpus::~Corpus() {
     std::error_code ignored;
     fs::remove_all(scratch, ignored);
+}
+
+std::string Corpus::pathFrom(const char* variable) const {
+    const std::string path = environmentVariable(variable);
+    return path.empty() ? "" : joinPath(start, path);
 }
 
 Measurement Corpus::compile(const std::string& compiler, const ProgramSource& source, const char* level) const {

@@ -10,9 +10,10 @@ namespace shaderkiln::benchmark {
 
 inline constexpr const char* target = "--target-env=vulkan1.3";
 
+inline constexpr const char* tool = BIN_FOLDER "/shaderkiln";
 inline constexpr const char* dropIn = BIN_FOLDER "/shaderkiln-glslc";
 
-/// The shaders to measure with, and a temporary folder that also holds the cache.
+/// The shaders to measure with, and a temporary folder that also holds the cache. It becomes the current one.
 struct Corpus {
     /// Without a folder, the shaders are those of `generateProject`.
     explicit Corpus(const std::string& chosenFolder);
@@ -24,6 +25,10 @@ struct Corpus {
     Measurement compile(const std::string& compiler, const ProgramSource& source, const char* level = "-O0") const;
     std::string module() const { return scratch + "/module.spv"; }
 
+    /// The absolute path in that environment variable; empty if it is not set.
+    std::string pathFrom(const char* variable) const;
+
+    std::string start;  ///< The folder that was current before.
     std::string scratch;
     std::string folder;
     std::string glslc = "glslc";

@@ -28,7 +28,6 @@ Command compiling(const std::string& folder, std::string_view globals, std::stri
 }
 
 Command building(const std::string& folder) {
-    constexpr const char* tool = BIN_FOLDER "/shaderkiln";
     return {tool, "build", "--no-cache", "-j1", folder, "-o", folder + "-out"};
 }
 

@@ -53,7 +53,7 @@ struct LibraryRow {
 }  // namespace
 
 void compileInLibrary(const Corpus& corpus) {
-    const std::string chosen = environmentVariable("LIBSHADERC");
+    const std::string chosen = corpus.pathFrom("LIBSHADERC");
     const std::string original = chosen.empty() ? "libshaderc.so.1" : chosen;
     for (const auto level : {shaderc_optimization_level_zero, shaderc_optimization_level_performance}) {
         LibraryRow first;

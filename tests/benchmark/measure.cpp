@@ -16,12 +16,13 @@ extern char** environ;  // NOLINT(readability-redundant-declaration): not every 
 
 namespace shaderkiln::benchmark {
 
-Measurement measure(Command command) {
+Measurement measure(Command command, const char* input) {
     std::vector<char*> words;
     for (std::string& word : command) words.push_back(word.data());
     words.push_back(nullptr);
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, input, O_RDONLY, 0);
     posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
     posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
 
@@ -40,15 +41,23 @@ Measurement measure(Command command) {
 #else
     constexpr double bytesPerUnit = 1024;
 #endif
-    return {status == 0, elapsed.count(), static_cast<double>(usage.ru_maxrss) * bytesPerUnit / 1e6};
+    const auto millisecondsOf = [](timeval time) {
+        return static_cast<double>(time.tv_sec) * 1e3 + static_cast<double>(time.tv_usec) / 1e3;
+    };
+    return {status == 0, elapsed.count(), static_cast<double>(usage.ru_maxrss) * bytesPerUnit / 1e6,
+            millisecondsOf(usage.ru_utime) + millisecondsOf(usage.ru_stime)};
 }
 
-double timeOf(const Command& command) {
-    const Measurement measurement = measure(command);
-    if (measurement.succeeded) return measurement.milliseconds;
+Measurement measureSuccess(const Command& command, const char* input) {
+    const Measurement measurement = measure(command, input);
+    if (measurement.succeeded) return measurement;
     std::string line;
     for (const std::string& word : command) appendItem(line, word, " ");
     fail("this command failed: {}", line);
+}
+
+double timeOf(const Command& command) {
+    return measureSuccess(command).milliseconds;
 }
 
 double median(std::vector<double> values) {

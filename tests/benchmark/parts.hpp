@@ -10,6 +10,7 @@ void compileEach(const Corpus& corpus);
 void optimizeEach(const Corpus& corpus);
 void compileMany(const Corpus& corpus);
 void compileLargest(const Corpus& corpus);
+void compileAllWithoutStartUp(const Corpus& corpus);
 void compileNothing(const Corpus& corpus);
 
 // libshaderc against our library of that name.
@@ -18,9 +19,13 @@ void compileInLibrary(const Corpus& corpus);
 // Shaderkiln alone.
 void growTenfold(const Corpus& corpus);
 void measurePacks(const Corpus& corpus);
+void buildNothing(const Corpus& corpus);
+void buildManyVariants(const Corpus& corpus);
+void followEdits(const Corpus& corpus);
 
 // Whole builds.
 void cleanNinjaBuild(const Corpus& corpus);
+void buildAllAtOnce(const Corpus& corpus);
 void cachedBuild(const Corpus& corpus);
 void configureManyPrograms(const Corpus& corpus);
 

@@ -17,7 +17,8 @@ protected:
                 shaderc_compilation_result_t result = shaderc_compile_into_spv_assembly(shaderc_compiler_initialize(),
                     "#version 450\nvoid main() {}", 27, shaderc_compute_shader, "a", "main", NULL);
                 return puts(shaderc_result_get_bytes(result)) < 0;
-            })");
+            })"
+                            "\n");
     }
 
     Ran runWithSdk(const std::string& command) const {

@@ -1,3 +1,4 @@
+#include "plugin/spirv/tools.hpp"
 #include "tests/cmake/project.hpp"
 
 namespace shaderkiln::tests {
@@ -29,6 +30,7 @@ TEST_F(CMakeFunction, OptimizationFollowsTheBuildTypeUnlessGiven) {
 TEST_F(CMakeFunction, ChoosesTheOptimizerAndItsPasses) {
     write("src/p.frag", fragmentShader("float twice(float x) { return x + x; }", "twice(shade.x)"));
     EXPECT_THAT(listingWith("OPTIMIZE performance DISABLE_PASSES fold inline"), HasSubstr("OpFunctionCall"));
+    if (!hasToolsOptimizer()) GTEST_SKIP() << "needs SPIRV-Tools' optimizer";
     EXPECT_THAT(listingWith("OPTIMIZE performance DISABLE_PASSES inline OPTIMIZER spirv-tools"),
                 Not(HasSubstr("OpFunctionCall")));
 }

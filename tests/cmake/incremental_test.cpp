@@ -22,7 +22,7 @@ TEST_P(Sample, AnEditRedoesOnlyWhatItReaches) {
     replace("src/include/camera.glsl", "#pragma once", "#pragma once\n// A comment.\nfloat uncalled() { return 5.0; }");
     EXPECT_EQ(rebuild(), (Names{"lit", "sky"}));
     EXPECT_EQ(times("build/shaders"), after);
-    EXPECT_THAT(log_, Not(testing::ContainsRegex("CXX|Linking")));
+    EXPECT_THAT(log_, Not(HasMatch("CXX|Linking")));
 
     replace("src/include/lighting.glsl", "64.0", "32.0");
     EXPECT_EQ(rebuild(), Names{"lit"});

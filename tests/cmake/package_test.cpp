@@ -1,3 +1,5 @@
+#include <filesystem>
+
 #include "tests/cmake/project.hpp"
 
 namespace shaderkiln::tests {
@@ -86,29 +88,53 @@ TEST_F(Package, TheArchiveWorksWhereverItIsUnpacked) {
 TEST_F(Package, TheDebianPackageHasAWorkingInstallation) {
     if (run("command -v dpkg-shlibdeps").status != 0) GTEST_SKIP() << "needs Debian's dpkg-dev";
     ASSERT_THAT(pack("DEB"), Succeeds());
-    EXPECT_THAT(run("dpkg-deb --field shaderkiln_*.deb Depends").out, HasSubstr("libstdc++6"));
+    EXPECT_THAT(run("dpkg-deb --field shaderkiln_*.deb Depends").out, HasMatch("lib(std)?c\\+\\+"));
     ASSERT_THAT(run("dpkg-deb --extract shaderkiln_*.deb root"), Succeeds());
     expectInstallationToWork("root/usr");
 }
 
 // This compiles all of Shaderkiln again, so it runs only on request.
-TEST_F(Package, DISABLED_FetchedFromGitItIsCleanUnderThreadSanitizer) {
-    ASSERT_THAT(
-        run("mkdir origin && for part in CMakeLists.txt cmake compiler depscan plugin samples tests; do cp -R " +
-            shellWord(SOURCE_FOLDER) +
-            "/$part origin; done && cd origin && git init -q -b main && git add . && "
-            "git -c user.name=test -c user.email=test@localhost commit -qm All"),
-        Succeeds());
-    declareFullUser(formatText(R"(include(FetchContent)
-        FetchContent_Declare(Shaderkiln GIT_REPOSITORY [[file://{}]] GIT_TAG main)
-        FetchContent_MakeAvailable(Shaderkiln))",
-                               path("origin")));
+/// These compile Shaderkiln again, and so run only on request.
+class FetchedFromGit : public Package {
+protected:
+    /// Returns the CMake code that fetches a copy of the sources.
+    std::string publishSources() const {
+        EXPECT_THAT(
+            run("mkdir origin && for part in CMakeLists.txt cmake compiler depscan plugin samples tests; do cp -R " +
+                shellWord(SOURCE_FOLDER) +
+                "/$part origin; done && cd origin && git init -q -b main && git add . && "
+                "git -c user.name=test -c user.email=test@localhost commit -qm All"),
+            Succeeds());
+        return formatText(R"(include(FetchContent)
+            FetchContent_Declare(Shaderkiln GIT_REPOSITORY [[file://{}]] GIT_TAG main)
+            FetchContent_MakeAvailable(Shaderkiln))",
+                          path("origin"));
+    }
+};
+
+TEST_F(FetchedFromGit, DISABLED_AGameForWindowsEmbedsItsShaders) {
+    write("src/CMakeLists.txt",
+          "cmake_minimum_required(VERSION 3.22)\nproject(Game LANGUAGES C)\n" + publishSources() + R"(
+        add_shader_program(p SOURCES p.comp EMBED_C)
+        add_executable(game game.c)
+        target_link_libraries(game PRIVATE p))");
+    write("src/p.comp", computeShader());
+    write("src/game.c", R"(#include <shaders/p.h>
+        #include <stdio.h>
+        int main(void) { return printf("%08x", (unsigned)shaders_p_variants[0].modules[0].code[0]) < 0; })");
+    configure("-DCMAKE_BUILD_TYPE=Release --toolchain " + shellWord(SOURCE_FOLDER "/cmake/mingw-w64.cmake"));
+    EXPECT_EQ(rebuild(), Names{"p"});
+    EXPECT_EQ(run(shellWord(SOURCE_FOLDER "/cmake/wine.sh") + " build/game.exe").out, "07230203");
+}
+
+TEST_F(FetchedFromGit, DISABLED_ItIsCleanUnderThreadSanitizer) {
+    declareFullUser(publishSources());
     // The system's pair of compilers, so that the host and the library have the same sanitizer.
     configure(
         "-DCMAKE_C_COMPILER=cc -DCMAKE_C_FLAGS=-fsanitize=thread "
         "-DCMAKE_CXX_COMPILER=c++ -DCMAKE_CXX_FLAGS='-fsanitize=thread -g1'");
     expectFullUserToWork();
-    EXPECT_THAT(log_, Not(testing::ContainsRegex("tests/|samples/")));
+    EXPECT_THAT(log_, Not(HasMatch("tests/|samples/")));
 }
 
 TEST_F(Package, AsASubdirectoryItBuildsTheCompilerFirstAndLeavesTheParentAlone) {
@@ -116,9 +142,8 @@ TEST_F(Package, AsASubdirectoryItBuildsTheCompilerFirstAndLeavesTheParentAlone) 
     configure();
     EXPECT_THAT(read("build/CMakeCache.txt"),
                 testing::AllOf(HasSubstr("CMAKE_BUILD_TYPE:STRING=\n"), Not(HasSubstr("GTest"))));
-    EXPECT_THAT(run("ninja -C build -t commands p").out,
-                testing::ContainsRegex("-o shaderkiln/bin/shaderkiln .*\n.*--name=p "));
-    EXPECT_THAT(run("ninja -C build -t targets all").out, Not(testing::ContainsRegex("tests|samples|package")));
+    EXPECT_THAT(run("ninja -C build -t commands p").out, HasMatch("-o shaderkiln/bin/shaderkiln .*\n.*--name=p "));
+    EXPECT_THAT(run("ninja -C build -t targets all").out, Not(HasMatch("tests|samples|package")));
 }
 
 TEST_F(Package, AsASubdirectoryItAddsNoFlagToTheParentsTargets) {
@@ -130,7 +155,7 @@ TEST_F(Package, AsASubdirectoryItAddsNoFlagToTheParentsTargets) {
         if (entry["file"].get<std::string>().starts_with(path("src"))) commands += entry["command"].get<std::string>();
     }
     EXPECT_THAT(commands, testing::AllOf(HasSubstr("capi/include"), HasSubstr("api/include")));
-    EXPECT_THAT(commands, Not(testing::ContainsRegex(" -(W|f|O|D|std=[a-z]+\\+\\+20)")));
+    EXPECT_THAT(commands, Not(HasMatch(" -(W|f|O|D|std=[a-z]+\\+\\+20)")));
 }
 
 TEST_F(Package, ASystemWithoutSharedLibrariesCanUseTheTools) {
@@ -147,9 +172,12 @@ TEST_F(Package, FetchContentCanUseAReadyCompiler) {
     EXPECT_THAT(log_, Not(HasSubstr("CXX")));
 }
 
-TEST_F(Package, ACrossBuildAsksForAHostCompiler) {
+TEST_F(Package, ACrossBuildMakesAHostCompilerUnlessItIsGivenOne) {
     declareWith(asSubdirectory);
-    EXPECT_THAT(tryToConfigure("-DCMAKE_SYSTEM_NAME=Linux"), FailsWith(1, "SHADERKILN_EXECUTABLE"));
+    configure("-DCMAKE_SYSTEM_NAME=Linux");
+    const std::string plan = run("ninja -C build -t commands p").out;
+    EXPECT_THAT(plan, HasSubstr("host/shaderkiln/bin/shaderkiln build"));
+    EXPECT_THAT(plan, Not(HasSubstr(".cpp")));
     configure("-DSHADERKILN_EXECUTABLE=" + shellWord(BIN_FOLDER "/shaderkiln"));
     EXPECT_EQ(rebuild(), Names{"p"});
 }

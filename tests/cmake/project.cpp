@@ -1,5 +1,7 @@
 #include "tests/cmake/project.hpp"
 
+#include <filesystem>
+
 #include "plugin/support/text.hpp"
 #include "plugin/system/console.hpp"
 
@@ -46,7 +48,7 @@ Ran CMakeProject::tryToConfigure(const std::string& options) const {
 void CMakeProject::configure(const std::string& options) const {
     const Ran ran = tryToConfigure(options);
     EXPECT_THAT(ran, Succeeds());
-    EXPECT_THAT(ran.err, Not(testing::ContainsRegex("Deprecation|\\(dev\\)|\\(author\\)")));
+    EXPECT_THAT(ran.err, Not(HasMatch("Deprecation|\\(dev\\)|\\(author\\)")));
 }
 
 Ran CMakeProject::tryToBuild(const std::string& options) const {
@@ -56,7 +58,7 @@ Ran CMakeProject::tryToBuild(const std::string& options) const {
 Names CMakeProject::rebuild(const std::string& options) {
     const Ran first = tryToBuild(options);
     EXPECT_THAT(first, Succeeds());
-    EXPECT_THAT(tryToBuild(options).out, Not(testing::ContainsRegex("Building|Linking|Generating")));
+    EXPECT_THAT(tryToBuild(options).out, Not(HasMatch("Building|Linking|Generating")));
     log_ = first.out;
     return programsBuiltIn(log_);
 }

@@ -69,7 +69,7 @@ TEST_F(Samples, TessellationLeavesNoCrack) {
     buildSample("tessellation", "-DCMAKE_CXX_FLAGS='-Wall -Werror'");
     const Ran ran = runInSoftware("build/tessellation");
     EXPECT_THAT(ran, Succeeds());
-    EXPECT_THAT(ran.out, testing::ContainsRegex("Captured [0-9]{4} triangles with 0 open edges"));
+    EXPECT_THAT(ran.out, HasMatch("Captured [0-9]{4} triangles with 0 open edges"));
     EXPECT_THAT(listing("build/shaders/planet/planet.tese.spv"), HasSubstr("NoContraction"));
 
     // A software driver fuses nothing anyway, so this is what a crack looks like to the check.

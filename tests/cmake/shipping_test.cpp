@@ -84,6 +84,20 @@ TEST_F(CMakeShipping, EachConfigurationHasItsOwnPack) {
     EXPECT_THAT(run("shaderkiln build --check --project build/shaderkiln-project-Release.json"), Succeeds());
 }
 
+TEST_F(CMakeShipping, APackOfManyProgramsHasAShortCommand) {
+    write("src/a.comp", computeShader());
+    declare(R"(foreach(number RANGE 1 20)
+          add_shader_program(p${number} SOURCES a.comp OUTPUT_DIRECTORY "my shaders")
+          list(APPEND programs p${number})
+        endforeach()
+        add_shader_pack(game PROGRAMS ${programs}))");
+    configure();
+    rebuild();
+    EXPECT_THAT(run("ninja -C build -t commands game | tail -n 1").out, Not(HasSubstr("p20")));
+    EXPECT_THAT(run("shaderkiln unpack build/game.pack -o unpacked"), Succeeds());
+    EXPECT_TRUE(exists("unpacked/p20/manifest.json"));
+}
+
 TEST_F(CMakeShipping, RefusesAWrongCall) {
     const auto refusal = [&](const std::string& calls) {
         declare("add_shader_program(a SOURCES a.comp)\n" + calls);

@@ -26,6 +26,8 @@ void applyOption(CompileOptions& options, const std::string& word) {
         options.lapses = word == "pedantic" ? LapsePolicy::Refuse : LapsePolicy::Ignore;
     } else if (word == "-Werror") {
         options.warnings = WarningPolicy::AsErrors;
+    } else if (word == "lints") {
+        options.lints = true;
     } else if (word == "strict-includes") {
         options.includeWithoutExtension = false;
     } else if (word == "relaxed") {

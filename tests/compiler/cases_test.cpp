@@ -12,7 +12,6 @@ namespace shaderkiln::tests {
 namespace {
 
 using testing::Contains;
-using testing::ContainsRegex;
 using testing::Not;
 
 constexpr std::string_view folder = SOURCE_FOLDER "/tests/compiler/cases";
@@ -37,10 +36,9 @@ std::string outputOf(const Compiled& result) {
 
 testing::Matcher<const std::vector<std::string>&> patternsOf(const Case& current) {
     std::vector<testing::Matcher<const std::vector<std::string>&>> all;
-    for (const std::string& pattern : current.present) all.emplace_back(Contains(ContainsRegex(pattern)));
-    for (const std::string& pattern : current.absent) all.emplace_back(Not(Contains(ContainsRegex(pattern))));
-    for (const auto& [count, pattern] : current.counted)
-        all.emplace_back(Contains(ContainsRegex(pattern)).Times(count));
+    for (const std::string& pattern : current.present) all.emplace_back(Contains(HasMatch(pattern)));
+    for (const std::string& pattern : current.absent) all.emplace_back(Not(Contains(HasMatch(pattern))));
+    for (const auto& [count, pattern] : current.counted) all.emplace_back(Contains(HasMatch(pattern)).Times(count));
     return testing::AllOfArray(all);
 }
 
@@ -63,7 +61,7 @@ void check(const Case& current) {
     EXPECT_THAT(lines, patternsOf(current)) << output;
     auto next = lines.begin();
     for (const std::string& pattern : current.ordered) {
-        next = std::find_if(next, lines.end(), testing::Matches(ContainsRegex(pattern)));
+        next = std::find_if(next, lines.end(), testing::Matches(HasMatch(pattern)));
         ASSERT_NE(next, lines.end()) << "no later line matches " << pattern << '\n' << output;
     }
 

@@ -1,13 +1,13 @@
 #include "tests/compiler/harness.hpp"
 
 #include <cstdlib>
-#include <filesystem>
 
 #include "compiler/diag/render.hpp"
 #include "plugin/spirv/validation.hpp"
 #include "plugin/system/console.hpp"
 #include "plugin/system/files.hpp"
 #include "plugin/system/os.hpp"
+#include "tests/support/shell.hpp"
 
 namespace shaderkiln::tests {
 namespace {
@@ -26,15 +26,21 @@ private:
 };
 
 bool passesExecutable(const std::string& validator, const Module& module, Target target) {
-    const std::string path = formatText("{}shaderkiln-{}.spv", testing::TempDir(), os::processId());
+    const bool isOutsideWine = onWindows && validator.starts_with('/');
+    const std::string path =
+        formatText("{}shaderkiln-{}.spv", isOutsideWine ? "/tmp/" : testing::TempDir(), os::processId());
     writeFile(path, {reinterpret_cast<const char*>(module.data()), module.size() * sizeof(uint32_t)});
     const std::string environment = target.isVulkan() ? formatText("vulkan1.{}", target.vulkan.minor) : "opengl4.5";
     const std::string command =
         formatText(R"("{}" --scalar-block-layout --allow-offset-texture-operand --target-env {} "{}")", validator,
                    environment, path);
-    const bool passes = std::system(command.c_str()) == 0;
-    std::filesystem::remove(path);
-    return passes;
+    if (isOutsideWine) writeFile(path + ".sh", command);
+    // Windows' shell drops the outermost quotes.
+    const int status =
+        isOutsideWine ? runScript(path + ".sh") : std::system((onWindows ? '"' + command + '"' : command).c_str());
+    os::remove(path);
+    os::remove(path + ".sh");
+    return status == 0;
 }
 
 /// A module that is too new for the linked validator goes to the one in `SPIRV_VAL`. Without one, the test goes

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "compiler/compilation.hpp"
+#include "tests/support/patterns.hpp"
 
 namespace shaderkiln::tests {
 

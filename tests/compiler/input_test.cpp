@@ -9,7 +9,6 @@ namespace shaderkiln::tests {
 namespace {
 
 using testing::AllOf;
-using testing::ContainsRegex;
 using testing::ElementsAre;
 using testing::HasSubstr;
 
@@ -51,10 +50,10 @@ TEST(SavedFiles, AreRefusedWithTheCause) {
                 AllOf(HasSubstr("lib/a.h:1:1"), HasSubstr("UTF-16")));
 
     const auto messagesFor = [](const std::string& text) { return compile({fragment(text)}).messages; };
-    EXPECT_THAT(messagesFor("#version 450\nvoid\xC2\xA0main() {}"), ContainsRegex("a.frag:2:5: .*U\\+00A0"));
+    EXPECT_THAT(messagesFor("#version 450\nvoid\xC2\xA0main() {}"), HasMatch("a.frag:2:5: .*U\\+00A0"));
     EXPECT_THAT(messagesFor("#version\xC2\xA0"
                             "450\nvoid main() {}"),
-                ContainsRegex("a.frag:1:9: .*U\\+00A0"));
+                HasMatch("a.frag:1:9: .*U\\+00A0"));
     EXPECT_THAT(messagesFor("#version 450\n#extension\xC2\xA0GL_EXT_multiview : enable\nvoid main() {}"),
                 HasSubstr("U+00A0"));
     EXPECT_THAT(messagesFor("#version 450\nvoid\xA0main() {}"), HasSubstr("0xA0"));
@@ -92,7 +91,7 @@ MATCHER(Compiles, "") {
 }
 
 MATCHER_P(IsRefusedAs, name, "") {
-    return ExplainMatchResult(ElementsAre(ContainsRegex(formatText(":[1-9][0-9]*: error.{}.", name))), arg.findings,
+    return ExplainMatchResult(ElementsAre(HasMatch(formatText(":[1-9][0-9]*: error.{}.", name))), arg.findings,
                               result_listener);
 }
 

@@ -25,7 +25,7 @@ Compiled compileGlobals(const std::string& text) {
 void expectRefusal(const std::string& text, std::string_view name) {
     const Compiled result = compileGlobals(text);
     ASSERT_FALSE(result.findings.empty());
-    EXPECT_THAT(result.findings.back(), testing::ContainsRegex(formatText(":[1-9][0-9]*: error.{}.", name)));
+    EXPECT_THAT(result.findings.back(), HasMatch(formatText(":[1-9][0-9]*: error.{}.", name)));
 }
 
 void expectLimit(size_t most, std::string_view name, const TextOfSize& textOfSize) {

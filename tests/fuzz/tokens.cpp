@@ -54,7 +54,8 @@ Pieces split(std::string_view text) {
     Pieces pieces;
     bool inDirective = false;
     try {
-        for (Token token = lexer.next(); !token.is(End); token = lexer.next()) {
+        Token token;
+        for (lexer.readInLine(token); !token.is(End); lexer.readInLine(token)) {
             if (inDirective) {
                 inDirective = !token.is(Newline);
                 if (inDirective && token.spaceBefore) pieces.back().text += ' ';

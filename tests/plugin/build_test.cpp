@@ -1,3 +1,4 @@
+#include "plugin/spirv/tools.hpp"
 #include "plugin/system/os.hpp"
 #include "tests/support/workspace.hpp"
 
@@ -40,7 +41,7 @@ TEST_F(Build, StoresEqualModulesOnceAndPrunesOnlyItsOwnFiles) {
     write("out/lit/notes.txt", "mine");
     write("out/lit/other.comp.spv", "mine");
     const Json report = build("shaders -Iinclude -O --permute GAIN=1.0,2.0,3.0 --permute UNUSED=a,b");
-    EXPECT_EQ(report["compiled"], 12);
+    EXPECT_EQ(report["compiled"], 1 + 3);
     EXPECT_EQ(report["optimized"], 4);
     EXPECT_EQ(readJson("out/lit/manifest.json")["variants"][3]["defines"], (Json{{"GAIN", "2.0"}, {"UNUSED", "b"}}));
     EXPECT_EQ(countOutputs(".spv"), 4U + 1);
@@ -96,8 +97,10 @@ TEST_F(Build, TwoBuildsIntoOneFolderLeaveAWholeProgram) {
 TEST_F(Build, WaitsForWhoeverIsWritingToTheProgramsFolder) {
     build("shaders -Iinclude");
     const FileBytes before = contents("out");
-    const os::FolderLock lock(path("out/lit"));
-    EXPECT_EQ(run("timeout 0.3 shaderkiln build shaders -Iinclude -g").status, 124);
+    {
+        const os::FolderLock lock(path("out/lit"));
+        EXPECT_EQ(run("timeout 0.3 shaderkiln build shaders -Iinclude -g").status, 124);
+    }
     EXPECT_EQ(contents("out"), before);
 }
 
@@ -123,6 +126,7 @@ TEST_F(Build, AFullDiskLosesNothing) {
 }
 
 TEST_F(Build, OptimizesAsTheDropInDoesAndWithoutAHelper) {
+    if (!hasToolsOptimizer()) GTEST_SKIP() << "needs SPIRV-Tools' optimizer";
     write("p.frag", fragmentShader("float twice(float x) { return x + x; }", "twice(shade.x)"));
     ASSERT_THAT(run("cp \"$(command -v shaderkiln)\" alone"), Succeeds());
     // Like glslc, the drop-in lists its options ahead of the source that -g embeds.
@@ -141,6 +145,7 @@ TEST_F(Build, OptimizesAsTheDropInDoesAndWithoutAHelper) {
 }
 
 TEST_F(Build, ACrashingOptimizerCostsAWarningAndIsNotCached) {
+    if (!hasToolsOptimizer()) GTEST_SKIP() << "needs SPIRV-Tools' optimizer";
     write("bin/shaderkiln-spirv",
           "#!/bin/sh\nif mkdir crashed 2>/dev/null; then kill -9 $$; fi\nexec shaderkiln-spirv\n");
     const Ran ran =
@@ -182,7 +187,9 @@ TEST_F(Build, FollowsParentFoldersThroughSymbolicLinks) {
 TEST_F(Build, RefusesAWrongCall) {
     const auto refusal = [&](const std::string& arguments) { return run("shaderkiln build " + arguments); };
     EXPECT_THAT(refusal("absent.vert"), FailsWith(2, "cannot read 'absent.vert'"));
-    EXPECT_THAT(refusal("shaders/Lit.vert"), FailsWith(2, "letter case"));
+    if (!onWindows) {
+        EXPECT_THAT(refusal("shaders/Lit.vert"), FailsWith(2, "letter case"));
+    }
     EXPECT_THAT(refusal("include"), FailsWith(2, "no shaders"));
     EXPECT_THAT(refusal("include/gain.glsl"), FailsWith(2, "gives no stage"));
     EXPECT_THAT(refusal("shaders --nonsense"), FailsWith(2, "--nonsense"));

@@ -252,17 +252,21 @@ TEST_F(Plugin, ADyingOptimizerLeavesTheHostAlone) {
     EXPECT_EQ(cook()->status, SHADERKILN_DONE);
     entry_ = R"({"optimizer": "spirv-tools"})";
 
+#ifdef SIGPIPE
     const auto original = std::signal(SIGPIPE, SIG_DFL);
+#endif
     testing::internal::CaptureStderr();
     const Cooked result = cook();
     EXPECT_EQ(testing::internal::GetCapturedStderr(), "");
+#ifdef SIGPIPE
     EXPECT_EQ(std::signal(SIGPIPE, original), SIG_DFL);
+#endif
     EXPECT_THAT(refusal(result), HasSubstr("shaderkiln-spirv ended"));
 }
 
 TEST_F(Plugin, SharesTheCommandLinesCacheOnlyWhenAsked) {
-    setenv("SHADERKILN_CACHE", "on", 1);
-    setenv("SHADERKILN_CACHE_DIR", path("cache").c_str(), 1);
+    setVariable("SHADERKILN_CACHE", "on");
+    setVariable("SHADERKILN_CACHE_DIR", path("cache"));
     EXPECT_EQ(cook()->status, SHADERKILN_DONE);
     EXPECT_FALSE(exists("cache"));
     options_.use_cache = 1;
@@ -271,10 +275,10 @@ TEST_F(Plugin, SharesTheCommandLinesCacheOnlyWhenAsked) {
     for (const auto& [name, bytes] : memory_) write(name, bytes);
     EXPECT_EQ(build("s -Iinc")["compiled"], 0);
 
-    setenv("SHADERKILN_CACHE", "perhaps", 1);
+    setVariable("SHADERKILN_CACHE", "perhaps");
     EXPECT_THAT(refusal(cook()), HasSubstr("SHADERKILN_CACHE is 'perhaps'"));
-    unsetenv("SHADERKILN_CACHE");
-    unsetenv("SHADERKILN_CACHE_DIR");
+    setVariable("SHADERKILN_CACHE", "");
+    setVariable("SHADERKILN_CACHE_DIR", "");
 }
 
 #ifdef __ELF__

@@ -142,7 +142,7 @@ TEST_F(Ci, AWrongValueOfAnySwitchIsNamed) {
         if (option.empty() || option == "--watch") continue;
         for (const char* value : {"maybe", "99999999999999999999999"}) {
             const Ran ran = run(formatText("shaderkiln build s/a.comp -o scratch {}={}", option, value));
-            EXPECT_THAT(ran.err, Not(testing::ContainsRegex("error: sto[a-z]+\n"))) << option;
+            EXPECT_THAT(ran.err, Not(HasMatch("error: sto[a-z]+\n"))) << option;
         }
     }
     EXPECT_THAT(run("shaderkiln build s --flat=maybe"),
@@ -193,9 +193,8 @@ TEST_F(Ci, SarifIsAsGitHubWantsIt) {
 
 TEST_F(Ci, PrintsGitHubAnnotations) {
     breakFirstProgram();
-    EXPECT_THAT(
-        run("shaderkiln build s -q --diagnostics github").out,
-        testing::MatchesRegex("::error file=s/a.comp,line=2,col=[0-9]+,title=error-directive::.*100 ?%25[^\n]*\n"));
+    EXPECT_THAT(run("shaderkiln build s -q --diagnostics github").out,
+                HasMatch("^::error file=s/a.comp,line=2,col=[0-9]+,title=error-directive::.*100 ?%25[^\n]*\n$"));
 }
 
 TEST_F(Ci, UsesColourAndAProgressBarOnlyOnATerminal) {

@@ -49,7 +49,7 @@ TEST_F(DebugLevels, SplittingShipsTheUsualBytesAndNamesTheFullModuleAfterThem) {
 TEST_F(DebugLevels, NamesCanOutliveOptimizing) {
     EXPECT_THAT(moduleWith("-O"), Not(HasSubstr("colour")));
     EXPECT_THAT(moduleWith("-O --keep-names"), HasSubstr("colour"));
-    EXPECT_THAT(listing("out/p/p.frag.spv"), Not(testing::ContainsRegex("OpFunctionCall|OpLine")));
+    EXPECT_THAT(listing("out/p/p.frag.spv"), Not(HasMatch("OpFunctionCall|OpLine")));
 }
 
 class AcrossStages : public Workspace {
@@ -90,8 +90,8 @@ TEST_F(AcrossStages, UnreadOutputsGoWithTheirCodeAndConstantsArePassedOn) {
         "layout(location = 3) in float d;",
         "b.x > 0.0 ? c : d, b.y, 0, 0");
     EXPECT_EQ(varyings(), "kept x / d /\n");
-    EXPECT_THAT(code("vert"), testing::AllOf(HasSubstr("%kept Location 3"), HasSubstr("Exp"),
-                                             Not(testing::ContainsRegex("Sin|Cos"))));
+    EXPECT_THAT(code("vert"),
+                testing::AllOf(HasSubstr("%kept Location 3"), HasSubstr("Exp"), Not(HasMatch("Sin|Cos"))));
     EXPECT_THAT(code("frag"), testing::AllOf(HasSubstr("%d Location 3"), HasSubstr("%float_7")));
     EXPECT_EQ(readJson("out/p/" + readJson("out/p/manifest.json")["variants"][0]["reflection"]
                                       .get<std::string>())["modules"][0]["outputs"]
@@ -128,7 +128,7 @@ TEST_F(AcrossStages, BlocksAreTakenMemberByMember) {
     fragment("layout(location = 0) in " + data + " i; layout(location = 5) in Rest { mat2 m; } q;",
              "i.kept[1], i.fixd[int(i.kept[0])], 0, 0");
     EXPECT_EQ(varyings(), "o x / i /\n");
-    EXPECT_THAT(code("vert"), Not(testing::ContainsRegex("Cos|int_41")));
+    EXPECT_THAT(code("vert"), Not(HasMatch("Cos|int_41")));
     EXPECT_THAT(code("frag"), HasSubstr("int_n42"));
 }
 

@@ -146,7 +146,9 @@ TEST_F(Embed, CHasTheVariantsAndTheirInterface) {
     write("s/p.frag", fragmentShader("layout(binding = 2) uniform U { vec4 items[N]; } u;"));
     write("s/post/2d-blur.comp", computeShader("layout(binding = 0) buffer Only { float rest[N * 0 + 1], more[]; "
                                                "};\nlayout(binding = 1) buffer Empty { int all[]; };"));
-    build("s --embed-c --embed-namespace=game::gfx --variant a --variant 'b -DTEXT=\"\xE9?\?/\"' --permute N=1,4");
+    // Windows' command line cannot hold a byte that is not UTF-8.
+    write("second.rsp", "--variant \"b -DTEXT=\\\"\xE9?\?/\\\"\"");
+    build("s --embed-c --embed-namespace=game::gfx --variant a @second.rsp --permute N=1,4");
     EXPECT_FALSE(exists("out/embed/shaders/p.hpp"));
     const Ran ran = useInC({"p", "post/2d-blur", "p"}, R"(
         const KilnDefine four = {"N", "4"}, plain = {"TEXT", NULL}, text = {"TEXT", "\"\351?\?/\""};

@@ -5,6 +5,7 @@
 #include "compiler/base/text.hpp"
 #include "plugin/support/text.hpp"
 #include "plugin/system/files.hpp"
+
 #include "tests/hosts/module_summary.hpp"
 #include "tests/support/workspace.hpp"
 
@@ -12,7 +13,7 @@ namespace shaderkiln::tests {
 namespace {
 
 constexpr const char* flagCases = SOURCE_FOLDER "/tests/plugin/flags";
-constexpr const char* compatPrograms = BUILD_FOLDER "/lib/shaderkiln/compat/bin";
+constexpr const char* compatPrograms = onWindows ? COMMAND_FOLDER : BUILD_FOLDER "/lib/shaderkiln/compat/bin";
 
 /// Holds a drop-in to what its original did. If SHADERKILN_RECORD names the folder of the originals, their results
 /// replace the recorded ones instead.
@@ -28,8 +29,8 @@ protected:
     }
 
     std::string outcomeOf(std::string_view command, const std::string& programs) const {
-        remove("case");
-        std::filesystem::copy(flagCases, path("case"), std::filesystem::copy_options::recursive);
+        // The folder itself stays, since on Windows a program that has only just ended may still hold it.
+        run(formatText("mkdir -p case && rm -rf case/* && cp -R {}/. case", shellWord(flagCases)));
         const FileBytes before = contents("case");
         const Ran ran = run(formatText("cd case && PATH={}:$PATH && {}", shellWord(programs), command));
         std::string outcome = formatText("status {}\n", ran.status);

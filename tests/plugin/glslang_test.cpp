@@ -53,8 +53,8 @@ TEST_F(Glslang, LinksUnitsAndMatchesStages) {
 
 TEST_F(Glslang, PrintsTreesBeforeAndAfterLinking) {
     EXPECT_THAT(glslang("-i -l a.frag.glsl a.vert").err,
-                testing::ContainsRegex("^a.frag.glsl\nShader version: 450\n.*\na.vert\nShader version: 450\n.*"
-                                       "Linked vertex stage:\n+Linked fragment stage:\n+Shader version: 450\n"));
+                HasMatch("^a.frag.glsl\nShader version: 450\n.*\na.vert\nShader version: 450\n.*"
+                         "Linked vertex stage:\n+Linked fragment stage:\n+Shader version: 450\n"));
     EXPECT_THAT(glslang("-H a.vert").out, HasSubstr("EntryPoint Vertex"));
 }
 
@@ -77,7 +77,7 @@ TEST_F(Glslang, IncludesNeedTheExtensionAndReachTheDepfile) {
 TEST_F(Glslang, PreprocessesStandardInput) {
     write("text", "A B C\n");
     EXPECT_THAT(glslang("-E --stdin -S frag -DA=one -DB=two -UB --define-macro C=three <text").out,
-                testing::ContainsRegex("one +B +three"));
+                HasMatch("one +B +three"));
 }
 
 TEST_F(Glslang, DefaultsToEsUnlessToldOtherwise) {

@@ -1,3 +1,4 @@
+#include "plugin/spirv/tools.hpp"
 #include "tests/support/workspace.hpp"
 
 namespace shaderkiln::tests {
@@ -54,9 +55,10 @@ TEST_F(Glslc, OptimizesAndStrips) {
     write("f.frag", fragmentShader("layout(binding = 0) uniform sampler2D unused;\nfloat f() { return 3.0; }", "f()"));
     EXPECT_THAT(glslc("-S -o - -O -O0 f.frag").out, HasSubstr("OpFunctionCall"));
     for (const std::string level : {"-O", "-Os", "-O --target-env=vulkan1.4", "-O --optimizer=spirv-tools"}) {
+        if (level.ends_with("spirv-tools") && !hasToolsOptimizer()) continue;
         const Ran ran = glslc("-S -o - f.frag " + level);
         EXPECT_THAT(ran.out, HasSubstr("OpEntryPoint"));
-        EXPECT_THAT(ran.out + ran.err, Not(testing::ContainsRegex("OpFunctionCall|OpName|Binding|warning"))) << level;
+        EXPECT_THAT(ran.out + ran.err, Not(HasMatch("OpFunctionCall|OpName|Binding|warning"))) << level;
     }
     EXPECT_THAT(glslc("-S -o - -O -fpreserve-bindings f.frag").out, HasSubstr("Binding 0"));
     EXPECT_THAT(glslc("-S -o - -O --disable-pass=inline f.frag").out, HasSubstr("OpFunctionCall"));
@@ -168,6 +170,7 @@ TEST_F(Glslc, RefusesWhatItDoesNotSupport) {
 }
 
 TEST_F(Glslc, NeedsItsHelperOnlyForSpirvTools) {
+    if (!hasToolsOptimizer()) GTEST_SKIP() << "needs SPIRV-Tools' optimizer";
     ASSERT_THAT(run("cp \"$(command -v shaderkiln-glslc)\" alone"), Succeeds());
     EXPECT_THAT(run("./alone b.frag"), Succeeds());
     EXPECT_THAT(run("./alone -O b.frag"), Succeeds());

@@ -209,6 +209,8 @@ TEST_F(Pack, DamageIsAnErrorOrMakesNoDifference) {
     EXPECT_THAT(run("shaderkiln unpack future.pack -o never"), FailsWith(2, "a later version"));
     EXPECT_THAT(run("shaderkiln unpack s/lit.vert -o never"), FailsWith(2, "no shader pack"));
     EXPECT_FALSE(exists("never"));
+    // The fuzzers are not built there.
+    if (onWindows) return;
     EXPECT_THAT(run("cat game.pack s/lit.vert >edited && " + shellWord(FUZZ_FOLDER) + "/fuzz-pack *.pack edited"),
                 FailsWith(0, "Executed"));
 }
@@ -217,8 +219,9 @@ TEST_F(Pack, UnpackingStaysWithinItsFolder) {
     const auto unpack = [&](std::string_view program, std::string_view file) {
         PartWriter parts;
         const ItemPlace content = parts.store(ItemKind::Document, "{}");
-        const Record folder = Record().add(2U).add(file).add(content).add("manifest.json").add(content);
-        const Record record = Record().add(0U).add(ItemPlace()).add(parts.store(ItemKind::Document, folder.bytes()));
+        const PackRecord folder = PackRecord().add(2U).add(file).add(content).add("manifest.json").add(content);
+        const PackRecord record =
+            PackRecord().add(0U).add(ItemPlace()).add(parts.store(ItemKind::Document, folder.bytes()));
         Workers workers(1);
         write("odd.pack",
               parts.finish(parts.storeTree({{program, parts.store(ItemKind::Index, record.bytes())}}), {}, workers));

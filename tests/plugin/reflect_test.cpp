@@ -235,7 +235,7 @@ TEST_F(Reflect, ReadsAStrippedModuleOfEitherByteOrder) {
     for (auto word = swapped.begin(); word != swapped.end(); word += 4) std::reverse(word, word + 4);
     write("module.bin", swapped);
     EXPECT_EQ(reflection("module.bin"), reflection("out/p/p.frag.spv"));
-    EXPECT_THAT(run("shaderkiln reflect module.bin").out, testing::ContainsRegex("1 +2 +_[0-9]+ +sampler2D\\[4\\]"));
+    EXPECT_THAT(run("shaderkiln reflect module.bin").out, HasMatch("1 +2 +_[0-9]+ +sampler2D\\[4\\]"));
 }
 
 TEST_F(Reflect, RefusesADamagedModule) {
@@ -270,7 +270,7 @@ TEST_F(Reflect, IsCompleteAfterOptimizing) {
 
 TEST_F(Reflect, PrintsATable) {
     EXPECT_THAT(run("shaderkiln reflect .").out,
-                testing::ContainsRegex("1 +2 +maps +sampler2D\\[4\\] +combined_image_sampler +4 +frag +frag\n"));
+                HasMatch("1 +2 +maps +sampler2D\\[4\\] +combined_image_sampler +4 +frag +frag\n"));
 }
 
 TEST_F(Reflect, RefusesANewerFormat) {

@@ -33,13 +33,13 @@ protected:
 };
 
 TEST_F(Libshaderc, GivesTheOriginalsStatusesCountsAndInterfacesAndPrintsNothing) {
-    const Ran ran = run(shellWord(SHADERC_TOUR));
+    const Ran ran = run(SHADERC_TOUR " >tour && tr -d '\\r' <tour");
     EXPECT_EQ(ran.out, readRequiredFile(SOURCE_FOLDER "/tests/hosts/shaderc_tour.txt"));
     EXPECT_EQ(ran.err, "");
 }
 
 TEST_F(Libshaderc, ReportsEveryLackOfMemory) {
-    EXPECT_THAT(run(shellWord(SHADERC_WITHOUT_MEMORY)), FailsWith(0, " refused, 0 wrong"));
+    EXPECT_THAT(run(SHADERC_WITHOUT_MEMORY), FailsWith(0, " refused, 0 wrong"));
 }
 
 TEST_F(Libshaderc, GivesTheBytesOfGlslcOnEveryThread) {

@@ -3,11 +3,13 @@
 
 #include <set>
 
+#include <filesystem>
 #include "plugin/cache/action_result.hpp"
 #include "plugin/cache/entry.hpp"
 #include "plugin/pipeline/cooked_program.hpp"
 #include "plugin/support/encoding.hpp"
 #include "plugin/support/text.hpp"
+
 #include "tests/support/workspace.hpp"
 
 namespace shaderkiln::tests {

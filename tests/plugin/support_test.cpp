@@ -111,6 +111,7 @@ TEST(SpirvTools, DoesNotJudgeACapabilityThatANewExtensionHasTakenOver) {
 }
 
 TEST(SpirvTools, PassesOnAModuleFromTheFuture) {
+    if (!hasToolsOptimizer()) GTEST_SKIP() << "needs SPIRV-Tools' optimizer";
     SpirvJob job = jobWithCapability(65000);
     EXPECT_EQ(runSpirvTools(job).error + runSpirvTools(job).warning, "");
     EXPECT_THAT(runSpirvTools(job).notValidated, HasSubstr("Invalid capability operand: 65000"));

@@ -123,8 +123,7 @@ TEST_F(Translate, AnErrorNamesTheShaderAndTheFeature) {
         return ran.err;
     };
     EXPECT_THAT(refusal("layout(binding = 0) uniform U { double d; };", "float(d)", "msl"), HasSubstr("Float64"));
-    EXPECT_THAT(refusal("layout(binding = 0) uniform U { double d; };", "float(d)", "essl"),
-                testing::ContainsRegex("FP64|double"));
+    EXPECT_THAT(refusal("layout(binding = 0) uniform U { double d; };", "float(d)", "essl"), HasMatch("FP64|double"));
     EXPECT_THAT(refusal("layout(binding = 0) buffer B { float b; };", "b", "essl300"), HasSubstr("buffer"));
     EXPECT_THAT(refusal("", "bitCount(int(shade.x))", "essl300 --permute A=1"),
                 testing::AllOf(HasSubstr("bitCount"), HasSubstr("with A=1")));

@@ -1,3 +1,4 @@
+#include "plugin/spirv/tools.hpp"
 #include "tests/support/workspace.hpp"
 
 namespace shaderkiln::tests {
@@ -69,6 +70,7 @@ TEST_F(Validation, JudgesTheOptimizedModule) {
     writeValidator("val", "v1", "true");
     replace("val", "cat >/dev/null", "cat >seen.spv");
     for (const std::string optimizer : {"shaderkiln", "spirv-tools"}) {
+        if (optimizer == "spirv-tools" && !hasToolsOptimizer()) continue;
         build("p.frag -O --spirv-val ./val --optimizer=" + optimizer);
         EXPECT_EQ(read("seen.spv"), read("out/p/p.frag.spv")) << optimizer;
     }
@@ -87,7 +89,9 @@ TEST_F(Validation, SaysWhenAModuleIsTooLarge) {
     std::string branches;
     for (int count = 0; count < 3000; ++count) branches += "if (x > 0.0) x = -x;";
     write("big.frag", fragmentShader("float f(float x) {" + branches + "return x; }", "f(1.0)"));
-    EXPECT_THAT(run("shaderkiln build big.frag"), FailsWith(0, "not validated: the module has over 5,000 blocks"));
+    EXPECT_THAT(run("shaderkiln build big.frag --validate"),
+                FailsWith(0, "not validated: the module has over 5,000 blocks"));
+    EXPECT_THAT(run("shaderkiln build big.frag"), FailsWith(0, "1 too large to validate without --validate"));
 }
 
 TEST_F(Validation, AllowsScalarLayoutOnlyWhereTheSourceAsksForIt) {

@@ -1,5 +1,7 @@
 #include <thread>
 
+#include <filesystem>
+
 #include "tests/support/workspace.hpp"
 
 namespace shaderkiln::tests {

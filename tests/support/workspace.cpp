@@ -1,16 +1,38 @@
 #include "tests/support/workspace.hpp"
 
-#include <sys/wait.h>
-
-#include <cstdlib>
+#include <filesystem>
 #include <fstream>
+#include <random>
 #include <thread>
 
 #include "plugin/system/files.hpp"
+#include "tests/support/shell.hpp"
 
 namespace shaderkiln::tests {
 
 namespace fs = std::filesystem;
+
+namespace {
+
+/// On Windows, a path would not take a plain string for UTF-8.
+fs::path fromUtf8(std::string_view path) {
+    return std::u8string(path.begin(), path.end());
+}
+
+std::string toUtf8(const fs::path& path) {
+    const std::u8string text = path.generic_u8string();
+    return {text.begin(), text.end()};
+}
+
+/// MinGW's `remove_all` stumbles over long paths.
+void removeAll(const std::string& path) {
+    if (os::statusOf(path, os::Links::Keep).kind == os::FileKind::Folder) {
+        for (const os::FolderEntry& entry : entriesOf(path)) removeAll(joinPath(path, entry.name));
+    }
+    os::remove(path);
+}
+
+}  // namespace
 
 std::ostream& operator<<(std::ostream& stream, const Ran& ran) {
     return stream << "exit status " << ran.status << '\n' << ran.out << ran.err;
@@ -23,15 +45,33 @@ std::string shellWord(std::string_view text) {
 }
 
 Workspace::Workspace() {
-    std::string pattern = (fs::temp_directory_path() / "shaderkiln-XXXXXX").string();
-    if (mkdtemp(pattern.data()) == nullptr) fail("cannot create '{}'", pattern);
-    root_ = fs::canonical(pattern) / "work";
-    fs::create_directory(root_);
+#ifdef _WIN32
+    // Without a drive, the path is the same for Wine and for the shell.
+    const std::string temporary = "/tmp";
+#else
+    const std::string temporary = fs::canonical(fs::temp_directory_path());
+#endif
+    std::random_device random;
+    do {
+        root_ = formatText("{}/shaderkiln-{:08x}/work", temporary, random());
+    } while (!fs::create_directory(fromUtf8(folderOf(root_))));
+    createFolders(root_);
 }
 
 Workspace::~Workspace() {
-    std::error_code ignored;
-    fs::remove_all(root_.parent_path(), ignored);
+    removeAll(std::string(folderOf(root_)));
+}
+
+std::string Workspace::path(std::string_view name) const {
+    return joinPath(root_, name);
+}
+
+bool Workspace::exists(std::string_view name) const {
+    return shaderkiln::exists(path(name));
+}
+
+void Workspace::remove(std::string_view name) const {
+    removeAll(path(name));
 }
 
 std::string Workspace::read(std::string_view name) const {
@@ -39,8 +79,9 @@ std::string Workspace::read(std::string_view name) const {
 }
 
 void Workspace::write(std::string_view name, std::string_view bytes) const {
-    fs::create_directories((root_ / name).parent_path());
-    std::ofstream(root_ / name, std::ios::binary) << bytes;
+    const fs::path file = fromUtf8(path(name));
+    fs::create_directories(file.parent_path().lexically_normal());
+    std::ofstream(file, std::ios::binary) << bytes;
 }
 
 void Workspace::replace(std::string_view name, std::string_view before, std::string_view after) const {
@@ -53,10 +94,10 @@ void Workspace::replace(std::string_view name, std::string_view before, std::str
 FileTimes Workspace::times(std::string_view folder) const {
     FileTimes files;
     std::error_code missing;
-    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(root_ / folder, missing)) {
+    const fs::path start = fromUtf8(path(folder));
+    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(start, missing)) {
         if (!entry.is_regular_file()) continue;
-        files[entry.path().lexically_relative(root_ / folder).string()] =
-            entry.last_write_time().time_since_epoch().count();
+        files[toUtf8(entry.path().lexically_relative(start))] = os::statusOf(toUtf8(entry.path())).modified;
     }
     return files;
 }
@@ -72,10 +113,11 @@ Ran Workspace::run(const std::string& command) const {
         "cd {0} && unset $(env | grep -Eo '^(SHADERKILN_[A-Z_]+|MAKEFLAGS|NINJA_STATUS)') NO_COLOR && "
         "export PATH={1}:\"$PATH\" SHADERKILN_CACHE_DIR={2} no_proxy=127.0.0.1 && "
         "(\n{3}\n) </dev/null >../stdout 2>../stderr",
-        shellWord(root_.string()), shellWord(BIN_FOLDER), shellWord(path("cache")), command);
-    const int status = std::system(script.c_str());
+        shellWord(root_), shellWord(COMMAND_FOLDER), shellWord(path("cache")), command);
+    write("../script", script);
+    const int status = runScript(path("../script"));
     tick();
-    return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, read("../stdout"), read("../stderr")};
+    return {status, read("../stdout"), read("../stderr")};
 }
 
 Json Workspace::build(const std::string& arguments) const {
@@ -93,10 +135,9 @@ std::string Workspace::listing(std::string_view module) const {
 void Workspace::tick() const {
     const auto now = [this] {
         write("../clock", "tick");
-        return fs::last_write_time(path("../clock"));
+        return os::statusOf(path("../clock")).modified;
     };
-    for (const fs::file_time_type start = now(); now() == start;)
-        std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    for (const os::FileTime start = now(); now() == start;) std::this_thread::sleep_for(std::chrono::milliseconds(1));
 }
 
 std::string vertexShader(std::string_view declarations, std::string_view value) {

@@ -2,12 +2,13 @@
 
 #include <gmock/gmock.h>
 
-#include <filesystem>
 #include <map>
 #include <string>
 #include <string_view>
 
 #include "plugin/support/json.hpp"
+#include "tests/support/patterns.hpp"
+#include "tests/support/shell.hpp"
 
 namespace shaderkiln::tests {
 
@@ -45,14 +46,14 @@ public:
     Workspace();
     ~Workspace() override;
 
-    std::string path(std::string_view name) const { return (root_ / name).string(); }
-    bool exists(std::string_view name) const { return std::filesystem::exists(root_ / name); }
+    std::string path(std::string_view name) const;
+    bool exists(std::string_view name) const;
     std::string read(std::string_view name) const;
     Json readJson(std::string_view name) const { return Json::parse(read(name)); }
     /// In place, as most editors do.
     void write(std::string_view name, std::string_view bytes) const;
     void replace(std::string_view name, std::string_view before, std::string_view after) const;
-    void remove(std::string_view name) const { std::filesystem::remove_all(root_ / name); }
+    void remove(std::string_view name) const;
 
     /// Of every file below `folder`, by its path from there.
     FileBytes contents(std::string_view folder) const;
@@ -69,7 +70,7 @@ public:
     void tick() const;
 
 private:
-    std::filesystem::path root_;
+    std::string root_;
 };
 
 /// A vertex and a fragment shader that go together, with `declarations` before `main`.

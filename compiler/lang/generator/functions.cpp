@@ -116,7 +116,7 @@ Translation readTranslation(Tokens& tokens, const Grammar& grammar) {
         tokens.expect("]");
     }
     const std::string prefix = tokens.peek().substr(0, tokens.peek().find('.'));
-    const auto* vendor = std::ranges::find(vendorSets, prefix, &VendorSet::kind);
+    const auto vendor = std::ranges::find(vendorSets, prefix, &VendorSet::kind);
     if (prefix == "std") translation.set = "Standard";
     if (vendor != vendorSets.end()) {
         translation.set = "Vendor";

@@ -166,7 +166,7 @@ void Language::readExtension(Tokens& tokens, Scope& scope) {
 }
 
 bool Language::readWords(Tokens& tokens, const Scope& scope) {
-    const auto* list = std::ranges::find(wordLists, tokens.peek(), &WordList::introducer);
+    const auto list = std::ranges::find(wordLists, tokens.peek(), &WordList::introducer);
     if (list == wordLists.end()) return false;
     tokens.take();
     const std::string scalar = list->kind == "Format" ? tokens.take() : "None";

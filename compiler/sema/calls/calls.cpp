@@ -6,6 +6,7 @@
 #include "compiler/sema/calls/tensor_calls.hpp"
 #include "compiler/sema/calls/vector_calls.hpp"
 #include "compiler/sema/core/conversions.hpp"
+#include "compiler/sema/core/indexing.hpp"
 #include "compiler/sema/core/overloads.hpp"
 #include "compiler/sema/core/precision.hpp"
 #include "compiler/sema/expressions/operators.hpp"
@@ -48,6 +49,13 @@ void checkOwnArgument(Checker& checker, const Variable& parameter, const Expr& a
     if (wanted.has(Flag::SpirvByReference) && !rootVariable(argument) && !dereferences(rootOf(argument))) {
         checker.error(loc, Diag::Argument, "the argument for a 'spirv_by_reference' parameter must be a variable");
     }
+}
+
+/// Where a call is faulty, any function of that name is better than none.
+void noteCallee(Checker& checker, Name name, SourceLoc loc, Callee callee) {
+    if (!callee && checker.scopes.find(name)) return noteUse(checker, name, loc);
+    if (!callee && !builtinOverloads(name).empty()) callee.builtin = builtinOverloads(name).data();
+    if (callee) noteOccurrence(checker, name, loc, callee.function ? Meaning(callee.function) : callee.builtin);
 }
 
 Expr* callOwn(Checker& checker, Function& function, std::span<Expr*> arguments, SourceLoc loc, SourceLoc end) {
@@ -115,21 +123,25 @@ Expr* callBuiltin(Checker& checker, const lang::Overload& overload, std::span<Ex
 
 }  // namespace
 
-Expr* checkCall(Checker& checker, Name name, SourceLoc loc, std::vector<Expr*> arguments, SourceLoc end) {
-    if (std::ranges::any_of(arguments, &Expr::isError)) return checker.errorExpr(loc);
+Expr* checkCall(Checker& checker, Name name, SourceLoc loc, std::span<Expr*> arguments, SourceLoc end) {
+    if (std::ranges::any_of(arguments, &Expr::isError)) {
+        if (checker.index) noteCallee(checker, name, loc, {});
+        return checker.errorExpr(loc);
+    }
     const Symbol* symbol = checker.scopes.find(name);
     if (symbol && symbol->variable && symbol->variable->type->is(TypeKind::Subroutine))
-        return checkSubroutineCall(checker, checkIdentifier(checker, name, loc), std::move(arguments), end);
+        return checkSubroutineCall(checker, checkIdentifier(checker, name, loc), arguments, end);
     const bool isReported = symbol != nullptr && symbol->variable != nullptr && symbol->variable->type->isError();
     if (isReported && builtinOverloads(name).empty() && !checker.functions.get(name)) return checker.errorExpr(loc);
     const Callee callee = resolveCall(checker, name, loc, arguments);
+    if (checker.index) noteCallee(checker, name, loc, callee);
     if (!callee) return checker.errorExpr(loc);
     passArguments(checker, callee, name, arguments, loc);
     return callee.function ? callOwn(checker, *callee.function, arguments, loc, end)
                            : callBuiltin(checker, *callee.builtin, arguments, loc, end);
 }
 
-Expr* checkSubroutineCall(Checker& checker, Expr* uniform, std::vector<Expr*> arguments, SourceLoc end) {
+Expr* checkSubroutineCall(Checker& checker, Expr* uniform, std::span<Expr*> arguments, SourceLoc end) {
     const SourceLoc loc = uniform->range.first;
     if (std::ranges::any_of(arguments, &Expr::isError)) return checker.errorExpr(loc);
     Function& signature = *uniform->type->signature;

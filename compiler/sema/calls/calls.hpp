@@ -5,9 +5,9 @@
 namespace shaderkiln {
 
 /// `end` is the closing parenthesis.
-Expr* checkCall(Checker& checker, Name name, SourceLoc loc, std::vector<Expr*> arguments, SourceLoc end);
+Expr* checkCall(Checker& checker, Name name, SourceLoc loc, std::span<Expr*> arguments, SourceLoc end);
 
 /// A call of whichever function the application has chosen for a subroutine uniform.
-Expr* checkSubroutineCall(Checker& checker, Expr* uniform, std::vector<Expr*> arguments, SourceLoc end);
+Expr* checkSubroutineCall(Checker& checker, Expr* uniform, std::span<Expr*> arguments, SourceLoc end);
 
 }  // namespace shaderkiln

@@ -43,6 +43,25 @@ struct FunctionContext {
     std::vector<const Variable*> loopIndices;  ///< Of the enclosing loops, under the rules of GLSL ES 1.00.
 };
 
+struct UnmatchedCall {
+    SourceLoc loc;
+    std::span<Expr* const> arguments;
+};
+
+/// Which overload of a built-in function takes arguments of some shapes.
+struct KnownCall {
+    Name name;
+    uint32_t revision = 0;  ///< Of the dialect.
+    std::array<uint64_t, 4> shapes{};
+    const lang::Overload* overload = nullptr;
+};
+
+struct KnownLiteral {
+    Name spelling;
+    const Type* type = nullptr;
+    const Value* value = nullptr;
+};
+
 /// The state of checking one unit. The rules are free functions over it, one topic to a file; the parser calls them
 /// as it goes, and they build the tree.
 struct Checker {
@@ -55,12 +74,18 @@ struct Checker {
     Arena& arena;
     Shader& shader;
     const Dialect& dialect;
+    Index* const index = workspace.index.get();  ///< Null, but for an editor.
     Scopes scopes;
     NameMap<Symbol*> builtins;     ///< Those mentioned so far.
     NameMap<Function*> functions;  ///< The unit's own, whatever scope declared them.
     std::unordered_multimap<uint32_t, Function*> functionsBySignature;  ///< The same, by `hashOfSignature`.
     /// The functions that have been associated with each subroutine type.
     std::map<Function*, std::vector<Function::Call>> subroutines;
+    /// The errors about calls that no function matched, by the id of its name. A declaration may yet follow.
+    std::multimap<uint32_t, UnmatchedCall> unmatchedCalls;
+    // These two keep the latest with each hash.
+    std::array<KnownLiteral, 128> literals;
+    std::array<KnownCall, 128> knownCalls;
     FunctionContext body;
     Claims claims;
     BlockLayout layouts;
@@ -76,6 +101,8 @@ struct Checker {
     const Target& target() const { return dialect.target(); }
     bool isEs() const { return dialect.isEs(); }
     bool has(Feature feature) const { return dialect.has(feature); }
+    /// Whether `require` would have nothing to say.
+    bool hasSilently(Feature feature) const { return has(feature) && !dialect.warnsOfExtensions(); }
     /// The kinds that cannot be copied, so that only the application gives them a value.
     EnumSet<TypeKind> sealedKinds() const { return has(Feature::Handles) ? opaqueKinds - handleKinds : opaqueKinds; }
     bool isSealed(const Type& type) const { return containsOpaque(type) && kindsIn(type).hasAny(sealedKinds()); }
@@ -86,6 +113,7 @@ struct Checker {
     }
 
     bool require(Feature feature, SourceLoc loc, std::string_view subject = {}, Breach breach = Breach::Error) {
+        if (hasSilently(feature)) return true;
         return dialect.require(feature, loc, workspace.diagnostics, subject, breach);
     }
 
@@ -126,11 +154,17 @@ struct Checker {
         return errorExpr(loc);
     }
 
+    /// Lets the latest diagnostic cover the construct, if it is at `loc` and covers none yet.
+    void blame(SourceLoc loc, SourceRange construct) {
+        const std::span<Diagnostic> all = workspace.diagnostics.amendable();
+        if (!all.empty() && all.back().loc == loc && !all.back().range.first) all.back().range = construct;
+    }
+
     Expr* errorExpr(SourceLoc loc) { return make(ExprKind::Error, loc, errorType()); }
 
     Expr* make(ExprKind kind, SourceLoc loc, const Type* type, std::span<Expr* const> operands = {}) {
         // Filled in place: copying fields that were just written one by one stalls the processor.
-        Expr* expr = arena.array<Expr>(1).data();
+        Expr* expr = arena.makeDefault<Expr>();
         expr->kind = kind;
         expr->loc = loc;
         expr->range = {loc, loc};
@@ -140,7 +174,9 @@ struct Checker {
     }
 
     Expr* make(ExprKind kind, SourceLoc loc, const Type* type, std::initializer_list<Expr*> operands) {
-        return make(kind, loc, type, std::span(operands.begin(), operands.size()));
+        Expr* expr = make(kind, loc, type);
+        expr->operands = arena.copy(operands);
+        return expr;
     }
 
     /// `values` must live in the arena.

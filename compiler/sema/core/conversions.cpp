@@ -2,6 +2,7 @@
 
 #include "compiler/base/input_limits.hpp"
 #include "compiler/sema/core/fold.hpp"
+#include "compiler/sema/core/remedies.hpp"
 
 namespace shaderkiln {
 namespace {
@@ -106,6 +107,8 @@ Name writtenName(const Expr& expr) {
 }
 
 Expr* checkReadable(Checker& checker, Expr* expr, Breach ifWriteOnly) {
+    const bool isMemory = expr->isAccess() || expr->is(ExprKind::Variable);
+    if (!isMemory && expr->type->isNumeric()) return expr;
     if (expr->type->isVoid())
         return checker.invalid(expr->range.first, Diag::TypeMismatch, "the expression has no value");
     if (expr->type->is(TypeKind::String)) {
@@ -168,16 +171,19 @@ Expr* tryConvert(Checker& checker, Expr* expr, const Type& to) {
 Expr* convertOrReport(Checker& checker, Expr* expr, const Type& to, SourceLoc loc, std::string_view context) {
     if (Expr* converted = tryConvert(checker, expr, to)) return converted;
     const Type& from = *expr->type;
-    Diagnostic& diagnostic = checker.error(loc, Diag::TypeMismatch, "{} is {}, but {} is needed", context, from, to);
+    Diagnostic& diagnostic =
+        checker.error(loc, Diag::TypeMismatch, "{} is {}, but {} is needed", context, from, to).over(expr->range);
     if (from.isNumeric() && to.isNumeric() && sameDimensions(from, to)) {
         diagnostic.note({}, "convert it with {}(...)", to);
+        diagnostic.fix = fixByWrapping(checker.workspace.sources, expr->range, nameOf(to));
     }
     return checker.errorExpr(loc);
 }
 
 std::optional<int64_t> constantInteger(Checker& checker, const Expr& expr, std::string_view what) {
     if (expr.isConstant() && expr.type->isIntegerScalar()) return expr.values()[0].integer();
-    if (!expr.isError()) checker.error(expr.range.first, Diag::NotConstant, "{} must be a constant integer", what);
+    if (!expr.isError())
+        checker.error(expr.range.first, Diag::NotConstant, "{} must be a constant integer", what).over(expr.range);
     return std::nullopt;
 }
 
@@ -193,8 +199,10 @@ bool checkWritable(Checker& checker, const Expr& expr, SourceLoc loc, std::strin
     if (expr.isError()) return false;
     const auto refuse = [&](std::string_view reason, Breach breach = Breach::Error) {
         const Name name = writtenName(expr);
-        checker.breach(breach, loc, Diag::NotAssignable, "{} cannot write to {}: it is {}", what,
-                       name ? formatText("'{}'", name) : "this", reason);
+        checker
+            .breach(breach, loc, Diag::NotAssignable, "{} cannot write to {}: it is {}", what,
+                    name ? formatText("'{}'", name) : "this", reason)
+            .over(expr.range);
         return breach == Breach::Lapse;
     };
     for (const Expr* step = &expr; step->isAccess() && !dereferences(*step); step = &step->operand()) {
@@ -221,8 +229,7 @@ bool checkWritable(Checker& checker, const Expr& expr, SourceLoc loc, std::strin
     return refuse("read-only", lapseIf(!isBound));
 }
 
-void requireArithmetic(Checker& checker, const Type& type, SourceLoc loc, Breach breach) {
-    if (type.isNumeric() && !isSmall(type.scalar())) return;
+void requireArithmeticOfParts(Checker& checker, const Type& type, SourceLoc loc, Breach breach) {
     std::optional<Feature> previous;
     for (const Scalar scalar : scalarsIn(type)) {
         for (const Feature feature : lang::infoOf(scalar).arithmetic) {
@@ -233,12 +240,22 @@ void requireArithmetic(Checker& checker, const Type& type, SourceLoc loc, Breach
 }
 
 Expr* finishOperation(Checker& checker, Expr* expr) {
-    const auto anyOperand = [&](bool Expr::*flag) { return std::ranges::any_of(expr->operands, flag); };
-    if (!expr->is(ExprKind::BuiltinCall)) expr->isNonUniform = expr->isNonUniform || anyOperand(&Expr::isNonUniform);
+    bool anyIsNonUniform = false;
+    bool anyIsSpecialized = false;
+    bool allAreKnown = true;
+    for (const Expr* operand : expr->operands) {
+        anyIsNonUniform |= operand->isNonUniform;
+        anyIsSpecialized |= operand->isSpecialized;
+        allAreKnown &= operand->isConstantOrSpecialized();
+    }
+    expr->isNonUniform |= anyIsNonUniform && !expr->is(ExprKind::BuiltinCall);
+    if (!allAreKnown) {
+        expr->isSpecialized = false;
+        return expr;
+    }
     const bool hasSpecializedLength = expr->type->isLongVector() && !hasFixedPartCount(*expr->type);
-    expr->isSpecialized = (hasSpecializedLength || anyOperand(&Expr::isSpecialized)) &&
-                          std::ranges::all_of(expr->operands, &Expr::isConstantOrSpecialized) && isSpecializable(*expr);
-    if (!expr->isAccess() && std::ranges::all_of(expr->operands, &Expr::isConstantOrSpecialized)) {
+    expr->isSpecialized = (hasSpecializedLength || anyIsSpecialized) && isSpecializable(*expr);
+    if (!expr->isAccess()) {
         spendOnConstants(checker, *expr);
         if (expr->type->scalar() == Scalar::Bool) {
             for (Expr*& operand : expr->operands) operand = asSpecified(checker, operand);

@@ -26,7 +26,10 @@ Expr* useOperand(Checker& checker, Expr* expr);
 bool checkWritable(Checker& checker, const Expr& expr, SourceLoc loc, std::string_view what);
 
 /// 8- and 16-bit types that only a storage extension has brought can be copied and converted, and no more.
-void requireArithmetic(Checker& checker, const Type& type, SourceLoc loc, Breach breach = Breach::Error);
+void requireArithmeticOfParts(Checker& checker, const Type& type, SourceLoc loc, Breach breach);
+inline void requireArithmetic(Checker& checker, const Type& type, SourceLoc loc, Breach breach = Breach::Error) {
+    if (!type.isNumeric() || bitWidth(type.scalar()) < 32) requireArithmeticOfParts(checker, type, loc, breach);
+}
 
 /// Completes a new operation: takes over what its operands pass on, and folds it if it can.
 Expr* finishOperation(Checker& checker, Expr* expr);

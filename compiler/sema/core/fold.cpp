@@ -90,6 +90,9 @@ std::optional<Values> foldBuiltinCall(const Expr& call, Arena& arena) {
     const lang::Overload& function = call.overload();
     SmallVector<Numbers, 4> arguments;
     if (function.lowering->set == lang::InstructionSet::Vendor || call.type->isLongVector()) return std::nullopt;
+    // These match any argument, and only their own check says whether it fits the instruction.
+    if (function.lowering->hook == Hook::PackLongVector || function.lowering->hook == Hook::UnpackLongVector)
+        return std::nullopt;
     for (const Expr* operand : call.operands) {
         if (operand->type->isLongVector()) return std::nullopt;
         arguments.push_back({operand->type->shape, operand->values()});

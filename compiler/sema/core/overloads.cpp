@@ -112,10 +112,7 @@ Callee bestOf(const Checker& checker, const std::vector<Callee>& viable, Argumen
 std::string signatureOf(const Callee& callee) {
     if (callee.function) return signatureOf(*callee.function);
     std::string parameters;
-    for (const lang::Parameter& parameter : callee.builtin->parameters) {
-        appendItem(parameters, nameOf(*parameter.shape));
-        if (parameter.arrayLength != 0) parameters += formatText("[{}]", parameter.arrayLength);
-    }
+    for (const std::string& type : parameterTypesOf(*callee.builtin)) appendItem(parameters, type);
     return formatText("{}({})", callee.builtin->lowering->name.view(), parameters);
 }
 
@@ -215,6 +212,23 @@ Callee resolveForLongVectors(const Checker& checker, Name name, Arguments argume
     return bestOf(checker, viable, standIns);
 }
 
+/// The entry for such a call, which is new unless it has an overload. Null if shapes do not say all about the types.
+KnownCall* knownCallFor(Checker& checker, Name name, Arguments arguments) {
+    KnownCall call{name, checker.dialect.revision()};
+    if (arguments.size() > call.shapes.size()) return nullptr;
+    WordHash hash;
+    hash.add(name.id());
+    for (size_t index = 0; index < arguments.size(); ++index) {
+        const Type& type = *arguments[index]->type;
+        if (type.size || type.record || type.intrinsic || !type.parameters.empty()) return nullptr;
+        call.shapes[index] = std::bit_cast<uint64_t>(type.shape);
+        hash.add(static_cast<uint32_t>(call.shapes[index]));
+    }
+    KnownCall& known = checker.knownCalls[hash.value() % checker.knownCalls.size()];
+    if (known.name != name || known.revision != call.revision || known.shapes != call.shapes) known = call;
+    return &known;
+}
+
 Callee reportNoMatch(Checker& checker, Name name, SourceLoc loc, Arguments arguments, std::vector<Callee> candidates) {
     // An overload that only this dialect lacks explains more than a list of the others.
     const lang::Overload* closest = nullptr;
@@ -228,6 +242,7 @@ Callee reportNoMatch(Checker& checker, Name name, SourceLoc loc, Arguments argum
         if (explains && (!closest || promise(overload) > promise(*closest))) closest = &overload;
     }
     if (closest && !checker.require(*closest->gate, loc, name)) return {.builtin = closest};
+    checker.unmatchedCalls.emplace(name.id(), UnmatchedCall{loc, arguments});
 
     if (candidates.empty() && builtinOverloads(name).empty()) {
         NearMiss nearMiss(name);
@@ -249,6 +264,15 @@ std::span<const lang::Overload> builtinOverloads(Name name) {
     return word == words.end() ? std::span<const lang::Overload>() : word->overloads();
 }
 
+std::vector<std::string> parameterTypesOf(const lang::Overload& overload) {
+    std::vector<std::string> types;
+    for (const lang::Parameter& parameter : overload.parameters) {
+        types.push_back(nameOf(*parameter.shape));
+        if (parameter.arrayLength != 0) types.back() += formatText("[{}]", parameter.arrayLength);
+    }
+    return types;
+}
+
 Callee resolveCall(Checker& checker, Name name, SourceLoc loc, Arguments arguments) {
     const std::optional<Function*> own = findOwn(checker, name);
     if (!own) {
@@ -261,21 +285,25 @@ Callee resolveCall(Checker& checker, Name name, SourceLoc loc, Arguments argumen
         vector != arguments.end()) {
         if (const Callee builtin = resolveForLongVectors(checker, name, arguments, *(*vector)->type)) return builtin;
     }
+    // GLSL 1.20 §6.1: declaring a function hides every built-in one of that name. From 1.30 on it only adds to them.
+    // A shader calls few functions with few lists of types, and a name has up to hundreds of overloads.
+    KnownCall* known = !*own && !checker.dialect.warnsOfExtensions() ? knownCallFor(checker, name, arguments) : nullptr;
+    if (known && known->overload) return {.builtin = known->overload};
+    const bool seesBuiltins = !*own || checker.has(Feature::OverloadsKeepBuiltins);
+    const auto overloads = seesBuiltins ? builtinOverloads(name) : std::span<const lang::Overload>();
+    for (const lang::Overload& overload : overloads) {
+        if (!mayFitExactly(overload, arguments) || !checker.dialect.allows(*overload.gate)) continue;
+        if (fitOf(checker, {.builtin = &overload}, arguments) != Fit::Exact) continue;
+        checker.require(*overload.gate, loc, name);
+        if (known) known->overload = &overload;
+        return {.builtin = &overload};
+    }
+
     std::vector<Callee> candidates;
     for (Function* function = *own; function; function = function->nextOverload)
         candidates.push_back({.function = function});
-    // GLSL 1.20 §6.1: declaring a function hides every built-in one of that name. From 1.30 on it only adds to them.
-    if (candidates.empty() || checker.has(Feature::OverloadsKeepBuiltins)) {
-        const std::span<const lang::Overload> overloads = builtinOverloads(name);
-        for (const lang::Overload& overload : overloads) {
-            if (!mayFitExactly(overload, arguments) || !checker.dialect.allows(*overload.gate)) continue;
-            if (fitOf(checker, {.builtin = &overload}, arguments) != Fit::Exact) continue;
-            checker.require(*overload.gate, loc, name);
-            return {.builtin = &overload};
-        }
-        for (const lang::Overload& overload : overloads) {
-            if (checker.dialect.allows(*overload.gate)) candidates.push_back({.builtin = &overload});
-        }
+    for (const lang::Overload& overload : overloads) {
+        if (checker.dialect.allows(*overload.gate)) candidates.push_back({.builtin = &overload});
     }
 
     if (const lang::Overload* exact = withheldOverload(checker, name, arguments)) {
@@ -286,9 +314,30 @@ Callee resolveCall(Checker& checker, Name name, SourceLoc loc, Arguments argumen
     std::ranges::copy_if(candidates, std::back_inserter(viable),
                          [&](const Callee& callee) { return fitOf(checker, callee, arguments) != Fit::None; });
     if (viable.empty()) return reportNoMatch(checker, name, loc, arguments, std::move(candidates));
-    if (const Callee best = bestOf(checker, viable, arguments)) return best;
+    if (const Callee best = bestOf(checker, viable, arguments)) {
+        if (known) known->overload = best.builtin;
+        return best;
+    }
     offer(checker.error(loc, Diag::Overload, "{} is ambiguous", callText(name, arguments)), viable, arguments);
     return {};
+}
+
+void explainEarlierCalls(Checker& checker, Function& function) {
+    const auto [first, last] = checker.unmatchedCalls.equal_range(function.name.id());
+    for (auto entry = first; entry != last;) {
+        const UnmatchedCall call = entry->second;
+        const std::span<Diagnostic> all = checker.workspace.diagnostics.amendable();
+        const auto error = std::ranges::find(all, call.loc, &Diagnostic::loc);
+        const bool fits = fitOf(checker, {.function = &function}, call.arguments) != Fit::None;
+        if (error == all.end() || (!fits && error->id != Diag::Undeclared)) {
+            ++entry;
+            continue;
+        }
+        error->message = formatText("'{}' is called before it is declared", signatureOf(function));
+        error->notes = {{function.loc, "it comes later; move it up, or put a prototype before the call"}};
+        error->fix.reset();
+        entry = checker.unmatchedCalls.erase(entry);
+    }
 }
 
 Callee resolveCall(Checker& checker, Function& only, SourceLoc loc, Arguments arguments) {

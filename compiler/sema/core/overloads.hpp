@@ -22,6 +22,11 @@ struct Callee {
 /// The overloads of the built-in function with that name, in any dialect.
 std::span<const lang::Overload> builtinOverloads(Name name);
 
+std::vector<std::string> parameterTypesOf(const lang::Overload& overload);
+
+/// Rewrites the errors about calls that came before this declaration.
+void explainEarlierCalls(Checker& checker, Function& function);
+
 /// Picks the function that a call means, or reports why there is none.
 Callee resolveCall(Checker& checker, Name name, SourceLoc loc, std::span<Expr* const> arguments);
 

@@ -97,7 +97,9 @@ void propagatePrecision(Expr& expr, Precision precision) {
 void unifyPrecision(Expr& expr, std::span<Expr* const> operands) {
     Precision highest = Precision::None;
     for (const Expr* operand : operands) highest = std::max(highest, operand->precision);
-    for (Expr* operand : operands) propagatePrecision(*operand, highest);
+    for (Expr* operand : operands) {
+        if (operand->precision == Precision::None) propagatePrecision(*operand, highest);
+    }
     if (computesWithPrecision(*expr.type)) expr.precision = highest;
 }
 

@@ -7,12 +7,16 @@
 namespace shaderkiln {
 namespace {
 
-/// Levenshtein's distance, with letter case free and a swap of neighbours as one edit.
-size_t editDistance(std::string_view from, std::string_view to) {
-    std::vector<size_t> older(to.size() + 1);
-    std::vector<size_t> previous(to.size() + 1);
-    std::vector<size_t> current(to.size() + 1);
-    std::iota(current.begin(), current.end(), 0);
+constexpr size_t longestName = 64;
+constexpr size_t mostEdits = 3;
+
+/// Levenshtein's distance, with letter case free and a swap of neighbours as one edit. It gives up at `limit`.
+size_t editDistance(std::string_view from, std::string_view to, size_t limit) {
+    std::array<std::array<size_t, longestName + mostEdits + 1>, 3> rows;
+    size_t* older = rows[0].data();
+    size_t* previous = rows[1].data();
+    size_t* current = rows[2].data();
+    std::iota(current, current + to.size() + 1, 0);
     for (size_t i = 1; i <= from.size(); ++i) {
         std::swap(older, previous);
         std::swap(previous, current);
@@ -24,20 +28,20 @@ size_t editDistance(std::string_view from, std::string_view to) {
                 current[j] = std::min(current[j], older[j - 2] + 1);
             }
         }
+        if (*std::min_element(current, current + to.size() + 1) > limit) return limit;
     }
-    return current.back();
+    return current[to.size()];
 }
 
 }  // namespace
 
 NearMiss::NearMiss(Name written)
-    : written_(written.text()), bestDistance_(std::min<size_t>(written_.size() / 4, 3) + 1) {}
+    : written_(written.text()), bestDistance_(std::min<size_t>(written_.size() / 4, mostEdits) + 1) {}
 
 void NearMiss::consider(std::string_view candidate) {
-    constexpr size_t longest = 64;
     const size_t gap = std::max(candidate.size(), written_.size()) - std::min(candidate.size(), written_.size());
-    if (gap >= bestDistance_ || candidate == written_ || written_.size() > longest) return;
-    if (const size_t distance = editDistance(written_, candidate); distance < bestDistance_) {
+    if (gap >= bestDistance_ || candidate == written_ || written_.size() > longestName) return;
+    if (const size_t distance = editDistance(written_, candidate, bestDistance_); distance < bestDistance_) {
         best_ = candidate;
         bestDistance_ = distance;
     }
@@ -56,7 +60,10 @@ void NearMiss::considerWords(const Checker& checker, EnumSet<lang::WordKind> kin
 }
 
 void NearMiss::suggest(Diagnostic& diagnostic) const {
-    if (!best_.empty()) diagnostic.message += formatText("; did you mean '{}'?", best_);
+    if (best_.empty()) return;
+    diagnostic.message += formatText("; did you mean '{}'?", best_);
+    if (diagnostic.loc && !diagnostic.loc.isInMacro())
+        diagnostic.fix = {{diagnostic.loc, diagnostic.loc + written_.size()}, std::string(best_)};
 }
 
 }  // namespace shaderkiln

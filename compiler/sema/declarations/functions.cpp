@@ -1,6 +1,7 @@
 #include "compiler/sema/declarations/functions.hpp"
 
 #include "compiler/sema/core/conversions.hpp"
+#include "compiler/sema/core/indexing.hpp"
 #include "compiler/sema/core/overloads.hpp"
 #include "compiler/sema/core/precision.hpp"
 #include "compiler/sema/declarations/subroutines.hpp"
@@ -172,6 +173,8 @@ Function* declareFunction(Checker& checker, const WrittenQualifiers& written, Fu
         }
     }
     function->hasPrototype = function->hasPrototype || !isDefinition;
+    if (checker.index) noteOccurrence(checker, header.name, header.loc, function, Mention::Declaration);
+    if (!checker.unmatchedCalls.empty()) explainEarlierCalls(checker, *function);
     if (!checker.subroutines.empty()) associateSubroutine(checker, written, *function, header.loc);
 
     const Symbol* symbol = checker.scopes.findInThisScope(header.name);
@@ -182,7 +185,7 @@ Function* declareFunction(Checker& checker, const WrittenQualifiers& written, Fu
 }
 
 void beginBody(Checker& checker, Function& function) {
-    checker.body = {.function = &function};
+    checker.body.function = &function;
     for (Variable* parameter : function.parameters) {
         if (parameter->name)
             declareSymbol(checker, {.name = parameter->name, .loc = parameter->loc, .variable = parameter});
@@ -198,7 +201,9 @@ void endBody(Checker& checker, const BlockStmt* body) {
     function.body = body;
     function.calls = checker.arena.copy(checker.body.calls);
     checker.shader.items.emplace_back(&function);
-    checker.body = {};
+    // The list keeps its memory for the next function.
+    checker.body.calls.clear();
+    checker.body = {.calls = std::move(checker.body.calls)};
 }
 
 }  // namespace shaderkiln

@@ -38,7 +38,7 @@ Expr* checkList(Checker& checker, const Type& type, const WrittenInitializer& in
         }
         parts.push_back(checkInitializer(checker, wanted, part));
     }
-    return checkConstructor(checker, &type, std::move(parts), {loc, loc});
+    return checkConstructor(checker, &type, parts, {loc, loc});
 }
 
 }  // namespace

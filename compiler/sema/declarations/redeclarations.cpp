@@ -4,6 +4,7 @@
 
 #include "compiler/sema/core/arrayed_interfaces.hpp"
 #include "compiler/sema/core/builtin_variables.hpp"
+#include "compiler/sema/core/indexing.hpp"
 #include "compiler/sema/declarations/symbols.hpp"
 #include "compiler/sema/qualifiers/defaults.hpp"
 #include "compiler/sema/qualifiers/feedback.hpp"
@@ -155,6 +156,8 @@ void qualifyExisting(Checker& checker, WrittenQualifiers written, Name name, Sou
         checker.error(loc, Diag::Undeclared, "'{}' is not a declared variable or type", name);
         return;
     }
+    if (checker.index) noteSymbol(checker, *symbol, loc, Mention::Use);
+    if (written.qualifiers.has(Flag::Precise) && symbol->depth == 0) checker.shader.hasPreciseOutsideBodies = true;
     Qualifiers& added = written.qualifiers;
     const Subject subject = subjectOf(*symbol);
     if (written.isConst || added.storage != Storage::None || added.precision != Precision::None) {

@@ -1,5 +1,6 @@
 #include "compiler/sema/declarations/symbols.hpp"
 
+#include "compiler/sema/core/indexing.hpp"
 #include "compiler/sema/core/overloads.hpp"
 
 namespace shaderkiln {
@@ -8,7 +9,7 @@ void checkReservedName(Checker& checker, Name name, SourceLoc loc, NameUse use) 
     const std::string_view text = name.text();
     const bool hasPrefix = text.starts_with("gl_");
     // GL_EXT_spirv_intrinsics exists so that a header can supply built-ins.
-    if ((!hasPrefix && text.find("__") == std::string_view::npos) || checker.has(Feature::EXT_spirv_intrinsics)) return;
+    if ((!hasPrefix && !name.hasDoubleUnderscore()) || checker.has(Feature::EXT_spirv_intrinsics)) return;
     constexpr std::string_view hasUnderscores = "names that contain '__' are reserved";
     if (hasPrefix) {
         checker.breach(lapseIf(use == NameUse::StructMember), loc, Diag::Reserved,
@@ -42,6 +43,8 @@ bool declareSymbol(Checker& checker, const Symbol& symbol) {
         }
     }
     checker.scopes.add(symbol);
+    if (checker.index && symbol.kind != Symbol::Kind::Function)
+        noteSymbol(checker, symbol, symbol.loc, Mention::Declaration);
     return true;
 }
 

@@ -3,6 +3,7 @@
 #include "compiler/base/input_limits.hpp"
 #include "compiler/sema/core/arrayed_interfaces.hpp"
 #include "compiler/sema/core/fold.hpp"
+#include "compiler/sema/core/indexing.hpp"
 #include "compiler/sema/core/precision.hpp"
 #include "compiler/sema/declarations/symbols.hpp"
 
@@ -15,7 +16,9 @@ void limitDepth(Checker& checker, int depth, SourceLoc loc) {
                                         input_limits::nesting);
 }
 
-Qualifiers structMemberQualifiers(Checker& checker, WrittenQualifiers written, const Type& type) {
+Qualifiers structMemberQualifiers(Checker& checker, const WrittenQualifiers& given, const Type& type) {
+    if (!given.loc) return {};
+    WrittenQualifiers written = given;
     const Placement placement{Site::StructMember, written.loc, "a member of a structure"};
     if (written.isConst || written.qualifiers.storage != Storage::None) {
         checker.error(written.loc, Diag::Qualifier, "a member of a structure has no storage qualifier");
@@ -68,7 +71,13 @@ const Type* withDimensions(Checker& checker, const Type* type, std::span<const A
 std::span<Member> checkMembers(Checker& checker, std::span<const WrittenMember> written, Site site) {
     const bool inBlock = site == Site::BlockMember;
     const std::span<Member> members = checker.arena.array<Member>(written.size());
-    std::map<uint32_t, SourceLoc> seen;
+    // A look at the earlier ones is quicker, but only among few.
+    constexpr size_t mostToScan = 32;
+    std::unordered_map<uint32_t, const Member*> byName;
+    const auto firstOfItsName = [&](const Member& member) {
+        return members.size() <= mostToScan ? &*std::ranges::find(members, member.name, &Member::name)
+                                            : byName.try_emplace(member.name.id(), &member).first->second;
+    };
     for (size_t index = 0; index < members.size(); ++index) {
         const WrittenName& name = written[index].name;
         Member& member = members[index];
@@ -85,9 +94,9 @@ std::span<Member> checkMembers(Checker& checker, std::span<const WrittenMember> 
             containsUnsizedArray(inBlock ? *member.type->element : *member.type)) {
             checker.error(name.loc, Diag::ArraySize, "'{}' needs a size", name.name);
         }
-        if (const auto [first, isNew] = seen.try_emplace(name.name.id(), name.loc); !isNew) {
+        if (const Member* first = firstOfItsName(member); first != &member) {
             checker.error(name.loc, Diag::Redefinition, "there is already a member '{}'", name.name)
-                .note(first->second, "declared here");
+                .note(first->loc, "declared here");
         }
         // SPIR-V has no instruction for it.
         if (member.qualifiers.findIntrinsic(Keyword::SpirvDecorateId))
@@ -99,6 +108,7 @@ std::span<Member> checkMembers(Checker& checker, std::span<const WrittenMember> 
 
 void completeRecord(Checker& checker, Record& record) {
     record.summarize(checker.arena);
+    if (checker.index) noteRecord(checker, record);
     limitDepth(checker, record.depth + 1, record.loc);
     if (record.memberCount <= input_limits::members) return;
     checker.workspace.diagnostics.fatal(record.loc, Diag::InputLimit,

@@ -4,6 +4,7 @@
 #include "compiler/sema/core/builtin_variables.hpp"
 #include "compiler/sema/core/conversions.hpp"
 #include "compiler/sema/core/fold.hpp"
+#include "compiler/sema/core/indexing.hpp"
 #include "compiler/sema/core/precision.hpp"
 #include "compiler/sema/declarations/initializers.hpp"
 #include "compiler/sema/declarations/redeclarations.hpp"
@@ -165,6 +166,7 @@ Variable* redeclareArray(Checker& checker, const Variable& declared) {
     const bool sizedByStage = isArrayedInterface(variable.qualifiers, checker.stage()) && variable.type->isArray();
     if (!declared.type->isArray() || (!variable.type->isUnsizedArray() && !sizedByStage)) return nullptr;
     if (variable.qualifiers.storage != declared.qualifiers.storage) return nullptr;
+    if (checker.index) noteOccurrence(checker, declared.name, declared.loc, &variable, Mention::Declaration);
     resizeArray(checker, *variable.type, *declared.type, declared.name, declared.loc);
     sizeArrayedInterface(checker, variable, declared.loc);
     return &variable;

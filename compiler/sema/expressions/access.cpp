@@ -2,6 +2,7 @@
 
 #include "compiler/sema/core/builtin_variables.hpp"
 #include "compiler/sema/core/conversions.hpp"
+#include "compiler/sema/core/indexing.hpp"
 #include "compiler/sema/core/loop_limits.hpp"
 #include "compiler/sema/core/spelling.hpp"
 #include "compiler/sema/expressions/operators.hpp"
@@ -114,17 +115,34 @@ void checkVariableIndex(Checker& checker, const Expr& base, const Expr& index, S
     if (isFlipped) checker.obstacle(loc, "inverting Y needs constant indices into gl_Position");
 }
 
+constexpr std::string_view swizzleAlphabets = "xyzwrgbastpq";
+
+size_t placeInAlphabets(char letter) {
+    static constexpr auto places = [] {
+        std::array<uint8_t, 256> table{};
+        for (size_t code = 0; code < table.size(); ++code)
+            table[code] =
+                static_cast<uint8_t>(std::min(swizzleAlphabets.find(static_cast<char>(code)), swizzleAlphabets.size()));
+        return table;
+    }();
+    return places[static_cast<unsigned char>(letter)];
+}
+
+bool namesComponent(char letter) {
+    return placeInAlphabets(letter) != swizzleAlphabets.size();
+}
+
 Expr* checkSwizzle(Checker& checker, Expr* base, Name field, SourceLoc loc) {
     const Type& type = *base->type;
     if (type.isScalar()) checker.require(Feature::ScalarSwizzle, loc);
-    constexpr std::string_view alphabets = "xyzwrgbastpq";
     const std::string_view written = field.text();
     if (written.size() > 4) {
         return checker.invalid(loc, Diag::Member, "'{}' is not a swizzle: it has more than four letters", field);
     }
     // glslang stops at letters that name no component, and takes `x` if that leaves none.
-    std::string_view letters = written.substr(0, written.find_last_of(alphabets) + 1);
-    if (letters != written && letters.find_first_not_of(alphabets) == std::string_view::npos) {
+    std::string_view letters = written;
+    while (!letters.empty() && !namesComponent(letters.back())) letters.remove_suffix(1);
+    if (letters.size() != written.size() && std::ranges::all_of(letters, namesComponent)) {
         const char unknown = written[letters.size()];
         if (letters.empty()) letters = "x";
         checker.lapse(loc, Diag::Member, "{} has no component '{}', so '{}' is read as '{}'", type, unknown, field,
@@ -132,11 +150,11 @@ Expr* checkSwizzle(Checker& checker, Expr* base, Name field, SourceLoc loc) {
     }
     Swizzle swizzle;
     for (const char letter : letters) {
-        const size_t place = alphabets.find(letter);
-        if (place == std::string_view::npos || place % 4 >= type.rows()) {
+        const size_t place = placeInAlphabets(letter);
+        if (!namesComponent(letter) || place % 4 >= type.rows()) {
             return checker.invalid(loc, Diag::Member, "{} has no component '{}'", type, letter);
         }
-        if (place / 4 != alphabets.find(letters[0]) / 4) {
+        if (place / 4 != placeInAlphabets(letters[0]) / 4) {
             return checker.invalid(loc, Diag::Member, "the swizzle '{}' mixes the sets xyzw, rgba and stpq", field);
         }
         swizzle.components[swizzle.count++] = static_cast<uint8_t>(place % 4);
@@ -188,6 +206,7 @@ Expr* checkIndex(Checker& checker, Expr* base, Expr* index, SourceLoc loc) {
 Expr* checkField(Checker& checker, Expr* base, Name field, SourceLoc loc) {
     if (base->isError()) return base;
     const Type& type = *base->type;
+    if (checker.index) noteField(checker, type, field, loc);
     if (type.isScalarOrVector() && !type.isLongVector()) return checkSwizzle(checker, base, field, loc);
     if (!type.record) {
         return checker.invalid(loc, Diag::Member, "{} has no member '{}'{}", type, field,

@@ -7,9 +7,9 @@
 namespace shaderkiln {
 namespace {
 
-using ArgumentList = std::vector<Expr*>;
+using ArgumentList = std::span<Expr*>;
 
-Expr* construct(Checker& checker, const Type* type, const ArgumentList& arguments, SourceLoc loc) {
+Expr* construct(Checker& checker, const Type* type, ArgumentList arguments, SourceLoc loc) {
     Expr* expr = checker.make(ExprKind::Construct, loc, type, arguments);
     if (!type->innermost().isRecord()) unifyPrecision(*expr, arguments);
     return finishOperation(checker, expr);
@@ -56,7 +56,7 @@ Expr* reinterpret(Checker& checker, const Type* type, Expr* argument, SourceLoc 
 }
 
 // GL_ARB_bindless_texture §5.4.1: a sampler or an image converts to and from a uvec2.
-bool convertsHandle(const Checker& checker, const Type& type, const ArgumentList& arguments) {
+bool convertsHandle(const Checker& checker, const Type& type, ArgumentList arguments) {
     const auto converts = [](const Type& handle, const Type& bits) {
         return handleKinds.has(handle.shape.kind) && bits.shape == Shape::numeric(Scalar::Uint, 2);
     };
@@ -64,7 +64,7 @@ bool convertsHandle(const Checker& checker, const Type& type, const ArgumentList
     return arguments.size() == 1 && (converts(type, from) || converts(from, type)) && checker.has(Feature::Handles);
 }
 
-bool checkComponentCount(Checker& checker, const Type& type, const ArgumentList& arguments, SourceLoc loc) {
+bool checkComponentCount(Checker& checker, const Type& type, ArgumentList arguments, SourceLoc loc) {
     const bool fromMatrix =
         std::ranges::any_of(arguments, [](const Expr* argument) { return argument->type->isMatrix(); });
     if (type.isMatrix() && fromMatrix) {
@@ -96,7 +96,7 @@ bool checkComponentCount(Checker& checker, const Type& type, const ArgumentList&
     return false;
 }
 
-Expr* constructNumeric(Checker& checker, const Type* type, ArgumentList& arguments, SourceLoc loc) {
+Expr* constructNumeric(Checker& checker, const Type* type, ArgumentList arguments, SourceLoc loc) {
     if (arguments.size() == 1 && arguments[0]->type->is(TypeKind::Reference)) {
         return reinterpret(checker, type, arguments[0], loc);
     }
@@ -126,7 +126,7 @@ const Type* sizedLike(Checker& checker, const Type* pattern, const Type& model) 
                      pattern->isUnsizedArray() ? *model.size : *pattern->size);
 }
 
-Expr* constructArray(Checker& checker, const Type* type, ArgumentList& arguments, SourceLoc loc) {
+Expr* constructArray(Checker& checker, const Type* type, ArgumentList arguments, SourceLoc loc) {
     checker.require(Feature::ArrayObjects, loc, "an array constructor");
     const auto count = static_cast<uint32_t>(arguments.size());
     if (type->size->specialized || (!type->isUnsizedArray() && type->length() != count)) {
@@ -140,7 +140,7 @@ Expr* constructArray(Checker& checker, const Type* type, ArgumentList& arguments
     return construct(checker, arrayType(checker.arena, element, {.length = count}), arguments, loc);
 }
 
-Expr* constructStruct(Checker& checker, const Type* type, ArgumentList& arguments, SourceLoc loc) {
+Expr* constructStruct(Checker& checker, const Type* type, ArgumentList arguments, SourceLoc loc) {
     const std::span<const Member> members = type->members();
     if (members.size() != arguments.size()) {
         return checker.invalid(loc, Diag::Constructor, "{} has {} members, but has been given {} values", *type,
@@ -148,14 +148,16 @@ Expr* constructStruct(Checker& checker, const Type* type, ArgumentList& argument
     }
     for (size_t index = 0; index < members.size(); ++index) {
         Expr*& argument = arguments[index];
-        argument = convertOrReport(checker, argument, *members[index].type, loc,
-                                   formatText("the value for '{}'", members[index].name));
+        Expr* converted = tryConvert(checker, argument, *members[index].type);
+        argument = converted ? converted
+                             : convertOrReport(checker, argument, *members[index].type, loc,
+                                               formatText("the value for '{}'", members[index].name));
     }
     if (std::ranges::any_of(arguments, &Expr::isError)) return checker.errorExpr(loc);
     return construct(checker, type, arguments, loc);
 }
 
-Expr* combineSampler(Checker& checker, const Type* type, const ArgumentList& arguments, SourceLoc loc) {
+Expr* combineSampler(Checker& checker, const Type* type, ArgumentList arguments, SourceLoc loc) {
     if (!checker.require(Feature::Vulkan, loc, "constructing a sampler")) return checker.errorExpr(loc);
     Shape texture = type->shape;
     texture.kind = TypeKind::Texture;
@@ -170,7 +172,7 @@ Expr* combineSampler(Checker& checker, const Type* type, const ArgumentList& arg
     return finishOperation(checker, expr);
 }
 
-Expr* constructCoopMatrix(Checker& checker, const Type* type, ArgumentList& arguments, SourceLoc loc) {
+Expr* constructCoopMatrix(Checker& checker, const Type* type, ArgumentList arguments, SourceLoc loc) {
     const Type& from = *arguments[0]->type;
     if (arguments.size() == 1 && from.isScalar()) {
         arguments[0] = convertComponents(checker, arguments[0], type->scalar());
@@ -186,7 +188,7 @@ Expr* constructCoopMatrix(Checker& checker, const Type* type, ArgumentList& argu
     return checker.make(ExprKind::Convert, loc, type, arguments);
 }
 
-Expr* constructAny(Checker& checker, const Type* type, ArgumentList& arguments, SourceLoc loc) {
+Expr* constructAny(Checker& checker, const Type* type, ArgumentList arguments, SourceLoc loc) {
     for (Expr*& argument : arguments) argument = useOperand(checker, argument);
     if (type->isError() || std::ranges::any_of(arguments, &Expr::isError)) return checker.errorExpr(loc);
     if (arguments.empty()) return checker.invalid(loc, Diag::Constructor, "constructing {} needs arguments", *type);
@@ -214,6 +216,7 @@ Expr* constructAny(Checker& checker, const Type* type, ArgumentList& arguments, 
 
 Expr* checkConstructor(Checker& checker, const Type* type, ArgumentList arguments, SourceRange range) {
     Expr* expr = constructAny(checker, type, arguments, range.last);
+    if (expr->isError()) checker.blame(range.last, range);
     expr->range = range;
     return expr;
 }
@@ -222,7 +225,7 @@ Expr* checkCast(Checker& checker, const Type* type, Expr* operand, SourceRange r
     checker.require(Feature::NV_explicit_typecast, range.first, "a cast");
     if (type->isArray() || type->isRecord())
         return checker.invalid(range.first, Diag::Constructor, "nothing can be cast to {}", *type);
-    return checkConstructor(checker, type, {operand}, range);
+    return checkConstructor(checker, type, {&operand, 1}, range);
 }
 
 Expr* checkUniformity(Checker& checker, Flag flag, ArgumentList arguments, SourceLoc loc) {

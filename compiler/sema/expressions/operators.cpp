@@ -15,6 +15,7 @@ bool unifyComponents(Checker& checker, Expr*& left, Expr*& right) {
     if (!left->type->isNumeric() || !right->type->isNumeric()) return true;
     const Scalar leftScalar = left->type->scalar();
     const Scalar rightScalar = right->type->scalar();
+    if (leftScalar == rightScalar) return true;
     // A cooperative vector is never converted implicitly.
     if (!right->type->isCoopVector() && convertsImplicitly(checker, rightScalar, leftScalar)) {
         right = convertComponents(checker, right, leftScalar);
@@ -77,7 +78,8 @@ const Type* binaryType(Checker& checker, Operator op, Expr*& left, Expr*& right,
 
     requireArithmetic(checker, *left->type, loc, ifStorageOnly);
     requireArithmetic(checker, *right->type, loc, ifStorageOnly);
-    if (integerOperators.has(op)) checker.require(Feature::Integers, loc, inQuotes(spell(op)));
+    if (integerOperators.has(op) && !checker.hasSilently(Feature::Integers))
+        checker.require(Feature::Integers, loc, inQuotes(spell(op)));
     if (!isShift(op) && !unifyComponents(checker, left, right)) return nullptr;
     const Type& a = *left->type;
     const Type& b = *right->type;
@@ -182,8 +184,11 @@ Expr* checkCondition(Checker& checker, Expr* condition) {
     condition = useValue(checker, condition);
     if (condition->isError() || condition->type->isScalar(Scalar::Bool)) return condition;
     const bool isVector = condition->type->isVector() && condition->type->scalar() == Scalar::Bool;
-    return checker.invalid(condition->range.first, Diag::TypeMismatch, "a condition must be bool, not {}{}",
-                           *condition->type, isVector ? "; use any() or all()" : "");
+    checker
+        .error(condition->range.first, Diag::TypeMismatch, "a condition must be bool, not {}{}", *condition->type,
+               isVector ? "; use any() or all()" : "")
+        .over(condition->range);
+    return checker.errorExpr(condition->range.first);
 }
 
 Expr* checkConditional(Checker& checker, Expr* condition, Expr* ifTrue, Expr* ifFalse, SourceLoc loc) {

@@ -6,6 +6,7 @@
 #include "compiler/base/text.hpp"
 #include "compiler/preprocess/number.hpp"
 #include "compiler/sema/core/builtin_variables.hpp"
+#include "compiler/sema/core/indexing.hpp"
 #include "compiler/sema/core/spelling.hpp"
 #include "compiler/sema/expressions/access.hpp"
 
@@ -88,20 +89,27 @@ Expr* undeclared(Checker& checker, Name name, SourceLoc loc) {
 
 }  // namespace
 
-Expr* checkNumber(Checker& checker, std::string_view spelling, SourceLoc loc) {
-    NumberLiteral literal = parseNumber(spelling);
+Expr* checkNumber(Checker& checker, Name spelling, SourceLoc loc) {
+    KnownLiteral& known = checker.literals[spelling.hash() % checker.literals.size()];
+    if (known.spelling == spelling) return checker.constant(loc, known.type, {known.value, 1});
+
+    NumberLiteral literal = parseNumber(spelling.text());
     if (checker.isEs() && literal.scalar == Scalar::Float) {
         const double stored = roundTo(literal.real, Scalar::Float);
         if (stored == 0 || std::isinf(stored)) literal.real = stored;
     }
     if (!literal.problem.empty()) checker.error(loc, Diag::Literal, "'{}': {}", spelling, literal.problem);
     if (literal.mixesCase) checker.lapse(loc, Diag::Literal, "'{}': the suffix is 'lf' or 'LF'", spelling);
-    if (const std::optional<Feature> feature = featureFor(literal); feature && !checker.has(*feature)) {
-        checker.require(*feature, loc, formatText("the literal '{}'", spelling));
-    }
-    return checker.constant(
+    const std::optional<Feature> feature = featureFor(literal);
+    if (feature && !checker.has(*feature)) checker.require(*feature, loc, formatText("the literal '{}'", spelling));
+    Expr* constant = checker.constant(
         loc, literal.scalar,
         isFloating(literal.scalar) ? Value::ofReal(literal.real) : Value::ofInteger(literal.integer, literal.scalar));
+    // What an extension has brought, a directive may take away again.
+    const bool isAlwaysValid = literal.problem.empty() && !literal.mixesCase &&
+                               (!feature || checker.dialect.includes(lang::infoOf(*feature).core));
+    if (isAlwaysValid) known = {spelling, constant->type, constant->values().data()};
+    return constant;
 }
 
 Expr* checkString(Checker& checker, std::string_view spelling, SourceLoc loc) {
@@ -139,6 +147,7 @@ Expr* checkIdentifier(Checker& checker, Name name, SourceLoc loc) {
     if (symbol && symbol->kind == Symbol::Kind::Function && symbol->hidden) symbol = symbol->hidden;
     if (!symbol) symbol = findBuiltinVariable(checker, name, loc);
     if (!symbol) return undeclared(checker, name, loc);
+    if (checker.index && symbol->kind != Symbol::Kind::BlockMember) noteSymbol(checker, *symbol, loc, Mention::Use);
 
     switch (symbol->kind) {
         case Symbol::Kind::Variable: return referTo(checker, *symbol->variable, loc);

@@ -2,6 +2,7 @@
 
 #include "compiler/base/text.hpp"
 #include "compiler/sema/core/conversions.hpp"
+#include "compiler/sema/core/indexing.hpp"
 #include "compiler/sema/core/spelling.hpp"
 
 namespace shaderkiln {
@@ -9,8 +10,7 @@ namespace {
 
 using lang::WordKind;
 
-constexpr EnumSet<WordKind> layoutKinds = {WordKind::Layout, WordKind::LayoutFlag, WordKind::Packing,
-                                           WordKind::Order,  WordKind::Format,     WordKind::Mode};
+using lang::layoutKinds;
 
 /// The order of qualifiers before GLSL 4.20. Memory qualifiers came later, and go anywhere.
 enum Rank : uint8_t {
@@ -45,7 +45,9 @@ void addFlag(Checker& checker, Qualifiers& qualifiers, Flag flag, SourceLoc loc)
         break;
     }
     qualifiers.flags.add(flag);
-    if (flag == Flag::Precise) checker.shader.mentionsPrecise = true;
+    if (flag != Flag::Precise) return;
+    checker.shader.mentionsPrecise = true;
+    (checker.body.function ? checker.body.function->mentionsPrecise : checker.shader.hasPreciseOutsideBodies) = true;
 }
 
 void addStorage(Checker& checker, WrittenQualifiers& written, Storage storage, SourceLoc loc) {
@@ -173,6 +175,7 @@ void beginLayout(Checker& checker, WrittenQualifiers& written, SourceLoc loc) {
 void addLayout(Checker& checker, WrittenQualifiers& written, Name name, const Expr* value, SourceLoc loc) {
     const lang::Word* word = findLayoutWord(checker, name);
     if (!word) {
+        if (CursorContext* cursor = checker.index ? cursorAt(checker, name) : nullptr) cursor->isInLayout = true;
         NearMiss nearMiss(name);
         nearMiss.considerWords(checker, layoutKinds);
         nearMiss.suggest(checker.error(loc, Diag::Layout, "'{}' is not a layout qualifier", name));

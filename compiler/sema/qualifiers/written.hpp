@@ -29,7 +29,7 @@ struct WrittenQualifiers {
 struct WrittenName {
     Name name;
     SourceLoc loc;
-    std::vector<ArraySize> dimensions;  ///< Outermost first.
+    std::span<const ArraySize> dimensions;  ///< Outermost first.
 };
 
 struct WrittenMember {

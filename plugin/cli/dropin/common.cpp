@@ -51,7 +51,8 @@ std::string includeHints(std::span<const Diagnostic> diagnostics, const Dependen
 int runDropIn(std::string_view name, int (*run)(std::span<const std::string_view>), int argc, char** argv) noexcept {
     os::keepFreedMemory();
     try {
-        return run(std::vector<std::string_view>(argv + 1, argv + argc));
+        const std::vector<std::string> words = commandLineWords(argc, argv);
+        return run(std::vector<std::string_view>(words.begin(), words.end()));
     } catch (const std::exception& error) {
         for (const std::string_view piece : {name, {": error: "}, {error.what()}, {"\n"}}) printError(piece);
         return 1;

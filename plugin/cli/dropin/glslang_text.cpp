@@ -1,6 +1,6 @@
 #include "plugin/cli/dropin/glslang_text.hpp"
 
-#include <filesystem>
+#include "plugin/system/os_files.hpp"
 
 namespace shaderkiln {
 namespace {
@@ -11,7 +11,7 @@ std::string placeText(SourceLoc loc, const SourceMap& sources, PlaceStyle style)
     if (position.sourceString != 0) {
         file = std::to_string(position.sourceString);
     } else if (style.absolutePath && !file.empty()) {
-        file = std::filesystem::absolute(file).string();
+        file = os::absolutePath(file);
     }
     return style.column ? formatText("{}:{}:{}", file, position.line, position.column)
                         : formatText("{}:{}", file, position.line);
@@ -47,7 +47,7 @@ std::string glslangMessage(const Diagnostic& diagnostic, const SourceMap& source
     // What a whole stage lacks has no line of its own; the location only names the file.
     const bool aboutStage = diagnostic.id == Diag::MissingLayout || diagnostic.id == Diag::EntryPoint;
     if (diagnostic.loc && !(aboutStage && !diagnostic.activity.empty())) {
-        text += placeText(diagnostic.loc, sources, style) + ": ";
+        text += placeText(diagnostic.noticedAt ? diagnostic.noticedAt : diagnostic.loc, sources, style) + ": ";
     }
     if (!diagnostic.activity.empty()) text += diagnostic.activity + ": ";
     text += diagnostic.message;

@@ -1,7 +1,5 @@
 #include "plugin/cli/tool/aftermath.hpp"
 
-#include <filesystem>
-
 #include "compiler/base/paths.hpp"
 #include "plugin/system/os.hpp"
 
@@ -45,8 +43,8 @@ void Aftermath::removeProgram(const std::string& folder) const {
         const os::FolderLock lock(folder);
         OutputChanges(CookedProgram(), {folder}, plan_.flatFiles).apply();
     }
-    std::error_code notEmpty;
-    std::filesystem::remove(folder, notEmpty);
+    // This fails if the user keeps other files there.
+    os::remove(folder);
 }
 
 }  // namespace shaderkiln

@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <chrono>
 #include <cstdio>
-#include <filesystem>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -11,6 +10,7 @@
 #include "compiler/base/text.hpp"
 #include "plugin/cli/tool/aftermath.hpp"
 #include "plugin/cli/tool/commands.hpp"
+#include "plugin/cli/tool/ledger.hpp"
 #include "plugin/cli/tool/reporter.hpp"
 #include "plugin/outputs/built_folder.hpp"
 #include "plugin/pipeline/compile.hpp"
@@ -44,6 +44,9 @@ public:
           kitchen_(command.useCache ? CacheSettings::fromEnvironment() : CacheSettings(),
                    command.jobs != 0 ? command.jobs : std::thread::hardware_concurrency()),
           reporter_(command.presentation, plan_),
+          // A watch and a rule have to see each file that is read.
+          ledger_(command.watch || writesRule() || command.mode == Mode::Discard ? nullptr : kitchen_.cache.local(),
+                  plan_, kitchen_),
           tracked_(plan_.recipes.size()) {
         for (const Recipe& recipe : plan_.recipes) outcomes_.push_back({recipe.program.name});
     }
@@ -52,6 +55,8 @@ public:
         const Stopwatch stopwatch;
         const Aftermath aftermath(command_, plan_);
         kitchen_.workers.forEach(outcomes_.size(), [this](size_t index) { attempt(index); });
+        ledger_.save();
+
         std::vector<Message> others;
         ExitStatus status = exitStatus();
         try {
@@ -93,7 +98,7 @@ private:
         const Stopwatch stopwatch;
         Outcome& outcome = outcomes_[index];
         try {
-            buildProgram(plan_.recipes[index], outcome, tracked_[index]);
+            if (!ledger_.recall(index, outcome)) buildProgram(index);
         } catch (const Failure& failure) {
             outcome.status = Status::Aborted;
             outcome.explanation = failure.what();
@@ -104,7 +109,10 @@ private:
         reporter_.programDone(outcome);
     }
 
-    void buildProgram(const Recipe& recipe, Outcome& outcome, Tracked& tracked) {
+    void buildProgram(size_t index) {
+        const Recipe& recipe = plan_.recipes[index];
+        Outcome& outcome = outcomes_[index];
+        const os::FileTime started = currentTime();
         auto snapshot = std::make_unique<Snapshot>(recipe, filesOf_(recipe));
         CookResult cooked = cook(*snapshot, kitchen_);
         outcome.status = cooked.program.succeeded ? Status::Unchanged : Status::Failed;
@@ -133,9 +141,10 @@ private:
             outcome.status = Status::Written;
             outcome.explanation += "; " + counted(changeCount, "output") + " changed";
         }
+        if (!outcome.isBad() && cooked.isReproducible) ledger_.note(index, *snapshot, outcome, started);
         if (writesRule()) {
-            tracked.prerequisites = command_.rule.track(*snapshot, changes);
-            tracked.snapshot = std::move(snapshot);
+            tracked_[index].prerequisites = command_.rule.track(*snapshot, changes);
+            tracked_[index].snapshot = std::move(snapshot);
         }
     }
 
@@ -172,15 +181,13 @@ private:
         prerequisites.insert(plan_.projectFiles.begin(), plan_.projectFiles.end());
         for (const std::string& folder : plan_.searchedFolders) {
             // Writing the stamp would make its own folder newer than itself.
-            std::error_code ignored;
-            const bool holdsStamp =
-                std::filesystem::equivalent(folder, joinPath(folderOf(command_.rule.stamp), "."), ignored);
+            const bool holdsStamp = isSameFile(folder, joinPath(folderOf(command_.rule.stamp), "."));
             if (!holdsStamp) prerequisites.insert(trackablePath(folder));
         }
         command_.rule.write(prerequisites);
         // An edit that was saved during the build is older than the stamp, so no build system would notice it.
         const auto isCurrent = [](const Tracked& program) { return program.snapshot->isCurrent(); };
-        if (!std::ranges::all_of(tracked_, isCurrent)) std::remove(command_.rule.stamp.c_str());
+        if (!std::ranges::all_of(tracked_, isCurrent)) os::remove(command_.rule.stamp);
     }
 
     void printTrees() {
@@ -206,6 +213,7 @@ private:
     const FilesOf& filesOf_;
     Kitchen kitchen_;
     Reporter reporter_;
+    Ledger ledger_;
     std::vector<Outcome> outcomes_;
     std::vector<Tracked> tracked_;
     std::atomic<bool> stopping_ = false;
@@ -224,6 +232,7 @@ ExitStatus BuildCommand::run() const {
 Plan BuildCommand::plan() const {
     Plan plan = makePlan(selection);
     if (mode != Mode::Discard) requireSpirv(plan);
+    for (Recipe& recipe : plan.recipes) recipe.settings.validatesAll |= mode == Mode::Discard;
     if (prune && !plan.namesAllPrograms) fail("--prune needs a project or folders, to know all the programs");
     return plan;
 }

@@ -76,7 +76,7 @@ void addCompileOptions(CLI::App& app, BuildCommand& command) {
                   "Also translate; a word may end in a version, as essl310");
     addRepeatable(app, "--severity", options.severities, "ID=LEVEL", "Make that check an error, a warning, or off");
     addSwitch(app, "--validate,!--no-validate", options.validate,
-              "Validate the modules with SPIRV-Tools (the default)");
+              "Validate all modules with SPIRV-Tools, or none; by default 'build' leaves out those over 8 KB");
     addSwitch(app, "--require-validation", options.requireValidation, "Fail if a module cannot be validated");
     addText(app, "--spirv-val", options.validator, "PROGRAM",
             "Validate with this spirv-val, such as a recent Vulkan SDK's");
@@ -201,6 +201,14 @@ void declareProject(CLI::App& app, ProjectCommand& command) {
     app.add_option("-o,--output", command.output, "The project file")->type_name("FILE")->required();
 }
 
+void declareLsp(CLI::App& app, LspCommand& command) {
+    app.add_option("--project", command.project, "The project file; by default the nearest to each shader")
+        ->type_name("FILE");
+    app.add_option("--variant", command.variant, "The variant to show, by its name or macros")
+        ->type_name("'NAME A=1 !B'");
+    app.add_flag("--stdio")->description("Use the standard streams, as always; some editors pass this");
+}
+
 void declareCache(CLI::App& app, CacheCommand& command) {
     const auto addAction = [&](const char* name, CacheCommand::Action action, const char* help) {
         return app.add_subcommand(name, help)->callback([&command, action] { command.action = action; });
@@ -219,6 +227,7 @@ void declareCache(CLI::App& app, CacheCommand& command) {
 BuildCommand parseBuildCommand(std::vector<std::string> words) {
     BuildCommand command;
     CLI::App app;
+    app.allow_windows_style_options(false);
     declareBuild(app, command);
     checkSwitches(app, words);
     try {
@@ -233,6 +242,8 @@ ExitStatus runCommandLine(std::vector<std::string> words) {
     CLI::App app("Compiles GLSL programs to SPIR-V, with reflection.", "shaderkiln");
     app.set_version_flag("--version", formatText("shaderkiln {}", version));
     app.require_subcommand(0, 1);
+    // A path may start with a slash on Windows too.
+    app.allow_windows_style_options(false);
 
     // Only the subcommand that was asked for declares its options: start-up time matters.
     std::function<ExitStatus()> run;
@@ -250,6 +261,7 @@ ExitStatus runCommandLine(std::vector<std::string> words) {
     UnpackCommand unpack;
     ProjectCommand project;
     CacheCommand cache;
+    LspCommand lsp;
     addCommand("build", build, declareBuild, "Compile programs, and write their modules, reflection and manifests");
     addCommand("check", build, declareCheck, "Report errors, and write nothing");
     addCommand("scan", scan, declareScan, "Print what each program includes");
@@ -258,6 +270,7 @@ ExitStatus runCommandLine(std::vector<std::string> words) {
     addCommand("pack", pack, declarePack, "Put programs that have been built in one file");
     addCommand("unpack", unpack, declareUnpack, "Write the folders of a pack's programs");
     addCommand("project", project, declareProject, "Gather a build system's calls in a project file");
+    addCommand("lsp", lsp, declareLsp, "Serve an editor through the Language Server Protocol");
     addCommand("cache", cache, declareCache, "Inspect or clean the local cache");
 
     try {

@@ -121,6 +121,15 @@ struct CacheCommand {
     ExitStatus run() const;
 };
 
+/// Serves an editor on the standard streams. The folder `lsp` has it.
+struct LspCommand {
+    /// Empty for the one that is found from each file.
+    std::string project;
+    std::string variant;
+
+    ExitStatus run() const;
+};
+
 /// Parses the words after the program's name, and runs the subcommand that they name.
 ExitStatus runCommandLine(std::vector<std::string> words);
 

@@ -3,8 +3,9 @@
 
 int main(int argc, char** argv) {
     using namespace shaderkiln;
+    os::keepFreedMemory();
     try {
-        return static_cast<int>(runCommandLine({argv + 1, argv + argc}));
+        return static_cast<int>(runCommandLine(commandLineWords(argc, argv)));
     } catch (const std::exception& error) {
         for (const char* piece : {"shaderkiln: error: ", error.what(), "\n"}) printError(piece);
         return static_cast<int>(ExitStatus::WrongCall);

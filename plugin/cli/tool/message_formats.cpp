@@ -16,15 +16,6 @@ namespace {
 constexpr int messagesFormat = 1;
 constexpr const char* sarifSchema = "https://json.schemastore.org/sarif-2.1.0.json";
 
-std::string percentEncoded(std::string_view text, const auto& needsEncoding) {
-    std::string encoded;
-    for (const char character : text) {
-        encoded += needsEncoding(character) ? formatText("%{:02X}", static_cast<unsigned char>(character))
-                                            : std::string(1, character);
-    }
-    return encoded;
-}
-
 std::string colouredLine(std::string_view line) {
     struct Label {
         std::string_view text;
@@ -50,13 +41,28 @@ Json withPlace(Json json, const Place& place) {
     return json;
 }
 
+Json rangeJson(const Place& begin, const Place& end) {
+    return {{"line", begin.line}, {"column", begin.column}, {"end_line", end.line}, {"end_column", end.column}};
+}
+
+Json sarifRegion(const Place& begin, const Place& end) {
+    return {{"startLine", begin.line},
+            {"startColumn", begin.utf16Column},
+            {"endLine", end.line},
+            {"endColumn", end.utf16Column}};
+}
+
+Json sarifFix(const Message::Fix& fix) {
+    const Json replacement = {{"deletedRegion", sarifRegion(fix.begin, fix.end)},
+                              {"insertedContent", {{"text", fix.text}}}};
+    const Json change = {{"artifactLocation", {{"uri", uriOf(fix.begin.file)}}},
+                         {"replacements", Json::array({replacement})}};
+    return {{"artifactChanges", Json::array({change})}};
+}
+
 Json sarifLocation(const Place& place) {
     // Code hosts match a path against the repository's, so it must not wander through "..".
-    std::string uri = percentEncoded(normalPath(place.file), [](char character) {
-        return !isIdentifier(std::string{'_', character}) &&
-               std::string_view("/.-~").find(character) == std::string_view::npos;
-    });
-    if (isAbsolutePath(place.file)) uri.insert(0, uri.starts_with('/') ? "file://" : "file:///");
+    const std::string uri = uriOf(place.file);
     Json region = {{"startLine", std::max(place.line, 1)}};
     if (place.line > 0) region["startColumn"] = place.utf16Column;
     return {{"physicalLocation", {{"artifactLocation", {{"uri", uri}}}, {"region", std::move(region)}}}};
@@ -84,6 +90,11 @@ Json sarifResult(const Message& message, const std::string& mainFile) {
     }
     Json result = {{"ruleId", message.id}, {"level", nameOf(message.severity)}, {"message", sarifMessage(text)}};
     result["locations"].push_back(sarifLocation(message.place.file.empty() ? Place{mainFile} : message.place));
+    if (message.place.line > 0 && message.end.line >= message.place.line) {
+        result["locations"][0]["physicalLocation"]["region"].update(
+            {{"endLine", message.end.line}, {"endColumn", message.end.utf16Column}});
+    }
+    if (message.fix && message.fix->begin.line > 0) result["fixes"].push_back(sarifFix(*message.fix));
     if (!relatedLocations.empty()) result["relatedLocations"] = std::move(relatedLocations);
     return result;
 }
@@ -121,6 +132,9 @@ std::string messagesAsJson(std::span<const Message> messages) {
     for (const Message& message : messages) {
         Json item = withPlace({{"severity", nameOf(message.severity)}, {"id", message.id}, {"message", message.text}},
                               message.place);
+        if (message.begin.line > 0) item["range"] = rangeJson(message.begin, message.end);
+        if (const std::optional<Message::Fix>& fix = message.fix)
+            item["fix"] = {{"file", fix->begin.file}, {"range", rangeJson(fix->begin, fix->end)}, {"text", fix->text}};
         item["notes"] = Json::array();
         for (const Message::Note& note : message.notes)
             item["notes"].push_back(withPlace({{"message", note.text}}, note.place));

@@ -14,9 +14,13 @@ constexpr int reportFormat = 1;
 constexpr std::array statusNames = {"skipped", "unchanged", "written", "outdated", "failed", "aborted"};
 
 Json figures(const WorkCounts& counts, uint64_t bytes, double milliseconds) {
-    return {{"compiled", counts.compiled},    {"optimized", counts.optimized},
-            {"cache_hits", counts.cacheHits}, {"not_validated", counts.notValidated},
-            {"output_bytes", bytes},          {"milliseconds", std::round(milliseconds * 1000) / 1000}};
+    return {{"compiled", counts.compiled},
+            {"optimized", counts.optimized},
+            {"cache_hits", counts.cacheHits},
+            {"not_validated", counts.notValidated},
+            {"validation_skipped", counts.skippedValidation},
+            {"output_bytes", bytes},
+            {"milliseconds", std::round(milliseconds * 1000) / 1000}};
 }
 
 }  // namespace

@@ -1,7 +1,6 @@
 #include "plugin/cli/tool/ownership.hpp"
 
 #include <algorithm>
-#include <filesystem>
 
 #include "compiler/base/paths.hpp"
 #include "plugin/outputs/built_folder.hpp"
@@ -21,12 +20,10 @@ bool anyHas(const ProgramsByOrigin& programs, const std::string& name) {
 }  // namespace
 
 Ownership::Ownership(std::string output, const ProgramsByOrigin& programs) : output_(std::move(output)) {
-    namespace fs = std::filesystem;
     const auto isThere = [&](const std::string& name) { return isBuilt(name) && !isFromFirstRelease(name); };
     for (auto [origin, names] : programs) {
-        std::error_code ignored;
-        const std::string key =
-            origin.empty() ? "" : fs::proximate(fs::absolute(origin), fs::absolute(output_), ignored).generic_string();
+        const std::string place = canonicalPath(origin);
+        const std::string key = origin.empty() ? "" : pathFrom(canonicalPath(output_), place).value_or(place);
         // A file that is named alone may well be one of a folder's.
         if (origin.empty()) std::erase_if(names, isThere);
         if (!names.empty() && std::ranges::none_of(names, isThere)) newcomers_[key] = names;
@@ -35,8 +32,7 @@ Ownership::Ownership(std::string output, const ProgramsByOrigin& programs) : out
 }
 
 bool Ownership::isBuilt(const std::string& name) const {
-    std::error_code ignored;
-    return std::filesystem::exists(joinPath(joinPath(output_, name), manifestName), ignored);
+    return exists(joinPath(joinPath(output_, name), manifestName));
 }
 
 /// That release kept no lists, so its outputs may be anyone's. Its reflection had fewer keys.

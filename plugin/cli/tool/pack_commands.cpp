@@ -1,4 +1,3 @@
-#include <filesystem>
 #include <thread>
 
 #include "compiler/base/paths.hpp"
@@ -12,7 +11,7 @@ namespace {
 
 /// The programs at or below `folder`.
 std::vector<std::string> programFoldersIn(const std::string& folder) {
-    if (std::error_code ignored; std::filesystem::exists(joinPath(folder, manifestName), ignored)) return {folder};
+    if (exists(joinPath(folder, manifestName))) return {folder};
     std::vector<std::string> folders;
     for (const std::string& name : findBuiltPrograms(folder)) folders.push_back(joinPath(folder, name));
     if (folders.empty()) fail("'{}' is neither a built program nor an output folder; build first", folder);

@@ -1,15 +1,11 @@
 #include "plugin/cli/tool/program_finder.hpp"
 
-#include <filesystem>
-
 #include "compiler/base/paths.hpp"
 #include "depscan/shader_name.hpp"
 #include "plugin/support/failure.hpp"
 
 namespace shaderkiln {
 namespace {
-
-namespace fs = std::filesystem;
 
 class ProgramFinder {
 public:
@@ -48,16 +44,15 @@ private:
         searchedFolders_.push_back(folder.path);
         std::vector<ProgramSource> sources;
         std::error_code error;
-        const fs::directory_iterator entries(folder.path, error);
+        const std::vector<os::FolderEntry> entries = os::listFolder(folder.path, error);
         if (error) fail("cannot list '{}': {}", folder.path, error.message());
-        for (const fs::directory_entry& entry : entries) {
-            const std::string name = entry.path().filename().string();
+        for (const auto& [name, kind] : entries) {
             if (name.starts_with('.')) continue;
             const SourceOptions inner{.path = joinPath(folder.path, name), .defines = folder.defines};
-            if (!entry.is_directory(error)) {
-                if (parseShaderName(name)) sources.push_back(resolveSource(inner, settings_, disk_));
-            } else if (!entry.is_symlink(error)) {
+            if (kind == os::FileKind::Folder) {
                 search(inner, prefix + name + '/');
+            } else if (parseShaderName(name) && (kind == os::FileKind::Regular || !isFolder(inner.path))) {
+                sources.push_back(resolveSource(inner, settings_, disk_));
             }
         }
         addPrograms(sources, prefix);

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <filesystem>
 #include <functional>
 #include <thread>
 
@@ -36,8 +35,7 @@ Json expandManifest(const OutputReader& read, std::string_view folder) {
 /// The folder of the built program that `path` is, or whose manifest it is.
 std::optional<std::string> builtFolder(const std::string& path) {
     if (fileNameOf(path) == manifestName) return std::string(folderOf(path));
-    std::error_code ignored;
-    return std::filesystem::exists(joinPath(path, manifestName), ignored) ? std::optional(path) : std::nullopt;
+    return exists(joinPath(path, manifestName)) ? std::optional(path) : std::nullopt;
 }
 
 /// By its content too, since projects call their modules all kinds of things.

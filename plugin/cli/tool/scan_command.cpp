@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <filesystem>
 #include <set>
 
 #include "compiler/base/paths.hpp"
@@ -13,8 +12,6 @@
 
 namespace shaderkiln {
 namespace {
-
-namespace fs = std::filesystem;
 
 constexpr int scanFormat = 1;
 
@@ -42,9 +39,9 @@ public:
     }
 
     /// A failed look-up counts: a file there would change the program.
-    bool looksUp(const std::set<fs::path>& canonicalPaths) const {
+    bool looksUp(const std::set<std::string>& canonicalPaths) const {
         return std::ranges::any_of(snapshot_.lookups(), [&](const auto& lookup) {
-            return canonicalPaths.contains(canonical(snapshot_.pathOf(lookup.first)));
+            return canonicalPaths.contains(canonicalPath(snapshot_.pathOf(lookup.first)));
         });
     }
 
@@ -77,11 +74,6 @@ public:
                 }
             }
         }
-    }
-
-    static fs::path canonical(const std::string& path) {
-        std::error_code ignored;
-        return fs::weakly_canonical(fs::absolute(path), ignored);
     }
 
 private:
@@ -119,8 +111,8 @@ private:
 /// A shader's errors do not matter here: a deleted header causes some, and affects its users all the same.
 void printAffected(const Plan& plan, std::span<const std::string> changed) {
     DiskFiles files;
-    std::set<fs::path> paths;
-    for (const std::string& path : changed) paths.insert(ScannedProgram::canonical(path));
+    std::set<std::string> paths;
+    for (const std::string& path : changed) paths.insert(canonicalPath(path));
     for (const Recipe& recipe : plan.recipes) {
         if (ScannedProgram(recipe, files).looksUp(paths)) printOutput(recipe.program.name + '\n');
     }

@@ -1,7 +1,6 @@
 #include "plugin/cli/tool/selection.hpp"
 
 #include <algorithm>
-#include <filesystem>
 #include <map>
 
 #include "compiler/base/paths.hpp"
@@ -17,8 +16,6 @@
 
 namespace shaderkiln {
 namespace {
-
-namespace fs = std::filesystem;
 
 constexpr const char* defaultProjectFile = "shaderkiln.json";
 constexpr const char* defaultOutput = "out";
@@ -86,10 +83,16 @@ void addGroup(const SourceGroup& group, Context context, Plan& plan, int depth =
 
 /// Letter case is ignored, as the file system that holds the outputs may ignore it.
 void sortAndCheckNames(std::vector<Recipe>& recipes) {
-    std::ranges::stable_sort(recipes, {}, [](const Recipe& recipe) { return toLower(recipe.program.name); });
+    // Recipes are too large to be moved about while sorting.
+    std::vector<std::pair<std::string, size_t>> order;
+    for (const Recipe& recipe : recipes) order.emplace_back(toLower(recipe.program.name), order.size());
+    std::ranges::sort(order);
+
     std::vector<Recipe> distinct;
-    std::map<std::string, size_t> byFolder;
-    for (Recipe& recipe : recipes) {
+    distinct.reserve(recipes.size());
+    std::unordered_map<std::string, size_t> byFolder;
+    for (const auto& [name, index] : order) {
+        Recipe& recipe = recipes[index];
         const auto [known, isNew] = byFolder.emplace(toLower(normalPath(recipe.destination.folder)), distinct.size());
         if (isNew) {
             distinct.push_back(std::move(recipe));
@@ -137,7 +140,7 @@ SourceGroup completed(SourceGroup arguments) {
     if (namesSources && arguments.project) fail("give either sources or --project, not both");
     if (arguments.name && arguments.options.single == true) fail("give either --name or --single, not both");
     if (namesSources || arguments.project) return arguments;
-    if (std::error_code ignored; !fs::exists(defaultProjectFile, ignored)) {
+    if (!exists(defaultProjectFile)) {
         fail("no shaders were named, and there is no {} here", defaultProjectFile);
     }
     arguments.project = defaultProjectFile;

@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <chrono>
-#include <filesystem>
 #include <map>
 #include <thread>
 
@@ -77,8 +76,6 @@ private:
 
     /// Under another manifest, the files have given way to another build's. Restoring them would start a tug of war.
     static bool hasLostOutput(const Recipe& recipe, const Outcome& outcome) {
-        std::error_code ignored;
-        const auto exists = [&](const std::string& path) { return std::filesystem::exists(path, ignored); };
         if (outcome.isBad() || std::ranges::all_of(outcome.outputs, exists)) return false;
         const FileState manifest = FileState::of(readFile(joinPath(recipe.destination.folder, manifestName)));
         return manifest.status == FileContent::Status::Missing || manifest.content == outcome.manifest;
@@ -101,11 +98,7 @@ private:
 
     /// A pack also changes when it loses a program.
     bool hasWork(const Plan& changes) const {
-        const auto isLost = [](const std::string& path) {
-            std::error_code ignored;
-            return !std::filesystem::exists(path, ignored);
-        };
-        return !changes.recipes.empty() || changes.packs != packs_ || std::ranges::any_of(writtenPacks_, isLost);
+        return !changes.recipes.empty() || changes.packs != packs_ || !std::ranges::all_of(writtenPacks_, exists);
     }
 
     void build(const Plan& plan) {
