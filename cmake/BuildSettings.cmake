@@ -49,7 +49,7 @@ function(shaderkiln_configure_target target)
 endfunction()
 
 # In an optimized build, compiles the target at that level of GCC's and Clang's, or at the second in a quick build. -O3
-# takes far longer to compile, and is no faster here.
+# takes far longer to compile, and pays only in the compiler.
 function(shaderkiln_optimize target level quick_level)
   if(SHADERKILN_QUICK_BUILD)
     set(level ${quick_level})

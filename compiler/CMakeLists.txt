@@ -4,6 +4,13 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp */*.cpp opt/*/*.cpp sema/*/*.cpp)
 list(FILTER sources EXCLUDE REGEX "/compiler/api/[^/]+$")
 # fmt is header-only, because the executables are linked statically and Debian's is a shared library.
 shaderkiln_add_library(shaderkiln_compiler SOURCES ${sources} PUBLIC fmt::fmt-header-only)
+shaderkiln_optimize(shaderkiln_compiler 3 1)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND NOT SHADERKILN_QUICK_BUILD)
+  # Its time goes to many small functions, and to loops of a few rounds. GCC's usual budget for inlining runs out long
+  # before the end of a group of sources.
+  target_compile_options(shaderkiln_compiler PRIVATE
+    "$<$<CONFIG:Release,RelWithDebInfo>:--param=inline-unit-growth=150;-fno-tree-vectorize>")
+endif()
 add_dependencies(shaderkiln_compiler shaderkiln_tables)
 target_include_directories(shaderkiln_compiler PUBLIC "$<BUILD_INTERFACE:${Shaderkiln_BINARY_DIR}>")
 option(SHADERKILN_CHECKS "Check the compiler's invariants in an optimized build too" OFF)

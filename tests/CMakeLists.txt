@@ -41,7 +41,6 @@ if(CMAKE_CROSSCOMPILING)
   endforeach()
 endif()
 set(places
-  "SOURCE_FOLDER=\"${PROJECT_SOURCE_DIR}\""
   "BUILD_FOLDER=\"${PROJECT_BINARY_DIR}\""
   "BIN_FOLDER=\"$<TARGET_FILE_DIR:shaderkiln>\""
   "FUZZ_FOLDER=\"${CMAKE_CURRENT_BINARY_DIR}/fuzz\""

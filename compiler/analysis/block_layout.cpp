@@ -60,6 +60,7 @@ const RecordLayout& BlockLayout::layoutOf(const Record& record, LayoutRules rule
     if (rules.likeHlsl && rules.packing != Packing::Scalar)
         return records_[{&record, rules}] = packLikeHlsl(record, rules);
     RecordLayout layout{.extent = {0, padsToVec4(rules) ? vec4Bytes : 1}};
+    layout.offsets.reserve(record.members.size());
     uint64_t next = 0;
     for (const Member& member : record.members) {
         const Extent extent = extentOf(*member.type, rules.within(member));

@@ -41,6 +41,8 @@ struct Variable {
     const Expr& knownValue() const { return value ? *value : *defaultValue; }
     bool isBlock() const { return type->innermost().is(TypeKind::Block); }
     bool isBuiltin() const { return builtin != nullptr; }
+    /// An input or output that the stages match by its location.
+    bool isVarying() const { return qualifiers.isInterface() && !isBuiltin() && !qualifiers.has(Flag::PerTask); }
     /// What other stages and the application know it by.
     Name interfaceName() const { return isBlock() ? type->innermost().record->name : name; }
 };

@@ -1,11 +1,14 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 
 namespace shaderkiln {
+
+class TokenCachePool;
 
 struct FileContent {
     enum class Status : uint8_t {
@@ -43,8 +46,14 @@ public:
     virtual ~FileSystem() = default;
 
     virtual FileContent read(const std::string& path) = 0;
+    /// The same. One that keeps what it has read can spare each compilation a copy.
+    virtual std::shared_ptr<const FileContent> share(const std::string& path) {
+        return std::make_shared<const FileContent>(read(path));
+    }
     /// An answer, even that the file is missing, stands in for the compiler's own search through `read`.
     virtual std::optional<IncludedFile> resolve(const IncludeRequest& /*request*/) { return std::nullopt; }
+    /// Where the compilations that read these files may share their tokens.
+    virtual TokenCachePool* tokenCaches() { return nullptr; }
 };
 
 }  // namespace shaderkiln

@@ -26,6 +26,7 @@ public:
 
     std::string_view text() const { return entry_ ? entry_->text : std::string_view(); }
     uint32_t hash() const { return entry_->hash; }
+    NameKey key() const { return {entry_->head, entry_->hash}; }
     /// Dense, starting at 0.
     uint32_t id() const { return entry_->id; }
 

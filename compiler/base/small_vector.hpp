@@ -7,6 +7,7 @@
 #include <memory>
 #include <span>
 #include <type_traits>
+#include <utility>
 
 namespace shaderkiln {
 
@@ -18,6 +19,7 @@ public:
     using value_type = T;
 
     SmallVector() = default;
+
     SmallVector(std::initializer_list<T> items) { append({items.begin(), items.size()}); }
     SmallVector(const T* first, const T* last) { append({first, last}); }
     SmallVector(size_t count, T item) {
@@ -47,7 +49,7 @@ public:
 
     T& push_back(T item) {
         if (size_ == capacity_) [[unlikely]]
-            grow();
+            grow(size_ + 1);
         return *std::construct_at(items_ + size_++, item);
     }
 
@@ -55,16 +57,20 @@ public:
 
     /// Item by item, since a call of `memcpy` takes longer than copying a few.
     void append(std::span<const T> items) {
-        for (const T item : items) push_back(item);
+        if (items.size() > capacity_ - size_) [[unlikely]]
+            grow(size_ + items.size());
+        T* place = items_ + std::exchange(size_, size_ + items.size());
+        for (const T item : items) std::construct_at(place++, item);
     }
 
 private:
-    void grow() {
-        T* larger = std::allocator<T>().allocate(2 * capacity_);
+    void grow(size_t least) {
+        const size_t capacity = std::max(2 * capacity_, least);
+        T* larger = std::allocator<T>().allocate(capacity);
         std::uninitialized_copy_n(items_, size_, larger);
         if (capacity_ != inlineCount) std::allocator<T>().deallocate(items_, capacity_);
         items_ = larger;
-        capacity_ *= 2;
+        capacity_ = capacity;
     }
 
     std::array<T, inlineCount> few_;

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <deque>
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "compiler/base/arena.hpp"
 #include "compiler/base/names.hpp"
@@ -23,7 +23,7 @@ struct Workspace {
     CompileOptions options;
     Arena arena;
     NameTable names{arena};
-    std::deque<std::string> texts;  ///< The storage behind `sources`.
+    std::vector<std::shared_ptr<const std::string>> texts;  ///< The storage behind `sources`.
     SourceMap sources;
     Diagnostics diagnostics;
     NameMap<MacroUse> macroUses;

@@ -16,6 +16,7 @@ std::string_view nameOf(Diag id) {
 
 Diagnostic& Diagnostics::report(Severity severity, SourceLoc loc, Diag id, fmt::string_view pattern,
                                 fmt::format_args arguments) {
+    ++complaintCount_;
     WarningPolicy policy = warnings_;
     // After a mismatch each stage is still sound by itself, so its module can be made.
     const bool isNegotiable = severity == Severity::Warning || id == Diag::StageMismatch;

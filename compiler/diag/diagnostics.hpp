@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "compiler/base/format.hpp"
+#include "compiler/base/hints.hpp"
 #include "compiler/base/input_limits.hpp"
 #include "compiler/diag/diagnostic_names.hpp"
 #include "compiler/diag/source_map.hpp"
@@ -67,7 +68,7 @@ struct Diagnostic {
     }
 
     template <typename... Args>
-    Diagnostic& note(SourceLoc where, Pattern<Args...> pattern, const Args&... arguments) {
+    SHADERKILN_COLD Diagnostic& note(SourceLoc where, Pattern<Args...> pattern, const Args&... arguments) {
         notes.push_back({where, formatText<Args...>(pattern, arguments...)});
         return *this;
     }
@@ -83,12 +84,12 @@ public:
 
     /// The result takes notes, and is valid until the next report.
     template <typename... Args>
-    Diagnostic& error(SourceLoc loc, Diag id, Pattern<Args...> pattern, const Args&... arguments) {
+    SHADERKILN_COLD Diagnostic& error(SourceLoc loc, Diag id, Pattern<Args...> pattern, const Args&... arguments) {
         return report(Severity::Error, loc, id, pattern, fmt::make_format_args(arguments...));
     }
 
     template <typename... Args>
-    Diagnostic& warning(SourceLoc loc, Diag id, Pattern<Args...> pattern, const Args&... arguments) {
+    SHADERKILN_COLD Diagnostic& warning(SourceLoc loc, Diag id, Pattern<Args...> pattern, const Args&... arguments) {
         const bool isPromoted = warnings_ == WarningPolicy::AsErrors && !exceptions_.contains(id);
         return report(isPromoted ? Severity::Error : Severity::Warning, loc, id, pattern,
                       fmt::make_format_args(arguments...));
@@ -96,23 +97,25 @@ public:
 
     /// A warning that glslang does not give. It is shown where lapses are, and is never an error.
     template <typename... Args>
-    Diagnostic& remark(SourceLoc loc, Diag id, Pattern<Args...> pattern, const Args&... arguments) {
+    SHADERKILN_COLD Diagnostic& remark(SourceLoc loc, Diag id, Pattern<Args...> pattern, const Args&... arguments) {
         if (lapses_ == LapsePolicy::Ignore) return discarded_ = {};
         return report(Severity::Warning, loc, id, pattern, fmt::make_format_args(arguments...));
     }
 
     template <typename... Args>
-    Diagnostic& breach(Breach kind, SourceLoc loc, Diag id, Pattern<Args...> pattern, const Args&... arguments) {
+    SHADERKILN_COLD Diagnostic& breach(Breach kind, SourceLoc loc, Diag id, Pattern<Args...> pattern,
+                                       const Args&... arguments) {
         return reportBreach(kind, loc, id, pattern, fmt::make_format_args(arguments...));
     }
 
     template <typename... Args>
-    Diagnostic& lapse(SourceLoc loc, Diag id, Pattern<Args...> pattern, const Args&... arguments) {
+    SHADERKILN_COLD Diagnostic& lapse(SourceLoc loc, Diag id, Pattern<Args...> pattern, const Args&... arguments) {
         return breach<Args...>(Breach::Lapse, loc, id, pattern, arguments...);
     }
 
     template <typename... Args>
-    [[noreturn]] void fatal(SourceLoc loc, Diag id, Pattern<Args...> pattern, const Args&... arguments) {
+    SHADERKILN_COLD [[noreturn]] void fatal(SourceLoc loc, Diag id, Pattern<Args...> pattern,
+                                            const Args&... arguments) {
         error<Args...>(loc, id, pattern, arguments...);
         throw Abandoned();
     }
@@ -127,6 +130,8 @@ public:
     /// For adding what has only become known later.
     std::span<Diagnostic> amendable() { return reported_; }
     size_t errorCount() const { return errorCount_; }
+    /// Of errors and warnings, those that a policy has suppressed included.
+    size_t complaintCount() const { return complaintCount_; }
 
 private:
     Diagnostic& report(Severity severity, SourceLoc loc, Diag id, fmt::string_view pattern, fmt::format_args arguments);
@@ -140,6 +145,7 @@ private:
     Diagnostic discarded_;
     std::string activity_;
     size_t errorCount_ = 0;
+    size_t complaintCount_ = 0;
     bool relaxesErrors_ = false;
 };
 

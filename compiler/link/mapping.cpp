@@ -18,9 +18,8 @@ void mapLocations(Shader& shader, const Shader* previous, Storage storage) {
     std::vector<Variable*> unplaced;
     RangeSet taken;
     for (Variable* variable : shader.globals) {
-        if (variable->qualifiers.storage != storage || variable->isBuiltin() || variable->qualifiers.intrinsics)
+        if (variable->qualifiers.storage != storage || !variable->isVarying() || variable->qualifiers.intrinsics)
             continue;
-        if (variable->qualifiers.has(Flag::PerTask)) continue;
         const Variable* producer =
             previous && !hasLocation(*variable, stage) ? findProducer(*previous, *variable) : nullptr;
         if (const auto location = producer ? varyingsOf(*producer, previous->stage())[0].location : std::nullopt) {
@@ -108,14 +107,12 @@ public:
     explicit Numbering(LayoutKey key) : key_(key) {}
 
     void add(const Request& request) {
-        if (request.variable->qualifiers.has(key_)) {
-            record(request);
-        } else {
-            unplaced_.push_back(request);
-        }
+        (request.variable->qualifiers.has(key_) ? placed_ : unplaced_).push_back(request);
     }
 
     void assign() {
+        if (unplaced_.empty()) return;
+        for (const Request& request : placed_) record(request);
         for (const Request& request : unplaced_) {
             const auto known = byName_.find({request.space, request.variable->interfaceName().id()});
             const uint64_t number = known != byName_.end() ? known->second
@@ -134,6 +131,7 @@ private:
     }
 
     LayoutKey key_;
+    std::vector<Request> placed_;
     std::vector<Request> unplaced_;
     std::map<Space, RangeSet> taken_;
     std::map<std::pair<Space, uint32_t>, uint32_t> byName_;

@@ -5,7 +5,7 @@ namespace shaderkiln {
 namespace {
 
 bool isOwn(const Variable& variable, Storage storage) {
-    return variable.qualifiers.storage == storage && !variable.isBuiltin() && !variable.qualifiers.has(Flag::PerTask);
+    return variable.qualifiers.storage == storage && variable.isVarying();
 }
 
 bool startsWith(const Varying& varying, uint32_t location, uint32_t component) {

@@ -46,8 +46,7 @@ std::string sizesOf(const Variable& builtin) {
 StageEnds endsOf(const Shader& shader) {
     StageEnds ends{.isComplete = !shader.passesThrough};
     for (const Variable* variable : shader.globals) {
-        if (!variable->qualifiers.isInterface() || variable->isBuiltin() || variable->qualifiers.has(Flag::PerTask))
-            continue;
+        if (!variable->isVarying()) continue;
         const bool isInput = variable->qualifiers.storage == Storage::In;
         if (isInput && variable->qualifiers.intrinsics) continue;
         for (const Varying& varying : varyingsOf(*variable, shader.stage())) {

@@ -222,13 +222,15 @@ std::span<Variable*> Parser::parameters() {
     if (tokens_.at(RightParen)) return {};
     inParameters_ = true;
     SmallVector<Variable*, 8> list;
+    const SourceLoc first = tokens_.loc();
     do {
+        const bool isFirst = tokens_.loc() == first;
         const WrittenQualifiers written = qualifiers();
         WrittenName name{.loc = tokens_.loc()};
         const Type* type = typeSpecifier();
-        if (type->isVoid() && list.empty() && tokens_.at(RightParen)) {
-            checker_.lapse(written.loc, Diag::InvalidType, "'void' for no parameters takes no qualifier");
-            break;
+        if (type->isVoid() && isFirst && (tokens_.at(RightParen) || tokens_.at(Comma))) {
+            checker_.lapse(name.loc, Diag::InvalidType, "'void' for no parameters stands alone");
+            continue;
         }
         if (tokens_.atIdentifier()) {
             const Token token = tokens_.take();

@@ -79,7 +79,14 @@ Expr* Parser::expression() {
 Expr* Parser::assignment() {
     const NestingGuard guard = nest();
     const SourceLoc first = startOfExpression();
-    Expr* target = conditional();
+    Expr* operand = unary();
+    // Many are a single operand.
+    constexpr EnumSet<TokenKind, uint64_t> ends = {Comma, Semicolon, RightParen, RightBracket, RightBrace};
+    return ends.has(tokens_.peek().kind) ? operand : assignmentAfter(first, operand);
+}
+
+Expr* Parser::assignmentAfter(SourceLoc first, Expr* operand) {
+    Expr* target = conditionalAfter(first, operand);
     const std::optional<Operator> op = assignmentsByToken[indexOf(tokens_.peek().kind)];
     if (!op) return target;
     const SourceLoc loc = tokens_.take().loc;
@@ -89,7 +96,11 @@ Expr* Parser::assignment() {
 // conditional: binary ('?' expression ':' assignment)?
 Expr* Parser::conditional() {
     const SourceLoc first = startOfExpression();
-    Expr* condition = binary(1);
+    return conditionalAfter(first, unary());
+}
+
+Expr* Parser::conditionalAfter(SourceLoc first, Expr* operand) {
+    Expr* condition = binaryAfter(first, operand, 1);
     if (!tokens_.at(Question)) return condition;
     const SourceLoc loc = tokens_.take().loc;
     const Within branching(checker_.body.branches);
@@ -102,6 +113,10 @@ Expr* Parser::conditional() {
 Expr* Parser::binary(int minimumPrecedence) {
     const SourceLoc first = startOfExpression();
     Expr* left = unary();
+    return precedenceOf(tokens_.peek().kind) < minimumPrecedence ? left : binaryAfter(first, left, minimumPrecedence);
+}
+
+Expr* Parser::binaryAfter(SourceLoc first, Expr* left, int minimumPrecedence) {
     while (precedenceOf(tokens_.peek().kind) >= minimumPrecedence) {
         const NestingGuard guard = nest();
         const Token token = tokens_.take();
@@ -111,8 +126,19 @@ Expr* Parser::binary(int minimumPrecedence) {
     return left;
 }
 
-// unary: prefix_operator unary | primary postfix
+// unary: prefix_operator unary | (NUMBER | primary) postfix
 Expr* Parser::unary() {
+    if (pendingConstructor_) return compoundUnary();
+    // Most start with a number, or with one of the shader's own variables.
+    const Token token = tokens_.peek();
+    if (tokens_.accept(Number))
+        return postfix(token.loc, from(token.loc, checkNumber(checker_, token.name, token.loc)));
+    const Symbol* symbol = tokens_.atIdentifier() ? checker_.scopes.find(token.name) : nullptr;
+    if (!symbol || symbol->kind != Symbol::Kind::Variable) return compoundUnary();
+    return postfix(token.loc, from(token.loc, nameOrCall()));
+}
+
+Expr* Parser::compoundUnary() {
     const Operator op = pendingConstructor_ ? Operator::None : prefixOperator(tokens_.peek().kind);
     const SourceLoc first = startOfExpression();
     const bool mayCast =
@@ -183,15 +209,9 @@ Expr* Parser::primary() {
     return inner;
 }
 
-// atom: NUMBER | STRING | 'true' | 'false' | (type | NAME | UNIFORMITY) arguments | NAME
+// atom: STRING | 'true' | 'false' | (type | NAME | UNIFORMITY) arguments | NAME
 Expr* Parser::atom() {
     const Token token = tokens_.peek();
-    if (tokens_.accept(Number)) return checkNumber(checker_, token.name, token.loc);
-    // The shader's own variables are most of what is left.
-    if (const Symbol* symbol = tokens_.atIdentifier() ? checker_.scopes.find(token.name) : nullptr;
-        symbol && symbol->kind == Symbol::Kind::Variable) {
-        return nameOrCall();
-    }
     if (tokens_.accept(String)) return checkString(checker_, token.spelling(), token.loc);
     if (tokens_.accept(Keyword::True) || tokens_.accept(Keyword::False)) {
         return checker_.constant(token.loc, Scalar::Bool, Value::ofBool(token.isWord("true")));

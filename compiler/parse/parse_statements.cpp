@@ -42,9 +42,9 @@ Stmt* Parser::simpleStatement() {
         DeclarationStmt* declared = declaration();
         if (!pendingConstructor_) return declared ? declared : make(DeclarationStmt{{StmtKind::Declaration, loc}});
     }
-    Stmt* statement = make(ExpressionStmt{{StmtKind::Expression, loc}, expression()});
+    Expr* expr = checkDiscarded(checker_, expression());
     tokens_.expect(Semicolon);
-    return statement;
+    return expr ? make(ExpressionStmt{{StmtKind::Expression, loc}, expr}) : nullptr;
 }
 
 /// The body of a conditional or a loop.
@@ -152,7 +152,7 @@ Stmt* Parser::loopStatement(std::vector<AttributeUse> attributes) {
         if (loop.form == Form::While || !tokens_.at(Semicolon)) loopCondition(loop);
         if (loop.form == Form::For) {
             tokens_.expect(Semicolon);
-            if (!tokens_.at(RightParen)) loop.step = expression();
+            if (!tokens_.at(RightParen)) loop.step = checkDiscarded(checker_, expression());
         }
         tokens_.expect(RightParen);
     }

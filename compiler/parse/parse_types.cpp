@@ -202,25 +202,26 @@ const Type* Parser::structSpecifier() {
         checker_.lapse(name.loc, Diag::InvalidType, "a structure cannot be defined in a parameter");
     }
     if (!tokens_.at(LeftBrace)) name = tokens_.expectIdentifier();
-    const std::vector<WrittenMember> list = members();
-    return declareStruct(checker_, name.name, name.loc, list);
+    spareMembers_ = members();
+    return declareStruct(checker_, name.name, name.loc, spareMembers_);
 }
 
 // members: '{' (qualifiers (type | inline_block) NAME dimensions (',' NAME dimensions)* ';')+ '}'
 std::vector<WrittenMember> Parser::members() {
     const Within record(recordNesting_);
     tokens_.expect(LeftBrace);
-    std::vector<WrittenMember> list;
-    list.reserve(8);
+    std::vector<WrittenMember> list = std::exchange(spareMembers_, {});
+    list.clear();
     do {
         WrittenQualifiers written = qualifiers();
         const bool isInlineBlock = written.qualifiers.isResource() &&
                                    checker_.has(Feature::EXT_structured_descriptor_heap) &&
                                    (tokens_.at(LeftBrace) || (tokens_.atIdentifier() && tokens_.at(LeftBrace, 1)));
         const Type* type = isInlineBlock ? inlineBlock(written) : typeSpecifier();
+        const size_t firstOfList = list.size();
         do {
             const Token name = tokens_.expectIdentifier();
-            list.push_back({written, type, {name.name, name.loc, dimensions()}});
+            list.push_back({written, type, {name.name, name.loc, dimensions()}, firstOfList});
         } while (tokens_.accept(Comma));
         tokens_.expect(Semicolon);
     } while (!tokens_.accept(RightBrace));

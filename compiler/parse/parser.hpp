@@ -40,8 +40,12 @@ private:
     // parse_expressions.cpp
     Expr* expression();
     Expr* assignment();
+    Expr* assignmentAfter(SourceLoc first, Expr* operand);
     Expr* conditional();
+    Expr* conditionalAfter(SourceLoc first, Expr* operand);
     Expr* binary(int minimumPrecedence);
+    Expr* binaryAfter(SourceLoc first, Expr* left, int minimumPrecedence);
+    Expr* compoundUnary();
     Expr* unary();
     Expr* postfix(SourceLoc first, Expr* operand) {
         using enum TokenKind;
@@ -73,6 +77,7 @@ private:
     const Type* parameterizedType(Shape shape, SourceLoc loc);
     const Type* inlineBlock(WrittenQualifiers& written);
     std::vector<WrittenMember> members();
+
     std::span<const ArraySize> dimensions();
 
     // parse_declarations.cpp
@@ -110,6 +115,7 @@ private:
     SourceLoc pendingConstructorLoc_;
     /// Those in front of the function that is about to be declared.
     std::vector<AttributeUse> leadingAttributes_;
+    std::vector<WrittenMember> spareMembers_;  ///< The latest structure's list, whose memory the next one takes.
     int nesting_ = 0;
     int recordNesting_ = 0;
     bool inParameters_ = false;

@@ -10,6 +10,10 @@ bool isKeywordLike(const lang::Word& word) {
     return lang::keywordKinds.has(word.kind);
 }
 
+bool isKeywordOrReserved(const lang::Word& word) {
+    return isKeywordLike(word) || word.kind == lang::WordKind::Reserved;
+}
+
 /// One character in UTF-8, or a stray byte. Many that end up in a shader by accident cannot be seen.
 std::string describeCharacter(std::string_view bytes) {
     const auto first = static_cast<unsigned char>(bytes[0]);
@@ -33,19 +37,30 @@ const lang::Word* closestKeyword(const Dialect& dialect, std::span<const lang::W
 
 }  // namespace
 
+uint16_t TokenStream::findMeaning(Name name) {
+    const Dialect& dialect = checker_.dialect;
+    const std::span<const lang::Word> words = wordsOf(name);
+    if (std::ranges::none_of(words, isKeywordOrReserved)) {
+        const bool isCursor = checker_.index && name.text() == CursorContext::cursorWord;
+        return isCursor ? unclassified : meanings_[name] = neverKeyword;
+    }
+    const lang::Word* keyword = closestKeyword(dialect, words);
+    if (!keyword || !dialect.allows(*keyword->gate) || dialect.warnsOfExtensions()) return unclassified;
+    return meanings_[name] = static_cast<uint16_t>(firstKeyword + (keyword - words_));
+}
+
 void TokenStream::classify(Entry& entry) {
     const Token& token = entry.token;
     const Dialect& dialect = checker_.dialect;
-    if (std::exchange(revision_, dialect.revision()) != dialect.revision()) meanings_ = {};
-    const std::span<const lang::Word> words = wordsOf(token.name);
-    if (std::ranges::none_of(words, [](const lang::Word& word) {
-            return isKeywordLike(word) || word.kind == lang::WordKind::Reserved;
-        })) {
-        meanings_[token.name] = neverKeyword;
-        if (checker_.index && token.isWord(CursorContext::cursorWord)) noteCursor(checker_);
+    if (const uint16_t meaning = meaningOf(token.name); meaning != unclassified) {
+        entry.word = wordOf(meaning);
         return;
     }
-
+    if (token.isWord(CursorContext::cursorWord)) {
+        meanings_[token.name] = neverKeyword;
+        return noteCursor(checker_);
+    }
+    const std::span<const lang::Word> words = wordsOf(token.name);
     const lang::Word* keyword = closestKeyword(dialect, words);
     const auto reserves = [&](const lang::Word& word) {
         return word.kind == lang::WordKind::Reserved && dialect.allows(*word.gate);
@@ -54,8 +69,7 @@ void TokenStream::classify(Entry& entry) {
         return word.kind == lang::WordKind::Attribute && dialect.allows(*word.gate);
     };
     const bool isAllowed = keyword != nullptr && dialect.allows(*keyword->gate);
-    if (isAllowed && !dialect.warnsOfExtensions())
-        meanings_[token.name] = static_cast<uint16_t>(firstKeyword + (keyword - words_));
+
     if (!isAllowed && std::ranges::none_of(words, reserves)) {
         entry.isKeywordElsewhere = keyword != nullptr;
     } else if (keyword) {
@@ -66,17 +80,28 @@ void TokenStream::classify(Entry& entry) {
     }
 }
 
-void TokenStream::readToken() {
-    Entry& entry = ahead_[(first_ + count_) % ahead_.size()];
-    entry.word = nullptr;
-    entry.isKeywordElsewhere = false;
-    preprocessor_.read(entry.token);
-    if (entry.token.is(TokenKind::Invalid)) return reportInvalid(entry.token);
-    ++count_;
-    if (!entry.token.is(TokenKind::Identifier)) return;
-    const uint16_t meaning = meanings_.get(entry.token.name);
-    if (meaning == unclassified || revision_ != checker_.dialect.revision()) return classify(entry);
-    entry.word = meaning == neverKeyword ? nullptr : words_ + (meaning - firstKeyword);
+/// One token, whatever it takes, and the plain ones that follow it.
+void TokenStream::readTokens() {
+    if (next_ != buffers_[current_].data()) {
+        current_ = 1 - current_;
+        end_ = std::copy(next_, end_, buffers_[current_].data());
+        next_ = buffers_[current_].data();
+    }
+    Entry& first = *end_ = {};
+    preprocessor_.read(first.token);
+    if (first.token.is(TokenKind::Invalid)) return reportInvalid(first.token);
+    ++end_;
+    if (std::exchange(revision_, checker_.dialect.revision()) != checker_.dialect.revision()) meanings_ = {};
+    if (first.token.is(TokenKind::Identifier)) classify(first);
+
+    Entry* end = end_;
+    preprocessor_.readPlainRun([&](const Token& token) {
+        const uint16_t meaning = token.is(TokenKind::Identifier) ? meaningOf(token.name) : neverKeyword;
+        if (meaning == unclassified) return false;
+        *end++ = {token, wordOf(meaning)};
+        return true;
+    });
+    end_ = end;
 }
 
 void TokenStream::reportInvalid(const Token& token) {

@@ -12,8 +12,8 @@ namespace shaderkiln {
 /// Unwinds to where the parser can resume. The error has been reported.
 struct SyntaxError : std::exception {};
 
-/// The parser's view of the preprocessor: it tells keywords from identifiers, and reads no token before it is asked
-/// for, since a directive may lie just ahead.
+/// The parser's view of the preprocessor: it tells keywords from identifiers. It reads nothing that has an effect, such
+/// as a directive or a faulty token, before the parser asks for it.
 class TokenStream {
 public:
     TokenStream(Preprocessor& preprocessor, Checker& checker)
@@ -26,8 +26,7 @@ public:
     const Token& take() {
         const Token& token = peek();
         latest_ = token.loc;
-        first_ = (first_ + 1) % ahead_.size();
-        --count_;
+        ++next_;
         if (token.is(TokenKind::LeftBrace) || token.is(TokenKind::RightBrace)) [[unlikely]]
             noteBrace(token);
         return token;
@@ -70,16 +69,26 @@ private:
         bool isKeywordElsewhere = false;
     };
 
-    /// What `meanings_` has for a name, unless it is `firstKeyword` plus the row of a keyword.
+    /// What `meanings_` has for a name, unless it is `firstKeyword` plus the row of a keyword. A name stays
+    /// unclassified if each use needs `classify`.
     static constexpr uint16_t unclassified = 0;
     static constexpr uint16_t neverKeyword = 1;
     static constexpr uint16_t firstKeyword = 2;
 
     Entry& entry(size_t ahead) {
-        while (count_ <= ahead) readToken();
-        return ahead_[(first_ + ahead) % ahead_.size()];
+        while (next_ + ahead >= end_) [[unlikely]]
+            readTokens();
+        return next_[ahead];
     }
-    void readToken();
+    void readTokens();
+    uint16_t meaningOf(Name name) {
+        const uint16_t known = meanings_.get(name);
+        return known != unclassified ? known : findMeaning(name);
+    }
+    uint16_t findMeaning(Name name);
+    const lang::Word* wordOf(uint16_t meaning) const {
+        return meaning == neverKeyword ? nullptr : words_ + (meaning - firstKeyword);
+    }
     void classify(Entry& entry);
     void reportInvalid(const Token& token);
     void noteBrace(const Token& token);
@@ -92,9 +101,11 @@ private:
     const lang::Word* words_ = lang::table<lang::Word>().data();
     NameMap<uint16_t> meanings_;  ///< Spares each name a search of the tables each time.
     uint32_t revision_ = 0;       ///< Of the dialect, for which `meanings_` holds.
-    std::array<Entry, 4> ahead_;  ///< A ring.
-    size_t first_ = 0;
-    size_t count_ = 0;
+    /// The tokens from `next_` to `end_` lie ahead. Each run fills the other buffer, so that the latest token stays.
+    std::array<std::array<Entry, Preprocessor::longestRun + 6>, 2> buffers_;
+    size_t current_ = 0;
+    Entry* next_ = buffers_[0].data();
+    Entry* end_ = next_;
     SourceLoc latest_;
 };
 

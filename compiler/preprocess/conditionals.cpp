@@ -49,27 +49,54 @@ bool Preprocessor::enterBranch(const Token& name, const Tokens& line) {
     return open.taken;
 }
 
-void Preprocessor::skipBranch() {
-    lexer_->setSkipping(true);
+/// Goes to the `#elif`, `#else` or `#endif` that ends this group, or to the end of the file.
+void Preprocessor::skipGroup() {
+    Lexer& lexer = reader_->lexer();
+    if (const CachedText::Group* known = reader_->knownGroup()) {
+        spendTokens(known->tokensSpent, lexer.here());
+        return lexer.moveTo(known->end);
+    }
+    const Lexer::Place start = lexer.place();
+    const size_t tokensBefore = tokensSpent_;
+    const size_t complaintsBefore = diagnostics_.complaintCount();
     const size_t outermost = conditionals_.size();
-    TextSpan skipped{lexer_->here()};
+    Lexer::Place end;
     for (;;) {
-        lexer_->skipToDirective();
-        skipped.end = lexer_->here();
-        const Token first = lexer_->nextInLine();
-        if (first.is(TokenKind::End)) break;
+        lexer.skipToDirective();
+        end = lexer.place();
+        const Token first = lexer.nextInLine();
+        if (first.is(TokenKind::End)) return;
         if (!first.is(TokenKind::Hash)) continue;
-        const Token name = lexer_->nextInLine();
+        const Token name = lexer.nextInLine();
         spendTokens(1, name.loc);
         if (name.isWord("if") || name.isWord("ifdef") || name.isWord("ifndef")) {
             conditionals_.push_back({.loc = name.loc, .taken = true});
         } else if (name.isWord("elif") || name.isWord("else") || name.isWord("endif")) {
-            const bool isOutermost = conditionals_.size() == outermost;
-            if (enterBranch(name, restOfLine()) && isOutermost) break;
+            if (conditionals_.size() == outermost) break;
+            // The condition stays unread, so that its macros do not count as ones that the unit depends on.
+            line_.clear();
+            enterBranch(name, name.isWord("elif") ? line_ : restOfLine());
         }
     }
+    lexer.moveTo(end);
+    if (diagnostics_.complaintCount() == complaintsBefore)
+        reader_->rememberGroup(start, {end, tokensSpent_ - tokensBefore});
+}
+
+void Preprocessor::skipBranch() {
+    Lexer& lexer = reader_->lexer();
+    lexer.setSkipping(true);
+    TextSpan skipped{lexer.here()};
+    for (bool isEntered = false; !isEntered;) {
+        skipGroup();
+        skipped.end = lexer.here();
+        reader_->resume();
+        if (reader_->nextInLine().is(TokenKind::End)) break;
+        const Token name = reader_->nextInLine();
+        isEntered = enterBranch(name, restOfLine());
+    }
     if (workspace_.index) workspace_.index->skipped.push_back(skipped);
-    lexer_->setSkipping(false);
+    lexer.setSkipping(false);
 }
 
 }  // namespace shaderkiln

@@ -27,7 +27,7 @@ std::string_view soleArgument(std::span<const Token> tokens) {
 }  // namespace
 
 std::optional<Token> Preprocessor::directive(SourceLoc loc) {
-    const Token token = lexer_->nextInLine();
+    const Token token = reader_->nextInLine();
     if (token.endsLine()) return std::nullopt;
     const std::string_view name = token.spelling();
     if (name == "if" || name == "ifdef" || name == "ifndef") {
@@ -66,7 +66,16 @@ std::optional<Token> Preprocessor::passOn(SourceLoc loc, std::string_view name, 
     return Token{.kind = TokenKind::Directive, .loc = loc, .name = text};
 }
 
-void Preprocessor::version(SourceLoc loc, const Tokens& line) {
+void Preprocessor::version(SourceLoc loc, Tokens& line) {
+    if (constexpr std::string_view core = "core";
+        line.size() == 1 && line[0].is(TokenKind::Number) && line[0].spelling().ends_with(core)) {
+        diagnostics_.lapse(line[0].loc, Diag::Version, "a space belongs between the version and the profile");
+        line[0].name = workspace_.names.intern(line[0].spelling().substr(0, line[0].spelling().size() - core.size()));
+        line.push_back({.kind = TokenKind::Identifier,
+                        .spaceBefore = true,
+                        .loc = line[0].loc,
+                        .name = workspace_.names.intern(core)});
+    }
     const NumberLiteral literal =
         parseNumber(line.empty() || !line[0].is(TokenKind::Number) ? "0" : line[0].spelling());
     const int number = literal.problem.empty() && !literal.hasSuffix ? static_cast<int>(literal.integer) : 0;

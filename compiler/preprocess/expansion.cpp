@@ -59,8 +59,7 @@ Token Preprocessor::nextUnexpanded() {
             token.inert = token.inert || (macro && macro->expanding);
         }
         if (!token.is(TokenKind::MacroEnd)) return token;
-        macros_.get(token.name)->expanding = false;
-        --openMacros_;
+        closeMacro(token.name);
     }
     return nextFromFiles();
 }
@@ -299,7 +298,7 @@ void Preprocessor::paste(const Token& right) {
             left.inert = false;
             return;
         }
-        Lexer lexer(pasted_, left.loc, workspace_, dialect_);
+        Lexer lexer(pasted_, left.loc, workspace_.names, diagnostics_, dialect_);
         const Token joined = lexer.nextInLine();
         if (!joined.is(TokenKind::End) && lexer.nextInLine().is(TokenKind::End)) {
             left = {.kind = joined.kind, .spaceBefore = left.spaceBefore, .loc = left.loc, .name = joined.name};

@@ -21,10 +21,10 @@ IncludeSearch::Found IncludeSearch::probe(std::string_view folder, const std::st
     path += name;
 
     const auto [entry, isNew] = seen_.try_emplace(path);
-    if (isNew) entry->second = files_.read(path);
-    const bool missing = entry->second.status == FileContent::Status::Missing;
+    if (isNew) entry->second = files_.share(path);
+    const bool missing = entry->second->status == FileContent::Status::Missing;
     if (isNew) (missing ? dependencies_.missing : dependencies_.included).push_back(path);
-    return {std::move(path), missing ? nullptr : &entry->second};
+    return {std::move(path), missing ? nullptr : entry->second};
 }
 
 IncludeSearch::Found IncludeSearch::keep(IncludedFile file) {
@@ -32,7 +32,7 @@ IncludeSearch::Found IncludeSearch::keep(IncludedFile file) {
     const bool isRead = file.content.status == FileContent::Status::Read;
     if (isRead && std::ranges::count(dependencies_.included, file.path) == 0)
         dependencies_.included.push_back(file.path);
-    return {std::move(file.path), &resolved_.emplace_front(std::move(file.content))};
+    return {std::move(file.path), std::make_shared<const FileContent>(std::move(file.content))};
 }
 
 IncludeSearch::Found IncludeSearch::find(std::string name, bool quoted, std::span<const std::string_view> includers) {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <forward_list>
 #include <map>
 #include <span>
 #include <string>
@@ -16,7 +15,7 @@ class IncludeSearch {
 public:
     struct Found {
         std::string path;
-        const FileContent* content = nullptr;  ///< Null where no file has the name.
+        std::shared_ptr<const FileContent> content;  ///< Null where no file has the name.
     };
 
     IncludeSearch(FileSystem& files, const CompileOptions& options) : files_(files), options_(options) {}
@@ -24,6 +23,7 @@ public:
     /// `includers` are the paths of the include chain, innermost first.
     Found find(std::string name, bool quoted, std::span<const std::string_view> includers);
 
+    TokenCachePool* tokenCaches() const { return files_.tokenCaches(); }
     const Dependencies& dependencies() const { return dependencies_; }
 
 private:
@@ -32,9 +32,7 @@ private:
 
     FileSystem& files_;
     const CompileOptions& options_;
-    std::map<std::string, FileContent> seen_;
-    /// One for each request, since a resolver may give one path several texts.
-    std::forward_list<FileContent> resolved_;
+    std::map<std::string, std::shared_ptr<const FileContent>> seen_;
     Dependencies dependencies_;
 };
 

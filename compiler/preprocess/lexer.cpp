@@ -25,13 +25,14 @@ const char* skipPlainText(const char* text, const char* end) {
 
 }  // namespace
 
-Lexer::Lexer(std::string_view text, SourceLoc start, Workspace& workspace, const Dialect& dialect)
+Lexer::Lexer(std::string_view text, SourceLoc start, NameTable& names, Diagnostics& diagnostics, const Dialect& dialect)
     : begin_(text.data()),
       cursor_(begin_),
       end_(begin_ + text.size()),
       roomyEnd_(end_ - std::min(text.size(), 2 * bytes::stride)),
       start_(start),
-      workspace_(&workspace),
+      names_(&names),
+      diagnostics_(&diagnostics),
       dialect_(&dialect) {}
 
 size_t Lexer::continuationLength() const {
@@ -41,7 +42,7 @@ size_t Lexer::continuationLength() const {
 
 void Lexer::skipContinuations() {
     while (const size_t length = continuationLength()) {
-        if (!skipping_) dialect_->require(Feature::LineContinuation, here(), workspace_->diagnostics);
+        if (!skipping_) dialect_->require(Feature::LineContinuation, here(), *diagnostics_);
         lastContinuation_ = cursor_;
         cursor_ += length;
     }
@@ -63,7 +64,7 @@ void Lexer::skipLineComment() {
         const size_t length = continuationLength();
         const bool continues = length != 0 && dialect_->has(Feature::LineContinuation);
         if (continues && !skipping_) {
-            workspace_->diagnostics.warning(here(), Diag::Token, "the backslash makes the next line a comment too");
+            diagnostics_->warning(here(), Diag::Token, "the backslash makes the next line a comment too");
         }
         cursor_ += continues ? length : 1;
     }
@@ -72,8 +73,7 @@ void Lexer::skipLineComment() {
 void Lexer::skipBlockComment(SourceLoc opening) {
     do {
         const size_t star = std::string_view(cursor_, end_).find('*');
-        if (star == std::string_view::npos)
-            workspace_->diagnostics.fatal(opening, Diag::Token, "the comment never ends");
+        if (star == std::string_view::npos) diagnostics_->fatal(opening, Diag::Token, "the comment never ends");
         cursor_ += star + 1;
         while (continuationLength() != 0 && dialect_->has(Feature::LineContinuation)) cursor_ += continuationLength();
     } while (*cursor_ != '/');
@@ -97,8 +97,8 @@ bool Lexer::skipRareSpace() {
         // Text that is pasted from the web is full of these, and they look like any other space.
         if (cursor_[0] == '\xC2' && cursor_[1] == '\xA0') {
             if (!skipping_) {
-                workspace_->diagnostics.error(here(), Diag::Encoding,
-                                              "this is U+00A0, a no-break space; replace it with a plain one");
+                diagnostics_->error(here(), Diag::Encoding,
+                                    "this is U+00A0, a no-break space; replace it with a plain one");
             }
             cursor_ += 2;
             continue;
@@ -195,7 +195,7 @@ TokenKind Lexer::scanPunctuation() {
 
 Name Lexer::spellingFrom(const char* first, SourceLoc loc) {
     std::string_view text(first, cursor_);
-    if (!lastContinuation_ && text.size() <= input_limits::tokenLength) return workspace_->names.intern(text);
+    if (!lastContinuation_ && text.size() <= input_limits::tokenLength) return names_->intern(text);
     std::string joined;
     if (const char* continuation = std::exchange(lastContinuation_, nullptr); continuation && continuation >= first) {
         for (size_t at = 0; at < text.size(); ++at) {
@@ -205,11 +205,10 @@ Name Lexer::spellingFrom(const char* first, SourceLoc loc) {
         text = joined;
     }
     if (text.size() > input_limits::tokenLength && !skipping_ && *first != '"') {
-        workspace_->diagnostics.error(loc, Diag::InputLimit, "a token may have at most {} characters",
-                                      input_limits::tokenLength);
+        diagnostics_->error(loc, Diag::InputLimit, "a token may have at most {} characters", input_limits::tokenLength);
         text = text.substr(0, input_limits::tokenLength);
     }
-    return workspace_->names.intern(text);
+    return names_->intern(text);
 }
 
 TokenKind Lexer::scan() {
@@ -233,6 +232,20 @@ TokenKind Lexer::scan() {
     do ++cursor_;
     while (!atEnd() && isUtf8Continuation(*cursor_));
     return TokenKind::Invalid;
+}
+
+template <bool passesLineEnds>
+void Lexer::readToken(Token& token) {
+    for (bool spaced = false; !readCommonToken<passesLineEnds>(token, spaced); spaced = false) {
+        token = scanToken();
+        token.spaceBefore |= spaced;
+        token.startsLine = std::exchange(atLineStart_, token.is(TokenKind::Newline));
+        if (!passesLineEnds || !atLineStart_) return;
+    }
+}
+
+void Lexer::read(Token& token) {
+    readToken<true>(token);
 }
 
 void Lexer::readInLine(Token& token) {

@@ -7,6 +7,27 @@
 
 namespace shaderkiln {
 
+namespace {
+
+void appendDirectives(std::string& text, const MacroOption& macro) {
+    const auto appendLine = [&](std::initializer_list<std::string_view> words) {
+        const auto start = static_cast<ptrdiff_t>(text.size());
+        // The final space keeps a backslash in the value from joining two lines.
+        for (const std::string_view word : words) text.append(word).push_back(' ');
+        std::replace_if(
+            text.begin() + start, text.end(), [](char character) { return character == '\n' || character == '\r'; },
+            ' ');
+        text += '\n';
+    };
+    const std::string_view name = macro.name;
+    if (!macro.value) return appendLine({"#undef", name});
+    // A later option overrides an earlier one.
+    if (!name.starts_with("GL_")) appendLine({"#undef", name.substr(0, name.find_first_of("( \r\n"))});
+    appendLine({"#define", name, *macro.value});
+}
+
+}  // namespace
+
 std::string spell(std::span<const Token> tokens) {
     std::string text;
     for (const Token& token : tokens) {
@@ -21,9 +42,11 @@ Preprocessor::Preprocessor(Workspace& workspace, IncludeSearch& includes, Dialec
       diagnostics_(workspace.diagnostics),
       includes_(includes),
       dialect_(dialect),
-      purpose_(purpose) {}
+      purpose_(purpose),
+      loan_(includes.tokenCaches()) {}
 
-void Preprocessor::pushFile(std::string path, std::string_view text, std::string identity, SourceLoc includedAt) {
+void Preprocessor::pushFile(std::string path, const SharedText& bytes, std::string identity, SourceLoc includedAt) {
+    std::string_view text = *workspace_.texts.emplace_back(bytes);
     const bool tooLarge = workspace_.sources.totalBytes() + text.size() > input_limits::sourceBytes;
     const bool utf16 = isUtf16(text);
     text = tooLarge || utf16 ? "" : withoutByteOrderMark(text);
@@ -33,31 +56,21 @@ void Preprocessor::pushFile(std::string path, std::string_view text, std::string
         diagnostics_.fatal(inclusion.start, Diag::InputLimit, "the sources are larger than {} MB",
                            input_limits::sourceBytes >> 20U);
     }
-    files_.push_back(
-        {&inclusion, Lexer(text, inclusion.start, workspace_, dialect_), std::move(identity), conditionals_.size()});
-    lexer_ = &files_.back().lexer;
+    // The options' definitions are what sets one variant apart from the next.
+    TokenCache* cache = inclusion.path == commandLinePath ? nullptr : loan_.cache();
+    files_.push_back({&inclusion, TokenReader(inclusion, bytes, workspace_, dialect_, cache), std::move(identity),
+                      conditionals_.size()});
+    reader_ = &files_.back().reader;
 }
 
 void Preprocessor::pushText(std::string path, std::string text) {
-    pushFile(std::move(path), workspace_.texts.emplace_back(std::move(text)), {}, {});
+    pushFile(std::move(path), std::make_shared<const std::string>(std::move(text)), {}, {});
 }
 
 void Preprocessor::pushPredefinitions(std::span<const MacroOption> own) {
-    std::vector<MacroOption> macros = workspace_.options.macros;
-    macros.insert(macros.end(), own.begin(), own.end());
     std::string text;
-    for (const MacroOption& macro : macros) {
-        // The final space keeps a backslash in the value from joining two lines.
-        std::string line =
-            macro.value ? formatText("#define {} {} ", macro.name, *macro.value) : formatText("#undef {} ", macro.name);
-        std::ranges::replace(line, '\n', ' ');
-        std::ranges::replace(line, '\r', ' ');
-        // A later option overrides an earlier one.
-        if (macro.value && !macro.name.starts_with("GL_")) {
-            text += formatText("#undef {}\n", line.substr(8, line.find_first_of("( ", 8) - 8));
-        }
-        text += line + '\n';
-    }
+    for (const MacroOption& macro : workspace_.options.macros) appendDirectives(text, macro);
+    for (const MacroOption& macro : own) appendDirectives(text, macro);
     commandLine_ = {static_cast<uint32_t>(workspace_.sources.totalBytes())};
     commandLineEnd_ = commandLine_ + text.size();
     text += workspace_.options.preamble;
@@ -74,14 +87,15 @@ void Preprocessor::start(std::string path, std::string text, std::optional<Stage
     startOfUnit_ = files_.back().inclusion->start;
 
     // Look ahead quietly: until the version is known, it is not known what is an error.
-    const Lexer atStart = *lexer_;
-    lexer_->setSkipping(true);
-    Token first = lexer_->nextInLine();
+    Lexer& lexer = reader_->lexer();
+    const Lexer atStart = lexer;
+    lexer.setSkipping(true);
+    Token first = reader_->nextInLine();
     const bool onFirstLine = !first.is(TokenKind::Newline);
-    while (first.is(TokenKind::Newline)) first = lexer_->nextInLine();
-    if (first.is(TokenKind::Hash) && lexer_->nextInLine().isWord("version")) {
-        lexer_->setSkipping(false);
-        const Tokens& line = restOfLine();
+    while (first.is(TokenKind::Newline)) first = reader_->nextInLine();
+    if (first.is(TokenKind::Hash) && reader_->nextInLine().isWord("version")) {
+        lexer.setSkipping(false);
+        Tokens& line = restOfLine();
         version(first.loc, line);
         // GLSL ES 3.20 §3.3
         if (!onFirstLine && dialect_.has(Feature::VersionOnFirstLine)) {
@@ -89,10 +103,11 @@ void Preprocessor::start(std::string path, std::string text, std::optional<Stage
         }
         if (const std::optional<Token> token = passOn(first.loc, "version", line)) pending_.push_back(*token);
     } else {
-        *lexer_ = atStart;
+        lexer = atStart;
         adoptVersion(startOfUnit_, options.defaultVersion);
     }
     pushPredefinitions(macros);
+    reader_->resume();
 }
 
 void Preprocessor::refuseMoreTokens(SourceLoc loc) {
@@ -104,7 +119,7 @@ Preprocessor::Tokens& Preprocessor::restOfLine() {
     line_.clear();
     for (;;) {
         Token& token = line_.emplace_back();
-        lexer_->readInLine(token);
+        reader_->readInLine(token);
         if (token.endsLine()) break;
         spendTokens(1, token.loc);
     }
@@ -119,6 +134,13 @@ void Preprocessor::expectLineEnd(std::span<const Token> rest, std::string_view d
                         rest[0].spelling(), directive);
 }
 
+void Preprocessor::read(Token& token) {
+    if (!pending_.empty()) return readPending(token);
+    reader_->read(token);
+    spendTokens(1, token.loc);
+    if (!isPlain(token) || !seenCode_) expandAndGoOn(token = nextAfterDirectives(token));
+}
+
 Token Preprocessor::next() {
     Token token;
     read(token);
@@ -127,19 +149,22 @@ Token Preprocessor::next() {
 
 Token Preprocessor::nextFromFiles() {
     Token token;
-    lexer_->read(token);
+    reader_->read(token);
     spendTokens(1, token.loc);
     return nextAfterDirectives(token);
 }
 
 Token Preprocessor::nextAfterDirectives(Token token) {
-    for (;; lexer_->read(token)) {
-        if (token.is(TokenKind::Hash) && token.startsLine) {
+    for (;; reader_->read(token)) {
+        std::optional<Token> passed;
+        if (token.startsDirective()) {
             spendTokens(1, token.loc);
-            if (const std::optional<Token> passed = directive(token.loc)) return *passed;
+            passed = directive(token.loc);
         } else if (!token.is(TokenKind::End) || !leaveFile(token.loc)) {
             return token;
         }
+        reader_->resume();
+        if (passed) return *passed;
     }
 }
 
@@ -151,13 +176,13 @@ bool Preprocessor::leaveFile(SourceLoc end) {
     }
     if (files_.size() == 1) return false;
     files_.pop_back();
-    lexer_ = &files_.back().lexer;
+    reader_ = &files_.back().reader;
     return true;
 }
 
 void Preprocessor::include(SourceLoc loc) {
     if (!workspace_.options.includeWithoutExtension) dialect_.require(Feature::Include, loc, diagnostics_);
-    std::optional<std::string> header = lexer_->headerName();
+    std::optional<std::string> header = reader_->lexer().headerName();
     Tokens& rest = restOfLine();
     if (!header && !rest.empty()) {
         const std::string expanded = spell(expandLine(rest, Context::Code));
@@ -194,7 +219,7 @@ void Preprocessor::include(SourceLoc loc) {
     if (workspace_.index) workspace_.index->includes.push_back({{loc, lineEnd_}, found.path});
     std::string identity = found.content->identity.empty() ? found.path : found.content->identity;
     if (!includedOnce_.contains(identity)) {
-        pushFile(std::move(found.path), found.content->bytes, std::move(identity), loc);
+        pushFile(std::move(found.path), {found.content, &found.content->bytes}, std::move(identity), loc);
     }
 }
 

@@ -9,8 +9,9 @@
 #include "compiler/base/input_limits.hpp"
 #include "compiler/base/small_vector.hpp"
 #include "compiler/preprocess/include_search.hpp"
-#include "compiler/preprocess/lexer.hpp"
 #include "compiler/preprocess/pragmas.hpp"
+#include "compiler/preprocess/token_cache_pool.hpp"
+#include "compiler/preprocess/token_reader.hpp"
 
 namespace shaderkiln {
 
@@ -27,15 +28,13 @@ public:
 
     /// Reads up to and including `#version`. `macros` follow those of the options.
     void start(std::string path, std::string text, std::optional<Stage> stage, std::span<const MacroOption> macros);
-    void read(Token& token) {
-        if (!pending_.empty()) return readPending(token);
-        // Most tokens come straight from a file, and are no macro.
-        lexer_->read(token);
-        spendTokens(1, token.loc);
-        if (mayExpand(token) || token.is(TokenKind::Hash) || token.is(TokenKind::End) || !seenCode_) [[unlikely]]
-            expandAndGoOn(token = nextAfterDirectives(token));
-    }
+    void read(Token& token);
     Token next();
+    /// Hands `accept` the tokens that are no macro or directive, and about which there is nothing to say, so that it
+    /// makes no difference when they are read. Stops before one that it turns down, or after `longestRun` of them.
+    template <typename Accept>
+    void readPlainRun(Accept accept);
+    static constexpr size_t longestRun = 56;
     void ignoreStagePragmas() { ignoresStagePragmas_ = true; }
 
     /// Final once `next` has returned a token.
@@ -60,7 +59,7 @@ private:
 
     struct File {
         const Inclusion* inclusion = nullptr;
-        Lexer lexer;
+        TokenReader reader;
         std::string identity;
         size_t conditionalsOutside = 0;
     };
@@ -86,7 +85,7 @@ private:
     };
 
     // preprocessor.cpp: files
-    void pushFile(std::string path, std::string_view text, std::string identity, SourceLoc includedAt);
+    void pushFile(std::string path, const SharedText& bytes, std::string identity, SourceLoc includedAt);
     void pushText(std::string path, std::string text);
     void pushPredefinitions(std::span<const MacroOption> own);
     void spendTokens(size_t count, SourceLoc loc) {
@@ -104,7 +103,7 @@ private:
     // directives.cpp
     std::optional<Token> directive(SourceLoc loc);
     std::optional<Token> passOn(SourceLoc loc, std::string_view name, const Tokens& line);
-    void version(SourceLoc loc, const Tokens& line);
+    void version(SourceLoc loc, Tokens& line);
     void adoptVersion(SourceLoc loc, LanguageVersion version);
     void extension(SourceLoc loc, const Tokens& line);
     void pragma(SourceLoc loc, const Tokens& line);
@@ -115,6 +114,7 @@ private:
     void continueConditional(const Token& name);
     bool enterBranch(const Token& name, const Tokens& line);
     void skipBranch();
+    void skipGroup();
     bool evaluateCondition(SourceLoc loc, const Tokens& line);
 
     // macros.cpp
@@ -134,6 +134,15 @@ private:
         // Every predefined macro starts with one of these.
         const char initial = token.name.text()[0];
         return macros_.get(token.name) != nullptr || initial == '_' || initial == 'G' || initial == 'V';
+    }
+    bool isPlain(const Token& token) const {
+        using enum TokenKind;
+        constexpr EnumSet<TokenKind, uint64_t> special = {End, Invalid, Directive, MacroEnd, Hash};
+        return !special.has(token.kind) && !mayExpand(token);
+    }
+    void closeMacro(Name name) {
+        macros_.get(name)->expanding = false;
+        --openMacros_;
     }
     void readPending(Token& token);
     void expandAndGoOn(Token& token);
@@ -164,9 +173,10 @@ private:
     IncludeSearch& includes_;
     Dialect& dialect_;
     Purpose purpose_;
+    TokenCachePool::Loan loan_;
 
     std::vector<File> files_;
-    Lexer* lexer_ = nullptr;  ///< Of the innermost file.
+    TokenReader* reader_ = nullptr;  ///< Of the innermost file.
     /// What is read before the file goes on, with the next token last: replacements, and text that was put back.
     Tokens pending_;
     /// A stack of arguments and of results in the making. With it, expanding allocates nothing.
@@ -193,6 +203,27 @@ private:
     bool seenCode_ = false;
     bool undefinedVulkan_ = false;  ///< The one predefined macro whose name is not reserved.
 };
+
+template <typename Accept>
+void Preprocessor::readPlainRun(Accept accept) {
+    if (openOccurrence_ || !seenCode_ || tokensSpent_ + longestRun > input_limits::tokens) return;
+    size_t room = longestRun;
+    const auto takes = [&](const Token& token) {
+        if (room == 0 || !isPlain(token) || !accept(token)) return false;
+        --room;
+        return true;
+    };
+    for (; !pending_.empty(); pending_.pop_back()) {
+        if (pending_.back().is(TokenKind::MacroEnd)) {
+            closeMacro(pending_.back().name);
+        } else if (!takes(pending_.back())) {
+            return;
+        }
+    }
+    const size_t roomBefore = room;
+    reader_->readWhile(takes);
+    tokensSpent_ += roomBefore - room;
+}
 
 /// Spellings with a space wherever the source had some.
 std::string spell(std::span<const Token> tokens);

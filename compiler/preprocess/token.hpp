@@ -47,6 +47,7 @@ struct Token {
 
     bool is(TokenKind other) const { return kind == other; }
     bool isWord(std::string_view word) const { return kind == TokenKind::Identifier && name.text() == word; }
+    bool startsDirective() const { return kind == TokenKind::Hash && startsLine; }
     bool endsLine() const { return kind == TokenKind::Newline || kind == TokenKind::End; }
     std::string_view spelling() const { return kind >= TokenKind::LeftParen ? spellPunctuation(kind) : name.text(); }
 };

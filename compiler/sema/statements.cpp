@@ -41,6 +41,12 @@ AttributeSubject subjectOf(Attribute attribute) {
 
 }  // namespace
 
+Expr* checkDiscarded(Checker& checker, Expr* expr) {
+    if (!expr->is(ExprKind::FunctionName)) return expr;
+    checker.lapse(expr->loc, Diag::Undeclared, "'{}' is a function, and is not called here", expr->function()->name);
+    return nullptr;
+}
+
 void checkJump(Checker& checker, JumpStmt& jump) {
     const FunctionContext& body = checker.body;
     if (jump.keyword == Keyword::Return) {

@@ -4,6 +4,8 @@
 
 namespace shaderkiln {
 
+/// For an expression whose value is not used. Null if nothing is left of it.
+Expr* checkDiscarded(Checker& checker, Expr* expr);
 void checkJump(Checker& checker, JumpStmt& jump);
 Expr* checkSelector(Checker& checker, Expr* selector);
 /// The labels and their order, once the body has been read.

@@ -51,6 +51,7 @@ void copyElements(Emitter& emitter, Place to, Place from) {
 
 Id represent(Emitter& emitter, Typed value, Representation from, Representation to) {
     const Type& type = *value.type;
+    if (type.isNumeric() && type.scalar() != Scalar::Bool) return value.id;
     const Id wanted = typeOf(emitter, type, to);
     if (wanted == typeOf(emitter, type, from)) return value.id;
     if (type.isNumeric()) {

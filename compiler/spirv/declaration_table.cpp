@@ -6,31 +6,25 @@
 #include "compiler/base/hash.hpp"
 
 namespace shaderkiln::spirv {
-namespace {
 
-uint32_t hashOf(std::span<const uint32_t> words) {
-    WordHash hash;
-    for (const uint32_t word : words) hash.add(word);
-    return hash.value();
-}
-
-}  // namespace
-
-uint32_t& DeclarationTable::find() {
+uint32_t& DeclarationTable::find(const Head& head, std::span<const Operand> operands) {
     if (size_t{2} * count_ >= slots_.size()) grow();
-    const std::span<const uint32_t> key = std::span(words_).subspan(keyStart_);
-    const uint32_t hash = hashOf(key);
+    WordHash hash;
+    hash.add(head[0] + (head[1] << 12U) + (head[2] << 22U));
+    for (const Operand operand : operands) hash.add(operand.value);
     const size_t mask = slots_.size() - 1;
-    size_t index = hash & mask;
-    for (; slots_[index].length != 0; index = (index + 1) & mask) {
+    size_t index = hash.value() & mask;
+    for (; slots_[index].id != 0; index = (index + 1) & mask) {
         Slot& slot = slots_[index];
-        if (slot.hash == hash &&  // With a predicate, this is a loop and no call of `memcmp`.
-            std::ranges::equal(std::span(words_).subspan(slot.start, slot.length), key, std::equal_to<>()))
+        // With a predicate, these are loops and no calls of `memcmp`.
+        if (slot.hash == hash.value() && std::equal(head.begin(), head.end(), slot.head.begin(), std::equal_to<>()) &&
+            std::ranges::equal(std::span(operands_).subspan(slot.start, slot.length), operands, std::equal_to<>()))
             return slot.id;
     }
     ++count_;
-    const auto length = static_cast<uint32_t>(key.size());
-    slots_[index] = {hash, std::exchange(keyStart_, keyStart_ + length), length};
+    slots_[index] = {hash.value(), 0, head, static_cast<uint32_t>(operands_.size()),
+                     static_cast<uint32_t>(operands.size())};
+    for (const Operand operand : operands) operands_.push_back(operand);
     return slots_[index].id;
 }
 
@@ -38,9 +32,9 @@ void DeclarationTable::grow() {
     const std::vector<Slot> old = std::exchange(slots_, std::vector<Slot>(slots_.size() * 4));
     const size_t mask = slots_.size() - 1;
     for (const Slot& slot : old) {
-        if (slot.length == 0) continue;
+        if (slot.id == 0) continue;
         size_t index = slot.hash & mask;
-        while (slots_[index].length != 0) index = (index + 1) & mask;
+        while (slots_[index].id != 0) index = (index + 1) & mask;
         slots_[index] = slot;
     }
 }

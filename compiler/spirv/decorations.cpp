@@ -36,7 +36,7 @@ private:
 };
 
 void Decorated::addCommon(const Qualifiers& qualifiers) {
-    constexpr auto flagDecorations = std::to_array<std::pair<Flag, Decoration>>({
+    static constexpr auto flagDecorations = std::to_array<std::pair<Flag, Decoration>>({
         {Flag::Flat, Decoration::Flat},
         {Flag::NoPerspective, Decoration::NoPerspective},
         {Flag::Centroid, Decoration::Centroid},
@@ -57,6 +57,7 @@ void Decorated::addCommon(const Qualifiers& qualifiers) {
         emitter_.module.require(emitter_.shader.usesVendorMeshes() ? Capability::MeshShadingNV
                                                                    : Capability::MeshShadingEXT);
     for (const auto& [flag, decoration] : flagDecorations) {
+        if (qualifiers.flags.empty()) break;
         if (qualifiers.has(flag) && !(member_ && flag == Flag::PerVertex)) add(decoration);
     }
     if (isRelaxed(qualifiers.precision)) add(Decoration::RelaxedPrecision);
@@ -181,6 +182,7 @@ void decorateMembers(Emitter& emitter, Id id, const Record& record, Representati
     if (record.qualifiers.has(Flag::HitObjectRecordNV))
         emitter.module.decorate(id, Decoration::HitObjectShaderRecordBufferNV);
     Decorated(emitter, id).addValue(record.qualifiers, LayoutKey::Bank, Decoration::BankNV);
+    const RecordLayout* layout = rules.packing == Packing::None ? nullptr : &emitter.layouts.layoutOf(record, rules);
     for (uint32_t index = 0; index < record.members.size(); ++index) {
         const Member& member = record.members[index];
         const Qualifiers& qualifiers = member.qualifiers;
@@ -194,10 +196,8 @@ void decorateMembers(Emitter& emitter, Id id, const Record& record, Representati
             subject.add(Decoration::BuiltIn, {member.builtin->builtIn});
             if (!isFreeToDeclare(member.builtin->builtIn)) useBuiltin(emitter, *member.builtin);
         }
-        if (rules.packing == Packing::None) continue;
-
-        subject.add(Decoration::Offset,
-                    {static_cast<uint32_t>(emitter.layouts.layoutOf(record, rules).offsets[index])});
+        if (!layout) continue;
+        subject.add(Decoration::Offset, {static_cast<uint32_t>(layout->offsets[index])});
         subject.addMatrixLayout(member, rules);
     }
 }

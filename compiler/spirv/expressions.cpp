@@ -100,6 +100,20 @@ Id variableValue(Emitter& emitter, const Expr& expr) {
     return emitter.emit(Op::Bitcast, typeOf(emitter, *expr.type), {lowWords});
 }
 
+/// Most accesses read such a number, and none of the rules of memory applies to it.
+bool isPlainLocal(const Expr& expr) {
+    if (!expr.type->isScalarOrVector() || expr.isSpecialized) return false;
+    return expr.variable()->scope != VariableScope::Global && expr.variable()->qualifiers.flags.empty();
+}
+
+Id readPlainLocal(Emitter& emitter, const Expr& expr) {
+    const Binding binding = bindingOf(emitter, *expr.variable());
+    if (!binding.isPointer) return binding.id;
+    const Id value = emitter.emit(Op::Load, typeOf(emitter, *expr.type), {binding.id});
+    emitter.relax(value, expr.precision);
+    return value;
+}
+
 Id access(Emitter& emitter, const Expr& expr) {
     // Nothing can use a block, an unsized array or several opaque values as a whole. Only the indices matter.
     if (expr.type->innermost().is(TypeKind::Block) || expr.type->isUnsizedArray() ||
@@ -214,7 +228,7 @@ Id compute(Emitter& emitter, const Expr& expr) {
         case ExprKind::FunctionName: return functionId(emitter, {&expr.function()->definition()});
         case ExprKind::Call: return call(emitter, expr);
         case ExprKind::BuiltinCall: return callBuiltin(emitter, expr);
-        case ExprKind::Variable:
+        case ExprKind::Variable: return isPlainLocal(expr) ? readPlainLocal(emitter, expr) : access(emitter, expr);
         case ExprKind::Member:
         case ExprKind::Index:
         case ExprKind::Swizzle: return access(emitter, expr);

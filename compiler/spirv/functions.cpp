@@ -79,8 +79,8 @@ void emitFunction(Emitter& emitter, const FunctionInstance& instance, Id id) {
     // The lists keep their memory from one function to the next.
     emitter.body = {
         .function = &function, .variables = std::move(emitter.body.variables), .code = std::move(emitter.body.code)};
-    emitter.body.variables.clear();
-    emitter.body.code.clear();
+    emitter.body.variables.truncate(0);
+    emitter.body.code.truncate(0);
     module.setLoc(function.loc);
     emitter.limit(function.loc, function.parameters.size(), 255, "parameters");
 
@@ -121,8 +121,8 @@ void emitFunction(Emitter& emitter, const FunctionInstance& instance, Id id) {
     for (size_t index = 0; index < passed.size(); ++index)
         module.append(words, Op::FunctionParameter, {signature[index + 1], passed[index].id});
     module.append(words, Op::Label, {entry});
-    for (const Words* part : {&emitter.body.variables, &emitter.body.code})
-        words.insert(words.end(), part->begin(), part->end());
+    words.append(emitter.body.variables);
+    words.append(emitter.body.code);
     module.append(words, Op::FunctionEnd, {});
 }
 

@@ -161,7 +161,7 @@ void describeSource(Emitter& emitter) {
         emitter.module.append(Section::Sources, Op::SourceExtension, withString({}, name));
 }
 
-Words generate(Workspace& workspace, const Shader& shader) {
+std::vector<uint32_t> generate(Workspace& workspace, const Shader& shader) {
     Emitter emitter(workspace, shader);
     ModuleBuilder& module = emitter.module;
     const StageModel stage = modelOf(shader);

@@ -65,7 +65,7 @@ Id spellOutType(Emitter& emitter, const Intrinsic& type) {
     const Id firstNew = emitter.module.nextId();
     markSpelledOut(emitter, globals, SpelledOutForm::Type, areIds);
     const Id id = emitter.module.share(static_cast<Op>(type.number), 0, operands);
-    if (id < firstNew) globals.resize(sizeBefore);
+    if (id < firstNew) globals.truncate(sizeBefore);
     return id;
 }
 

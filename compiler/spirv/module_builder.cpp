@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <functional>
 #include <numeric>
 #include <utility>
 
@@ -42,22 +43,15 @@ Operands concatenate(Operands first, const Operands& second) {
     return first;
 }
 
-void ModuleBuilder::append(Words& words, Op op, std::initializer_list<Operand> first, std::span<const Operand> rest) {
-    const auto opcode = static_cast<uint16_t>(op);
-    const size_t count = 1 + first.size() + rest.size();
-    if (count > spv::mostWordsInInstruction) {
-        diagnostics_.fatal(loc_, Diag::SpirvLimit, "this needs an instruction of {} words, and SPIR-V allows {}", count,
-                           spv::mostWordsInInstruction);
+void ModuleBuilder::admit(Op op, size_t wordCount) {
+    if (wordCount > spv::mostWordsInInstruction) {
+        diagnostics_.fatal(loc_, Diag::SpirvLimit, "this needs an instruction of {} words, and SPIR-V allows {}",
+                           wordCount, spv::mostWordsInInstruction);
     }
     if (nextId_ > spv::highestBound)
         diagnostics_.fatal(loc_, Diag::SpirvLimit, "the module needs more than {} ids", spv::highestBound);
-    if (!usedOps_[opcode]) {
-        usedOps_[opcode] = true;
-        if (const lang::InstructionInfo* info = lang::findInstruction(op)) demand(info->requirement, info->name.view());
-    }
-    words.push_back(static_cast<uint32_t>(count) << 16U | opcode);
-    for (const Operand operand : first) words.push_back(operand.value);
-    for (const Operand operand : rest) words.push_back(operand.value);
+    usedOps_[static_cast<uint16_t>(op)] = true;
+    if (const lang::InstructionInfo* info = lang::findInstruction(op)) demand(info->requirement, info->name.view());
 }
 
 Id ModuleBuilder::declare(Op op, Id type, const Operands& operands) {
@@ -71,10 +65,7 @@ Id ModuleBuilder::declare(Op op, Id type, const Operands& operands) {
 }
 
 Id ModuleBuilder::share(Op op, Id type, const Operands& operands, uint32_t variant) {
-    shared_.begin();
-    for (const uint32_t word : {static_cast<uint32_t>(op), type, variant}) shared_.add(word);
-    for (const Operand operand : operands) shared_.add(operand.value);
-    Id& id = shared_.find();
+    Id& id = shared_.find({static_cast<uint32_t>(op), type, variant}, operands);
     if (id == 0) id = declare(op, type, operands);
     return id;
 }
@@ -153,7 +144,7 @@ bool ModuleBuilder::isImplied(Capability wanted) const {
     return std::ranges::any_of(capabilities_, [&](Capability declared) { return implies(declared, wanted); });
 }
 
-Words ModuleBuilder::finish() {
+std::vector<uint32_t> ModuleBuilder::finish() {
     for (const Demand& choice : std::exchange(capabilityChoices_, {})) {
         const lang::Run<Capability> options = choice.requirement->capabilities;
         loc_ = choice.loc;
@@ -167,12 +158,16 @@ Words ModuleBuilder::finish() {
     }
     if (!target_.hasSpirv(3) && isImplied(Capability::GroupNonUniform)) require(Capability::GroupNonUniform);
 
-    Words module = {spv::magicNumber, 0x10000U | uint32_t{target_.spirv.minor} << 8U, generatorId, nextId_, 0};
-    for (const Capability capability : capabilities_) append(module, Op::Capability, {capability});
-    for (const std::string& extension : extensions_) append(module, Op::Extension, withString({}, extension));
-    module.reserve(
-        std::transform_reduce(sections_.begin(), sections_.end(), module.size(), std::plus(), std::ranges::size));
-    for (const Words& words : sections_) module.insert(module.end(), words.begin(), words.end());
+    Words needs;
+    for (const Capability capability : capabilities_) append(needs, Op::Capability, {capability});
+    for (const std::string& extension : extensions_) append(needs, Op::Extension, withString({}, extension));
+    std::vector<uint32_t> module = {spv::magicNumber, 0x10000U | uint32_t{target_.spirv.minor} << 8U, generatorId,
+                                    nextId_, 0};
+    module.reserve(std::transform_reduce(sections_.begin(), sections_.end(), module.size() + needs.size(), std::plus(),
+                                         std::mem_fn(&Words::size)));
+    const auto add = [&](std::span<const uint32_t> words) { module.insert(module.end(), words.begin(), words.end()); };
+    add(needs.view());
+    for (const Words& words : sections_) add(words.view());
     return module;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <bitset>
 #include <map>
 #include <set>
 #include <string>
@@ -10,10 +11,12 @@
 
 #include "compiler/base/small_vector.hpp"
 #include "compiler/diag/diagnostics.hpp"
+#include "compiler/lang/spirv_format.hpp"
 #include "compiler/lang/spirv_grammar.hpp"
 #include "compiler/lang/tables.hpp"
 #include "compiler/lang/target.hpp"
 #include "compiler/spirv/declaration_table.hpp"
+#include "compiler/spirv/words.hpp"
 
 namespace shaderkiln::spirv {
 
@@ -22,19 +25,6 @@ using spv::Capability;
 using spv::Decoration;
 using spv::Op;
 using spv::StorageClass;
-
-/// An id, a literal or an enumerant.
-struct Operand {
-    Operand() = default;
-    Operand(uint32_t word) : value(word) {}  // NOLINT(google-explicit-constructor): lists mix the three.
-    template <typename Enum>
-        requires std::is_enum_v<Enum>
-    Operand(Enum enumerant) : value(static_cast<uint32_t>(enumerant)) {}  // NOLINT(google-explicit-constructor)
-
-    uint32_t value = 0;
-};
-using Operands = SmallVector<Operand, 8>;
-using Words = std::vector<uint32_t>;
 
 /// `operands`, followed by a literal string.
 Operands withString(Operands operands, std::string_view text);
@@ -66,7 +56,15 @@ public:
     SourceLoc loc() const { return loc_; }
 
     /// An instruction with the operands of `first` and then those of `rest`.
-    void append(Words& words, Op op, std::initializer_list<Operand> first, std::span<const Operand> rest);
+    void append(Words& words, Op op, std::initializer_list<Operand> first, std::span<const Operand> rest) {
+        const size_t count = 1 + first.size() + rest.size();
+        if (!has(op) || count > spv::mostWordsInInstruction || nextId_ > spv::highestBound) [[unlikely]]
+            admit(op, count);
+        uint32_t* word = words.extend(count);
+        *word++ = static_cast<uint32_t>(count) << 16U | static_cast<uint16_t>(op);
+        for (const Operand operand : first) *word++ = operand.value;
+        for (const Operand operand : rest) *word++ = operand.value;
+    }
     void append(Words& words, Op op, const Operands& operands) { append(words, op, {}, operands); }
     void append(Section section, Op op, const Operands& operands) { append(this->section(section), op, operands); }
     Words& section(Section which) { return sections_[static_cast<size_t>(which)]; }
@@ -92,7 +90,7 @@ public:
     bool has(Capability capability) const { return capabilities_.contains(capability); }
     bool has(Op op) const { return usedOps_[static_cast<uint16_t>(op)]; }
 
-    Words finish();
+    std::vector<uint32_t> finish();
 
 private:
     struct Demand {
@@ -101,6 +99,8 @@ private:
         SourceLoc loc;
     };
 
+    /// Declares what the opcode takes, or refuses an instruction that is past a limit.
+    void admit(Op op, size_t wordCount);
     void demand(const lang::Requirement& requirement, std::string_view name);
     void meetVersion(const Demand& demand);
     bool isImplied(Capability wanted) const;
@@ -114,7 +114,7 @@ private:
     std::map<std::string, Id, std::less<>> imports_;
     std::unordered_map<std::string, Id> strings_;
     std::set<std::pair<Id, Decoration>> plainDecorations_;
-    std::vector<bool> usedOps_ = std::vector<bool>(size_t{1} << 16U);
+    std::bitset<size_t{1} << 16U> usedOps_;
     std::array<uint64_t, 128> recentUses_{};  ///< Enumerants that need not be looked up again.
     std::set<Capability> capabilities_;
     std::set<std::string> extensions_;

@@ -173,16 +173,12 @@ Id imageTypeOf(Emitter& emitter, Shape shape, Representation representation) {
          bit(shape.arrayed), bit(shape.multisampled), isSampled ? 1U : 2U, format});
 }
 
-Id typeOf(Emitter& emitter, const Type& type, Representation representation) {
+namespace {
+
+Id otherTypeOf(Emitter& emitter, const Type& type, Representation representation) {
     ModuleBuilder& module = emitter.module;
     const bool isLaidOut = representation.rules.packing != Packing::None;
     switch (type.shape.kind) {
-        case TypeKind::Numeric: {
-            // A bool has no size, so memory holds it as a uint.
-            const Scalar scalar = isLaidOut && type.scalar() == Scalar::Bool ? Scalar::Uint : type.scalar();
-            return type.isLongVector() ? longVectorTypeOf(emitter, type, scalar)
-                                       : numericTypeOf(emitter, scalar, type.rows(), type.columns());
-        }
         case TypeKind::Array: return arrayTypeOf(emitter, type, representation);
         case TypeKind::Struct:
             return recordTypeOf(
@@ -214,6 +210,7 @@ Id typeOf(Emitter& emitter, const Type& type, Representation representation) {
         case TypeKind::TensorLayout: return parameterizedTypeOf(emitter, Op::TypeTensorLayoutNV, {}, type);
         case TypeKind::TensorView: return parameterizedTypeOf(emitter, Op::TypeTensorViewNV, {}, type);
         case TypeKind::SpirvType: return spellOutType(emitter, *type.intrinsic);
+        case TypeKind::Numeric:
         case TypeKind::Void:
         case TypeKind::Error:
         case TypeKind::String:
@@ -223,6 +220,17 @@ Id typeOf(Emitter& emitter, const Type& type, Representation representation) {
     }
     SHADERKILN_CHECK(type.isVoid());
     return module.share(Op::TypeVoid, 0, {});
+}
+
+}  // namespace
+
+Id typeOf(Emitter& emitter, const Type& type, Representation representation) {
+    if (!type.isNumeric()) return otherTypeOf(emitter, type, representation);
+    // A bool has no size, so memory holds it as a uint.
+    const bool isLaidOut = representation.rules.packing != Packing::None;
+    const Scalar scalar = isLaidOut && type.scalar() == Scalar::Bool ? Scalar::Uint : type.scalar();
+    return type.isLongVector() ? longVectorTypeOf(emitter, type, scalar)
+                               : numericTypeOf(emitter, scalar, type.rows(), type.columns());
 }
 
 Id lengthOf(Emitter& emitter, const Type& array) {
@@ -250,8 +258,7 @@ Id pairOf(Emitter& emitter, Id first, Id second) {
     return emitter.module.share(Op::TypeStruct, 0, {first, second});
 }
 
-void useArithmetic(Emitter& emitter, const Type& type) {
-    if (type.isNumeric() && bitWidth(type.scalar()) >= 32) return;
+void useArithmeticOfParts(Emitter& emitter, const Type& type) {
     for (const Scalar scalar : scalarsIn(type) & (eightBitScalars | sixteenBitScalars)) useScalar(emitter, scalar);
 }
 

@@ -4,7 +4,13 @@
 
 namespace shaderkiln::spirv {
 
-Id typeOf(Emitter& emitter, const Type& type, Representation representation = {});
+Id typeOf(Emitter& emitter, const Type& type, Representation representation);
+/// That of a value.
+inline Id typeOf(Emitter& emitter, const Type& type) {
+    const bool isPlain = type.isNumeric() && !type.isLongVector();
+    const Id known = isPlain ? emitter.types.numeric[numericIndex(type.scalar(), type.rows(), type.columns())] : 0;
+    return known != 0 ? known : typeOf(emitter, type, {});
+}
 Id typeOf(Emitter& emitter, Scalar scalar, uint32_t rows = 1);
 /// The image within a combined sampler, or a type that is an image itself.
 Id imageTypeOf(Emitter& emitter, Shape shape, Representation representation = {});
@@ -17,7 +23,10 @@ Id untypedPointer(Emitter& emitter, StorageClass storage);
 /// The structure that some instructions return two values in.
 Id pairOf(Emitter& emitter, Id first, Id second);
 /// Declares that 8- and 16-bit components of this type are computed with, and not only stored.
-void useArithmetic(Emitter& emitter, const Type& type);
+void useArithmeticOfParts(Emitter& emitter, const Type& type);
+inline void useArithmetic(Emitter& emitter, const Type& type) {
+    if (!type.isNumeric() || bitWidth(type.scalar()) < 32) useArithmeticOfParts(emitter, type);
+}
 /// Declares that they are stored there.
 void useStorage(Emitter& emitter, const Type& type, StorageClass storage, Storage declared);
 /// Completes what the two above have not settled.

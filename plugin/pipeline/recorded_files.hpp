@@ -25,6 +25,7 @@ public:
 
     FileContent read(const std::string& path) override;
     std::optional<std::string> explainMissing(const std::string& path) const override;
+    TokenCachePool* tokenCaches() override { return files_.tokenCaches(); }
 
     /// By path, failed ones too.
     const std::map<std::string, FileState>& lookups() const { return lookups_; }

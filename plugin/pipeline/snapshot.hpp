@@ -27,6 +27,7 @@ public:
     const SourceFiles& files() const { return files_; }
     Source source(const ProgramSource& named, const Variant& variant);
     FileContent read(const std::string& name) override;
+    TokenCachePool* tokenCaches() override { return files_.tokenCaches(); }
 
     /// Every look-up so far by name, failed ones too. No thread may be reading.
     const std::map<std::string, FileContent>& lookups() const { return lookups_; }

@@ -15,6 +15,7 @@ using Result = shaderc_compilation_result;
 enum class Product : uint8_t { Module, Assembly, Preprocessed };
 
 struct Call {
+    shaderc_compiler* compiler;
     Product product;
     const char* text;
     size_t size;
@@ -85,7 +86,7 @@ Result compile(const Call& call, const Options& options) {
 
     const StageChoice choice = stageOf(call.kind);
     Source source{call.name, call.text ? std::string(call.text, call.size) : "", choice.stage, {}, choice.isForced};
-    Includer includer(options);
+    Includer includer(call.compiler, options);
     Compilation compilation(settled, includer);
     Result result;
     if (call.product == Product::Preprocessed) {
@@ -161,28 +162,29 @@ void shaderc_compiler_release(shaderc_compiler_t compiler) {
     delete compiler;
 }
 
-shaderc_compilation_result_t shaderc_compile_into_spv(shaderc_compiler_t /*compiler*/, const char* source_text,
+shaderc_compilation_result_t shaderc_compile_into_spv(shaderc_compiler_t compiler, const char* source_text,
                                                       size_t source_text_size, shaderc_shader_kind shader_kind,
                                                       const char* input_file_name, const char* /*entry_point_name*/,
                                                       shaderc_compile_options_t additional_options) {
-    return guardedCompile({Product::Module, source_text, source_text_size, shader_kind, input_file_name},
+    return guardedCompile({compiler, Product::Module, source_text, source_text_size, shader_kind, input_file_name},
                           additional_options);
 }
 
-shaderc_compilation_result_t shaderc_compile_into_spv_assembly(shaderc_compiler_t /*compiler*/, const char* source_text,
+shaderc_compilation_result_t shaderc_compile_into_spv_assembly(shaderc_compiler_t compiler, const char* source_text,
                                                                size_t source_text_size, shaderc_shader_kind shader_kind,
                                                                const char* input_file_name,
                                                                const char* /*entry_point_name*/,
                                                                shaderc_compile_options_t additional_options) {
-    return guardedCompile({Product::Assembly, source_text, source_text_size, shader_kind, input_file_name},
+    return guardedCompile({compiler, Product::Assembly, source_text, source_text_size, shader_kind, input_file_name},
                           additional_options);
 }
 
 shaderc_compilation_result_t shaderc_compile_into_preprocessed_text(
-    shaderc_compiler_t /*compiler*/, const char* source_text, size_t source_text_size, shaderc_shader_kind shader_kind,
+    shaderc_compiler_t compiler, const char* source_text, size_t source_text_size, shaderc_shader_kind shader_kind,
     const char* input_file_name, const char* /*entry_point_name*/, shaderc_compile_options_t additional_options) {
-    return guardedCompile({Product::Preprocessed, source_text, source_text_size, shader_kind, input_file_name},
-                          additional_options);
+    return guardedCompile(
+        {compiler, Product::Preprocessed, source_text, source_text_size, shader_kind, input_file_name},
+        additional_options);
 }
 
 shaderc_compilation_result_t shaderc_assemble_into_spv(shaderc_compiler_t /*compiler*/, const char* source_assembly,

@@ -2,12 +2,14 @@
 
 #include <shaderc/shaderc.h>
 
+#include "compiler/preprocess/token_cache_pool.hpp"
 #include "plugin/shaderc/defaults.hpp"
 
 /// What stands behind the handles of the C interface.
 
-/// A compilation needs no state from before it.
-struct shaderc_compiler {};
+struct shaderc_compiler {
+    shaderkiln::TokenCachePool tokenCaches;
+};
 
 struct shaderc_compile_options {
     shaderkiln::CompileOptions compile = shaderkiln::shadercDefaults();

@@ -8,6 +8,7 @@
 
 #include "compiler/base/file_system.hpp"
 #include "compiler/base/paths.hpp"
+#include "compiler/preprocess/token_cache_pool.hpp"
 #include "plugin/system/os_files.hpp"
 
 namespace shaderkiln {
@@ -47,6 +48,10 @@ public:
 
     /// Throws a `Failure` that says why `content`, read from `path`, is not there.
     [[noreturn]] void failToRead(const std::string& path, const FileContent& content) const;
+    TokenCachePool* tokenCaches() override { return &tokenCaches_; }
+
+private:
+    TokenCachePool tokenCaches_;
 };
 
 class DiskFiles final : public SourceFiles {

@@ -39,7 +39,11 @@ public:
         return {FileContent::Status::Read, std::string(input_.substr(split_ + 1)), path};
     }
 
+    void shareTokens(TokenCachePool& pool) { pool_ = &pool; }
+    TokenCachePool* tokenCaches() override { return pool_; }
+
 private:
+    TokenCachePool* pool_ = nullptr;
     std::string_view input_;
     size_t split_;
 };

@@ -1,5 +1,6 @@
 #include "tests/fuzz/tokens.hpp"
 
+#include "compiler/context/workspace.hpp"
 #include "compiler/preprocess/lexer.hpp"
 
 namespace shaderkiln::fuzz {
@@ -49,7 +50,8 @@ Pieces split(std::string_view text) {
     Workspace workspace({.warnings = WarningPolicy::Suppress});
     const std::string terminated(text);
     const Dialect dialect;
-    Lexer lexer(terminated, workspace.sources.add("", terminated).start, workspace, dialect);
+    Lexer lexer(terminated, workspace.sources.add("", terminated).start, workspace.names, workspace.diagnostics,
+                dialect);
     lexer.setSkipping(true);
     Pieces pieces;
     bool inDirective = false;

@@ -110,6 +110,7 @@ Expr* callBuiltin(Checker& checker, const lang::Overload& overload, std::span<Ex
     Expr* call = checker.make(ExprKind::BuiltinCall, end, resultOf(checker, overload, arguments), arguments);
     call->payload = &overload;
     call->range.first = loc;
+    const size_t errorsBefore = checker.workspace.diagnostics.errorCount();
     if (cooperativeHooks.has(hook)) checkCooperativeCall(checker, *call, loc);
     if (coopVectorHooks.has(hook)) checkCoopVectorCall(checker, *call, loc);
     if (hook == Hook::PackLongVector || hook == Hook::UnpackLongVector) checkLongVectorPacking(checker, *call, loc);
@@ -117,6 +118,8 @@ Expr* callBuiltin(Checker& checker, const lang::Overload& overload, std::span<Ex
     checkBuiltinCall(checker, *call, loc);
     if (checker.target().isSpirv()) noteObstacles(checker, *call);
     setBuiltinPrecision(checker, *call);
+    // Folding trusts the arguments to fit the instruction.
+    if (checker.workspace.diagnostics.errorCount() != errorsBefore) return call;
     // GLSL 4.60 §4.3.3. Built-in functions were not constant expressions before 1.20.
     return checker.has(Feature::ConstantBuiltinCalls) || checker.body.function ? finishOperation(checker, call) : call;
 }

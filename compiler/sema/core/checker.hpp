@@ -79,6 +79,7 @@ struct Checker {
     NameMap<Symbol*> builtins;     ///< Those mentioned so far.
     NameMap<Function*> functions;  ///< The unit's own, whatever scope declared them.
     std::unordered_multimap<uint32_t, Function*> functionsBySignature;  ///< The same, by `hashOfSignature`.
+    NameMap<const Member*> membersByName;                               ///< Of the latest record that has the name.
     /// The functions that have been associated with each subroutine type.
     std::map<Function*, std::vector<Function::Call>> subroutines;
     /// The errors about calls that no function matched, by the id of its name. A declaration may yet follow.
@@ -122,34 +123,36 @@ struct Checker {
     }
 
     template <typename... Args>
-    Diagnostic& error(SourceLoc loc, Diag id, Pattern<Args...> pattern, const Args&... arguments) {
+    SHADERKILN_COLD Diagnostic& error(SourceLoc loc, Diag id, Pattern<Args...> pattern, const Args&... arguments) {
         return workspace.diagnostics.error<Args...>(loc, id, pattern, arguments...);
     }
 
     template <typename... Args>
-    Diagnostic& warning(SourceLoc loc, Diag id, Pattern<Args...> pattern, const Args&... arguments) {
+    SHADERKILN_COLD Diagnostic& warning(SourceLoc loc, Diag id, Pattern<Args...> pattern, const Args&... arguments) {
         return workspace.diagnostics.warning<Args...>(loc, id, pattern, arguments...);
     }
 
     template <typename... Args>
-    Diagnostic& lapse(SourceLoc loc, Diag id, Pattern<Args...> pattern, const Args&... arguments) {
+    SHADERKILN_COLD Diagnostic& lapse(SourceLoc loc, Diag id, Pattern<Args...> pattern, const Args&... arguments) {
         return workspace.diagnostics.lapse<Args...>(loc, id, pattern, arguments...);
     }
 
     template <typename... Args>
-    Diagnostic& breach(Breach kind, SourceLoc loc, Diag id, Pattern<Args...> pattern, const Args&... arguments) {
+    SHADERKILN_COLD Diagnostic& breach(Breach kind, SourceLoc loc, Diag id, Pattern<Args...> pattern,
+                                       const Args&... arguments) {
         return workspace.diagnostics.breach<Args...>(kind, loc, id, pattern, arguments...);
     }
 
     /// Notes something that SPIR-V cannot express, where a function that is never called may still have it.
-    void obstacle(SourceLoc loc, std::string message, Obstacle::Condition condition = {}, Diag id = Diag::Unsupported) {
+    SHADERKILN_COLD void obstacle(SourceLoc loc, std::string message, Obstacle::Condition condition = {},
+                                  Diag id = Diag::Unsupported) {
         if (target().isSpirv() && !body.followsJump)
             shader.obstacles.push_back({body.function, loc, id, std::move(message), std::move(condition)});
     }
 
     /// Reports, and returns what stands in for the faulty expression.
     template <typename... Args>
-    Expr* invalid(SourceLoc loc, Diag id, Pattern<Args...> pattern, const Args&... arguments) {
+    SHADERKILN_COLD Expr* invalid(SourceLoc loc, Diag id, Pattern<Args...> pattern, const Args&... arguments) {
         error<Args...>(loc, id, pattern, arguments...);
         return errorExpr(loc);
     }
@@ -160,7 +163,7 @@ struct Checker {
         if (!all.empty() && all.back().loc == loc && !all.back().range.first) all.back().range = construct;
     }
 
-    Expr* errorExpr(SourceLoc loc) { return make(ExprKind::Error, loc, errorType()); }
+    SHADERKILN_COLD Expr* errorExpr(SourceLoc loc) { return make(ExprKind::Error, loc, errorType()); }
 
     Expr* make(ExprKind kind, SourceLoc loc, const Type* type, std::span<Expr* const> operands = {}) {
         // Filled in place: copying fields that were just written one by one stalls the processor.

@@ -106,17 +106,23 @@ Name writtenName(const Expr& expr) {
     return variable && variable->name ? variable->name : name;
 }
 
+/// A number that has been computed, or that an ordinary variable holds.
+bool isPlainlyReadable(const Expr& expr) {
+    if (!expr.type->isNumeric() || expr.isAccess()) return false;
+    if (!expr.is(ExprKind::Variable)) return true;
+    const Qualifiers& qualifiers = expr.variable()->qualifiers;
+    return qualifiers.storage != Storage::Out && !qualifiers.has(Flag::WriteOnly);
+}
+
 Expr* checkReadable(Checker& checker, Expr* expr, Breach ifWriteOnly) {
-    const bool isMemory = expr->isAccess() || expr->is(ExprKind::Variable);
-    if (!isMemory && expr->type->isNumeric()) return expr;
     if (expr->type->isVoid())
         return checker.invalid(expr->range.first, Diag::TypeMismatch, "the expression has no value");
     if (expr->type->is(TypeKind::String)) {
         return checker.invalid(expr->range.first, Diag::TypeMismatch, "a string is not a value");
     }
     if (expr->is(ExprKind::FunctionName)) {
-        return checker.invalid(expr->range.first, Diag::TypeMismatch, "'{}' is a function, not a value",
-                               expr->function()->name);
+        const Diag id = checker.has(Feature::MatrixTransforms) ? Diag::TypeMismatch : Diag::Undeclared;
+        return checker.invalid(expr->range.first, id, "'{}' is a function, not a variable", expr->function()->name);
     }
     if (flagsAlong(*expr).has(Flag::WriteOnly) && !expr->type->innermost().isOpaque()) {
         checker.breach(ifWriteOnly, expr->loc, Diag::NotReadable, "'{}' is write-only", writtenName(*expr));
@@ -188,11 +194,11 @@ std::optional<int64_t> constantInteger(Checker& checker, const Expr& expr, std::
 }
 
 Expr* useValue(Checker& checker, Expr* expr) {
-    return checkReadable(checker, expr, Breach::Lapse);
+    return isPlainlyReadable(*expr) ? expr : checkReadable(checker, expr, Breach::Lapse);
 }
 
 Expr* useOperand(Checker& checker, Expr* expr) {
-    return checkReadable(checker, expr, Breach::Error);
+    return isPlainlyReadable(*expr) ? expr : checkReadable(checker, expr, Breach::Error);
 }
 
 bool checkWritable(Checker& checker, const Expr& expr, SourceLoc loc, std::string_view what) {

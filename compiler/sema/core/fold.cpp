@@ -90,9 +90,7 @@ std::optional<Values> foldBuiltinCall(const Expr& call, Arena& arena) {
     const lang::Overload& function = call.overload();
     SmallVector<Numbers, 4> arguments;
     if (function.lowering->set == lang::InstructionSet::Vendor || call.type->isLongVector()) return std::nullopt;
-    // These match any argument, and only their own check says whether it fits the instruction.
-    if (function.lowering->hook == Hook::PackLongVector || function.lowering->hook == Hook::UnpackLongVector)
-        return std::nullopt;
+
     for (const Expr* operand : call.operands) {
         if (operand->type->isLongVector()) return std::nullopt;
         arguments.push_back({operand->type->shape, operand->values()});
@@ -161,10 +159,10 @@ std::optional<Values> defaultValueOf(const Expr& expr, Arena& arena) {
     if (expr.operands.empty()) return std::nullopt;
 
     // Down the first operands in a loop, since that is the side on which chains grow.
-    std::vector<const Expr*> chain = {&expr};
+    SmallVector<const Expr*, 8> chain = {&expr};
     while (!chain.back()->operand().operands.empty()) chain.push_back(&chain.back()->operand());
     std::optional<Values> values = defaultValueOf(chain.back()->operand(), arena);
-    for (; values && !chain.empty(); chain.pop_back()) {
+    for (; values && !chain.empty(); chain.pop()) {
         Expr known = *chain.back();
         known.operands = arena.copy(known.operands);
         for (Expr*& operand : known.operands) {

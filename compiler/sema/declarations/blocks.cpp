@@ -49,15 +49,17 @@ void checkBlockStorage(Checker& checker, const Qualifiers& qualifiers, SourceLoc
     checkPacking(checker, qualifiers, loc);
 }
 
-Qualifiers blockQualifiers(Checker& checker, const WrittenQualifiers& written, Name name, SourceLoc loc) {
+Qualifiers blockQualifiers(Checker& checker, const WrittenQualifiers& written, Name name, Name instance,
+                           SourceLoc loc) {
     if (written.qualifiers.storage == Storage::Attribute || written.qualifiers.storage == Storage::Varying) {
         checker.error(loc, Diag::Block, "a block is 'in' or 'out', not 'attribute' or 'varying'");
     }
     forbidModes(checker, written);
     Qualifiers qualifiers = globalQualifiers(checker, written);
-    if (qualifiers.storage == Storage::Buffer && isBuiltinBlockName(name)) {
-        checker.lapse(loc, Diag::Redeclaration, "'{}' is not a buffer, and is taken to be 'out'", name);
-        qualifiers.storage = Storage::Out;
+    if (qualifiers.isResource() && isBuiltinBlockName(name)) {
+        qualifiers.storage = instance.text() == "gl_in" ? Storage::In : Storage::Out;
+        checker.lapse(loc, Diag::Redeclaration, "'{}' is not a resource, and is taken to be '{}'", name,
+                      lang::spell(lang::WordKind::Storage, qualifiers.storage));
     }
     checkBlockStorage(checker, qualifiers, loc);
     if (std::exchange(qualifiers.precision, Precision::None) != Precision::None)
@@ -106,8 +108,8 @@ void checkMemberQualifiers(Checker& checker, const Qualifiers& block, const Writ
     if (own.has(Location)) checker.require(Feature::BlockLocations, loc);
     if (own.has(Offset) && !checker.target().isSpirv()) checker.require(Feature::MemberOffsets, loc);
     for (const LayoutKey key : {Stream, XfbBuffer}) {
-        const uint32_t blocks = block.layout.find(key).value_or(defaultsFor(checker, Storage::Out).layout[key]);
-        if (own.has(key) && own.layout[key] != blocks) {
+        if (!own.has(key)) continue;
+        if (own.layout[key] != block.layout.find(key).value_or(defaultsFor(checker, Storage::Out).layout[key])) {
             checker.error(loc, Diag::Layout, "a member's '{}' must be that of its block",
                           lang::spell(lang::WordKind::Layout, key));
         }
@@ -187,6 +189,9 @@ void checkOffsets(Checker& checker, const Record& block, Breach ifMisplaced) {
         return;
     }
     const RecordLayout& layout = checker.layouts.layoutOf(block, rules);
+    // Left to itself, a member follows the one before it.
+    const bool mayOverlap =
+        std::ranges::any_of(block.members, [](const Member& member) { return member.qualifiers.has(Offset); });
     RangeSet taken;
     for (size_t index = 0; index < block.members.size(); ++index) {
         const Member& member = block.members[index];
@@ -208,7 +213,8 @@ void checkOffsets(Checker& checker, const Record& block, Breach ifMisplaced) {
             checker.breach(lapseIf(isOpenEnd), member.loc, Diag::ResourceLimit,
                            "'{}' ends more than 4 GB into its block", member.name);
             return;
-        } else if (const auto* other = taken.claim(offset, extent.size, member.name, member.loc)) {
+        } else if (const auto* other =
+                       mayOverlap ? taken.claim(offset, extent.size, member.name, member.loc) : nullptr) {
             checker.error(member.loc, Diag::Overlap, "'{}' overlaps '{}'", member.name, other->owner);
         }
     }
@@ -227,7 +233,13 @@ void checkReferenceAlignment(Checker& checker, const Record& block) {
 /// A block's name is unique within its storage, and names nothing else.
 void claimBlockName(Checker& checker, const Record& block) {
     const Symbol* existing = checker.scopes.find(block.name);
-    if (!existing || existing->kind != Symbol::Kind::BlockName) {
+    const bool namesOtherInstance = existing && existing->kind == Symbol::Kind::Variable &&
+                                    existing->variable->isBlock() &&
+                                    existing->variable->qualifiers.storage != block.qualifiers.storage;
+    if (namesOtherInstance) {
+        checker.lapse(block.loc, Diag::Redefinition, "'{}' is already declared", block.name)
+            .note(existing->loc, "declared here");
+    } else if (!existing || existing->kind != Symbol::Kind::BlockName) {
         declareSymbol(checker, {.kind = Symbol::Kind::BlockName, .name = block.name, .loc = block.loc});
         return;
     }
@@ -315,7 +327,7 @@ void declareBlock(Checker& checker, const WrittenQualifiers& written, Name name,
         checker.error(loc, Diag::Block, "a block can be declared at global scope only");
         return;
     }
-    Qualifiers qualifiers = blockQualifiers(checker, written, name, loc);
+    Qualifiers qualifiers = blockQualifiers(checker, written, name, instance.name, loc);
     const bool statesPacking =
         qualifiers.packing != Packing::None || qualifiers.flags.hasAny({Flag::PushConstant, Flag::ShaderRecord});
     inheritDefaults(checker, qualifiers);

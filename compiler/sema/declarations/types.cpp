@@ -71,12 +71,11 @@ const Type* withDimensions(Checker& checker, const Type* type, std::span<const A
 std::span<Member> checkMembers(Checker& checker, std::span<const WrittenMember> written, Site site) {
     const bool inBlock = site == Site::BlockMember;
     const std::span<Member> members = checker.arena.array<Member>(written.size());
-    // A look at the earlier ones is quicker, but only among few.
-    constexpr size_t mostToScan = 32;
-    std::unordered_map<uint32_t, const Member*> byName;
+    // One entry serves all records, so it may be left over from another.
     const auto firstOfItsName = [&](const Member& member) {
-        return members.size() <= mostToScan ? &*std::ranges::find(members, member.name, &Member::name)
-                                            : byName.try_emplace(member.name.id(), &member).first->second;
+        const Member*& latest = checker.membersByName[member.name];
+        const bool isOfThisRecord = !std::less<>()(latest, members.data()) && std::less<>()(latest, &member);
+        return isOfThisRecord ? latest : latest = &member;
     };
     for (size_t index = 0; index < members.size(); ++index) {
         const WrittenName& name = written[index].name;
@@ -95,7 +94,11 @@ std::span<Member> checkMembers(Checker& checker, std::span<const WrittenMember> 
             checker.error(name.loc, Diag::ArraySize, "'{}' needs a size", name.name);
         }
         if (const Member* first = firstOfItsName(member); first != &member) {
-            checker.error(name.loc, Diag::Redefinition, "there is already a member '{}'", name.name)
+            // glslang does not compare the names of one list, and finds the first.
+            const bool isOfSameList = first >= &members[written[index].firstOfList];
+            checker
+                .breach(lapseIf(isOfSameList), name.loc, Diag::Redefinition, "there is already a member '{}'",
+                        name.name)
                 .note(first->loc, "declared here");
         }
         // SPIR-V has no instruction for it.

@@ -6,6 +6,8 @@
 namespace shaderkiln {
 namespace {
 
+constexpr ScalarSet plainScalars = {Scalar::Float, Scalar::Int, Scalar::Uint};
+
 bool isArithmetic(const Type& type) {
     return type.isNumeric() && type.scalar() != Scalar::Bool && !lacksArithmetic(type.scalar());
 }
@@ -68,6 +70,10 @@ bool checkWhole(Checker& checker, const Type& type, SourceLoc loc) {
 
 /// Converts the operands as the operator requires, and returns the result's type, or null.
 const Type* binaryType(Checker& checker, Operator op, Expr*& left, Expr*& right, SourceLoc loc, Breach ifStorageOnly) {
+    // Most have nothing to convert, and need no feature.
+    if (left->type == right->type && basicArithmetic.has(op) && left->type->isScalar() &&
+        plainScalars.has(left->type->scalar()))
+        return left->type;
     const Type* boolType = numericType(Scalar::Bool);
     const EnumSet<TypeKind> kinds = {left->type->shape.kind, right->type->shape.kind};
     if (kinds.has(TypeKind::CoopMatrix)) return coopMatrixType(op, *left->type, *right->type);
@@ -120,7 +126,9 @@ Expr* checkUnary(Checker& checker, Operator op, Expr* operand, SourceLoc loc) {
                       : op == Operator::BitNot
                           ? type.isNumeric() && isInteger(type.scalar())
                           : isArithmetic(type) || (type.is(TypeKind::CoopMatrix) && !isIncrement(op));
-    if (!fits) {
+    if (!fits && op == Operator::Add && checkWhole(checker, type, loc) && !containsOpaque(type)) {
+        checker.lapse(loc, Diag::Operands, "'+' does not apply to {}", type);
+    } else if (!fits) {
         return checker.invalid(loc, Diag::Operands, "'{}' does not apply to {}{}", spell(op), type,
                                op == Operator::LogicalNot && type.scalar() == Scalar::Bool ? "; use not()" : "");
     }

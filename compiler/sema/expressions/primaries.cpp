@@ -58,15 +58,15 @@ void noteSoleColorOutput(Checker& checker, const Variable& color, SourceLoc loc)
 
 /// A function that is named but not called.
 Expr* checkFunctionName(Checker& checker, Name name, SourceLoc loc) {
-    if (!checker.has(Feature::MatrixTransforms)) {
-        return checker.invalid(loc, Diag::Undeclared, "'{}' is a function, not a variable", name);
-    }
     Function* function = checker.functions.get(name);
-    if (function->nextOverload || function->instruction()) {
-        return checker.invalid(loc, Diag::Overload,
-                               "only a function with a body and no overloads can be passed by name");
+    // Otherwise nothing takes a function, and whatever is given this one refuses it.
+    if (checker.has(Feature::MatrixTransforms)) {
+        if (function->nextOverload || function->instruction()) {
+            return checker.invalid(loc, Diag::Overload,
+                                   "only a function with a body and no overloads can be passed by name");
+        }
+        checker.noteCall(*function, loc);
     }
-    checker.noteCall(*function, loc);
     Expr* expr = checker.make(ExprKind::FunctionName, loc, typeWithShape(checker.arena, {TypeKind::Function}));
     expr->payload = function;
     return expr;

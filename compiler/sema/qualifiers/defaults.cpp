@@ -34,6 +34,15 @@ void reportContradiction(Checker& checker, Breach breach, const ModeSetting& lat
         .note(earlier.loc, "declared here");
 }
 
+/// glslang keeps one primitive for a declaration, be it for `in` or for `out`.
+bool isOverridden(const Checker& checker, const WrittenMode& mode, std::span<const WrittenMode> modes) {
+    const auto isPrimitive = [&](const WrittenMode& candidate) {
+        const ModeGroup group = meaningOf(checker, candidate).group;
+        return group == ModeGroup::InputPrimitive || group == ModeGroup::OutputPrimitive;
+    };
+    return isPrimitive(mode) && std::any_of(&mode + 1, modes.data() + modes.size(), isPrimitive);
+}
+
 void setMode(Checker& checker, const ModeSetting& setting) {
     const lang::ModeInfo& info = *setting.info;
     const int64_t most = valueOf(checker, info.maximum);
@@ -92,7 +101,12 @@ void applyModes(Checker& checker, const WrittenQualifiers& written, Name variabl
     for (const WrittenMode& mode : written.modes) {
         const lang::ModeInfo* info = findMode(checker, mode.name, written.qualifiers.storage, variable);
         if (!info) {
-            reportMisplaced(checker, mode);
+            if (isOverridden(checker, mode, written.modes)) {
+                checker.lapse(mode.loc, Diag::Layout, "'{}' does not apply here, and a later primitive replaces it",
+                              mode.name);
+            } else {
+                reportMisplaced(checker, mode);
+            }
             continue;
         }
         const ModeSetting setting{info, mode.value, mode.loc};

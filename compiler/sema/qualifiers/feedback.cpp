@@ -40,7 +40,7 @@ void spreadOffset(Checker& checker, Variable& block) {
     const Type& type = block.type->innermost();
     uint64_t next = block.qualifiers.layout[XfbOffset];
     if (next % feedbackAlignment(type) != 0) {
-        checker.error(block.loc, Diag::Layout, "the block's xfb_offset must be a multiple of {}",
+        checker.lapse(block.loc, Diag::Layout, "the block's xfb_offset must be a multiple of {}",
                       feedbackAlignment(type));
     }
     for (Member& member : type.members()) {

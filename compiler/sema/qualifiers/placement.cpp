@@ -18,7 +18,7 @@ Overlooked overlookedAt(Site site) {
     constexpr auto anyKey = EnumSet<LayoutKey>::fromBits(UINT32_MAX);
     constexpr EnumSet<LayoutWord> anyWord = {LayoutWord::Packing, LayoutWord::Order, LayoutWord::Format};
     switch (site) {
-        case Site::Global: return {{Flag::Smooth}};
+        case Site::Global: return {{Flag::Smooth, Flag::Passthrough}};
         case Site::SharedVariable: return {{Flag::Smooth}, {Offset, Align}, {LayoutWord::Packing, LayoutWord::Order}};
         case Site::Block: return {memoryFlags};
         case Site::ReferenceBlock: return {FlagSet::fromBits(UINT64_MAX)};

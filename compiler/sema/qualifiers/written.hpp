@@ -36,6 +36,7 @@ struct WrittenMember {
     WrittenQualifiers written;
     const Type* type = nullptr;
     WrittenName name;
+    size_t firstOfList = 0;  ///< The position of the first member that is declared together with it.
 };
 
 /// An expression, or a list in braces.

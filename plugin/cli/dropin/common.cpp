@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "compiler/base/paths.hpp"
+#include "plugin/cli/dropin/files_read_once.hpp"
 #include "plugin/support/text.hpp"
 #include "plugin/system/console.hpp"
 #include "plugin/system/files.hpp"
@@ -30,6 +31,11 @@ void applyLimits(CompileOptions& options, std::string_view text, std::string_vie
 
 void refuseHlslFile(std::string_view path) {
     if (extensionOf(path) == "hlsl") fail("'{}' is HLSL, and Shaderkiln compiles only GLSL", path);
+}
+
+std::unique_ptr<FileSystem> filesFor(size_t inputCount) {
+    if (inputCount > 1) return std::make_unique<FilesReadOnce>();
+    return std::make_unique<DiskFiles>();
 }
 
 void hideCheckoutFolder(CompileOptions& options, std::string_view sourcePath) {

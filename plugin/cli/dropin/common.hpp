@@ -1,9 +1,11 @@
 #pragma once
 
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
 
+#include "compiler/base/file_system.hpp"
 #include "compiler/context/dependencies.hpp"
 #include "compiler/context/options.hpp"
 #include "plugin/cli/dropin/flags.hpp"
@@ -21,6 +23,9 @@ void skipRegisters(Arguments& arguments);
 void applyLimits(CompileOptions& options, std::string_view text, std::string_view origin);
 
 void refuseHlslFile(std::string_view path);
+
+/// What serves the includes of a call with that many inputs.
+std::unique_ptr<FileSystem> filesFor(size_t inputCount);
 
 /// Build systems pass absolute paths, which debug information must not repeat.
 void hideCheckoutFolder(CompileOptions& options, std::string_view sourcePath);

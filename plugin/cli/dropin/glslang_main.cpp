@@ -69,7 +69,7 @@ private:
     Status processSeparately(std::vector<Source>& sources) {
         bool succeeded = true;
         for (Source& source : sources) {
-            Compilation compilation(command_.options, files_);
+            Compilation compilation(command_.options, *files_);
             if (command_.preprocessOnly) {
                 const std::optional<std::string> text = compilation.preprocess(std::move(source));
                 log(render(compilation.diagnostics(), compilation));
@@ -83,7 +83,7 @@ private:
     }
 
     Status processProgram(std::vector<Source>& sources) {
-        Compilation compilation(command_.options, files_);
+        Compilation compilation(command_.options, *files_);
         bool compiled = true;
         for (Source& source : sources) compiled &= addUnit(compilation, std::move(source), true);
         if (!compiled) return Status::CompileError;
@@ -206,7 +206,7 @@ private:
     }
 
     const GlslangCommand& command_;
-    DiskFiles files_;
+    std::unique_ptr<FileSystem> files_ = filesFor(command_.inputs.size());
     SpirvHelper tools_;
 };
 

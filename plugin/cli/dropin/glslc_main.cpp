@@ -117,7 +117,7 @@ private:
                       input.stageIsForced};
         CompileOptions options = command_.options;
         hideCheckoutFolder(options, input.path);
-        Compilation compilation(std::move(options), files_);
+        Compilation compilation(std::move(options), *files_);
 
         std::optional<std::string> result;
         if (command_.product >= Product::Preprocessed) {
@@ -219,7 +219,7 @@ private:
     }
 
     const GlslcCommand& command_;
-    DiskFiles files_;
+    std::unique_ptr<FileSystem> files_ = filesFor(command_.inputs.size());
     SpirvHelper tools_;
     std::vector<Transcript> transcripts_;  ///< One for each input.
 };
