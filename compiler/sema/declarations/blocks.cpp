@@ -61,6 +61,10 @@ Qualifiers blockQualifiers(Checker& checker, const WrittenQualifiers& written, N
         checker.lapse(loc, Diag::Redeclaration, "'{}' is not a resource, and is taken to be '{}'", name,
                       lang::spell(lang::WordKind::Storage, qualifiers.storage));
     }
+    if (qualifiers.has(Flag::Patch) && isBuiltinBlockName(name)) {
+        checker.lapse(loc, Diag::Redeclaration, "'{}' is not 'patch'", name);
+        qualifiers.flags.remove(Flag::Patch);
+    }
     checkBlockStorage(checker, qualifiers, loc);
     if (std::exchange(qualifiers.precision, Precision::None) != Precision::None)
         checker.lapse(loc, Diag::Precision, "a block cannot have a precision");

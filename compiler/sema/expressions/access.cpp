@@ -208,6 +208,11 @@ Expr* checkField(Checker& checker, Expr* base, Name field, SourceLoc loc) {
     const Type& type = *base->type;
     if (checker.index) noteField(checker, type, field, loc);
     if (type.isScalarOrVector() && !type.isLongVector()) return checkSwizzle(checker, base, field, loc);
+    // glslang takes a tensor for a scalar, which is its own first component.
+    if (type.is(TypeKind::Tensor) && (field.text() == "x" || field.text() == "r" || field.text() == "s")) {
+        checker.lapse(loc, Diag::Member, "{} has no component '{}'", type, field);
+        return base;
+    }
     if (!type.record) {
         return checker.invalid(loc, Diag::Member, "{} has no member '{}'{}", type, field,
                                field.text() == "length" ? "; call length()" : "");

@@ -102,9 +102,21 @@ const Type* binaryType(Checker& checker, Operator op, Expr*& left, Expr*& right,
     return arithmeticType(op, a, b);
 }
 
+bool hasEffects(const Expr& expr) {
+    bool found = false;
+    forEachExpr(expr, [&](const Expr& part) {
+        constexpr EnumSet<ExprKind> acting = {ExprKind::Assign, ExprKind::Call, ExprKind::BuiltinCall};
+        found = found || acting.has(part.kind) || isIncrement(part.op);
+    });
+    return found;
+}
+
 Expr* checkComma(Checker& checker, Expr* left, Expr* right, SourceLoc loc) {
     if (kindsIn(*right->type).hasAny(opaqueKinds | EnumSet{TypeKind::Block}) && checker.target().isSpirv()) {
-        return checker.invalid(loc, Diag::Operands, "',' cannot yield {}", *right->type);
+        // SPIR-V cannot hold such a value while other code runs, but what has no effect need not run.
+        const bool isTolerated = right->type->isOpaque() && !hasEffects(*left);
+        checker.breach(lapseIf(isTolerated), loc, Diag::Operands, "',' cannot yield {}", *right->type);
+        return isTolerated ? right : checker.errorExpr(loc);
     }
     // GLSL 4.60 §4.3.3 leaves the sequence operator out of constant expressions. The first versions do not.
     if (left->isConstant() && right->isConstant() && !checker.has(Feature::SequencesAreNotConstant)) return right;

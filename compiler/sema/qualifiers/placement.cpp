@@ -26,7 +26,8 @@ Overlooked overlookedAt(Site site) {
         case Site::StructMember: return {{}, {ConstantId, InputAttachmentIndex}};
         case Site::Local: return {memoryFlags, {Set, ConstantId}};
         case Site::Parameter: return {memoryFlags, {ConstantId, InputAttachmentIndex}};
-        case Site::ReturnType: return {memoryFlags | betweenStages | layoutFlags, anyKey, anyWord};
+        case Site::ReturnType:
+            return {memoryFlags | betweenStages | layoutFlags | FlagSet{Flag::Patch}, anyKey, anyWord};
         case Site::Default:
             return {
                 {Flag::Invariant, Flag::Precise, Flag::NonUniform}, {Set, InputAttachmentIndex}, {LayoutWord::Format}};

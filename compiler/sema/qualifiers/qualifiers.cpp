@@ -40,8 +40,12 @@ void noteOrder(Checker& checker, WrittenQualifiers& written, Rank rank, SourceLo
 void addFlag(Checker& checker, Qualifiers& qualifiers, Flag flag, SourceLoc loc) {
     for (const FlagSet group : {interpolationFlags, auxiliaryFlags, coherenceFlags, FlagSet{flag}}) {
         if (!group.has(flag) || !qualifiers.flags.hasAny(group)) continue;
-        checker.error(loc, Diag::Qualifier, "'{}' cannot follow '{}'", lang::spell(WordKind::Flag, flag),
-                      lang::spell(WordKind::Flag, (qualifiers.flags & group).first()));
+        // To glslang, `pervertexEXT` is no kind of interpolation.
+        const FlagSet rivals = qualifiers.flags & group;
+        const bool pairsWithPerVertex =
+            (flag == Flag::PerVertex) != rivals.has(Flag::PerVertex) && (rivals - FlagSet{rivals.first()}).empty();
+        checker.breach(lapseIf(pairsWithPerVertex), loc, Diag::Qualifier, "'{}' cannot follow '{}'",
+                       lang::spell(WordKind::Flag, flag), lang::spell(WordKind::Flag, rivals.first()));
         break;
     }
     qualifiers.flags.add(flag);

@@ -42,11 +42,14 @@ const Type* checkTensor(Checker& checker, const Type& component, std::span<Expr*
     if (component.isError() || rank->isError()) return errorType();
     const bool isRank = rank->isConstant() && rank->type->isIntegerScalar() && rank->values()[0].integer() >= 1 &&
                         rank->values()[0].integer() <= INT32_MAX;
-    if (!component.isScalar() || microscaledScalars.has(component.scalar()) || parameters.size() != 1 || !isRank) {
+    if (!component.isNumeric() || microscaledScalars.has(component.scalar()) || parameters.size() != 1 || !isRank) {
         checker.error(loc, Diag::InvalidType,
                       "expected tensorARM<TYPE, RANK> with a scalar type and a constant rank of at least 1");
         return errorType();
     }
+    if (!component.isScalar())
+        checker.lapse(loc, Diag::InvalidType, "a tensor holds scalars, so {} is read as {}", component,
+                      nameOf(component.scalar()));
     const std::array<const Expr*, 1> constants = {convertComponents(checker, rank, Scalar::Uint)};
     return checker.arena.make(
         Type{.shape = {TypeKind::Tensor, component.scalar()}, .parameters = checker.arena.copy(constants)});
