@@ -118,7 +118,8 @@ function(shaderkiln_add_executable name)
   endif()
   shaderkiln_configure_program(${name})
   if(shaderkiln_link_statically AND NOT arg_DYNAMIC)
-    target_link_options(${name} PRIVATE -static)
+    # Fewer pages to map.
+    target_link_options(${name} PRIVATE -static LINKER:--gc-sections)
   endif()
 endfunction()
 

@@ -64,11 +64,11 @@ void compareEach(const Corpus& corpus, const char* level) {
         if (!own.succeeded) continue;
         runs.theirs.add(reference);
         runs.ours.add(own);
+        theirBytes += static_cast<double>(referenceSize);
+        ourBytes += static_cast<double>(fs::file_size(corpus.module()));
         // Whatever runs just after glslc finds cold caches, so the floor gets them too.
         corpus.compile(corpus.glslc, source, level);
         floor.add(measure({EMPTY_PROGRAM}));
-        theirBytes += static_cast<double>(referenceSize);
-        ourBytes += static_cast<double>(fs::file_size(corpus.module()));
     }
     if (runs.ours.size() == 0) fail("no shader in '{}' compiles with both", corpus.folder);
     printOutput(formatText(
