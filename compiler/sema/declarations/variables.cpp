@@ -40,6 +40,8 @@ Qualifiers localQualifiers(Checker& checker, WrittenQualifiers written, const Ty
 
 void initializeConstant(Checker& checker, Variable& variable, Expr* value) {
     if (variable.qualifiers.has(LayoutKey::ConstantId)) {
+        if (value->is(ExprKind::Null) && value->type->isScalar())
+            value = checker.constant(value->loc, value->type->scalar(), Value());
         if (!value->isConstant()) {
             checker.error(variable.loc, Diag::NotConstant, "the default of a specialization constant must be constant");
             return;
@@ -98,7 +100,8 @@ Expr* initialize(Checker& checker, Variable& variable, const WrittenInitializer&
         if (checker.dialect.hasRelaxedRules())
             checker.warning(loc, Diag::Initializer, "'{}' becomes a member of a block, so its initializer is ignored",
                             variable.name);
-    } else if (storage == Storage::Const && value->isConstantOrSpecialized()) {
+    } else if (storage == Storage::Const &&
+               (value->isConstantOrSpecialized() || variable.qualifiers.has(LayoutKey::ConstantId))) {
         initializeConstant(checker, variable, value);
     } else if (storage == Storage::Const && isGlobal && !value->is(ExprKind::Null)) {
         checker.breach(lapseIf(selectsAmongConstants(*value)), loc, Diag::NotConstant,
