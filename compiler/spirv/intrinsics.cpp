@@ -11,7 +11,8 @@ namespace shaderkiln::spirv {
 namespace {
 
 void markSpelledOut(Emitter& emitter, Words& words, SpelledOutForm form, const Operands& areIds) {
-    if (emitter.options.optimizer.level != Optimization::None)
+    const bool isOptimizedHere = emitter.options.optimizer.level != Optimization::None && emitter.shader.entryPoint;
+    if (isOptimizedHere || emitter.options.isOptimizedLater)
         emitter.module.append(words, spelledOutMarker, {form}, areIds);
 }
 

@@ -68,7 +68,7 @@ VariantEngine::VariantEngine(Snapshot& snapshot)
       scans_(recipe_.program.sources.size()) {}
 
 SharedResults::Request VariantEngine::requestFor(const Variant& variant, Edition edition) const {
-    // Optimizing comes later, but decides whether names are stripped.
+    // Optimizing comes later, but decides whether names are stripped and spelled-out instructions are marked.
     SharedResults::Request request{encode(variant.target, variant.optimization == Optimization::None, edition)};
     for (const std::string& macro : macros_) {
         const auto definition =

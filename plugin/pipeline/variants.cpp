@@ -91,6 +91,7 @@ CompileOptions compileOptionsFor(const Settings& settings, const Variant& varian
     // Source for OpenGL leaves bindings and locations to the linker.
     options.relaxedRules.enabled = options.autoMapBindings = options.autoMapLocations = settings.relaxedRules;
     options.debugInfo = debugInfoFor(settings, variant, edition);
+    options.isOptimizedLater = variant.optimization != Optimization::None && !settings.optimizesWithTools;
     return options;
 }
 

@@ -144,6 +144,22 @@ TEST_F(Build, OptimizesAsTheDropInDoesAndWithoutAHelper) {
     EXPECT_THAT(run("./alone build p.frag -O --disable-pass=inlining"), FailsWith(2, "choose from inline"));
 }
 
+TEST_F(Build, OptimizesAroundSpelledOutInstructionsAsTheDropInDoes) {
+    // The first is in no grammar. The second is OpFAdd, which would go as dead code if it were taken for that.
+    for (const std::string instruction : {"capabilities = [65000], id = 65001", "id = 129"}) {
+        write("p.frag", fragmentShader("#extension GL_EXT_spirv_intrinsics : require\nspirv_instruction(" +
+                                           instruction + ") float call(float a, float b);",
+                                       "(call(shade.x, 1.0), call(shade.y, 2.0))"));
+        for (const std::string level : {"-O0", "-O", "-Os"}) {
+            ASSERT_THAT(run("shaderkiln build p.frag " + level + " && shaderkiln-glslc p.frag " + level), Succeeds());
+            EXPECT_EQ(read("out/p/p.frag.spv"), read("a.spv")) << instruction << level;
+        }
+    }
+    if (hasToolsOptimizer()) {
+        EXPECT_THAT(run("shaderkiln build p.frag -O --optimizer=spirv-tools --require-validation"), Succeeds());
+    }
+}
+
 TEST_F(Build, ACrashingOptimizerCostsAWarningAndIsNotCached) {
     if (!hasToolsOptimizer()) GTEST_SKIP() << "needs SPIRV-Tools' optimizer";
     write("bin/shaderkiln-spirv",

@@ -122,6 +122,15 @@ TEST_F(Glslang, ExportsFunctionsThatTakePointersAsGlslangsDo) {
     }
 }
 
+TEST_F(Glslang, ExportsSpelledOutInstructionsUnmarked) {
+    write("lib.comp",
+          "#version 450\n#extension GL_EXT_spirv_intrinsics : require\n"
+          "spirv_instruction(id = 129) float add(float a, float b);\nfloat twice(float x) { return add(x, x); }\n");
+    ASSERT_THAT(glslang("-V --no-link lib.comp -o plain.spv"), Succeeds());
+    ASSERT_THAT(glslang("-V --no-link lib.comp -o small.spv -Os"), Succeeds());
+    EXPECT_EQ(read("small.spv"), read("plain.spv"));
+}
+
 TEST_F(Glslang, RefusesWhatItDoesNotSupport) {
     EXPECT_THAT(glslang("-V -Z a.vert"), FailsWith(1, "unsupported option: '-Z'"));
     EXPECT_THAT(glslang("-V -D a.vert"), FailsWith(1, "compiles only GLSL"));
