@@ -16,7 +16,7 @@ void SignatureHash::add(const Type& type) {
     for (const size_t part :
          {indexOf(shape.kind), indexOf(shape.scalar), indexOf(shape.dim), size_t{shape.rows}, size_t{shape.columns}})
         hash_.add(static_cast<uint32_t>(part));
-    if (inner.record) hash_.add(inner.record->name.id());
+    if (inner.record && inner.record->name) hash_.add(inner.record->name.id());
 }
 
 uint32_t hashOfSignature(const Function& function) {

@@ -117,6 +117,8 @@ struct Shader {
     std::array<ModeSetting, modeGroupCount> modes;
     std::vector<const Intrinsic*> executionModes;
     const Variable* enablesMicromaps = nullptr;  ///< gl_EnableOpacityMicromapEXT, if its extension is requested.
+    /// The built-in constants that it names, and whose value takes a capability, as a ray flag may.
+    std::vector<const lang::VariableInfo*> constantsWithNeeds;
     bool capturesFeedback = false;
     std::map<uint32_t, FeedbackStride> feedbackStrides;
     Function* entryPoint = nullptr;  ///< Set by the linker.
@@ -124,7 +126,12 @@ struct Shader {
     Stage stage() const { return dialect.stage(); }
     const ModeSetting& mode(ModeGroup group) const { return modes[indexOf(group)]; }
     /// NVIDIA's forms of the mesh and ray stages have their own execution models or capabilities.
-    bool usesVendorMeshes() const { return dialect.wasRequested(Extension::NV_mesh_shader); }
+    bool usesVendorMeshes() const {
+        // `#extension all` enables both forms, or before SPIR-V 1.4 only this one.
+        const bool isOnlyForm =
+            dialect.isEnabled(Extension::NV_mesh_shader) && !dialect.isEnabled(Extension::EXT_mesh_shader);
+        return dialect.wasRequested(Extension::NV_mesh_shader) || isOnlyForm;
+    }
     bool usesVendorRays() const { return dialect.wasRequested(Extension::NV_ray_tracing); }
     bool usesVulkanMemoryModel() const { return pragmas.vulkanMemoryModel || needsVulkanMemoryModel; }
     bool hasDerivatives() const { return stage() == Stage::Fragment || mode(ModeGroup::Derivatives); }

@@ -35,7 +35,11 @@ void Dialect::setBehavior(Extension extension, ExtensionBehavior behavior) {
 
 void Dialect::setBehaviorOfAll(ExtensionBehavior behavior) {
     const std::bitset<extensionCount> requested = requested_;
-    for (size_t index = 0; index < extensionCount; ++index) setBehavior(static_cast<Extension>(index), behavior);
+    for (size_t index = 0; index < extensionCount; ++index) {
+        const auto extension = static_cast<Extension>(index);
+        const bool isWithinReach = target_.hasSpirv(lang::infoOf(extension).minimumSpirv);
+        if (isWithinReach || behavior == ExtensionBehavior::Disable) setBehavior(extension, behavior);
+    }
     requested_ = requested;
 }
 

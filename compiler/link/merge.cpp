@@ -137,6 +137,7 @@ void mergeSettings(Diagnostics& diagnostics, Shader& merged, const Shader& unit)
     merged.usesStreams = merged.usesStreams || unit.usesStreams;
     if (unit.enablesMicromaps && (!merged.enablesMicromaps || unit.enablesMicromaps->redeclared))
         merged.enablesMicromaps = unit.enablesMicromaps;
+    std::ranges::copy(unit.constantsWithNeeds, std::back_inserter(merged.constantsWithNeeds));
     merged.dialect.mergeRequests(unit.dialect);
 }
 

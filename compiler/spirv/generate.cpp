@@ -174,6 +174,7 @@ std::vector<uint32_t> generate(Workspace& workspace, const Shader& shader) {
             module.preferExtension(lang::infoOf(extension).preferredSpirv.view());
     }
     if (shader.pragmas.variablePointers) module.require(Capability::VariablePointers);
+    for (const lang::VariableInfo* constant : shader.constantsWithNeeds) module.require(constant->needs);
     // Used or not, as with glslang: modules that share a header then agree on the addressing model, and can be linked.
     if (shader.hasReferences) module.require(Capability::PhysicalStorageBufferAddresses);
     if (emitter.usesVulkanMemoryModel()) module.require(Capability::VulkanMemoryModel);

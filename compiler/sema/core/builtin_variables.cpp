@@ -87,6 +87,7 @@ Variable* instantiate(Checker& checker, const VariableInfo& info, Name name, Sou
             return Value::ofInteger(static_cast<uint64_t>(valueOf(checker, number)), info.shape->scalar);
         });
         variable->value = checker.constant(loc, variable->type, values);
+        if (!info.needs.capabilities.empty()) checker.shader.constantsWithNeeds.push_back(&info);
         return variable;
     }
     if (!name) variable->anonymousIndex = checker.anonymousBlocks++;

@@ -44,6 +44,14 @@ bool isColorOutput(const Variable& variable) {
            !(variable.isBuiltin() && variable.builtin->hasBuiltIn);
 }
 
+// Vulkan, VUID-Layer-Layer-04272 and VUID-ViewportIndex-ViewportIndex-04404. Redeclaring them does no harm.
+void noteUseInControlStage(Checker& checker, const Variable& variable, SourceLoc loc) {
+    const bool choosesTarget =
+        isBuiltin(variable.builtin, spv::BuiltIn::Layer) || isBuiltin(variable.builtin, spv::BuiltIn::ViewportIndex);
+    if (choosesTarget && checker.target().isVulkan())
+        checker.obstacle(loc, formatText("Vulkan has no '{}' in a tessellation control shader", variable.name));
+}
+
 /// SPIR-V has no gl_FragColor or gl_FragData, so each stands for location 0.
 void noteSoleColorOutput(Checker& checker, const Variable& color, SourceLoc loc) {
     const auto hasOther = [&color](const Shader& linked) {
@@ -132,6 +140,7 @@ Expr* referTo(Checker& checker, Variable& variable, SourceLoc loc) {
     variable.used = true;
     if (isBuiltin(variable.builtin, spv::BuiltIn::WorkgroupSize)) return workgroupSize(checker, variable, loc);
     if (variable.isBuiltin() && isColorOutput(variable)) noteSoleColorOutput(checker, variable, loc);
+    if (variable.isBuiltin() && checker.stage() == Stage::TessControl) noteUseInControlStage(checker, variable, loc);
     const bool isKnown = variable.value != nullptr && variable.value->isConstant();
     Expr* expr = checker.make(isKnown ? ExprKind::Constant : ExprKind::Variable, loc, variable.type);
     expr->payload = &variable;
