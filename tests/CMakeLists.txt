@@ -1,9 +1,9 @@
 find_package(GTest CONFIG REQUIRED)
 include(GoogleTest)
 
-# shaderkiln_add_tests(<name> SOURCES <file>... LIBRARIES <library>...)
+# shaderkiln_add_tests(<name> SOURCES <file>... LIBRARIES <library>... [PROPERTIES <name> <value>...])
 function(shaderkiln_add_tests name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES;PROPERTIES")
   add_executable(${name} ${arg_SOURCES})
   shaderkiln_configure_target(${name})
   shaderkiln_configure_program(${name})
@@ -19,7 +19,7 @@ function(shaderkiln_add_tests name)
     set(filter "-${excluded}")
   endif()
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 120 NO_PRETTY_VALUES TEST_FILTER "${filter}"
-    PROPERTIES TIMEOUT 600)
+    PROPERTIES TIMEOUT 600 ${arg_PROPERTIES})
 endfunction()
 
 add_subdirectory(compiler)

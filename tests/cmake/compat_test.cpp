@@ -14,9 +14,13 @@ protected:
         write("src/user.c", R"(#include <shaderc/shaderc.h>
             #include <stdio.h>
             int main(void) {
-                shaderc_compilation_result_t result = shaderc_compile_into_spv_assembly(shaderc_compiler_initialize(),
+                shaderc_compiler_t compiler = shaderc_compiler_initialize();
+                shaderc_compilation_result_t result = shaderc_compile_into_spv_assembly(compiler,
                     "#version 450\nvoid main() {}", 27, shaderc_compute_shader, "a", "main", NULL);
-                return puts(shaderc_result_get_bytes(result)) < 0;
+                puts(shaderc_result_get_bytes(result));
+                shaderc_result_release(result);
+                shaderc_compiler_release(compiler);
+                return 0;
             })"
                             "\n");
     }

@@ -57,11 +57,16 @@ Outcome use(decltype(&shaderc_compile_into_spv) function, std::string& expected)
 
 }  // namespace
 
-void* operator new(size_t size) {
+// Under a sanitizer, neither form of `new` goes through the other.
+void* operator new(size_t size, const std::nothrow_t& /*tag*/) noexcept {
     const bool fails = (memory.hasFailed && !memory.recovers) || memory.untilFailure-- == 0;
     memory.hasFailed |= fails;
-    if (fails) throw std::bad_alloc();
-    return std::malloc(size + 1);
+    return fails ? nullptr : std::malloc(size + 1);
+}
+
+void* operator new(size_t size) {
+    if (void* block = operator new(size, std::nothrow)) return block;
+    throw std::bad_alloc();
 }
 
 void operator delete(void* block) noexcept {
