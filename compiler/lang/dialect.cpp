@@ -119,7 +119,7 @@ bool Dialect::require(Feature feature, SourceLoc loc, Diagnostics& diagnostics, 
         return true;
     }
 
-    if (includes(info.tolerated)) breach = Breach::Lapse;
+    if (tolerates(info.tolerated)) breach = Breach::Lapse;
     if (const std::string ways = waysToGet(info); !ways.empty()) {
         if (breach == Breach::Error && availability(feature) == Availability::NeedsExtension)
             breach = Breach::Relaxable;
@@ -143,6 +143,7 @@ bool Dialect::require(const lang::Gate& gate, SourceLoc loc, Diagnostics& diagno
                           shaderkiln::describe(stage_));
         return false;
     }
+    if (tolerates(gate.tolerated)) breach = Breach::Lapse;
     const std::string quoted = formatText("'{}'", subject);
     // One error is enough, but a lapse must not hide an error that follows it.
     const size_t errorsBefore = diagnostics.errorCount();

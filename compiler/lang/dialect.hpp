@@ -77,7 +77,7 @@ public:
     bool allows(const lang::Gate& gate) const { return availability(gate) == Availability::Available; }
 
     /// Reports what `subject` lacks here, and how to get it. The caller carries on either way. Where the definition
-    /// files say that a feature is tolerated, lacking it is only a lapse.
+    /// files say that a feature or a built-in is tolerated, the lack is only a lapse.
     bool require(Feature feature, SourceLoc loc, Diagnostics& diagnostics, std::string_view subject = {},
                  Breach breach = Breach::Error) const;
     bool require(const lang::Gate& gate, SourceLoc loc, Diagnostics& diagnostics, Name subject,
@@ -85,6 +85,7 @@ public:
 
 private:
     void noteChange();
+    bool tolerates(const lang::Versions& versions) const { return target_.isSpirv() && includes(versions); }
     Availability findAvailability(Feature feature) const;
     std::string waysToGet(const lang::FeatureInfo& feature) const;
 

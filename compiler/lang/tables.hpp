@@ -46,6 +46,7 @@ struct FeatureInfo {
 struct Gate {
     Run<Feature> features;
     StageSet stages;
+    Versions tolerated;  ///< Where glslang lets a shader use it without those features.
 };
 
 /// What a module declares for something, where SPIR-V's grammar does not say or offers a choice.

@@ -97,17 +97,17 @@ bool isFreeToDeclare(BuiltIn which) {
 }
 
 /// NVIDIA's form of tracing passes the location of a payload. Its hit objects pass the variable.
-bool passesLocations(const Shader& shader) {
+bool findsPayloadsByLocation(const Shader& shader) {
     if (!shader.usesVendorRays()) return false;
     if (!shader.dialect.everHad(Feature::NV_shader_invocation_reorder)) return true;
-    bool passes = false;
+    bool hasSuchCall = false;
     for (const Shader::Item& item : shader.items) {
         forEachExprIn(codeOf(item), [&](const Expr& expr) {
             if (!expr.is(ExprKind::BuiltinCall)) return;
-            passes = passes || expr.overload().is(Op::TraceNV) || expr.overload().is(Op::ExecuteCallableNV);
+            hasSuchCall = hasSuchCall || expr.overload().is(Op::TraceNV) || expr.overload().is(Op::ExecuteCallableNV);
         });
     }
-    return passes;
+    return hasSuchCall;
 }
 
 Decoration blockDecoration(const Emitter& emitter, const Qualifiers& block) {
@@ -231,7 +231,7 @@ void decorateGlobal(Emitter& emitter, Id id, const Variable& variable) {
     subject.addCommon(qualifiers);
 
     const bool isHandle =
-        traitsOf(qualifiers.storage).has(StorageTrait::LocationIsHandle) && !passesLocations(emitter.shader);
+        traitsOf(qualifiers.storage).has(StorageTrait::LocationIsHandle) && !findsPayloadsByLocation(emitter.shader);
     if (!isHandle && !(qualifiers.isResource() && emitter.target().isVulkan()))
         subject.addValue(qualifiers, LayoutKey::Location, Decoration::Location);
     subject.addValue(qualifiers, LayoutKey::Index, Decoration::Index);

@@ -110,7 +110,7 @@ void Language::readLine(const Line& line, Scope& scope) {
         const std::string description = tokens.takeQuoted();
         features_.push_back({inner.features.back(), description, readVersions(tokens), readTolerated(tokens)});
         readConditions(tokens, inner);
-    } else if (first == "since" || first == "with" || first == "in" || first == "needs") {
+    } else if (first == "since" || first == "with" || first == "tolerated" || first == "in" || first == "needs") {
         readConditions(tokens, inner);
     } else if (tokens.accept("struct") || tokens.accept("block")) {
         readRecord(tokens, inner, first == "block");
@@ -141,6 +141,7 @@ void Language::readConditions(Tokens& tokens, Scope& scope) {
         scope.features.push_back(unnamed->name);
     }
     if (tokens.accept("with")) std::ranges::move(tokens.takeCapitalized(), std::back_inserter(scope.features));
+    if (tokens.accept("tolerated")) scope.tolerated = readVersions(tokens);
     if (tokens.accept("in")) scope.stages = scope.stages & readStages(tokens);
     if (tokens.accept("needs")) std::ranges::move(tokens.takeCapitalized(), std::back_inserter(scope.needs));
 }
@@ -190,7 +191,7 @@ std::string Language::gateOf(const Scope& scope, const Strings& moreFeatures) {
         if (std::ranges::find(features, feature) == features.end()) features.push_back(feature);
     }
     return tables_.row("Gate", braced({tables_.run("Feature", prefixed("Feature::", features)),
-                                       formatText("StageSet::fromBits({})", scope.stages.bits())}));
+                                       formatText("StageSet::fromBits({})", scope.stages.bits()), scope.tolerated}));
 }
 
 std::string Language::needsOf(const Scope& scope) {

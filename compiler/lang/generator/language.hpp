@@ -20,13 +20,14 @@ struct Choice {
 /// What the enclosing lines of a definition file say about an item.
 struct Scope {
     Strings features;
+    std::string tolerated = "{}";
     StageSet stages = allStages;
     Strings needs;  ///< SPIR-V's capabilities and extensions.
     std::map<std::string, std::vector<Choice>> variables;
     std::string record;  ///< Whose members are being listed.
 };
 
-/// Reads definition files, whose format docs/compiler.md describes, into the rows of `tables.hpp`.
+/// Reads definition files, whose format docs/definition-files.md describes, into the rows of `tables.hpp`.
 class Language {
 public:
     Language(const Grammar& grammar, Tables& tables) : grammar_(grammar), tables_(tables) {}

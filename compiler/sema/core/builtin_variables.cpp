@@ -22,7 +22,7 @@ Qualifiers qualifiersOf(Checker& checker, const VariableInfo& info, Storage stor
 }
 
 /// gl_PointSize is in the block even where using it takes an extension.
-bool isListed(const Checker& checker, const VariableInfo& member, Storage storage) {
+bool isMemberHere(const Checker& checker, const VariableInfo& member, Storage storage) {
     if (member.storage != Storage::None && member.storage != storage) return false;
     // These members make a module need NVIDIA's capabilities, which `#extension all` does not ask for.
     for (const auto& [feature, extension] :
@@ -43,7 +43,7 @@ const Type* recordTypeOf(Checker& checker, const lang::RecordInfo& info, Storage
     const bool isBlock = info.isBlock;
     std::vector<Member> members;
     for (const VariableInfo& member : info.members) {
-        if (!isListed(checker, member, storage)) continue;
+        if (!isMemberHere(checker, member, storage)) continue;
         members.push_back({.name = checker.workspace.names.intern(member.name.view()),
                            .type = typeOf(checker, member, storage),
                            .qualifiers = qualifiersOf(checker, member, isBlock ? storage : Storage::None),

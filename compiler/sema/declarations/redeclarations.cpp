@@ -94,7 +94,7 @@ void specialize(Checker& checker, Variable& constant, uint32_t id, SourceLoc loc
     constant.qualifiers.layout.set(LayoutKey::ConstantId, id);
     constant.defaultValue = std::exchange(constant.value, nullptr);
     constant.isSpecialized = true;
-    claimConstantId(checker, constant);
+    claimConstantId(checker, constant, loc);
     noteRedeclared(checker, constant);
 }
 

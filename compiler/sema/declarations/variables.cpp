@@ -226,6 +226,8 @@ Declarator declareVariable(Checker& checker, const WrittenQualifiers& written, c
         checkStorage(checker, variable);
         sizeArrayedInterface(checker, variable, name.loc);
         checkLayout(checker, variable);
+        if (qualifiers.has(LayoutKey::ConstantId) && !variable.type->innermost().isError())
+            claimConstantId(checker, variable, written.loc);
     }
     if (declareSymbol(checker, {.name = name.name, .loc = name.loc, .variable = &variable}) && isGlobal) {
         checker.shader.globals.push_back(&variable);

@@ -147,12 +147,15 @@ void checkFormat(Checker& checker, const Variable& variable) {
 
 }  // namespace
 
-void claimConstantId(Checker& checker, const Variable& variable) {
+void claimConstantId(Checker& checker, const Variable& variable, SourceLoc qualifiers) {
     const uint32_t id = variable.qualifiers.layout[ConstantId];
     if (!variable.type->isScalar()) {
         checker.error(variable.loc, Diag::Layout, "a specialization constant must be a scalar");
-    } else if (const auto* other = checker.claims.constantIds.claim(id, 1, variable.name, variable.loc)) {
-        checker.error(variable.loc, Diag::Overlap, "'{}' already has constant_id {}", other->owner, id)
+    } else if (const auto* other = checker.claims.constantIds.claim(id, 1, variable.name, qualifiers)) {
+        const bool isSameDeclaration = other->loc == qualifiers;
+        checker
+            .breach(lapseIf(isSameDeclaration), variable.loc, Diag::Overlap, "'{}' already has constant_id {}",
+                    other->owner, id)
             .note(other->loc, "declared here");
     }
 }
@@ -185,7 +188,6 @@ void checkLayout(Checker& checker, Variable& variable) {
     if (!checker.target().isVulkan() && qualifiers.layout[Set] != 0) {
         checker.error(loc, Diag::Layout, "OpenGL has descriptor set 0 only");
     }
-    if (qualifiers.has(ConstantId)) claimConstantId(checker, variable);
     claimLocations(checker, variable);
     if (qualifiers.storage == Storage::Out) {
         inheritOutputDefaults(checker, variable.qualifiers);

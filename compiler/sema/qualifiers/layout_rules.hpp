@@ -9,6 +9,7 @@ void checkPacking(Checker& checker, const Qualifiers& qualifiers, SourceLoc loc)
 void checkLayout(Checker& checker, Variable& variable);
 /// Where an atomic counter that has no `offset` goes.
 void setNextCounterOffset(Checker& checker, const Qualifiers& qualifiers);
-void claimConstantId(Checker& checker, const Variable& variable);
+/// `qualifiers` is where those of its declaration stand.
+void claimConstantId(Checker& checker, const Variable& variable, SourceLoc qualifiers);
 
 }  // namespace shaderkiln
