@@ -25,7 +25,7 @@ std::string_view takeChunk(std::string_view& text) {
         --length;
     const std::string_view chunk = text.substr(0, length);
     text.remove_prefix(length);
-    return chunk.substr(0, chunk.find('\0'));
+    return chunk;
 }
 
 }  // namespace

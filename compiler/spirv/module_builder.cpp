@@ -28,6 +28,8 @@ bool implies(Capability declared, Capability wanted) {
 }  // namespace
 
 Operands withString(Operands operands, std::string_view text) {
+    // SPIR-V §2.2.1: the first NUL ends a literal string, so what followed would be read as further operands.
+    text = text.substr(0, text.find('\0'));
     for (uint32_t word = 0; text.size() >= sizeof word; text.remove_prefix(sizeof word)) {
         std::memcpy(&word, text.data(), sizeof word);
         operands.push_back(word);

@@ -59,6 +59,17 @@ TEST(SavedFiles, AreRefusedWithTheCause) {
     EXPECT_THAT(messagesFor("#version 450\nvoid\xA0main() {}"), HasSubstr("0xA0"));
 }
 
+TEST(SavedFiles, WithNulBytesGiveValidStrings) {
+    const std::string source = replaced(
+        "#version 450\n#extension GL_GOOGLE_cpp_style_line_directive : require\n"
+        "#line 7 \"before@ and well after\"\nvoid main() {} // @ and more\n",
+        "@", std::string(1, '\0'));
+    CompileOptions options;
+    options.debugInfo = {.lines = true, .nonSemantic = true, .nonSemanticSource = true};
+    // The harness validates it.
+    EXPECT_THAT(moduleOf(fragment(source), options), testing::Not(testing::IsEmpty()));
+}
+
 TEST(UnreachedCode, LeavesNoTrace) {
     const std::string start = "#version 450\nlayout(location = 0) out float o;\n";
     const std::string unreached =

@@ -39,7 +39,8 @@ TEST_F(Libshaderc, GivesTheOriginalsStatusesCountsAndInterfacesAndPrintsNothing)
 }
 
 TEST_F(Libshaderc, ReportsEveryLackOfMemory) {
-    EXPECT_THAT(run(SHADERC_WITHOUT_MEMORY), FailsWith(0, " refused, 0 wrong"));
+    // The disassembler of SPIRV-Tools is compiled without exceptions, so it frees nothing when one passes through.
+    EXPECT_THAT(run("LSAN_OPTIONS=detect_leaks=0 " SHADERC_WITHOUT_MEMORY), FailsWith(0, " refused, 0 wrong"));
 }
 
 TEST_F(Libshaderc, GivesTheBytesOfGlslcOnEveryThread) {
