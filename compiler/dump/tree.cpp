@@ -9,6 +9,9 @@ namespace {
 
 using dump::Shown;
 
+/// Each operator of a chain is indented further than the last, so the text grows with the square of its length.
+constexpr size_t mostMegabytes = 64;
+
 /// Unary plus has no node in glslang's tree.
 const Expr& visible(const Expr& expr) {
     return expr.is(ExprKind::Unary) && expr.op == Operator::Add ? visible(expr.operand()) : expr;
@@ -71,9 +74,16 @@ private:
     const SourceMap& sources_;
     dump::TypeText types_;
     std::string text_;
+    bool isCutOff_ = false;
 };
 
 void TreeWriter::line(SourceLoc loc, int depth, std::string_view text) {
+    if (isCutOff_) return;
+    if (text_.size() > mostMegabytes << 20U) {
+        isCutOff_ = true;
+        text_ += formatText("The tree is cut off here, at its limit of {} MB.\n", mostMegabytes);
+        return;
+    }
     const Position position = sources_.position(loc);
     text_ += position.line != 0 ? formatText("{}:{}", position.sourceString, position.line) : "0:? ";
     text_.append(2 * static_cast<size_t>(depth), ' ');

@@ -146,6 +146,13 @@ TEST(RunawayInput, DoublingMacrosAreRefused) {
                 IsRefusedAs("input-limit"));
 }
 
+TEST(RunawayInput, AHugeTreeIsCutOff) {
+    const std::string tree =
+        treeOf(fragment("#version 450\nvoid main() { float x; x" + repeat(20000, " + x") + "; }"), {});
+    EXPECT_LT(tree.size(), size_t{65} << 20U);
+    EXPECT_TRUE(tree.ends_with("The tree is cut off here, at its limit of 64 MB.\n"));
+}
+
 TEST(RunawayInput, DeepNestingIsRefused) {
     const auto nested = [](const std::string& open, const std::string& inner, const std::string& close) {
         return repeat(100000, open) + inner + repeat(100000, close);

@@ -135,6 +135,18 @@ void checkSoleOfItsKind(Checker& checker, const Variable& variable) {
     }
 }
 
+/// Empty if an input or output of some stage can have the type.
+std::string_view whyNoInterfaceHolds(const Type& type) {
+    if (scalarsIn(type).has(Scalar::Bool) || scalarsIn(type).hasAny(scalarsWithoutArithmetic) ||
+        containsCooperative(type) || containsLongVector(type)) {
+        return "an input or output cannot hold a bool, a bfloat16_t, an 8-bit float, a long vector or a cooperative "
+               "matrix";
+    }
+    if (kindsIn(type).has(TypeKind::Reference))
+        return "Vulkan does not let an input or output hold a reference; pass its address as a uvec2";
+    return "";
+}
+
 }  // namespace
 
 FlagSet flagsAllowedOn(Storage storage, const Type& type) {
@@ -182,13 +194,8 @@ void checkInterfaceType(Checker& checker, const Qualifiers& qualifiers, const Ty
     const Stage stage = checker.stage();
     if (qualifiers.has(Flag::Invariant)) checkInvariant(checker, qualifiers.storage, loc);
     std::string_view problem;
-    if (scalarsIn(type).has(Scalar::Bool) || scalarsIn(type).hasAny(scalarsWithoutArithmetic) ||
-        containsCooperative(type) || containsLongVector(type)) {
-        problem =
-            "an input or output cannot hold a bool, a bfloat16_t, an 8-bit float, a long vector or a cooperative "
-            "matrix";
-    } else if (kindsIn(type).has(TypeKind::Reference)) {
-        problem = "Vulkan does not let an input or output hold a reference; pass its address as a uvec2";
+    if (const std::string_view reason = whyNoInterfaceHolds(type); !reason.empty()) {
+        problem = reason;
     } else if (!interpolates(type) && !checker.has(Feature::Modern)) {
         problem = "an attribute or varying must be floating-point in this version";
     } else if (qualifiers.has(Flag::Patch) && stage != (isInput ? Stage::TessEvaluation : Stage::TessControl)) {
@@ -231,8 +238,9 @@ void checkStorage(Checker& checker, Variable& variable) {
     } else if (!traitsOf(storage).stages.has(checker.stage())) {
         if (qualifiers.isInterface() && isSpelledOutBuiltin(variable)) return;
         const bool isNeverSupplied = storage == Storage::In && rayStages.has(checker.stage());
-        checker.breach(lapseIf(isNeverSupplied), loc, Diag::Stage, "a {} shader has no '{}' variables",
-                       describe(checker.stage()), lang::spell(lang::WordKind::Storage, storage));
+        checker.breach(lapseIf(isNeverSupplied && !containsOpaque(type) && whyNoInterfaceHolds(type).empty()), loc,
+                       Diag::Stage, "a {} shader has no '{}' variables", describe(checker.stage()),
+                       lang::spell(lang::WordKind::Storage, storage));
         return;
     }
     if (!qualifiers.flags.empty() && !variable.isBlock()) {
