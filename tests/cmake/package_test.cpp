@@ -99,12 +99,12 @@ class FetchedFromGit : public Package {
 protected:
     /// Returns the CMake code that fetches a copy of the sources.
     std::string publishSources() const {
-        EXPECT_THAT(
-            run("mkdir origin && for part in CMakeLists.txt cmake compiler depscan plugin samples tests; do cp -R " +
-                shellWord(SOURCE_FOLDER) +
-                "/$part origin; done && cd origin && git init -q -b main && git add . && "
-                "git -c user.name=test -c user.email=test@localhost commit -qm All"),
-            Succeeds());
+        EXPECT_THAT(run("mkdir origin && for part in CMakeLists.txt LICENSE README.md cmake compiler depscan plugin "
+                        "samples tests; do cp -R " +
+                        shellWord(SOURCE_FOLDER) +
+                        "/$part origin; done && cd origin && git init -q -b main && git add . && "
+                        "git -c user.name=test -c user.email=test@localhost commit -qm All"),
+                    Succeeds());
         return formatText(R"(include(FetchContent)
             FetchContent_Declare(Shaderkiln GIT_REPOSITORY [[file://{}]] GIT_TAG main)
             FetchContent_MakeAvailable(Shaderkiln))",
