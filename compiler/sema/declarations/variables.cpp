@@ -146,7 +146,8 @@ void setMicromapSwitch(Checker& checker, const Variable& declared) {
     } else if (symbol->variable->redeclared) {
         checker.error(declared.loc, Diag::Redeclaration, "'{}' has already been redeclared", declared.name);
     } else {
-        symbol->variable->value = declared.value;
+        // Not the initializer itself, which may name this very constant.
+        symbol->variable->value = checker.constant(declared.loc, declared.type, declared.value->values());
         symbol->variable->redeclared = true;
     }
 }
