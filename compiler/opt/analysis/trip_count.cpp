@@ -1,6 +1,7 @@
 #include "compiler/opt/analysis/trip_count.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "compiler/opt/ir/constants.hpp"
 #include "compiler/opt/ir/fold.hpp"
@@ -53,7 +54,7 @@ Id Simulation::evaluate(Id id, int& fuel) {
     if (const bool precedesLoop = id < phis_.front(); precedesLoop)
         return !values_.empty() && isConstant(module_[values_[id]]) ? values_[id] : 0;
     if (instruction.op == Op::Phi) return valueOfPhi(id, fuel);
-    if (instruction.effect > Effect::Reads) return 0;
+    if (!passiveEffects.has(instruction.effect)) return 0;
 
     Operands operands = copyOf(instruction.operands());
     for (Operand& operand : std::span(operands).subspan(instruction.op == Op::ExtInst ? 2 : 0)) {
@@ -82,11 +83,27 @@ bool leadsTo(const Module& module, BlockId arm, BlockId target) {
     return jump && jump->detail == target;
 }
 
-uint32_t mostRepeats(const Module& module, const Instruction& loop, const LoopUse& use, bool testsFirst) {
+/// Whether it is a phi to which each trip adds, or from which it subtracts, one amount.
+bool isCounter(const Module& module, const Instruction& loop, Id id) {
+    if (std::ranges::count(module.block(bodyOf(loop)).phis, id) == 0) return false;
+    const Instruction& step = module[module[id][1]];
+    return (step.op == Op::IAdd || step.op == Op::ISub) && (step[0] == id) != (step[1] == id);
+}
+
+/// As in `for (i = 0; i < n; ++i)`, where `test` is the comparison.
+bool countsUpOrDown(const Module& module, const Instruction& loop, const Instruction& test) {
+    constexpr std::array orderings = {Op::SLessThan, Op::SLessThanEqual, Op::SGreaterThan, Op::SGreaterThanEqual,
+                                      Op::ULessThan, Op::ULessThanEqual, Op::UGreaterThan, Op::UGreaterThanEqual};
+    return std::ranges::count(orderings, test.op) != 0 &&
+           (isCounter(module, loop, test[0]) || isCounter(module, loop, test[1]));
+}
+
+uint32_t mostRepeats(const Module& module, const Instruction& loop, const LoopUse& use, Id condition, bool testsFirst) {
     // After several trips, it would be unknown which trip's values a second exit brings along.
     if (module.block(mergeOf(loop)).edges > 1) return 0;
     if ((loop[0] & spv::LoopControl::Unroll) == 0) return testsFirst ? 1 : 0;
-    const uint64_t budget = use.holdsLoops || use.continuesEarly ? limits::smallUnrolledSize : limits::unrolledSize;
+    const bool mayGrow = !use.holdsLoops && !use.continuesEarly && countsUpOrDown(module, loop, module[condition]);
+    const uint64_t budget = mayGrow ? limits::unrolledSize : limits::smallUnrolledSize;
     return static_cast<uint32_t>(std::clamp<uint64_t>(budget / use.expandedSize, 1, limits::trips));
 }
 
@@ -98,7 +115,7 @@ std::optional<Trips> tripsByTest(Module& module, const Instruction& loop, const 
     trips.breakingArm = armFor(test, breaksOn);
     if (!leadsTo(module, trips.breakingArm, mergeOf(loop)) || !leadsTo(module, armFor(test, !breaksOn), mergeOf(test)))
         return std::nullopt;
-    const uint32_t most = mostRepeats(module, loop, use, trips.testBlock == bodyOf(loop));
+    const uint32_t most = mostRepeats(module, loop, use, test[0], trips.testBlock == bodyOf(loop));
     const std::optional<uint32_t> repeats = Simulation(module, loop, values).repeatsUntil(test[0], breaksOn, most);
     if (!repeats) return std::nullopt;
     trips.repeats = *repeats;

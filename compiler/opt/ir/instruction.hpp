@@ -45,6 +45,11 @@ enum class Effect : uint8_t {
     Writes,    ///< It stays, and may read and write any memory. So it is for every instruction that is not known.
 };
 
+/// Of instructions whose result follows from their operands and the memory, and that change nothing.
+inline constexpr EnumSet<Effect> passiveEffects = {Effect::Note, Effect::None, Effect::Reads};
+/// The same without the memory.
+inline constexpr EnumSet<Effect> pureEffects = {Effect::Note, Effect::None};
+
 enum class Flag : uint8_t {
     // Decorations that are common enough to be carried along.
     Relaxed,

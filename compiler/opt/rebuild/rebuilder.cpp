@@ -141,7 +141,7 @@ void Rebuilder::copyInstruction(Id id) {
         value = undefinedValue(module_, source.type);
     } else if (source.effect == Effect::Note) {
         copyNote(id, copy);
-    } else if (source.effect <= Effect::Reads) {
+    } else if (passiveEffects.has(source.effect)) {
         const bool takesFewParts = source.op == Op::CompositeExtract && round_.usage.isSparselyUsed(source[0]);
         value = takesFewParts ? memory_.loadPart(copy) : 0;
         if (value == 0) value = builder_.compute(copy);

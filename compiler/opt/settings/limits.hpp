@@ -28,7 +28,8 @@ inline constexpr uint32_t addedNesting = 32;
 /// Of one loop after unrolling, with the loops in it.
 inline constexpr uint64_t unrolledSize = 16'384;
 /// The same for one whose copies would each have a loop or a `continue`. Those simplify little, and the driver, which
-/// still gets the hint, knows the specialization constants.
+/// still gets the hint, knows the specialization constants. Also for one without a plain counter: glslc keeps such a
+/// loop, and a module should not swell when its project changes compilers.
 inline constexpr uint64_t smallUnrolledSize = 128;
 inline constexpr uint64_t unrollingGrowth = 262'144;
 inline constexpr uint32_t trips = 1024;

@@ -19,7 +19,7 @@ Id Builder::add(const Instruction& instruction) {
 
 Id Builder::append(const Instruction& instruction) {
     const Id id = code->emplace_back(add(instruction));
-    if (instruction.effect > Effect::None && instruction.op != Op::Store) quietSince_ = id;
+    if (!pureEffects.has(instruction.effect) && instruction.op != Op::Store) quietSince_ = id;
     return id;
 }
 
