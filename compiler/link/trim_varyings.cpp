@@ -56,7 +56,7 @@ void trimBetween(Shader& producer, Shader& consumer) {
 }  // namespace
 
 void trimVaryings(std::span<Shader* const> stages) {
-    for (size_t index = 1; index < stages.size() && stages[index]->stage() <= Stage::Fragment; ++index) {
+    for (size_t index = 1; index < stages.size() && graphicsStages.has(stages[index]->stage()); ++index) {
         trimBetween(*stages[index - 1], *stages[index]);
     }
 }

@@ -81,7 +81,7 @@ Expr* Parser::assignment() {
     const SourceLoc first = startOfExpression();
     Expr* operand = unary();
     // Many are a single operand.
-    constexpr EnumSet<TokenKind, uint64_t> ends = {Comma, Semicolon, RightParen, RightBracket, RightBrace};
+    constexpr TokenSet ends = {Comma, Semicolon, RightParen, RightBracket, RightBrace};
     return ends.has(tokens_.peek().kind) ? operand : assignmentAfter(first, operand);
 }
 

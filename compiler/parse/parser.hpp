@@ -49,7 +49,7 @@ private:
     Expr* unary();
     Expr* postfix(SourceLoc first, Expr* operand) {
         using enum TokenKind;
-        constexpr EnumSet<TokenKind, uint64_t> suffixes = {LeftBracket, Dot, PlusPlus, MinusMinus};
+        constexpr TokenSet suffixes = {LeftBracket, Dot, PlusPlus, MinusMinus};
         return suffixes.has(tokens_.peek().kind) ? suffixesOf(first, operand) : operand;
     }
     Expr* suffixesOf(SourceLoc first, Expr* operand);

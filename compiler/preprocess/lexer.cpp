@@ -263,7 +263,7 @@ Token Lexer::scanToken() {
     const SourceLoc loc = here();
     const char* first = cursor_;
     const TokenKind kind = scan();
-    const bool isSpelled = kind >= TokenKind::Identifier && kind <= TokenKind::Invalid;
+    const bool isSpelled = namedTokens.has(kind);
     return {
         .kind = kind, .spaceBefore = spaceBefore, .loc = loc, .name = isSpelled ? spellingFrom(first, loc) : Name()};
 }

@@ -137,7 +137,7 @@ private:
     }
     bool isPlain(const Token& token) const {
         using enum TokenKind;
-        constexpr EnumSet<TokenKind, uint64_t> special = {End, Invalid, Directive, MacroEnd, Hash};
+        constexpr TokenSet special = {End, Invalid, Directive, MacroEnd, Hash};
         return !special.has(token.kind) && !mayExpand(token);
     }
     void closeMacro(Name name) {

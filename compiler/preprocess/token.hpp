@@ -32,6 +32,14 @@ inline constexpr auto punctuation = std::to_array<std::array<char, 4>>({
 });
 // clang-format on
 
+using TokenSet = EnumSet<TokenKind, uint64_t>;
+
+/// The kinds whose spelling the lexer puts in `Token::name`.
+inline constexpr TokenSet namedTokens = {TokenKind::Identifier, TokenKind::Number, TokenKind::String,
+                                         TokenKind::Invalid};
+inline constexpr TokenSet punctuationTokens =
+    TokenSet::fromBits(((uint64_t{1} << punctuation.size()) - 1) << indexOf(TokenKind::LeftParen));
+
 constexpr std::string_view spellPunctuation(TokenKind kind) {
     return punctuation[indexOf(kind) - indexOf(TokenKind::LeftParen)].data();
 }
@@ -49,7 +57,7 @@ struct Token {
     bool isWord(std::string_view word) const { return kind == TokenKind::Identifier && name.text() == word; }
     bool startsDirective() const { return kind == TokenKind::Hash && startsLine; }
     bool endsLine() const { return kind == TokenKind::Newline || kind == TokenKind::End; }
-    std::string_view spelling() const { return kind >= TokenKind::LeftParen ? spellPunctuation(kind) : name.text(); }
+    std::string_view spelling() const { return punctuationTokens.has(kind) ? spellPunctuation(kind) : name.text(); }
 };
 
 }  // namespace shaderkiln

@@ -64,8 +64,28 @@ std::string descriptorTypeOf(const Variable& variable) {
         case TypeKind::Tensor: return "tensor";
         case TypeKind::SubpassInput: return "input_attachment";
         case TypeKind::AccelerationStructure: return "acceleration_structure";
-        default: return "";
+        case TypeKind::Error:
+        case TypeKind::Void:
+        case TypeKind::Numeric:
+        case TypeKind::Attachment:
+        case TypeKind::AtomicCounter:
+        case TypeKind::RayQuery:
+        case TypeKind::HitObject:
+        case TypeKind::HitObjectNV:
+        case TypeKind::BufferType:
+        case TypeKind::Subroutine:
+        case TypeKind::String:
+        case TypeKind::Array:
+        case TypeKind::Struct:
+        case TypeKind::Reference:
+        case TypeKind::CoopMatrix:
+        case TypeKind::TensorLayout:
+        case TypeKind::TensorView:
+        case TypeKind::SpirvType:
+        case TypeKind::Function:
+        case TypeKind::Any: break;
     }
+    return "";
 }
 
 class Reflector {

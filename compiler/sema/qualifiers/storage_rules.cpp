@@ -237,10 +237,11 @@ void checkStorage(Checker& checker, Variable& variable) {
                           "'taskNV' applies to a task shader's output block and a mesh shader's input block");
     } else if (!traitsOf(storage).stages.has(checker.stage())) {
         if (qualifiers.isInterface() && isSpelledOutBuiltin(variable)) return;
-        const bool isNeverSupplied = storage == Storage::In && rayStages.has(checker.stage());
-        checker.breach(lapseIf(isNeverSupplied && !containsOpaque(type) && whyNoInterfaceHolds(type).empty()), loc,
-                       Diag::Stage, "a {} shader has no '{}' variables", describe(checker.stage()),
-                       lang::spell(lang::WordKind::Storage, storage));
+        // Nothing supplies a ray stage's input, but the module is valid if another stage could have such a one.
+        const bool isRayInput = storage == Storage::In && rayStages.has(checker.stage());
+        const bool givesValidModule = isRayInput && !containsOpaque(type) && whyNoInterfaceHolds(type).empty();
+        checker.breach(lapseIf(givesValidModule), loc, Diag::Stage, "a {} shader has no '{}' variables",
+                       describe(checker.stage()), lang::spell(lang::WordKind::Storage, storage));
         return;
     }
     if (!qualifiers.flags.empty() && !variable.isBlock()) {
