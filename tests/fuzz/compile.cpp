@@ -1,6 +1,7 @@
 // A shader that is accepted must give valid SPIR-V and reflection, and one that is refused must be told why.
 
 #include <algorithm>
+#include <chrono>
 #include <filesystem>
 #include <unordered_set>
 
@@ -77,6 +78,7 @@ int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
     const std::string_view heading = fuzz::headingOf(input);
     fuzz::SourceAndHeader files(input.substr(heading.size()));
     const auto isAcceptedAs = [&](Stage stage) { return fuzz::compileAs(stage, heading, files); };
+    const auto start = std::chrono::steady_clock::now();
     const std::optional<Stage> stated = stageNamed(fuzz::stageWordIn(heading));
     const bool accepted =
         stated ? isAcceptedAs(*stated)
@@ -84,6 +86,8 @@ int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
 
     // Mistakes pile up in a refused shader until none of its mutants reaches the back end, so only short ones are kept.
     constexpr size_t longestRefused = 300;
+    // The mutants of a shader that expands to near a limit take seconds each, and would take over the run.
+    const bool isQuick = std::chrono::steady_clock::now() - start < std::chrono::milliseconds(100);
     constexpr int keepOutOfCorpus = -1;
-    return accepted || size <= longestRefused ? 0 : keepOutOfCorpus;
+    return isQuick && (accepted || size <= longestRefused) ? 0 : keepOutOfCorpus;
 }
