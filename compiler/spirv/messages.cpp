@@ -6,6 +6,27 @@
 #include "compiler/spirv/types.hpp"
 
 namespace shaderkiln::spirv {
+namespace {
+
+void layOutMessage(Emitter& emitter, Id message, uint32_t textSize, std::span<Expr*> arguments, LayoutRules rules) {
+    ModuleBuilder& module = emitter.module;
+    module.decorateMember(message, 0, Decoration::Offset, {0U});
+    uint64_t end = textSize;
+    for (uint32_t member = 1; const Expr* argument : arguments) {
+        const Extent extent = emitter.layouts.extentOf(*argument->type, rules);
+        const uint64_t offset = roundUp(end, extent.alignment);
+        module.decorateMember(message, member, Decoration::Offset, {static_cast<uint32_t>(offset)});
+        if (const Type& inner = argument->type->innermost(); inner.isMatrix()) {
+            module.decorateMember(message, member, Decoration::ColMajor, {});
+            module.decorateMember(message, member, Decoration::MatrixStride,
+                                  {emitter.layouts.matrixStride(inner, rules)});
+        }
+        end = offset + extent.size;
+        ++member;
+    }
+}
+
+}  // namespace
 
 Id print(Emitter& emitter, const Expr& call) {
     constexpr uint32_t debugPrintf = 1;
@@ -20,31 +41,30 @@ Id abortWithMessage(Emitter& emitter, const Expr& call) {
     ModuleBuilder& module = emitter.module;
     module.require(Capability::Int8);
     const Operands text = withString({}, call.operands.empty() ? "" : call.operand().text());
-    auto end = static_cast<uint32_t>(4 * text.size());
+    const auto textSize = static_cast<uint32_t>(4 * text.size());
     const Id character = typeOf(emitter, Scalar::Int8);
-    const Id length = uintConstant(emitter, end);
+    const Id length = uintConstant(emitter, textSize);
     const Id textType = module.declare(Op::TypeArray, 0, {character, length});
     const Id storedTextType = module.declare(Op::TypeArray, 0, {character, length});
     module.decorate(storedTextType, Decoration::ArrayStride, {1U});
     for (const Id type : {textType, storedTextType}) module.decorate(type, Decoration::UTFEncodedKHR);
 
-    Operands values = {module.declare(Op::ConstantDataKHR, textType, text)};
-    Operands types;
-    Operands offsets = {0U};
     const LayoutRules rules{Packing::Scalar};
-    for (const Expr* argument : call.operands.subspan(call.operands.empty() ? 0 : 1)) {
+    const std::span<Expr*> arguments = call.operands.subspan(call.operands.empty() ? 0 : 1);
+    Operands values = {module.declare(Op::ConstantDataKHR, textType, text)};
+    Operands types = {textType};
+    Operands storedTypes = {storedTextType};
+    for (const Expr* argument : arguments) {
         const Type& type = *argument->type;
-        values.push_back(represent(emitter, {valueOf(emitter, *argument), &type}, {}, {rules}));
-        types.push_back(typeOf(emitter, type, {rules}));
-        const Extent extent = emitter.layouts.extentOf(type, rules);
-        const auto offset = static_cast<uint32_t>(roundUp(end, extent.alignment));
-        offsets.push_back(offset);
-        end = offset + static_cast<uint32_t>(extent.size);
+        // A bool becomes the uint that memory holds it as. An aggregate need only match its twin logically.
+        const Representation representation{type.isNumeric() ? rules : LayoutRules{}};
+        values.push_back(represent(emitter, {valueOf(emitter, *argument), &type}, {}, representation));
+        types.push_back(typeOf(emitter, type, representation));
+        storedTypes.push_back(typeOf(emitter, type, {rules}));
     }
-    const Id messageType = module.declare(Op::TypeStruct, 0, concatenate({textType}, types));
-    const Id storedType = module.declare(Op::TypeStruct, 0, concatenate({storedTextType}, types));
-    for (uint32_t index = 0; index < offsets.size(); ++index)
-        module.decorateMember(storedType, index, Decoration::Offset, {offsets[index]});
+    const Id messageType = module.declare(Op::TypeStruct, 0, types);
+    const Id storedType = module.declare(Op::TypeStruct, 0, storedTypes);
+    layOutMessage(emitter, storedType, textSize, arguments, rules);
     emitter.locate(call.loc);
     emitter.terminate(Op::AbortKHR, {storedType, emitter.emit(Op::CompositeConstruct, messageType, values)});
     return 0;

@@ -3,6 +3,7 @@
 #include "compiler/base/hash.hpp"
 #include "compiler/compilation.hpp"
 #include "plugin/spirv/validation.hpp"
+#include "tests/fuzz/heading.hpp"
 #include "tests/fuzz/target.hpp"
 
 namespace shaderkiln::fuzz {
@@ -40,14 +41,20 @@ bool optimizeAs(Stage stage, CompileOptions options, SourceAndHeader& files) {
 }  // namespace
 }  // namespace shaderkiln::fuzz
 
-// The seeds and the choice of stage are those of fuzz-compile.
+// The seeds and the choice of stage are those of fuzz-compile. Of a heading, only the stage counts.
 int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
     using namespace shaderkiln;
-    fuzz::SourceAndHeader files(fuzz::textOf(data, size));
+    const std::string_view input = fuzz::textOf(data, size);
+    const std::string_view heading = fuzz::headingOf(input);
+    fuzz::SourceAndHeader files(input.substr(heading.size()));
     CompileOptions options{.target = Target::forVulkan(static_cast<uint8_t>(size % 4))};
     options.autoMapBindings = options.autoMapLocations = true;
     options.debugInfo.lines = size % 3 == 0;
     options.debugInfo.nonSemantic = size % 5 == 0;
+    if (const std::optional<Stage> stated = stageNamed(fuzz::stageWordIn(heading))) {
+        fuzz::optimizeAs(*stated, options, files);
+        return 0;
+    }
     for (const Stage stage : {Stage::Fragment, Stage::Vertex, Stage::Compute}) {
         if (fuzz::optimizeAs(stage, options, files) || files.mentions("shader_stage")) break;
     }

@@ -126,12 +126,28 @@ void checkFootprint(Checker& checker, const Expr& call, SourceLoc loc) {
         checker.error(loc, Diag::Argument, "'{}' writes to a {}, not to {}", nameOfCall(call), wanted, given);
 }
 
+/// SPV_KHR_abort: the message is laid out, and matches the values logically, which a bool within an aggregate cannot.
+bool fitsInMessage(const Type& type) {
+    constexpr EnumSet<TypeKind> dataKinds = {TypeKind::Numeric, TypeKind::Reference, TypeKind::Array, TypeKind::Struct};
+    const bool isData = (kindsIn(type) - dataKinds).empty() && !containsLongVector(type) && !containsCooperative(type);
+    const bool hasFixedSize = !containsUnsizedArray(type) && !containsSpecializedArray(type);
+    return isData && hasFixedSize && (type.isNumeric() || !scalarsIn(type).has(Scalar::Bool));
+}
+
 void checkAbort(Checker& checker, const Expr& call) {
     for (Expr* argument : call.operands) {
         if (argument == call.operands.front() || useValue(checker, argument)->isError()) continue;
-        if (!argument->type->isScalarOrVector() || argument->type->isLongVector())
-            checker.error(argument->range.first, Diag::Argument, "a message takes scalars and vectors, not {}",
-                          *argument->type);
+        if (!fitsInMessage(*argument->type))
+            checker.error(argument->range.first, Diag::Argument, "a message cannot hold {}", *argument->type);
+    }
+}
+
+void checkPrint(Checker& checker, const Expr& call) {
+    for (Expr* argument : call.operands) {
+        if (argument->is(ExprKind::String)) continue;
+        const Type& type = *useValue(checker, argument)->type;
+        if (type.isUnsizedArray() || type.innermost().is(TypeKind::Block) || (containsOpaque(type) && !type.isOpaque()))
+            checker.error(argument->range.first, Diag::Argument, "{} cannot be read as a whole", type);
     }
 }
 
@@ -236,14 +252,7 @@ void checkBuiltinCall(Checker& checker, const Expr& call, SourceLoc loc) {
 
         case Hook::Footprint: checkFootprint(checker, call, loc); break;
         case Hook::Abort: checkAbort(checker, call); break;
-        case Hook::Printf:
-            for (Expr* argument : call.operands.subspan(1)) {
-                const Type& type = *useValue(checker, argument)->type;
-                if (type.isUnsizedArray() || type.innermost().is(TypeKind::Block) ||
-                    (containsOpaque(type) && !type.isOpaque()))
-                    checker.error(argument->range.first, Diag::Argument, "{} cannot be read as a whole", type);
-            }
-            break;
+        case Hook::Printf: checkPrint(checker, call); break;
         default: break;
     }
 }

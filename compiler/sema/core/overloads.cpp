@@ -26,9 +26,10 @@ Fit fitOf(const Checker& checker, const Type& argument, const lang::Parameter& p
 }
 
 Fit fitOf(const Checker& checker, const Callee& callee, Arguments arguments) {
-    if (callee.builtin && variadicHooks.has(callee.builtin->lowering->hook)) {
-        arguments = arguments.first(std::min(arguments.size(), callee.parameterCount()));
-    }
+    // A form without parameters takes nothing further, or it would fit every call that the others refuse.
+    const bool takesMore =
+        callee.builtin && variadicHooks.has(callee.builtin->lowering->hook) && callee.parameterCount() > 0;
+    if (takesMore) arguments = arguments.first(std::min(arguments.size(), callee.parameterCount()));
     if (callee.parameterCount() != arguments.size()) return Fit::None;
     Fit worst = Fit::Exact;
     for (size_t index = 0; index < arguments.size() && worst != Fit::None; ++index) {
