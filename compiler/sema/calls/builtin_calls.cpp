@@ -136,7 +136,8 @@ bool fitsInMessage(const Type& type) {
 
 void checkAbort(Checker& checker, const Expr& call) {
     for (Expr* argument : call.operands) {
-        if (argument == call.operands.front() || useValue(checker, argument)->isError()) continue;
+        const bool isFormat = argument == call.operands.front() && argument->is(ExprKind::String);
+        if (isFormat || useValue(checker, argument)->isError()) continue;
         if (!fitsInMessage(*argument->type))
             checker.error(argument->range.first, Diag::Argument, "a message cannot hold {}", *argument->type);
     }

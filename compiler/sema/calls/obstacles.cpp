@@ -9,6 +9,10 @@ bool lacksDerivatives(const Shader& linked) {
     return !linked.hasDerivatives();
 }
 
+const Expr& withoutNonUniform(const Expr& expr) {
+    return expr.is(ExprKind::NonUniform) ? withoutNonUniform(expr.operand()) : expr;
+}
+
 bool isStored(const Expr& expr) {
     const Expr* root = &rootOf(expr);
     while (root->is(ExprKind::NonUniform)) root = &rootOf(root->operand());
@@ -37,8 +41,9 @@ bool reachesAtomic(const Function& first, size_t index) {
 }
 
 // SPIR-V §2.16.1: a function takes a pointer to a memory object declaration, or to an element of descriptors.
-void noteOpaqueArgument(Checker& checker, const Function& callee, size_t index, const Expr& argument) {
-    const SourceLoc loc = argument.range.first;
+void noteOpaqueArgument(Checker& checker, const Function& callee, size_t index, const Expr& written) {
+    const SourceLoc loc = written.range.first;
+    const Expr& argument = withoutNonUniform(written);
     const Variable* root = rootVariable(argument);
     const bool isDescriptor =
         !kindsIn(*argument.type).hasAny(traversalKinds | EnumSet{TypeKind::AtomicCounter, TypeKind::Attachment});

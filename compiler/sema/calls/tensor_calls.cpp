@@ -54,9 +54,9 @@ void TensorCall::operands() {
         !hasFallback)
         return;
     Expr*& fallback = call_.operands[4];
-    if (expect(fallback->isConstantOrSpecialized() && fallback->type->isScalar(),
-               "a constant for what is out of bounds"))
-        fallback = convertComponents(checker_, fallback, typeOf(0).scalar());
+    // Converting may leave a specialization constant no constant.
+    if (fallback->type->isScalar()) fallback = convertComponents(checker_, fallback, typeOf(0).scalar());
+    expect(fallback->isConstantOrSpecialized() && fallback->type->isScalar(), "a constant for what is out of bounds");
 }
 
 void TensorCall::check() {
