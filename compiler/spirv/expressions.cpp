@@ -114,6 +114,12 @@ Id readPlainLocal(Emitter& emitter, const Expr& expr) {
     return value;
 }
 
+/// SPIR-V takes a part of a value by a literal, or of a vector by any index. A run-time array is no value.
+bool indexesOnlyMemory(const Expr& index) {
+    const Type& indexed = *index.operand().type;
+    return indexed.isUnsizedArray() || (!index.operand(1).isConstant() && !indexed.isVector());
+}
+
 Id access(Emitter& emitter, const Expr& expr) {
     // Nothing can use a block, an unsized array or several opaque values as a whole. Only the indices matter.
     if (expr.type->innermost().is(TypeKind::Block) || expr.type->isUnsizedArray() ||
@@ -122,8 +128,7 @@ Id access(Emitter& emitter, const Expr& expr) {
         return 0;
     }
     const bool widensScalar = expr.is(ExprKind::Swizzle) && expr.operand().type->isScalar();
-    const bool needsMemory =
-        expr.is(ExprKind::Index) && !expr.operand(1).isConstant() && !expr.operand().type->isVector();
+    const bool needsMemory = expr.is(ExprKind::Index) && indexesOnlyMemory(expr);
     if (!widensScalar && (needsMemory || isInMemory(emitter, expr))) {
         Place place = placeOf(emitter, expr);
         return load(emitter, place);

@@ -195,6 +195,11 @@ Place placeOf(const Binding& binding, const Variable& variable) {
 }
 
 Place placeOf(Emitter& emitter, const Expr& expr) {
+    // A run-time array is no value, so a comma passes on its place.
+    if (expr.op == Operator::Comma && expr.type->isUnsizedArray()) {
+        valueOf(emitter, expr.operand());
+        return placeOf(emitter, expr.operand(1));
+    }
     const bool isAccess = expr.isAccess() && !(expr.is(ExprKind::Swizzle) && expr.operand().type->isScalar());
     if (!isAccess && (expr.isAccess() || !isInMemory(emitter, expr))) return copyToMemory(emitter, expr);
     Place place = expr.is(ExprKind::Variable) ? placeOf(bindingOf(emitter, *expr.variable()), *expr.variable())

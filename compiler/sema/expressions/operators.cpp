@@ -44,6 +44,8 @@ const Type* coopMatrixType(Operator op, const Type& left, const Type& right) {
     if (!basicArithmetic.has(op) || left.scalar() != right.scalar()) return nullptr;
     if (lacksArithmetic(left.scalar())) return nullptr;
     if (op == Operator::Multiply && (left.isScalar() || right.isScalar())) return left.isScalar() ? &right : &left;
+    // SPV_NV_cooperative_matrix has no product by components.
+    if (op == Operator::Multiply && left.isVendorMatrix()) return nullptr;
     return sameType(left, right) ? &left : nullptr;
 }
 
