@@ -27,7 +27,7 @@ const Phrases versions = {
 const Phrases aroundOperand = {
     "X", "X", "X", "N", "V", "($ O X)", "(X O $)", "-$", "!$", "~$", "$++", "--$", "$.x", "$.yx", "$.xxzw", "$[X]", "$[0]",
     "$.length()", "$.I", "T($)", "T($, X)", "T[]($, $)", "F($)", "F($, X)", "F($, $, X)", "I($)", "(true ? $ : X)",
-    "(X > 0 ? $ : $)", "{$, X}", "nonuniformEXT($)"};
+    "(X > 0 ? $ : $)", "{$, X}", "nonuniformEXT($)", "(X, $)", "($ O $)", "\"text\""};
 const Phrases aroundStatement = {
     "", "", "$ $", "S $", "$ S", "{ $ }", "Q $", "Q $", "layout(L) $", "layout(K = N) $", "if (X > 0) { $ }",
     "if (true) { $ } else { S }", "for (int i = 0; i < N; ++i) { $ }", "while (X != X) { $ continue; }",
