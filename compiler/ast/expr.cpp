@@ -25,6 +25,12 @@ const Expr& rootOf(const Expr& expr) {
     return *root;
 }
 
+const Expr& withoutNonUniform(const Expr& expr) {
+    const Expr* inner = &expr;
+    while (inner->is(ExprKind::NonUniform)) inner = &inner->operand();
+    return *inner;
+}
+
 Variable* rootVariable(const Expr& expr) {
     const Expr& root = rootOf(expr);
     return root.is(ExprKind::Variable) ? root.variable() : nullptr;

@@ -136,6 +136,7 @@ struct Expr {
 bool dereferences(const Expr& expr);
 /// What a chain of accesses starts at: a variable, a dereference, or any other expression.
 const Expr& rootOf(const Expr& expr);
+const Expr& withoutNonUniform(const Expr& expr);
 /// The variable that a chain of accesses selects from, or null.
 Variable* rootVariable(const Expr& expr);
 /// Where the selected memory lives; None for a temporary.

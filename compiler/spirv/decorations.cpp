@@ -27,7 +27,6 @@ public:
 
     void addCommon(const Qualifiers& qualifiers);
     void addMemory(FlagSet flags);
-    void addMatrixLayout(const Member& member, LayoutRules outer);
 
 private:
     Emitter& emitter_;
@@ -76,13 +75,6 @@ void Decorated::addMemory(FlagSet flags) {
     if (flags.has(Flag::Restrict)) add(Decoration::Restrict);
     if (flags.has(Flag::ReadOnly)) add(Decoration::NonWritable);
     if (flags.has(Flag::WriteOnly)) add(Decoration::NonReadable);
-}
-
-void Decorated::addMatrixLayout(const Member& member, LayoutRules outer) {
-    const Type& inner = member.type->innermost();
-    if (!inner.isMatrix()) return;
-    add(outer.within(member).rowMajor ? Decoration::RowMajor : Decoration::ColMajor);
-    add(Decoration::MatrixStride, {emitter_.layouts.matrixStride(inner, outer.within(member))});
 }
 
 void nameMember(Emitter& emitter, Id id, uint32_t index, const Member& member) {
@@ -198,13 +190,21 @@ void decorateMembers(Emitter& emitter, Id id, const Record& record, Representati
         }
         if (!layout) continue;
         subject.add(Decoration::Offset, {static_cast<uint32_t>(layout->offsets[index])});
-        subject.addMatrixLayout(member, rules);
+        decorateMatrixLayout(emitter, id, index, *member.type, rules.within(member));
     }
 }
 
 void describeMember(Emitter& emitter, Id id, uint32_t index, const Member& member, LayoutRules rules) {
     nameMember(emitter, id, index, member);
-    Decorated(emitter, id, index).addMatrixLayout(member, rules);
+    decorateMatrixLayout(emitter, id, index, *member.type, rules.within(member));
+}
+
+void decorateMatrixLayout(Emitter& emitter, Id id, uint32_t index, const Type& type, LayoutRules rules) {
+    const Type& inner = type.innermost();
+    if (!inner.isMatrix()) return;
+    Decorated subject(emitter, id, index);
+    subject.add(rules.rowMajor ? Decoration::RowMajor : Decoration::ColMajor);
+    subject.add(Decoration::MatrixStride, {emitter.layouts.matrixStride(inner, rules)});
 }
 
 void decorateGlobal(Emitter& emitter, Id id, const Variable& variable) {

@@ -48,9 +48,7 @@ private:
 };
 
 ImageCall::ImageCall(Emitter& emitter, const Expr& call)
-    : emitter_(emitter), call_(call), image_(&call.operand()), shape_(image_->type->shape) {
-    while (image_->is(ExprKind::NonUniform)) image_ = &image_->operand();
-}
+    : emitter_(emitter), call_(call), image_(&withoutNonUniform(call.operand())), shape_(image_->type->shape) {}
 
 void ImageCall::evaluateArguments() {
     std::vector<Place> parts = placesOfImage(emitter_, call_.operand());
@@ -246,8 +244,7 @@ Id ImageCall::emit() {
 }  // namespace
 
 std::vector<Place> placesOfImage(Emitter& emitter, const Expr& argument) {
-    const Expr* image = &argument;
-    while (image->is(ExprKind::NonUniform)) image = &image->operand();
+    const Expr* image = &withoutNonUniform(argument);
     if (image->is(ExprKind::Call)) return {};
     if (!image->is(ExprKind::Construct)) return {placeOf(emitter, argument)};
     if (argument.isNonUniform) useNonUniformIndexing(emitter, image->operand());

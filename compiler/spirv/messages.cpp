@@ -2,6 +2,7 @@
 
 #include "compiler/spirv/constants.hpp"
 #include "compiler/spirv/copies.hpp"
+#include "compiler/spirv/decorations.hpp"
 #include "compiler/spirv/expressions.hpp"
 #include "compiler/spirv/types.hpp"
 
@@ -16,11 +17,7 @@ void layOutMessage(Emitter& emitter, Id message, uint32_t textSize, std::span<Ex
         const Extent extent = emitter.layouts.extentOf(*argument->type, rules);
         const uint64_t offset = roundUp(end, extent.alignment);
         module.decorateMember(message, member, Decoration::Offset, {static_cast<uint32_t>(offset)});
-        if (const Type& inner = argument->type->innermost(); inner.isMatrix()) {
-            module.decorateMember(message, member, Decoration::ColMajor, {});
-            module.decorateMember(message, member, Decoration::MatrixStride,
-                                  {emitter.layouts.matrixStride(inner, rules)});
-        }
+        decorateMatrixLayout(emitter, message, member, *argument->type, rules);
         end = offset + extent.size;
         ++member;
     }

@@ -9,10 +9,6 @@ bool lacksDerivatives(const Shader& linked) {
     return !linked.hasDerivatives();
 }
 
-const Expr& withoutNonUniform(const Expr& expr) {
-    return expr.is(ExprKind::NonUniform) ? withoutNonUniform(expr.operand()) : expr;
-}
-
 bool isStored(const Expr& expr) {
     const Expr* root = &rootOf(expr);
     while (root->is(ExprKind::NonUniform)) root = &rootOf(root->operand());
