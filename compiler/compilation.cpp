@@ -39,7 +39,7 @@ struct Compilation::State {
     State(CompileOptions options, FileSystem& files)
         : workspace(std::move(options)), includes(files, workspace.options) {
         workspace.options.keepUncalledFunctions |= workspace.options.exportFunctions;
-        if (workspace.options.relaxedErrors) workspace.diagnostics.relaxErrors();
+        if (workspace.options.downgradesErrors) workspace.diagnostics.downgradeErrors();
     }
 
     /// Returns whether the phase reported no error.

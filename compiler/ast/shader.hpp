@@ -79,7 +79,7 @@ struct FeedbackStride {
 struct Shader;
 
 /// Something that the language allows, and that SPIR-V cannot express. The linker reports it if the code is reached.
-struct Obstacle {
+struct DeferredError {
     /// For one that depends on the stage as a whole: whether it stands.
     using Condition = std::function<bool(const Shader& linked)>;
 
@@ -113,7 +113,7 @@ struct Shader {
     bool passesThrough = false;  ///< A geometry shader that hands its primitive on as it is.
     bool usesStreams = false;    ///< It names a vertex stream other than 0, or emits to one by its number.
     std::vector<Function::Call> callsOutsideFunctions;
-    std::vector<Obstacle> obstacles;
+    std::vector<DeferredError> deferredErrors;
     std::array<ModeSetting, modeGroupCount> modes;
     std::vector<const Intrinsic*> executionModes;
     const Variable* enablesMicromaps = nullptr;  ///< gl_EnableOpacityMicromapEXT, if its extension is requested.

@@ -96,7 +96,7 @@ struct CompileOptions {
     ResourceLimits limits;
     RelaxedRules relaxedRules;
     /// As glslang's `-r`: a missing `#extension` or default precision, and the like, are only warnings.
-    bool relaxedErrors = false;
+    bool downgradesErrors = false;
     /// An input that a stage reads must be an output of the stage before it.
     bool requireMatchingOutputs = true;
 

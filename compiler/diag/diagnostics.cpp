@@ -47,7 +47,8 @@ Diagnostic& Diagnostics::report(Severity severity, SourceLoc loc, Diag id, fmt::
 
 Diagnostic& Diagnostics::reportBreach(Breach kind, SourceLoc loc, Diag id, fmt::string_view pattern,
                                       fmt::format_args arguments) {
-    if (kind == Breach::Relaxable && relaxesErrors_) return report(Severity::Warning, loc, id, pattern, arguments);
+    if (kind == Breach::Downgradable && downgradesErrors_)
+        return report(Severity::Warning, loc, id, pattern, arguments);
     if (kind != Breach::Lapse || lapses_ == LapsePolicy::Refuse)
         return report(Severity::Error, loc, id, pattern, arguments);
     if (lapses_ == LapsePolicy::Ignore) return discarded_ = {};

@@ -27,7 +27,8 @@ enum class Breach : uint8_t {
     /// glslang makes a valid module all the same, and shaders are written against glslang. The code that reports a
     /// lapse goes on to give the construct glslang's meaning.
     Lapse,
-    Relaxable,  ///< An error that `relaxErrors` makes a warning. The code that reports it goes on as for a lapse.
+    Downgradable,  ///< An error that `downgradeErrors` makes a warning. The code that reports it goes on as for a
+                   ///< lapse.
 };
 
 constexpr Breach lapseIf(bool glslangAccepts) {
@@ -120,7 +121,7 @@ public:
         throw Abandoned();
     }
 
-    void relaxErrors() { relaxesErrors_ = true; }
+    void downgradeErrors() { downgradesErrors_ = true; }
     void setActivity(std::string activity) { activity_ = std::move(activity); }
 
     /// Takes back those that stand from `first` on in the text. They were only consequences of an error that follows.
@@ -146,7 +147,7 @@ private:
     std::string activity_;
     size_t errorCount_ = 0;
     size_t complaintCount_ = 0;
-    bool relaxesErrors_ = false;
+    bool downgradesErrors_ = false;
 };
 
 /// Counts one level of recursion, and abandons the compile where the stack would be at risk.

@@ -9,7 +9,7 @@ std::string Dialect::describe() const {
 }
 
 bool Dialect::includes(const lang::Versions& versions) const {
-    const bool suitsApi = versions.apis.has(target_.api) || (isRelaxed_ && versions.underRelaxedRules);
+    const bool suitsApi = versions.apis.has(target_.api) || (hasRelaxedRules_ && versions.underRelaxedRules);
     if (!suitsApi || !atLeast(versions.desktopSince, versions.esSince)) return false;
     return version_.profile == Profile::Compatibility || !atLeast(versions.coreUntil, versions.esUntil);
 }
@@ -122,7 +122,7 @@ bool Dialect::require(Feature feature, SourceLoc loc, Diagnostics& diagnostics, 
     if (tolerates(info.tolerated)) breach = Breach::Lapse;
     if (const std::string ways = waysToGet(info); !ways.empty()) {
         if (breach == Breach::Error && availability(feature) == Availability::NeedsExtension)
-            breach = Breach::Relaxable;
+            breach = Breach::Downgradable;
         diagnostics.breach(breach, loc, Diag::Unavailable, "{} needs {}", subject, ways);
     } else if (!info.core.apis.has(target_.api) && atLeast(info.core.desktopSince, info.core.esSince)) {
         const std::string_view api = target_.isVulkan() ? "Vulkan" : target_.isSpirv() ? "OpenGL SPIR-V" : "OpenGL";

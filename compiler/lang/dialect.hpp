@@ -33,10 +33,10 @@ public:
     const Target& target() const { return target_; }
     /// Turns on GL_EXT_vulkan_glsl_relaxed, which no directive can.
     void relaxRules() {
-        isRelaxed_ = target_.isVulkan();
+        hasRelaxedRules_ = target_.isVulkan();
         noteChange();
     }
-    bool hasRelaxedRules() const { return isRelaxed_; }
+    bool hasRelaxedRules() const { return hasRelaxedRules_; }
     bool isEs() const { return version_.isEs(); }
     /// Whether this is at least that version of its own family. 0 stands for no version at all.
     bool atLeast(int desktop, int es) const {
@@ -92,7 +92,7 @@ private:
     LanguageVersion version_;
     Stage stage_ = Stage::Vertex;
     Target target_;
-    bool isRelaxed_ = false;
+    bool hasRelaxedRules_ = false;
     std::bitset<extensionCount> enabled_;
     std::bitset<extensionCount> warned_;
     std::bitset<extensionCount> requested_;

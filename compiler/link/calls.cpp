@@ -101,10 +101,10 @@ void resolveCalls(Workspace& workspace, Shader& shader) {
     if (shader.entryPoint) graph.explore(std::array{Function::Call{shader.entryPoint, shader.entryPoint->loc}}, true);
 
     const bool keepsAll = workspace.options.keepUncalledFunctions;
-    for (const Obstacle& obstacle : shader.obstacles) {
-        const bool isEmitted = keepsAll || !obstacle.function || graph.isReached(obstacle.function);
-        if (isEmitted && (!obstacle.condition || obstacle.condition(shader)))
-            workspace.diagnostics.error(obstacle.loc, obstacle.id, "{}", obstacle.message);
+    for (const DeferredError& error : shader.deferredErrors) {
+        const bool isEmitted = keepsAll || !error.function || graph.isReached(error.function);
+        if (isEmitted && (!error.condition || error.condition(shader)))
+            workspace.diagnostics.error(error.loc, error.id, "{}", error.message);
     }
     std::vector<Function::Call> uncalled;
     std::erase_if(shader.items, [&](const Shader::Item& item) {

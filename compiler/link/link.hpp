@@ -16,8 +16,8 @@ void shareSizes(Diagnostics& diagnostics, const Variable& first, const Variable&
 std::string_view qualifierDifference(const Qualifiers& first, const Qualifiers& second);
 
 // calls.cpp
-/// Finds `main` and the body of every function that it needs, refuses recursion and the obstacles in them, and drops
-/// the other functions.
+/// Finds `main` and the body of every function that it needs, refuses recursion and the deferred errors in them, and
+/// drops the other functions.
 void resolveCalls(Workspace& workspace, Shader& shader);
 
 // stage.cpp

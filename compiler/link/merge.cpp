@@ -195,7 +195,7 @@ Shader mergeUnits(Workspace& workspace, std::span<const Shader* const> units) {
         append(merged.items, unit->items);
         append(merged.callsOutsideFunctions, unit->callsOutsideFunctions);
         merged.passesThrough = merged.passesThrough || unit->passesThrough;
-        append(merged.obstacles, unit->obstacles);
+        append(merged.deferredErrors, unit->deferredErrors);
         append(merged.executionModes, unit->executionModes);
         append(merged.unsizedArrays, unit->unsizedArrays);
     }

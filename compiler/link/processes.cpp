@@ -56,7 +56,7 @@ std::vector<std::string> describeProcesses(const CompileOptions& options, Stage 
     note(target.hasSpirv(1), formatText("target-env spirv1.{}", target.spirv.minor));
     processes.push_back(target.isVulkan() ? formatText("target-env vulkan1.{}", target.vulkan.minor)
                                           : "target-env opengl");
-    note(options.relaxedErrors, "relaxed-errors");
+    note(options.downgradesErrors, "relaxed-errors");
     note(options.warnings == WarningPolicy::Suppress, "suppress-warnings");
     note(options.keepUncalledFunctions, "keep-uncalled");
     processes.emplace_back(isRenamed ? "source-entrypoint main" : "entry-point main");

@@ -77,7 +77,7 @@ int32_t ConditionEvaluator::unary(bool evaluated) {
         }
         case TokenKind::Identifier:
             if (!evaluated || !dialect_.isEs()) return 0;
-            diagnostics_.breach(Breach::Relaxable, token.loc, Diag::Directive,
+            diagnostics_.breach(Breach::Downgradable, token.loc, Diag::Directive,
                                 "'{}' is not defined, which GLSL ES does not take for 0", token.name);
             return 0;
         default: return fail(token.loc, formatText("unexpected '{}' in the expression", token.spelling()));

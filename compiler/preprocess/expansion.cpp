@@ -85,7 +85,7 @@ Token Preprocessor::expandFrom(Token token) {
 
 Token Preprocessor::resolveDefined(const Token& keyword) {
     if (dialect_.isEs() && openMacros_ != 0) {
-        diagnostics_.breach(Breach::Relaxable, keyword.loc, Diag::Directive,
+        diagnostics_.breach(Breach::Downgradable, keyword.loc, Diag::Directive,
                             "in GLSL ES, 'defined' may not come from a macro");
     }
     Token operand = nextUnexpanded();

@@ -130,7 +130,7 @@ Preprocessor::Tokens& Preprocessor::restOfLine() {
 
 void Preprocessor::expectLineEnd(std::span<const Token> rest, std::string_view directive) {
     if (rest.empty()) return;
-    diagnostics_.breach(Breach::Relaxable, rest[0].loc, Diag::Directive, "unexpected '{}' after '#{}'",
+    diagnostics_.breach(Breach::Downgradable, rest[0].loc, Diag::Directive, "unexpected '{}' after '#{}'",
                         rest[0].spelling(), directive);
 }
 

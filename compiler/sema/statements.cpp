@@ -78,7 +78,7 @@ void checkSwitch(Checker& checker, const SwitchStmt& statement) {
         constexpr std::string_view message = "the last label needs a statement after it";
         const int version = checker.dialect.version().number;
         if (!checker.target().isSpirv() && (checker.isEs() ? version != 310 : version <= 430 || version >= 460)) {
-            checker.breach(Breach::Relaxable, statement.loc, Diag::ControlFlow, message);
+            checker.breach(Breach::Downgradable, statement.loc, Diag::ControlFlow, message);
         } else {
             checker.warning(statement.loc, Diag::ControlFlow, message);
         }

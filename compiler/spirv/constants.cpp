@@ -97,7 +97,7 @@ Id specializedValueOf(Emitter& emitter, const Variable& variable) {
                       : declareSpecializable(emitter, variable.type->scalar(), variable.defaultValue->values()[0],
                                              variable.qualifiers.layout[LayoutKey::ConstantId]);
     emitter.name(id, variable.name.text());
-    if (!variable.value && isRelaxed(variable.qualifiers.precision))
+    if (!variable.value && isReduced(variable.qualifiers.precision))
         emitter.module.decorate(id, Decoration::RelaxedPrecision);
     emitter.variables.globals[&variable] = {.id = id, .isPointer = false};
     return id;

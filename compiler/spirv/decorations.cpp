@@ -59,7 +59,7 @@ void Decorated::addCommon(const Qualifiers& qualifiers) {
         if (qualifiers.flags.empty()) break;
         if (qualifiers.has(flag) && !(member_ && flag == Flag::PerVertex)) add(decoration);
     }
-    if (isRelaxed(qualifiers.precision)) add(Decoration::RelaxedPrecision);
+    if (isReduced(qualifiers.precision)) add(Decoration::RelaxedPrecision);
     addValue(qualifiers, LayoutKey::Component, Decoration::Component);
     addValue(qualifiers, LayoutKey::XfbOffset, Decoration::Offset);
     addValue(qualifiers, LayoutKey::SecondaryViewOffset, Decoration::SecondaryViewportRelativeNV);

@@ -62,8 +62,8 @@ void Emitter::name(Id id, std::string_view text) {
     if (!options.debugInfo.stripNames) module.append(Section::Names, Op::Name, withString({id}, text));
 }
 
-void Emitter::relax(Id id, Precision precision) {
-    if (isRelaxed(precision) && !buildsConstants()) module.decorate(id, Decoration::RelaxedPrecision);
+void Emitter::markPrecision(Id id, Precision precision) {
+    if (isReduced(precision) && !buildsConstants()) module.decorate(id, Decoration::RelaxedPrecision);
 }
 
 void Emitter::markNonUniform(Id id) {

@@ -79,7 +79,7 @@ struct Emitter {
     void openBlock(Id label);
 
     void name(Id id, std::string_view text);
-    void relax(Id id, Precision precision);
+    void markPrecision(Id id, Precision precision);
     void markNonUniform(Id id);
     /// Says where in the source the instructions that follow come from.
     void locate(SourceLoc loc);
@@ -101,7 +101,7 @@ struct Typed {
     const Type* type = nullptr;
 };
 
-constexpr bool isRelaxed(Precision precision) {
+constexpr bool isReduced(Precision precision) {
     return precision == Precision::Low || precision == Precision::Medium;
 }
 

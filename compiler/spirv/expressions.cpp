@@ -110,7 +110,7 @@ Id readPlainLocal(Emitter& emitter, const Expr& expr) {
     const Binding binding = bindingOf(emitter, *expr.variable());
     if (!binding.isPointer) return binding.id;
     const Id value = emitter.emit(Op::Load, typeOf(emitter, *expr.type), {binding.id});
-    emitter.relax(value, expr.precision);
+    emitter.markPrecision(value, expr.precision);
     return value;
 }
 
@@ -170,7 +170,7 @@ Id annotate(Emitter& emitter, const Expr& expr, Id id, Id firstNew) {
     const bool passesOn = expr.is(ExprKind::Assign) || expr.op == Operator::Comma;
     if (id < firstNew || emitter.buildsConstants() || passesOn || !emitter.isComputed(id)) return id;
     const bool looksUp = expr.is(ExprKind::BuiltinCall) && !expr.operands.empty() && expr.operand().type->isOpaque();
-    if (looksUp || expr.operationPrecision != Precision::High) emitter.relax(id, expr.precision);
+    if (looksUp || expr.operationPrecision != Precision::High) emitter.markPrecision(id, expr.precision);
     if (expr.isNonUniform) emitter.markNonUniform(id);
     return id;
 }

@@ -96,7 +96,7 @@ void emitFunction(Emitter& emitter, const FunctionInstance& instance, Id id) {
                             : binding.isPointer             ? pointerTo(emitter, binding.storage, type)
                                                             : type);
         binding.id = module.newId();
-        emitter.relax(binding.id, parameter->qualifiers.precision);
+        emitter.markPrecision(binding.id, parameter->qualifiers.precision);
         decorateAliasing(emitter, binding.id, *parameter->type, parameter->qualifiers.flags,
                          binding.isPointer ? Holder::Pointer : Holder::Value);
     }
@@ -106,7 +106,7 @@ void emitFunction(Emitter& emitter, const FunctionInstance& instance, Id id) {
         module.decorate(id, Decoration::LinkageAttributes,
                         concatenate(withString({}, function.name.text()), {spv::LinkageType::Export}));
     }
-    emitter.relax(id, function.returnQualifiers.precision);
+    emitter.markPrecision(id, function.returnQualifiers.precision);
 
     const Id entry = emitter.body.block = module.newId();
     if (emitter.debug) emitter.debug->beginFunction(function, id);

@@ -88,7 +88,7 @@ Id ImageCall::argument(Role role) const {
 
 Id ImageCall::mark(Id id) {
     if (call_.operand().isNonUniform) emitter_.markNonUniform(id);
-    emitter_.relax(id, image_->precision);
+    emitter_.markPrecision(id, image_->precision);
     return id;
 }
 

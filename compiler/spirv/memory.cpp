@@ -103,7 +103,7 @@ Id load(Emitter& emitter, Place& place) {
     const Id pointer = pointerOf(emitter, place);
     const Operands operands = concatenate({pointer}, memoryOperands(emitter, place, Access::Read));
     Id value = emitter.emit(Op::Load, typeOf(emitter, type, place.representation), operands);
-    emitter.relax(value, place.precision);
+    emitter.markPrecision(value, place.precision);
     if (place.isNonUniform) emitter.markNonUniform(value);
     if (place.flags.has(Flag::SubgroupUniform)) emitter.module.decorate(value, Decoration::Uniform);
     if (!type.isOpaque()) value = flipY(emitter, place, represent(emitter, {value, &type}, place.representation, {}));

@@ -64,7 +64,7 @@ Op opcodeOf(Operator op, Scalar scalar) {
 Id compute(Emitter& emitter, const Expr& expr, Op op, const Type& type, const Operands& operands) {
     const Id id = emitter.emit(op, typeOf(emitter, type), operands);
     if (expr.isPrecise && !emitter.buildsConstants()) emitter.module.decorate(id, Decoration::NoContraction);
-    emitter.relax(id, expr.precision);
+    emitter.markPrecision(id, expr.precision);
     return id;
 }
 

@@ -86,7 +86,7 @@ Binding declareLocal(Emitter& emitter, const Variable& variable) {
     if (kindsIn(*variable.type).hasAny(traversalKinds)) return declareGlobal(emitter, variable);
     const Id id = newLocal(emitter, *variable.type, 0, variable.qualifiers.flags);
     emitter.name(id, variable.name.text());
-    emitter.relax(id, variable.qualifiers.precision);
+    emitter.markPrecision(id, variable.qualifiers.precision);
     applyIntrinsicDecorations(emitter, variable.qualifiers, id, std::nullopt);
     return {id};
 }

@@ -89,7 +89,7 @@ TEST(SharedTokens, ChangeNoVariantOfRandomHeaders) {
         for (int variant = 0; variant < 10; ++variant) {
             CompileOptions options{.includeDirectories = {"lib"}};
             options.warnings = random() % 2 == 0 ? WarningPolicy::Suppress : WarningPolicy::Report;
-            options.relaxedErrors = random() % 2 == 0;
+            options.downgradesErrors = random() % 2 == 0;
             for (const char* macro : {"A", "B", "C"}) {
                 if (random() % 3 != 0) options.macros.push_back({macro, std::to_string(random() % 2)});
             }

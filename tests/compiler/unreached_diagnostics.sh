@@ -20,7 +20,7 @@ find "$build/compiler" -name '*.gcda' -exec gcov --stdout {} + | awk -F: -v root
   {
     text = $0
     sub(/^[^:]*:[^:]*: */, "", text)
-    reports = text ~ /[.>](error|warning|remark|lapse|breach|fatal|invalid|obstacle)\(/ || text ~ /(^|[ .])(refuse|fail)\(/
+    reports = text ~ /[.>](error|warning|remark|lapse|breach|fatal|invalid|deferError)\(/ || text ~ /(^|[ .])(refuse|fail)\(/
     declares = text ~ /(void|int32_t) (refuse|fail)\(/
     if (reports && !declares) {
       place = file ":" ($2 + 0)

@@ -167,7 +167,7 @@ void checkImageAccess(Checker& checker, const Expr& call, SourceLoc loc) {
     const Variable* image = rootVariable(call.operand());
     if (hook != Hook::ImageAtomic || !image) return;
     if (image->type->innermost().is(TypeKind::Struct))
-        return checker.obstacle(loc, "an atomic operation needs an image with a format");
+        return checker.deferError(loc, "an atomic operation needs an image with a format");
     if (image->scope == VariableScope::Parameter && !checker.target().isSpirv()) return;
     using enum spv::ImageFormat;
     const spv::ImageFormat format = formatOf(call.operand());

@@ -2,7 +2,7 @@
 
 #include "compiler/sema/calls/builtin_calls.hpp"
 #include "compiler/sema/calls/cooperative_calls.hpp"
-#include "compiler/sema/calls/obstacles.hpp"
+#include "compiler/sema/calls/deferred_errors.hpp"
 #include "compiler/sema/calls/tensor_calls.hpp"
 #include "compiler/sema/calls/vector_calls.hpp"
 #include "compiler/sema/core/conversions.hpp"
@@ -63,7 +63,7 @@ Expr* callOwn(Checker& checker, Function& function, std::span<Expr*> arguments, 
         checkOwnArgument(checker, *function.parameters[index], *arguments[index], loc);
     }
     checker.noteCall(function, loc);
-    if (checker.target().isSpirv()) noteObstacles(checker, function, arguments);
+    if (checker.target().isSpirv()) deferSpirvErrors(checker, function, arguments);
     Expr* expr = checker.make(ExprKind::Call, end, function.returnType, arguments);
     expr->payload = &function;
     expr->precision = function.returnQualifiers.precision;
@@ -116,7 +116,7 @@ Expr* callBuiltin(Checker& checker, const lang::Overload& overload, std::span<Ex
     if (hook == Hook::PackLongVector || hook == Hook::UnpackLongVector) checkLongVectorPacking(checker, *call, loc);
     if (tensorHooks.has(hook)) checkTensorCall(checker, *call, loc);
     checkBuiltinCall(checker, *call, loc);
-    if (checker.target().isSpirv()) noteObstacles(checker, *call);
+    if (checker.target().isSpirv()) deferSpirvErrors(checker, *call);
     setBuiltinPrecision(checker, *call);
     // Folding trusts the arguments to fit the instruction.
     if (checker.workspace.diagnostics.errorCount() != errorsBefore) return call;

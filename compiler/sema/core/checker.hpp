@@ -144,10 +144,10 @@ struct Checker {
     }
 
     /// Notes something that SPIR-V cannot express, where a function that is never called may still have it.
-    SHADERKILN_COLD void obstacle(SourceLoc loc, std::string message, Obstacle::Condition condition = {},
-                                  Diag id = Diag::Unsupported) {
+    SHADERKILN_COLD void deferError(SourceLoc loc, std::string message, DeferredError::Condition condition = {},
+                                    Diag id = Diag::Unsupported) {
         if (target().isSpirv() && !body.followsJump)
-            shader.obstacles.push_back({body.function, loc, id, std::move(message), std::move(condition)});
+            shader.deferredErrors.push_back({body.function, loc, id, std::move(message), std::move(condition)});
     }
 
     /// Reports, and returns what stands in for the faulty expression.

@@ -129,7 +129,7 @@ Expr* checkReadable(Checker& checker, Expr* expr, Breach ifWriteOnly) {
     }
     // Vulkan, VUID-StandaloneSpirv-MeshEXT-07107
     if (checker.stage() == Stage::Mesh && storageOf(*expr) == Storage::Out && !checker.shader.usesVendorMeshes())
-        checker.obstacle(expr->range.first, "a mesh shader cannot read its outputs");
+        checker.deferError(expr->range.first, "a mesh shader cannot read its outputs");
     return expr;
 }
 

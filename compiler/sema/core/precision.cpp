@@ -61,7 +61,7 @@ Precision resolvePrecision(Checker& checker, const Type& type, Precision written
     const Precision precision =
         checker.scopes.defaultPrecision(key).value_or(predeclaredPrecision(checker.dialect, key));
     if (precision != Precision::None) return precision;
-    checker.breach(Breach::Relaxable, loc, Diag::Precision,
+    checker.breach(Breach::Downgradable, loc, Diag::Precision,
                    "{0} has no default precision here; add one, as in 'precision mediump {0};'",
                    type.innermost().isNumeric() ? nameOf(key) : nameOf(type.innermost()));
     checker.scopes.setDefaultPrecision(key, Precision::Medium);

@@ -112,7 +112,7 @@ void checkVariableIndex(Checker& checker, const Expr& base, const Expr& index, S
     const Expr& vector = base.is(ExprKind::Swizzle) ? base.operand() : base;
     const bool isFlipped = checker.workspace.options.invertY && vector.is(ExprKind::Member) &&
                            isBuiltin(builtinOf(vector), spv::BuiltIn::Position) && storageOf(vector) == Storage::Out;
-    if (isFlipped) checker.obstacle(loc, "inverting Y needs constant indices into gl_Position");
+    if (isFlipped) checker.deferError(loc, "inverting Y needs constant indices into gl_Position");
 }
 
 constexpr std::string_view swizzleAlphabets = "xyzwrgbastpq";
@@ -250,7 +250,7 @@ Expr* checkLength(Checker& checker, Expr* base, Scalar result, SourceLoc loc) {
         Expr* expr = checker.make(ExprKind::Length, loc, numericType(result), {base});
         expr->isSpecialized = type.is(TypeKind::CoopMatrix);
         if (type.isArray() && base->operand().type->is(TypeKind::Reference))
-            checker.obstacle(loc, "the length of an array behind a reference is not known");
+            checker.deferError(loc, "the length of an array behind a reference is not known");
         return expr;
     } else if (!type.isArray()) {
         return checker.invalid(loc, Diag::Member, "{} has no length()", type);

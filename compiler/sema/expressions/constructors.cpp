@@ -243,7 +243,7 @@ Expr* checkUniformity(Checker& checker, Flag flag, ArgumentList arguments, Sourc
     }
     if (operand->type->isUnsizedArray() && !containsOpaque(*operand->type) &&
         !operand->type->innermost().is(TypeKind::Block))
-        checker.obstacle(operand->range.first, "an array without a size cannot be read as a whole");
+        checker.deferError(operand->range.first, "an array without a size cannot be read as a whole");
     Expr* expr = checker.make(ExprKind::NonUniform, loc, operand->type, {operand});
     expr->precision = operand->precision;
     expr->isNonUniform = true;

@@ -49,7 +49,7 @@ void noteUseInControlStage(Checker& checker, const Variable& variable, SourceLoc
     const bool choosesTarget =
         isBuiltin(variable.builtin, spv::BuiltIn::Layer) || isBuiltin(variable.builtin, spv::BuiltIn::ViewportIndex);
     if (choosesTarget && checker.target().isVulkan())
-        checker.obstacle(loc, formatText("Vulkan has no '{}' in a tessellation control shader", variable.name));
+        checker.deferError(loc, formatText("Vulkan has no '{}' in a tessellation control shader", variable.name));
 }
 
 /// SPIR-V has no gl_FragColor or gl_FragData, so each stands for location 0.
@@ -61,7 +61,7 @@ void noteSoleColorOutput(Checker& checker, const Variable& color, SourceLoc loc)
         };
         return std::ranges::any_of(linked.globals, isOther) || std::ranges::any_of(linked.builtins, isOther);
     };
-    checker.obstacle(loc, formatText("in SPIR-V, '{}' must be the only colour output", color.name), hasOther);
+    checker.deferError(loc, formatText("in SPIR-V, '{}' must be the only colour output", color.name), hasOther);
 }
 
 /// A function that is named but not called.

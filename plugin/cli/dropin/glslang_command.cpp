@@ -230,7 +230,7 @@ constexpr auto flags = std::to_array<Flag<Command>>({
     {"-w, --suppress-warnings", "Suppress warnings.",
      [](Command& c, Arguments&) { c.options.warnings = WarningPolicy::Suppress; }},
     {"-r, --relaxed-errors", "Only warn of a missing extension or default precision.",
-     enable<&CompileOptions::relaxedErrors>},
+     enable<&CompileOptions::downgradesErrors>},
     {"--absolute-path", "Give absolute paths in messages.",
      [](Command& c, Arguments&) { c.places.absolutePath = true; }},
     {"--error-column", "Give columns in messages.", [](Command& c, Arguments&) { c.places.column = true; }},

@@ -1,4 +1,4 @@
-#include "compiler/sema/calls/obstacles.hpp"
+#include "compiler/sema/calls/deferred_errors.hpp"
 
 #include <unordered_set>
 
@@ -44,21 +44,21 @@ void noteOpaqueArgument(Checker& checker, const Function& callee, size_t index, 
     const bool isDescriptor =
         !kindsIn(*argument.type).hasAny(traversalKinds | EnumSet{TypeKind::AtomicCounter, TypeKind::Attachment});
     if (!isStored(argument)) {
-        checker.obstacle(loc, formatText("SPIR-V needs this {} to be a variable", *argument.type));
+        checker.deferError(loc, formatText("SPIR-V needs this {} to be a variable", *argument.type));
     } else if (argument.type->innermost().is(TypeKind::AtomicCounter) && checker.target().isVulkan()) {
-        checker.obstacle(loc, "in Vulkan an atomic counter is a member of a buffer, which cannot be passed");
+        checker.deferError(loc, "in Vulkan an atomic counter is a member of a buffer, which cannot be passed");
     } else if (traitsOf(storageOf(argument)).has(StorageTrait::Heap) && !argument.type->isOpaque()) {
-        checker.obstacle(loc, "descriptors in a heap can be passed only one by one");
+        checker.deferError(loc, "descriptors in a heap can be passed only one by one");
     } else if (!isDescriptor && argument.isAccess()) {
-        checker.obstacle(loc, formatText("SPIR-V can pass {} only as a whole variable; pass the array and an index",
-                                         *argument.type));
+        checker.deferError(loc, formatText("SPIR-V can pass {} only as a whole variable; pass the array and an index",
+                                           *argument.type));
     } else if (argument.is(ExprKind::Variable) && root->qualifiers.has(Flag::DescriptorHeap)) {
-        checker.obstacle(loc, "an array in a descriptor heap cannot be passed as a whole");
+        checker.deferError(loc, "an array in a descriptor heap cannot be passed as a whole");
     } else if (root && root->scope == VariableScope::Global && root->type->innermost().is(TypeKind::Image) &&
                root->qualifiers.format == spv::ImageFormat::Unknown) {
         // Vulkan, VUID-StandaloneSpirv-OpImageTexelPointer-04658
-        checker.obstacle(loc, "an atomic operation needs an image with a format",
-                         [&callee, index](const Shader&) { return reachesAtomic(callee, index); });
+        checker.deferError(loc, "an atomic operation needs an image with a format",
+                           [&callee, index](const Shader&) { return reachesAtomic(callee, index); });
     }
 }
 
@@ -71,46 +71,46 @@ void noteMeshCounts(Checker& checker, const Expr& call) {
         const auto exceeds = [group, &count](const Shader& linked) {
             return linked.mode(group) && count.values()[0].bits() > linked.mode(group).value;
         };
-        checker.obstacle(count.range.first,
-                         formatText("this is more than 'max_{}' allows", ofVertices ? "vertices" : "primitives"),
-                         exceeds, Diag::Argument);
+        checker.deferError(count.range.first,
+                           formatText("this is more than 'max_{}' allows", ofVertices ? "vertices" : "primitives"),
+                           exceeds, Diag::Argument);
     }
 }
 
 void noteMemoryScope(Checker& checker, const Expr& scope) {
     if (scope.isConstant() && !hasMemoryScope(checker.stage(), static_cast<spv::Scope>(scope.values()[0].bits())))
-        checker.obstacle(scope.range.first,
-                         formatText("a {} shader does not have this memory scope", describe(checker.stage())));
+        checker.deferError(scope.range.first,
+                           formatText("a {} shader does not have this memory scope", describe(checker.stage())));
 }
 
 void noteDerivatives(Checker& checker, const Expr& call) {
     const Hook hook = call.overload().lowering->hook;
     const bool choosesLevel = call.argument(Role::Lod) != nullptr || call.argument(Role::Gradient) != nullptr;
     if (hook == Hook::Derivative || hook == Hook::QueryLod) {
-        checker.obstacle(
+        checker.deferError(
             call.range.first,
             "this call is reached, so the shader needs derivatives, as from 'layout(derivative_group_quadsKHR) in;'",
             lacksDerivatives, Diag::MissingLayout);
     } else if (!choosesLevel && (call.argument(Role::Bias) || call.argument(Role::LodClamp))) {
-        checker.obstacle(call.range.first,
-                         "a bias or a clamp on the level of detail needs derivatives, which this stage lacks",
-                         lacksDerivatives);
+        checker.deferError(call.range.first,
+                           "a bias or a clamp on the level of detail needs derivatives, which this stage lacks",
+                           lacksDerivatives);
     }
 }
 
 }  // namespace
 
-void noteObstacles(Checker& checker, const Expr& builtinCall) {
+void deferSpirvErrors(Checker& checker, const Expr& builtinCall) {
     const Expr& call = builtinCall;
     const Hook hook = call.overload().lowering->hook;
     const SourceLoc loc = call.range.first;
     // Vulkan has these instructions for 32 bits. A derivative of 16 can be taken by a conversion.
     const Scalar scalar = call.type->scalar();
     if (hook == Hook::Derivative && scalar == Scalar::Double)
-        return checker.obstacle(loc, "SPIR-V has no derivative of a double");
+        return checker.deferError(loc, "SPIR-V has no derivative of a double");
     if (call.argument(Role::Interpolant) && call.overload().lowering->set == lang::InstructionSet::Standard &&
         scalar != Scalar::Float)
-        return checker.obstacle(loc, formatText("SPIR-V cannot interpolate a {}", nameOf(scalar)));
+        return checker.deferError(loc, formatText("SPIR-V cannot interpolate a {}", nameOf(scalar)));
     const bool mayNeedDerivatives = hook == Hook::Derivative || imageHooks.has(hook);
     if (mayNeedDerivatives && checker.stage() != Stage::Fragment) noteDerivatives(checker, call);
     if (call.overload().is(spv::Op::SetMeshOutputsEXT)) noteMeshCounts(checker, call);
@@ -119,11 +119,12 @@ void noteObstacles(Checker& checker, const Expr& builtinCall) {
         const Expr& argument = call.operand(index);
         if (parameter.role == Role::Scope) noteMemoryScope(checker, argument);
         if (parameter.direction == Direction::Ref && argument.type->isOpaque() && !isStored(argument))
-            checker.obstacle(argument.range.first, formatText("SPIR-V needs this {} to be a variable", *argument.type));
+            checker.deferError(argument.range.first,
+                               formatText("SPIR-V needs this {} to be a variable", *argument.type));
     }
 }
 
-void noteObstacles(Checker& checker, const Function& callee, std::span<Expr* const> arguments) {
+void deferSpirvErrors(Checker& checker, const Function& callee, std::span<Expr* const> arguments) {
     if (callee.instruction()) return;
     for (size_t index = 0; index < arguments.size(); ++index) {
         if (containsOpaque(*arguments[index]->type)) noteOpaqueArgument(checker, callee, index, *arguments[index]);
