@@ -16,7 +16,7 @@ target_include_directories(shaderkiln_compiler PUBLIC "$<BUILD_INTERFACE:${Shade
 option(SHADERKILN_CHECKS "Check the compiler's invariants in an optimized build too" OFF)
 target_compile_definitions(shaderkiln_compiler PUBLIC $<$<BOOL:${SHADERKILN_CHECKS}>:SHADERKILN_CHECKS>)
 shaderkiln_group_sources(shaderkiln_compiler
-  "base|diag|lang|preprocess|parse" "fold|ast|sema|sema/[a-z]+" "analysis|spirv" "link|lint|reflect|dump" "opt|opt/[a-z]+")
-set_source_files_properties(compilation.cpp PROPERTIES UNITY_GROUP link_lint_reflect_dump)
+  "base|diag|lang|preprocess|parse" "fold|ast|sema|sema/[a-z]+" "analysis|spirv" "link|lint|reflect|compat" "opt|opt/[a-z]+")
+set_source_files_properties(compilation.cpp PROPERTIES UNITY_GROUP link_lint_reflect_compat)
 
 add_subdirectory(api)

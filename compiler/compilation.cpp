@@ -1,9 +1,9 @@
 #include "compiler/compilation.hpp"
 
-#include "compiler/dump/builtin_symbols.hpp"
-#include "compiler/dump/tree.hpp"
+#include "compiler/compat/builtin_symbols.hpp"
+#include "compiler/compat/processes.hpp"
+#include "compiler/compat/tree.hpp"
 #include "compiler/link/link.hpp"
-#include "compiler/link/processes.hpp"
 #include "compiler/link/rewrites.hpp"
 #include "compiler/lint/lint.hpp"
 #include "compiler/opt/optimizer.hpp"

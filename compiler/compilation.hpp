@@ -8,9 +8,9 @@
 #include <vector>
 
 #include "compiler/base/file_system.hpp"
+#include "compiler/compat/active_interface.hpp"
 #include "compiler/context/dependencies.hpp"
 #include "compiler/context/options.hpp"
-#include "compiler/link/active_interface.hpp"
 #include "compiler/link/stage_ends.hpp"
 #include "compiler/reflect/reflection.hpp"
 

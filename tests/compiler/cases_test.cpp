@@ -3,7 +3,7 @@
 #include <set>
 #include <sstream>
 
-#include "compiler/dump/spirv_listing.hpp"
+#include "compiler/compat/spirv_listing.hpp"
 #include "compiler/lang/tables.hpp"
 #include "compiler/opt/optimizer.hpp"
 #include "tests/compiler/case_file.hpp"

@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "compiler/dump/spirv_listing.hpp"
+#include "compiler/compat/spirv_listing.hpp"
 #include "plugin/system/console.hpp"
 #include "plugin/system/files.hpp"
 #include "tests/compiler/harness.hpp"

@@ -1,7 +1,7 @@
 #include <algorithm>
 
+#include "compiler/compat/spirv_listing.hpp"
 #include "compiler/compilation.hpp"
-#include "compiler/dump/spirv_listing.hpp"
 #include "depscan/depfile.hpp"
 #include "depscan/shader_name.hpp"
 #include "plugin/cli/dropin/common.hpp"

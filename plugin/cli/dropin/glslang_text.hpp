@@ -1,7 +1,7 @@
 #pragma once
 
+#include "compiler/compat/active_interface.hpp"
 #include "compiler/diag/diagnostics.hpp"
-#include "compiler/link/active_interface.hpp"
 
 /// What glslang prints, in its forms.
 namespace shaderkiln {

@@ -1,4 +1,4 @@
-#include "compiler/dump/spirv_listing.hpp"
+#include "compiler/compat/spirv_listing.hpp"
 
 #include <algorithm>
 #include <unordered_map>

@@ -1,4 +1,4 @@
-#include "compiler/link/gl_types.hpp"
+#include "compiler/compat/gl_types.hpp"
 
 namespace shaderkiln {
 namespace {

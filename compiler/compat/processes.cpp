@@ -1,4 +1,4 @@
-#include "compiler/link/processes.hpp"
+#include "compiler/compat/processes.hpp"
 
 #include "compiler/lang/tables.hpp"
 

@@ -1,9 +1,9 @@
-#include "compiler/dump/labels.hpp"
+#include "compiler/compat/labels.hpp"
 
 #include <cmath>
 #include <set>
 
-#include "compiler/dump/type_text.hpp"
+#include "compiler/compat/type_text.hpp"
 
 namespace shaderkiln::dump {
 namespace {

@@ -1,7 +1,7 @@
-#include "compiler/link/active_interface.hpp"
+#include "compiler/compat/active_interface.hpp"
 
 #include "compiler/analysis/block_layout.hpp"
-#include "compiler/link/gl_types.hpp"
+#include "compiler/compat/gl_types.hpp"
 #include "compiler/link/liveness.hpp"
 
 namespace shaderkiln {

@@ -1,8 +1,8 @@
-#include "compiler/dump/tree.hpp"
+#include "compiler/compat/tree.hpp"
 
-#include "compiler/dump/labels.hpp"
-#include "compiler/dump/linker_objects.hpp"
-#include "compiler/dump/type_text.hpp"
+#include "compiler/compat/labels.hpp"
+#include "compiler/compat/linker_objects.hpp"
+#include "compiler/compat/type_text.hpp"
 
 namespace shaderkiln {
 namespace {

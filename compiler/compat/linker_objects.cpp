@@ -1,4 +1,4 @@
-#include "compiler/dump/linker_objects.hpp"
+#include "compiler/compat/linker_objects.hpp"
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compiler/link/link.hpp"
+#include "compiler/ast/type.hpp"
 
 namespace shaderkiln {
 

@@ -1,4 +1,4 @@
-#include "compiler/dump/type_text.hpp"
+#include "compiler/compat/type_text.hpp"
 
 namespace shaderkiln::dump {
 namespace {

@@ -1,4 +1,4 @@
-#include "compiler/dump/builtin_symbols.hpp"
+#include "compiler/compat/builtin_symbols.hpp"
 
 #include <set>
 
