@@ -65,25 +65,6 @@ void compileInto(glsl::Report& report, const glsl::Settings& settings, Work work
     }
 }
 
-glsl::Module briefModule(glsl::CompiledStage stage) {
-    glsl::Module module{stage.stage, std::move(stage.spirv)};
-    for (const glsl::reflection::Descriptor& descriptor : stage.reflection.descriptors) {
-        uint32_t count = 1;
-        for (const uint32_t size : descriptor.array) count *= size;
-        module.resources.push_back(
-            {descriptor.name, descriptor.descriptorType, descriptor.set, descriptor.binding, count});
-    }
-    if (stage.reflection.pushConstants) module.pushConstantSize = stage.reflection.pushConstants->size;
-    if (stage.reflection.workgroup) module.workgroupSize = stage.reflection.workgroup->size;
-    return module;
-}
-
-glsl::Result briefResult(glsl::Program program) {
-    glsl::Result result{.succeeded = program.succeeded, .diagnostics = std::move(program.diagnostics)};
-    for (glsl::CompiledStage& stage : program.stages) result.modules.push_back(briefModule(std::move(stage)));
-    return result;
-}
-
 }  // namespace
 
 glsl::Program glsl::compileProgram(const std::vector<Source>& sources, const Settings& settings) {
@@ -113,17 +94,6 @@ glsl::Preprocessed glsl::preprocess(const Source& source, const Settings& settin
         return text.has_value();
     });
     return result;
-}
-
-glsl::Result glsl::compile(const std::vector<Source>& sources, const Options& options) {
-    return briefResult(compileProgram(sources, {options}));
-}
-
-glsl::Result glsl::compileOptimized(const std::vector<Source>& sources, const Options& options,
-                                    const Optimization& optimization) {
-    Settings settings{options};
-    settings.optimization = optimization;
-    return briefResult(compileProgram(sources, settings));
 }
 
 }  // namespace shaderkiln

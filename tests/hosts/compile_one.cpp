@@ -1,14 +1,14 @@
 // A user of the installed compiler library.
 
 #include <cstdio>
-#include <shaderkiln/compiler.hpp>
+#include <shaderkiln/program.hpp>
 
 int main() {
     namespace glsl = shaderkiln::glsl;
-    const glsl::Result result =
-        glsl::compile({{glsl::Stage::Compute, "p.comp", "#version 450\nlayout(local_size_x = 8) in;\nvoid main() {}"}});
-    for (const glsl::Module& module : result.modules) {
-        std::printf("magic %08x, workgroup %u\n", module.spirv.front(), module.workgroupSize[0]);
+    const glsl::Program program = glsl::compileProgram(
+        {{glsl::Stage::Compute, "p.comp", "#version 450\nlayout(local_size_x = 8) in;\nvoid main() {}"}});
+    for (const glsl::CompiledStage& stage : program.stages) {
+        std::printf("magic %08x, workgroup %u\n", stage.spirv.front(), stage.reflection.workgroup->size[0]);
     }
-    return result.succeeded ? 0 : 1;
+    return program.succeeded ? 0 : 1;
 }

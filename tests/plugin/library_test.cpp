@@ -17,7 +17,7 @@ TEST_F(CompilerLibrary, GivesTheCommandLinesModulesAndTheirResources) {
     write("inc/r.glsl", header);
     build("p.vert p.frag -Iinc -DN=2 --target-env=vulkan1.2 -g");
 
-    const glsl::Result result = glsl::compile(
+    const glsl::Program result = glsl::compileProgram(
         {{glsl::Stage::Fragment, "p.frag", read("p.frag")}, {glsl::Stage::Vertex, "p.vert", read("p.vert")}},
         {.target = glsl::Target::Vulkan12,
          .defines = {{"N", "2"}},
@@ -25,24 +25,29 @@ TEST_F(CompilerLibrary, GivesTheCommandLinesModulesAndTheirResources) {
          .readInclude =
              [&](const std::string& name) { return name == "inc/r.glsl" ? std::optional(header) : std::nullopt; },
          .debugInfo = true});
-    ASSERT_EQ(result.modules.size(), 2U);
-    EXPECT_EQ(bytesOf(result.modules[0].spirv), read("out/p/p.vert.spv"));
-    const glsl::Module& fragment = result.modules[1];
-    EXPECT_EQ(bytesOf(fragment.spirv), read("out/p/p.frag.spv"));
-    EXPECT_EQ(fragment.pushConstantSize, 16U);
-    EXPECT_THAT(fragment.resources, ElementsAre(testing::FieldsAre("t", "combined_image_sampler", 1U, 2U, 3U)));
+    ASSERT_EQ(result.stages.size(), 2U);
+    EXPECT_EQ(bytesOf(result.stages[0].spirv), read("out/p/p.vert.spv"));
+    EXPECT_EQ(bytesOf(result.stages[1].spirv), read("out/p/p.frag.spv"));
+    const glsl::reflection::Interface& fragment = result.stages[1].reflection;
+    EXPECT_EQ(fragment.pushConstants->size, 16U);
+    ASSERT_EQ(fragment.descriptors.size(), 1U);
+    const glsl::reflection::Descriptor& t = fragment.descriptors[0];
+    EXPECT_EQ(formatText("{} {} {}.{} {}", t.name, t.descriptorType, t.set, t.binding, t.array.at(0)),
+              "t combined_image_sampler 1.2 3");
 }
 
 TEST_F(CompilerLibrary, OptimizesAsTheCommandLineDoes) {
     write("p.frag", fragmentShader("float twice(float x) { return x + x; }", "twice(shade.x)"));
-    const std::vector<glsl::Source> sources = {{glsl::Stage::Fragment, "p.frag", read("p.frag")}};
+    const auto optimized = [&](glsl::Optimization optimization) {
+        return glsl::compileProgram({{glsl::Stage::Fragment, "p.frag", read("p.frag")}},
+                                    {.optimization = std::move(optimization)});
+    };
     build("p.frag -O");
-    EXPECT_EQ(bytesOf(glsl::compileOptimized(sources).modules.at(0).spirv), read("out/p/p.frag.spv"));
+    EXPECT_EQ(bytesOf(optimized({}).stages.at(0).spirv), read("out/p/p.frag.spv"));
     build("p.frag -Os --disable-pass=inline");
-    const glsl::Result result = glsl::compileOptimized(sources, {}, {glsl::Optimization::Goal::Size, {"inline"}});
-    EXPECT_EQ(bytesOf(result.modules.at(0).spirv), read("out/p/p.frag.spv"));
-    EXPECT_THAT(glsl::compileOptimized(sources, {}, {.disabledPasses = {"fast"}}).diagnostics.at(0).message,
-                HasSubstr("'fast' is no pass"));
+    EXPECT_EQ(bytesOf(optimized({glsl::Optimization::Goal::Size, {"inline"}}).stages.at(0).spirv),
+              read("out/p/p.frag.spv"));
+    EXPECT_THAT(optimized({.disabledPasses = {"fast"}}).diagnostics.at(0).message, HasSubstr("'fast' is no pass"));
 }
 
 TEST_F(CompilerLibrary, AsksItsResolverWithRequesterKindAndDepth) {
@@ -72,7 +77,7 @@ TEST_F(CompilerLibrary, TakesTheSettingsOfTheDropIn) {
                     "--rsb vert 2 --auto-sampled-textures --hlsl-offsets --iy --nan-clamp --lto --discard-is-terminate "
                     "p.vert p.frag"),
                 Succeeds());
-    glsl::Settings settings{{.target = glsl::Target::Vulkan13, .defines = {{"K", "a"}}, .debugInfo = true}};
+    glsl::Settings settings{.target = glsl::Target::Vulkan13, .defines = {{"K", "a"}}, .debugInfo = true};
     settings.entryPoint = "start";
     settings.forcedVersion = "460";
     settings.bindingShifts = {{glsl::ResourceKind::CombinedSampler, 7, glsl::Stage::Vertex}};
@@ -126,9 +131,10 @@ TEST_F(CompilerLibrary, RefusesSettingsThatMakeNoSense) {
 }
 
 TEST_F(CompilerLibrary, ReportsErrorsWithTheirPlaces) {
-    const glsl::Result result = glsl::compile({{glsl::Stage::Compute, "p.comp", computeShader("#include \"none\"")}});
+    const glsl::Program result =
+        glsl::compileProgram({{glsl::Stage::Compute, "p.comp", computeShader("#include \"none\"")}});
     EXPECT_FALSE(result.succeeded);
-    EXPECT_THAT(result.modules, IsEmpty());
+    EXPECT_THAT(result.stages, IsEmpty());
     ASSERT_EQ(result.diagnostics.size(), 1U);
     const glsl::Diagnostic& error = result.diagnostics.front();
     EXPECT_TRUE(error.isError);

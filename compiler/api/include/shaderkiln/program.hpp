@@ -1,11 +1,50 @@
 #pragma once
 
-#include <shaderkiln/compiler.hpp>
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <optional>
 #include <shaderkiln/reflection.hpp>
+#include <string>
+#include <vector>
 
-/// `compile` with all that the drop-ins can be told, and with full reflection. A comment names the flag of
-/// shaderkiln-glslang that a setting stands for.
+#if !defined(SHADERKILN_BUILDING)
+#define SHADERKILN_COMPILER_API
+#elif defined(_WIN32)
+#define SHADERKILN_COMPILER_API __declspec(dllexport)
+#else
+#define SHADERKILN_COMPILER_API __attribute__((visibility("default")))
+#endif
+
+/// GLSL to SPIR-V in memory, for C++17. It reads no file and no environment, and shares nothing between calls. A
+/// comment names the flag of shaderkiln-glslang that a setting stands for.
 namespace shaderkiln::glsl {
+
+enum class Stage : uint8_t {
+    Vertex,
+    TessControl,
+    TessEvaluation,
+    Geometry,
+    Task,
+    Mesh,
+    Fragment,
+    Compute,
+    RayGeneration,
+    Intersection,
+    AnyHit,
+    ClosestHit,
+    Miss,
+    Callable,
+};
+
+enum class Target : uint8_t { Vulkan10, Vulkan11, Vulkan12, Vulkan13, Vulkan14, OpenGl };
+
+struct Source {
+    Stage stage = Stage::Vertex;
+    /// Names the source in diagnostics. Quoted includes are looked for beside it.
+    std::string path;
+    std::string text;
+};
 
 struct IncludeRequest {
     std::string name;       ///< As written.
@@ -52,7 +91,25 @@ struct RelaxedRules {
     std::map<std::string, Storage> storageByBlock;
 };
 
-struct Settings : Options {
+struct Optimization {
+    enum class Goal : uint8_t { Performance, Size };
+
+    Goal goal = Goal::Performance;
+    /// By the names that `--disable-pass` takes. One that is unknown is an error with the id "call".
+    std::vector<std::string> disabledPasses;
+    /// Keeps the resources that no code uses.
+    bool preserveBindings = false;
+};
+
+struct Settings {
+    Target target = Target::Vulkan10;
+    std::map<std::string, std::string> defines;
+    std::vector<std::string> includeDirectories;
+    /// Returns the text at `path`, which has no "." and no ".." but at its start; or nothing, so that the search
+    /// goes on. An exception that it throws leaves the call.
+    std::function<std::optional<std::string>(const std::string& path)> readInclude;
+    bool debugInfo = false;  ///< -g
+    bool warningsAsErrors = false;
     /// Takes the place of `includeDirectories` and `readInclude`. An exception that it throws leaves the call.
     std::function<Include(const IncludeRequest&)> resolveInclude;
     std::vector<std::string> undefines;  ///< -U, after the defines.
@@ -108,6 +165,19 @@ struct CompiledStage {
     reflection::Interface reflection;
 };
 
+struct Diagnostic {
+    bool isError = true;
+    /// The stable name of its kind.
+    std::string id;
+    std::string file;
+    /// From 1; 0 where there is no place.
+    int line = 0;
+    int column = 0;
+    std::string message;
+    /// For people: with the source line and the notes.
+    std::string rendered;
+};
+
 struct Report {
     bool succeeded = false;
     /// A setting that makes no sense is an error with the id "call".
@@ -125,6 +195,8 @@ struct Preprocessed : Report {
     std::string text;
 };
 
+/// Compiles the stages of one pipeline, and matches each one's inputs with the outputs before it. Sources of the same
+/// stage are linked into one module.
 SHADERKILN_COMPILER_API Program compileProgram(const std::vector<Source>& sources, const Settings& settings = {});
 
 SHADERKILN_COMPILER_API Preprocessed preprocess(const Source& source, const Settings& settings = {});
