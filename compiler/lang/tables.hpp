@@ -138,6 +138,12 @@ struct VariableInfo {
     Text dumpStorage;
 };
 
+/// What redeclaring a built-in variable may add to it.
+struct Redeclaration {
+    FlagSet flags;
+    EnumSet<LayoutKey> keys;
+};
+
 struct RecordInfo {
     Text name;
     Run<VariableInfo> members;
@@ -166,7 +172,7 @@ enum class WordKind : uint8_t {
     Keyword, Type, Storage, Flag, Precision, Reserved,        // Not identifiers.
     Function, Variable, BlockMember,                          // The outermost scope.
     Layout, LayoutFlag, Packing, Order, Format, Mode,         // Within layout(...).
-    Attribute, Extension, Limit,
+    Attribute, Extension, Limit, Redeclaration,
     // clang-format on
 };
 

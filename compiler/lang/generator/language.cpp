@@ -55,9 +55,8 @@ std::string readVersions(Tokens& tokens) {
     const std::pair<int, int> until = tokens.accept("until") ? readVersionPair(tokens) : std::pair<int, int>();
     Strings apis = tokens.accept("for") ? tokens.takeCapitalized() : Strings{"Glsl", "OpenGl", "Vulkan"};
     const bool underRelaxedRules = std::erase(apis, "Relaxed") != 0;
-    for (std::string& api : apis) api.insert(0, "Api::");
-    return formatText("{{{}, {}, {}, {}, {}, {}}}", since.first, since.second, until.first, until.second, braced(apis),
-                      underRelaxedRules);
+    return formatText("{{{}, {}, {}, {}, {}, {}}}", since.first, since.second, until.first, until.second,
+                      braced(prefixed("Api::", apis)), underRelaxedRules);
 }
 
 std::string readTolerated(Tokens& tokens) {
@@ -76,11 +75,6 @@ StageSet readStages(Tokens& tokens) {
 std::string enumeratorOf(const std::string& extension) {
     const std::string name = extension.substr(std::string_view("GL_").size());
     return isDigit(name[0]) ? "Vendor" + name : name;
-}
-
-Strings prefixed(std::string_view prefix, Strings names) {
-    for (std::string& name : names) name.insert(0, prefix);
-    return names;
 }
 
 }  // namespace
@@ -116,6 +110,8 @@ void Language::readLine(const Line& line, Scope& scope) {
         readRecord(tokens, inner, first == "block");
     } else if (tokens.accept("var")) {
         readVariable(tokens, scope);
+    } else if (tokens.accept("redeclare")) {
+        readRedeclaration(tokens, scope);
     } else if (tokens.accept("limit")) {
         readLimit(tokens, scope);
     } else if (tokens.accept("scalar")) {

@@ -83,6 +83,7 @@ private:
 
     // variables.cpp
     void readVariable(Tokens& tokens, const Scope& scope);
+    void readRedeclaration(Tokens& tokens, Scope scope);
     void readRecord(Tokens& tokens, Scope& scope, bool isBlock);
     void readLimit(Tokens& tokens, const Scope& scope);
     void readMode(Tokens& tokens, const Scope& scope);

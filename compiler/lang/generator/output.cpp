@@ -17,6 +17,11 @@ std::string braced(const Strings& fields) {
     return "{" + join(fields) + "}";
 }
 
+Strings prefixed(std::string_view prefix, Strings names) {
+    for (std::string& name : names) name.insert(0, prefix);
+    return names;
+}
+
 size_t Tables::append(const std::string& type, std::string row) {
     Strings& rows = rows_[type];
     if (type != "char" && rows.size() == UINT16_MAX) throw std::runtime_error("too many rows of " + type);

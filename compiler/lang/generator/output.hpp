@@ -13,6 +13,7 @@ std::string join(const Strings& items, std::string_view separator = ", ");
 
 /// A braced initializer.
 std::string braced(const Strings& fields);
+Strings prefixed(std::string_view prefix, Strings names);
 
 /// The generated tables, each row as its C++ initializer. See `table_refs.hpp` for the references between them.
 class Tables {

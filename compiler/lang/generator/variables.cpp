@@ -87,6 +87,17 @@ void Language::readVariable(Tokens& tokens, const Scope& scope) {
     }
 }
 
+// redeclare NAME... [flags FLAG...] [layout KEY...] [CONDITIONS]
+void Language::readRedeclaration(Tokens& tokens, Scope scope) {
+    Strings names;
+    while (tokens.peek().starts_with("gl_")) names.push_back(tokens.take());
+    const Strings flags = tokens.accept("flags") ? prefixed("Flag::", tokens.takeCapitalized()) : Strings();
+    const Strings keys = tokens.accept("layout") ? prefixed("LayoutKey::", tokens.takeCapitalized()) : Strings();
+    readConditions(tokens, scope);
+    const size_t row = tables_.rowIndex("Redeclaration", braced({braced(flags), braced(keys)}));
+    for (const std::string& name : names) addWord(name, "Redeclaration", gateOf(scope), std::to_string(row));
+}
+
 // A later file may name a record again, to add members.
 void Language::readRecord(Tokens& tokens, Scope& scope, bool isBlock) {
     scope.record = tokens.take();

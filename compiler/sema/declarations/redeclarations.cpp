@@ -38,25 +38,20 @@ void noteRedeclared(Checker& checker, Variable& variable) {
     variable.redeclared = true;
 }
 
-bool isColor(std::string_view name) {
-    return name.ends_with("Color") && name != "gl_FragColor";
+/// What a redeclaration may add to a built-in here, or null if it cannot be redeclared.
+const lang::Redeclaration* findRedeclaration(const Checker& checker, const Subject& subject, Name name) {
+    for (const lang::Word& word : wordsOf(name)) {
+        if (word.kind == lang::WordKind::Redeclaration && checker.dialect.allows(*word.gate))
+            return &word.row<lang::Redeclaration>();
+    }
+    // GLSL 4.60 §4.1.9: any array can be given its size.
+    static constexpr lang::Redeclaration sizeOnly;
+    return subject.builtin->array == lang::VariableInfo::Array::Unsized ? &sizeOnly : nullptr;
 }
 
-// GLSL 4.60 §4.4.1.3, §4.4.2.4 and §4.5.1 name the built-ins that can be redeclared.
-bool isRedeclarable(const Checker& checker, const Subject& subject, std::string_view name) {
-    const bool hasSeparatePrograms =
-        checker.has(Feature::ARB_separate_shader_objects) && !checker.has(Feature::IoBlocks);
-    if (subject.type->isArray() && subject.builtin->array == lang::VariableInfo::Array::Unsized) return true;
-    if (name == "gl_FragCoord")
-        return checker.has(Feature::FragCoordConventions) || checker.has(Feature::FragCoordRedeclaration);
-    if (name.starts_with("gl_FragDepth"))
-        return checker.has(Feature::ConservativeDepth) || checker.has(Feature::FragDepthRedeclaration);
-    if (isColor(name))
-        return checker.has(Feature::ColorRedeclaration) &&
-               (checker.stage() != Stage::Vertex || subject.qualifiers->storage == Storage::Out);
-    if (name == "gl_Layer" && checker.has(Feature::NV_viewport_array2)) return true;
-    return name == "gl_FragStencilRefARB" ||
-           (hasSeparatePrograms && name != "gl_FragColor" && subject.qualifiers->isInterface());
+/// By its start, since a variable may have an extension's suffix.
+bool carries(Name variable, const lang::ModeInfo& mode) {
+    return !mode.variable.empty() && variable.text().starts_with(mode.variable.view());
 }
 
 void limitBuiltinArray(Checker& checker, const lang::VariableInfo& builtin, const Type& type, SourceLoc loc) {
@@ -69,9 +64,8 @@ void limitBuiltinArray(Checker& checker, const lang::VariableInfo& builtin, cons
 /// All redeclarations of one variable must give the same modes, and the first must precede any use.
 void redeclareModes(Checker& checker, const WrittenQualifiers& written, const Variable& variable, SourceLoc loc) {
     const auto countModes = [&] {
-        return static_cast<size_t>(std::ranges::count_if(checker.shader.modes, [&](const ModeSetting& mode) {
-            return mode && !mode.info->variable.empty() && variable.name.text().starts_with(mode.info->variable.view());
-        }));
+        return static_cast<size_t>(std::ranges::count_if(
+            checker.shader.modes, [&](const ModeSetting& mode) { return mode && carries(variable.name, *mode.info); }));
     };
     const size_t before = countModes();
     applyModes(checker, written, variable.name);
@@ -214,7 +208,8 @@ void redeclareBuiltin(Checker& checker, const WrittenQualifiers& written, const 
         checker.error(loc, Diag::Redeclaration, "'{}' has been redeclared with its block", name);
         return;
     }
-    if (!isRedeclarable(checker, subject, name.text())) {
+    const lang::Redeclaration* allowed = findRedeclaration(checker, subject, name);
+    if (!allowed) {
         checker.error(loc, Diag::Redeclaration, "'{}' cannot be redeclared", name);
         return;
     }
@@ -224,16 +219,11 @@ void redeclareBuiltin(Checker& checker, const WrittenQualifiers& written, const 
                       lang::spell(lang::WordKind::Storage, subject.qualifiers->storage));
     }
     const std::string what = formatText("'{}'", name);
-    const FlagSet interpolation =
-        isColor(name.text()) ? interpolationFlags | FlagSet{Flag::Centroid} : subject.qualifiers->flags;
-    const bool isLayer = isBuiltin(subject.builtin, spv::BuiltIn::Layer);
-    FlagSet allowed = interpolation | FlagSet{Flag::Invariant, Flag::Precise};
-    if (isLayer) allowed.add(Flag::ViewportRelative);
-    if (name.text() == "gl_SampleMask") allowed.add(Flag::OverrideCoverage);
-    allowOnlyFlags(checker, qualifiers, allowed, {Site::Builtin, loc, what});
-    allowOnlyKeys(checker, qualifiers, isLayer ? EnumSet{LayoutKey::SecondaryViewOffset} : EnumSet<LayoutKey>(),
-                  {Site::Builtin, loc, what});
-    subject.qualifiers->layout.inherit(LayoutKey::SecondaryViewOffset, qualifiers.layout);
+    const Placement placement{Site::Builtin, loc, what};
+    allowOnlyFlags(checker, qualifiers,
+                   allowed->flags | subject.qualifiers->flags | FlagSet{Flag::Invariant, Flag::Precise}, placement);
+    allowOnlyKeys(checker, qualifiers, allowed->keys, placement);
+    for (const LayoutKey key : allowed->keys) subject.qualifiers->layout.inherit(key, qualifiers.layout);
     if (qualifiers.flags.hasAny(interpolationFlags))
         subject.qualifiers->flags = subject.qualifiers->flags - interpolationFlags;
     subject.qualifiers->flags |= qualifiers.flags;
@@ -247,8 +237,7 @@ void redeclareBuiltin(Checker& checker, const WrittenQualifiers& written, const 
     } else if (!sameType(*subject.type, *declared.type)) {
         checker.error(loc, Diag::Redeclaration, "'{}' must be {}", name, *subject.type);
     }
-    if (name.text() == "gl_FragCoord" || name.text().starts_with("gl_FragDepth") ||
-        name.text() == "gl_FragStencilRefARB") {
+    if (std::ranges::any_of(lang::table<lang::ModeInfo>(), [&](const auto& mode) { return carries(name, mode); })) {
         redeclareModes(checker, written, *subject.variable, loc);
     } else {
         forbidModes(checker, written);
