@@ -20,7 +20,7 @@ enum class Hook : uint8_t {
     PairToOutputs,   ///< The instruction returns two values; they go to the `out` arguments in reverse.
     MixByBool, MatrixCompMult, Dot, IntegerDot, Noise, FixedTransform, Terminator, Interlock, Printf,
     BallotMask, ResultToOutput,
-    Derivative,
+    Derivative, Interpolate,
     SizedBits,  ///< A function on the bits of an integer that is not 32 bits wide.
     SaturatedConvert, PackLongVector, UnpackLongVector,
     CoopMatLoad, CoopMatStore, CoopMatMulAdd, CoopMatReduce, CoopMatTranspose, CoopMatCoordinate,
@@ -35,7 +35,6 @@ using HookSet = EnumSet<Hook, uint64_t>;
 inline constexpr HookSet imageHooks = {
     Hook::Sample, Hook::SampleProjective, Hook::Fetch, Hook::Gather, Hook::QuerySize, Hook::Query, Hook::QueryLod,
     Hook::ImageLoad, Hook::ImageStore, Hook::SubpassLoad, Hook::FragmentFetch, Hook::Footprint, Hook::GatherPattern};
-inline constexpr HookSet atomicHooks = {Hook::Atomic, Hook::ImageAtomic, Hook::CounterAtomic, Hook::CounterDecrement};
 inline constexpr HookSet cooperativeHooks = {
     Hook::CoopMatLoad, Hook::CoopMatStore, Hook::CoopMatMulAdd, Hook::CoopMatReduce, Hook::CoopMatTranspose,
     Hook::CoopMatPerElement, Hook::TensorCreate, Hook::TensorUpdate, Hook::TensorLoad, Hook::TensorStore,

@@ -113,15 +113,19 @@ Id apply(Emitter& emitter, const lang::Overload& overload, Id type, const Operan
         return emitter.emitExtended(withNanRule(emitter, static_cast<Std450>(overload.opcode)), type, operands);
     const auto op = static_cast<Op>(overload.opcode);
     if (type != 0) return emitter.emit(op, type, operands);
-    if (overload.lowering->hook == Hook::Terminator) {
-        emitter.terminate(op, operands);
-    } else {
-        emitter.perform(op, operands);
-    }
+    emitter.perform(op, operands);
     return 0;
 }
 
-Id applyForPair(Emitter& emitter, const Expr& call, Arguments& arguments) {
+/// With the call's own result.
+Id applyAsCall(Emitter& emitter, const Expr& call, const Operands& inputs) {
+    const Id result = apply(emitter, call.overload(), call.type->isVoid() ? 0 : typeOf(emitter, *call.type), inputs);
+    if (call.isPrecise) emitter.module.decorate(result, Decoration::NoContraction);
+    return result;
+}
+
+Id applyForPair(Emitter& emitter, const Expr& call) {
+    Arguments arguments = evaluate(emitter, call);
     const lang::Overload& overload = call.overload();
     const auto parameterType = [&](size_t index) {
         const Shape& shape = *overload.parameters[index].shape;
@@ -163,105 +167,114 @@ Id derive(Emitter& emitter, const Expr& call) {
     return convert(emitter, {result, &single}, *call.type);
 }
 
-/// What a hook changes before the instruction itself. Returns the result where that makes the instruction needless.
-std::optional<Id> prepare(Emitter& emitter, const Expr& call, Operands& inputs) {
-    const Type& first = call.operands.empty() ? *voidType() : *call.operand().type;
-    switch (call.overload().lowering->hook) {
-        case Hook::Splat:
-            for (size_t index = 0; index < inputs.size(); ++index) {
-                const Type* type = call.operand(index).type;
-                if (type->isScalar()) inputs[index] = splat(emitter, {inputs[index].value, type}, *call.type).id;
-            }
-            break;
-        case Hook::Dot:
-        case Hook::MatrixCompMult:
-            if (first.isVector()) break;
-            return binaryOperation(emitter, call, Operator::Multiply, {inputs[0].value, &first},
-                                   {inputs[1].value, &first});
-        case Hook::IntegerDot:
-            emitter.module.require(bitWidth(first.scalar()) == 8 && first.rows() == 4
-                                       ? Capability::DotProductInput4x8Bit
-                                       : Capability::DotProductInputAll);
-            break;
-        case Hook::CoopVecProduct: {
-            using namespace spv::CooperativeMatrixOperands;
-            uint32_t signs = isSigned(first.scalar()) ? uint32_t{MatrixResultSignedComponentsKHR} : 0;
-            if (isSigned(call.operand(1).type->scalar())) signs |= MatrixBSignedComponentsKHR;
-            inputs.push_back(signs);
-            break;
-        }
-        case Hook::Terminator:
-            for (const Variable* variable : emitter.shader.globals) {
-                if (variable->qualifiers.storage == Storage::TaskPayload)
-                    inputs.push_back(bindingOf(emitter, *variable).id);
-            }
-            break;
-        default: break;
+Id applyToSplats(Emitter& emitter, const Expr& call) {
+    Operands inputs = evaluate(emitter, call).inputs;
+    for (size_t index = 0; index < inputs.size(); ++index) {
+        const Type* type = call.operand(index).type;
+        if (type->isScalar()) inputs[index] = splat(emitter, {inputs[index].value, type}, *call.type).id;
     }
-    return std::nullopt;
+    return applyAsCall(emitter, call, inputs);
 }
 
-Id callByDefinition(Emitter& emitter, const Expr& call) {
-    const lang::Overload& overload = call.overload();
+/// SPIR-V's instruction is for vectors only.
+Id multiplyComponents(Emitter& emitter, const Expr& call) {
+    const Operands inputs = evaluate(emitter, call).inputs;
+    const Type* type = call.operand().type;
+    if (type->isVector()) return applyAsCall(emitter, call, inputs);
+    return binaryOperation(emitter, call, Operator::Multiply, {inputs[0].value, type}, {inputs[1].value, type});
+}
 
-    Arguments arguments = evaluate(emitter, call);
-    if (const std::optional<Id> result = prepare(emitter, call, arguments.inputs)) return *result;
-    switch (overload.lowering->hook) {
-        case Hook::PairResult:
-        case Hook::PairToOutputs: return applyForPair(emitter, call, arguments);
-        case Hook::ArrayConversion:
-        case Hook::CoopVecProduct:
-        case Hook::ResultToOutput:
-        case Hook::SaturatedConvert: {
-            const Id result = apply(emitter, overload, typeOf(emitter, *arguments.outputTypes[0]), arguments.inputs);
-            if (overload.is(Op::FConvert))
-                emitter.module.decorate(result, Decoration::SaturatedToLargestFloat8NormalConversionEXT);
-            store(emitter, arguments.outputs[0], result);
-            return 0;
-        }
-        case Hook::BallotMask: {
-            const Type* ballot = numericType(Scalar::Uint, 4);
-            const Id low = swizzled(
-                emitter, {apply(emitter, overload, typeOf(emitter, *ballot), arguments.inputs), ballot}, {{0, 1}, 2});
-            return emitter.emit(Op::Bitcast, typeOf(emitter, *call.type), {low});
-        }
-        default: {
-            const Id result =
-                apply(emitter, overload, call.type->isVoid() ? 0 : typeOf(emitter, *call.type), arguments.inputs);
-            if (call.isPrecise) emitter.module.decorate(result, Decoration::NoContraction);
-            return result;
-        }
+Id integerDot(Emitter& emitter, const Expr& call) {
+    const Type& type = *call.operand().type;
+    const bool isPacked = bitWidth(type.scalar()) == 8 && type.rows() == 4;
+    emitter.module.require(isPacked ? Capability::DotProductInput4x8Bit : Capability::DotProductInputAll);
+    return applyAsCall(emitter, call, evaluate(emitter, call).inputs);
+}
+
+Id terminateByCall(Emitter& emitter, const Expr& call) {
+    Operands inputs = evaluate(emitter, call).inputs;
+    for (const Variable* variable : emitter.shader.globals) {
+        if (variable->qualifiers.storage == Storage::TaskPayload) inputs.push_back(bindingOf(emitter, *variable).id);
     }
+    emitter.terminate(static_cast<Op>(call.overload().opcode),
+                      fillTemplate(emitter, *call.overload().lowering, inputs));
+    return 0;
+}
+
+/// `more` follows the arguments among the operands.
+Id applyToOutput(Emitter& emitter, const Expr& call, const Operands& more = {}) {
+    Arguments arguments = evaluate(emitter, call);
+    const Id result = apply(emitter, call.overload(), typeOf(emitter, *arguments.outputTypes[0]),
+                            concatenate(arguments.inputs, more));
+    if (call.overload().is(Op::FConvert))
+        emitter.module.decorate(result, Decoration::SaturatedToLargestFloat8NormalConversionEXT);
+    store(emitter, arguments.outputs[0], result);
+    return 0;
+}
+
+uint32_t signsOfProduct(const Expr& call) {
+    using namespace spv::CooperativeMatrixOperands;
+    const uint32_t signs = isSigned(call.operand(0).type->scalar()) ? uint32_t{MatrixResultSignedComponentsKHR} : 0;
+    return isSigned(call.operand(1).type->scalar()) ? signs | MatrixBSignedComponentsKHR : signs;
+}
+
+Id ballotMask(Emitter& emitter, const Expr& call) {
+    const Operands inputs = evaluate(emitter, call).inputs;
+    const Type* type = numericType(Scalar::Uint, 4);
+    const Id ballot = apply(emitter, call.overload(), typeOf(emitter, *type), inputs);
+    const Id low = swizzled(emitter, {ballot, type}, {{0, 1}, 2});
+    return emitter.emit(Op::Bitcast, typeOf(emitter, *call.type), {low});
+}
+
+void requireNeeds(Emitter& emitter, const Expr& call) {
+    const lang::Lowering& lowering = *call.overload().lowering;
+    // Under the relaxed rules a counter is plain memory.
+    if (lowering.hook != Hook::CounterAtomic || !emitter.target().isVulkan()) emitter.module.require(lowering.needs);
+    // These may move the narrow types of a buffer without computing with them.
+    if ((cooperativeHooks | coopVectorHooks).has(lowering.hook)) return;
+    useArithmetic(emitter, *call.type);
+    for (const Expr* argument : call.operands) useArithmetic(emitter, *argument->type);
 }
 
 }  // namespace
 
 Id callBuiltin(Emitter& emitter, const Expr& call) {
-    const lang::Lowering& lowering = *call.overload().lowering;
     emitter.locate(call.loc);
-    // Under the relaxed rules a counter is plain memory.
-    if (lowering.hook != Hook::CounterAtomic || !emitter.target().isVulkan()) emitter.module.require(lowering.needs);
-    if (lowering.hook == Hook::ArrayConversion) return callByDefinition(emitter, call);
-    if (cooperativeHooks.has(lowering.hook)) return callCooperative(emitter, call);
-    if (lowering.hook == Hook::CoopVecTransfer) return transferCoopVector(emitter, call);
-    if (coopVectorHooks.has(lowering.hook)) return callByDefinition(emitter, call);
-    useArithmetic(emitter, *call.type);
-    for (const Expr* argument : call.operands) useArithmetic(emitter, *argument->type);
-    if (imageHooks.has(lowering.hook)) return callImageFunction(emitter, call);
-    if (atomicHooks.has(lowering.hook)) return callAtomic(emitter, call);
-    if (tensorHooks.has(lowering.hook)) return callTensorFunction(emitter, call);
-    if (call.argument(Role::Interpolant)) return interpolate(emitter, call);
-    switch (lowering.hook) {
-        case Hook::Barrier:
-        case Hook::ControlBarrier:
-        case Hook::ScopedBarrier: emitBarrier(emitter, call); return 0;
-        case Hook::Derivative: return derive(emitter, call);
-        case Hook::SizedBits: return callOnSizedBits(emitter, call);
-        case Hook::Printf: return print(emitter, call);
-        case Hook::Abort: return abortWithMessage(emitter, call);
-        case Hook::ImageFilter: return callImageFilter(emitter, call);
-        default: return callByDefinition(emitter, call);
+    requireNeeds(emitter, call);
+    using enum Hook;
+    // clang-format off
+    switch (call.overload().lowering->hook) {
+        case None: case MemoryBarrier: case MixByBool: case Noise: case FixedTransform: case Interlock:
+        case PackLongVector: case UnpackLongVector: case CoopVecAccumulate:
+            break;
+        case Sample: case SampleProjective: case Fetch: case Gather: case GatherPattern: case QuerySize: case Query:
+        case QueryLod: case ImageLoad: case ImageStore: case SubpassLoad: case FragmentFetch: case Footprint:
+            return callImageFunction(emitter, call);
+        case CoopMatLoad: case CoopMatStore: case CoopMatMulAdd: case CoopMatReduce: case CoopMatTranspose:
+        case CoopMatCoordinate: case CoopMatPerElement: case TensorCreate: case TensorUpdate: case TensorLoad:
+        case TensorStore:
+            return callCooperative(emitter, call);
+        case Atomic: case ImageAtomic: case CounterAtomic: case CounterDecrement: return callAtomic(emitter, call);
+        case Barrier: case ControlBarrier: case ScopedBarrier: emitBarrier(emitter, call); return 0;
+        case TensorRead: case TensorWrite: case TensorSize: return callTensorFunction(emitter, call);
+        case ResultToOutput: case SaturatedConvert: case ArrayConversion: return applyToOutput(emitter, call);
+        case PairResult: case PairToOutputs: return applyForPair(emitter, call);
+        case Dot: case MatrixCompMult: return multiplyComponents(emitter, call);
+        case Splat: return applyToSplats(emitter, call);
+        case IntegerDot: return integerDot(emitter, call);
+        case Interpolate: return interpolate(emitter, call);
+        case Derivative: return derive(emitter, call);
+        case SizedBits: return callOnSizedBits(emitter, call);
+        case BallotMask: return ballotMask(emitter, call);
+        case ImageFilter: return callImageFilter(emitter, call);
+        case CoopVecProduct: return applyToOutput(emitter, call, {signsOfProduct(call)});
+        case CoopVecTransfer: return transferCoopVector(emitter, call);
+        case Terminator: return terminateByCall(emitter, call);
+        case Printf: return print(emitter, call);
+        case Abort: return abortWithMessage(emitter, call);
     }
+    // clang-format on
+    return applyAsCall(emitter, call, evaluate(emitter, call).inputs);
 }
 
 }  // namespace shaderkiln::spirv
