@@ -133,7 +133,7 @@ struct CompileOptions {
     bool nanClamp = false;
     DebugInfo debugInfo;
     OptimizerOptions optimizer;
-    /// The caller hands the module to `optimize`, and to nothing else: until then it has `spelledOutMarker`s.
+    /// The caller hands the module to `optimize`, and to nothing else: until then it has markers for it.
     bool isOptimizedLater = false;
     /// An optimized module with a higher id bound is an error.
     std::optional<uint32_t> maxIdBound;

@@ -15,4 +15,8 @@ enum class SpelledOutForm : uint8_t {
     Value,      ///< or with its type and result.
 };
 
+/// In such a module, a plain `in` parameter is a value, and its `OpFunctionParameter` has this as an operand. The
+/// optimizer turns it into a pointer if the function is not inlined.
+inline constexpr uint32_t byPointerMarker = 1;
+
 }  // namespace shaderkiln

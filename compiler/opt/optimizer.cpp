@@ -11,6 +11,7 @@
 #include "compiler/opt/ir/reader.hpp"
 #include "compiler/opt/ir/verify.hpp"
 #include "compiler/opt/ir/writer.hpp"
+#include "compiler/opt/parameters.hpp"
 #include "compiler/opt/rebuild/rebuild.hpp"
 #include "compiler/opt/settings/limits.hpp"
 #include "compiler/opt/stages/plan.hpp"
@@ -68,6 +69,10 @@ Outcome improve(Module& module, Subject subject, const OptimizerOptions& options
         progress.invitesAnotherRound = false;
         rebuild(module, disabled, progress);
         if (sweep(module, disabled.has(Pass::DeadCode))) progress.invitesAnotherRound = true;
+        check();
+    }
+    if (passByPointer(module)) {
+        sweep(module, disabled.has(Pass::DeadCode));
         check();
     }
     return {std::nullopt, duplicates, progress.unrolledSize != 0};

@@ -58,6 +58,11 @@ struct Emitter {
     bool hasSpirv(uint8_t minor) const { return target().hasSpirv(minor); }
     bool usesVulkanMemoryModel() const { return shader.usesVulkanMemoryModel(); }
 
+    /// Whether the module goes to our optimizer next, and so may have the markers of `lang/spelled_out.hpp`.
+    bool feedsOptimizer() const {
+        return options.isOptimizedLater || (options.optimizer.level != Optimization::None && shader.entryPoint);
+    }
+
     bool usesStorageBufferClass() const {
         return hasSpirv(3) || shader.pragmas.storageBufferClass || shader.hasReferences ||
                shader.dialect.wasRequested(Extension::ARM_tensors);

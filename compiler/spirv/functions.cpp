@@ -1,5 +1,6 @@
 #include "compiler/spirv/functions.hpp"
 
+#include "compiler/lang/spelled_out.hpp"
 #include "compiler/spirv/conversions.hpp"
 #include "compiler/spirv/debug_info.hpp"
 #include "compiler/spirv/decorations.hpp"
@@ -14,18 +15,28 @@
 namespace shaderkiln::spirv {
 namespace {
 
-/// An exported function has the signature that glslang would give it, with a pointer to a copy for most inputs too.
-bool takesCopy(const Emitter& emitter, const Variable& parameter) {
-    return emitter.options.exportFunctions && parameter.qualifiers.storage != Storage::Const;
+enum class Passing : uint8_t {
+    Value,
+    Original,  ///< A pointer to the argument itself, which cannot be copied.
+    Copy,      ///< A pointer to a copy that the caller makes.
+    /// A value, which the optimizer turns into `Copy` if the call survives. Until then it has less to do.
+    DeferredCopy,
+};
+
+/// As in glslang, only `const in` is a value. Some drivers crash on other signatures, and Mesa calls kept functions by
+/// these.
+Passing passingOf(const Emitter& emitter, const Variable& parameter) {
+    const EnumSet<TypeKind> kinds = kindsIn(*parameter.type);
+    if (kinds.hasAny(opaqueKinds)) return Passing::Original;
+    if (parameter.direction != Direction::In || parameter.qualifiers.has(Flag::SpirvByReference)) return Passing::Copy;
+    if (parameter.qualifiers.storage == Storage::Const) return Passing::Value;
+    // An array has to be in memory anyway.
+    return emitter.feedsOptimizer() && !kinds.has(TypeKind::Array) ? Passing::DeferredCopy : Passing::Copy;
 }
 
-/// How a parameter is passed: an opaque one as a pointer to the argument itself, one that is written back as a pointer
-/// to a copy, any other by value.
-Binding passingOf(const Variable& parameter, Representation representation) {
+Binding bindingFor(const Variable& parameter, Passing passing, Representation representation) {
+    if (passing != Passing::Original) return {.isPointer = passing == Passing::Copy};
     const EnumSet<TypeKind> kinds = kindsIn(*parameter.type);
-    if (!kinds.hasAny(opaqueKinds)) {
-        return {.isPointer = parameter.direction != Direction::In || parameter.qualifiers.has(Flag::SpirvByReference)};
-    }
     const StorageClass storage = kinds.hasAny(traversalKinds)         ? StorageClass::Private
                                  : kinds.has(TypeKind::AtomicCounter) ? StorageClass::AtomicCounter
                                  : kinds.has(TypeKind::Attachment)    ? StorageClass::TileImageEXT
@@ -88,8 +99,8 @@ void emitFunction(Emitter& emitter, const FunctionInstance& instance, Id id) {
     Operands signature = {typeOf(emitter, *function.returnType)};
     std::vector<Binding> passed;
     for (const Variable* parameter : function.parameters) {
-        Binding& binding = passed.emplace_back(passingOf(*parameter, instance.parameters[passed.size()]));
-        binding.isPointer |= takesCopy(emitter, *parameter);
+        const Passing passing = passingOf(emitter, *parameter);
+        Binding& binding = passed.emplace_back(bindingFor(*parameter, passing, instance.parameters[passed.size()]));
         const Id type = typeOf(emitter, *parameter->type, binding.representation);
         useArithmetic(emitter, *parameter->type);
         signature.push_back(binding.representation.isInHeap ? untypedPointer(emitter, binding.storage)
@@ -98,7 +109,7 @@ void emitFunction(Emitter& emitter, const FunctionInstance& instance, Id id) {
         binding.id = module.newId();
         emitter.markPrecision(binding.id, parameter->qualifiers.precision);
         decorateAliasing(emitter, binding.id, *parameter->type, parameter->qualifiers.flags,
-                         binding.isPointer ? Holder::Pointer : Holder::Value);
+                         passing == Passing::Value ? Holder::Value : Holder::Pointer);
     }
     const Id type = module.share(Op::TypeFunction, 0, signature);
     emitter.name(id, &function == emitter.shader.entryPoint ? emitter.options.entryPointName : function.name.text());
@@ -118,12 +129,23 @@ void emitFunction(Emitter& emitter, const FunctionInstance& instance, Id id) {
 
     Words& words = module.section(Section::Functions);
     module.append(words, Op::Function, {signature[0], id, controlOf(function), type});
-    for (size_t index = 0; index < passed.size(); ++index)
-        module.append(words, Op::FunctionParameter, {signature[index + 1], passed[index].id});
+    for (size_t index = 0; index < passed.size(); ++index) {
+        Operands operands = {signature[index + 1], passed[index].id};
+        if (passingOf(emitter, *function.parameters[index]) == Passing::DeferredCopy)
+            operands.push_back(byPointerMarker);
+        module.append(words, Op::FunctionParameter, operands);
+    }
     module.append(words, Op::Label, {entry});
     words.append(emitter.body.variables);
     words.append(emitter.body.code);
     module.append(words, Op::FunctionEnd, {});
+}
+
+Id copyFor(Emitter& emitter, const Variable& parameter, Id value) {
+    Place copy{.base = newLocal(emitter, *parameter.type, 0, parameter.qualifiers.flags), .type = parameter.type};
+    emitter.relax(copy.base, parameter.qualifiers.precision);
+    store(emitter, copy, value);
+    return copy.base;
 }
 
 /// An argument that is written back after the call.
@@ -164,19 +186,17 @@ Id call(Emitter& emitter, const Expr& expr) {
         const Expr& argument = expr.operand(index);
         const bool byReference = parameter.qualifiers.has(Flag::SpirvByReference);
         const bool isLiteral = parameter.qualifiers.has(Flag::SpirvLiteral) && instruction;
+        const Passing passing = passingOf(emitter, parameter);
         if (isLiteral) {
             arguments = concatenate(arguments, literalOf(argument));
-        } else if (instruction ? byReference : containsOpaque(*parameter.type)) {
+        } else if (instruction ? byReference : passing == Passing::Original) {
             Place place = placeOf(emitter, argument);
 
             instance.parameters[index] = place.representation;
             arguments.push_back(pointerOf(emitter, place));
-        } else if (parameter.direction == Direction::In && !instruction && takesCopy(emitter, parameter)) {
-            Place copy{.base = newLocal(emitter, *parameter.type), .type = parameter.type};
-            store(emitter, copy, valueOf(emitter, argument));
-            arguments.push_back(copy.base);
         } else if (parameter.direction == Direction::In && !byReference) {
-            arguments.push_back(valueOf(emitter, argument));
+            const Id value = valueOf(emitter, argument);
+            arguments.push_back(passing == Passing::Copy && !instruction ? copyFor(emitter, parameter, value) : value);
         } else {
             WriteBack& back =
                 writeBacks.emplace_back(WriteBack{placeOf(emitter, argument),

@@ -11,9 +11,7 @@ namespace shaderkiln::spirv {
 namespace {
 
 void markSpelledOut(Emitter& emitter, Words& words, SpelledOutForm form, const Operands& areIds) {
-    const bool isOptimizedHere = emitter.options.optimizer.level != Optimization::None && emitter.shader.entryPoint;
-    if (isOptimizedHere || emitter.options.isOptimizedLater)
-        emitter.module.append(words, spelledOutMarker, {form}, areIds);
+    if (emitter.feedsOptimizer()) emitter.module.append(words, spelledOutMarker, {form}, areIds);
 }
 
 }  // namespace
