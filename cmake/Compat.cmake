@@ -4,9 +4,9 @@
 set(shaderkiln_compat_prefix lib/shaderkiln/compat)
 set(built_prefix "${PROJECT_BINARY_DIR}/${shaderkiln_compat_prefix}")
 
-add_subdirectory(plugin/shaderc)
+add_subdirectory(plugin/compat/shaderc)
 
-file(GLOB headers CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/plugin/shaderc/include/shaderc/*")
+file(GLOB headers CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/plugin/compat/shaderc/include/shaderc/*")
 foreach(header IN LISTS headers)
   cmake_path(GET header FILENAME name)
   configure_file("${header}" "${built_prefix}/include/shaderc/${name}" COPYONLY)

@@ -1,4 +1,4 @@
-# A script that defines the constants of plugin/support/version.hpp. Takes ROOT, LIST, VERSION and OUTPUT.
+# A script that defines the constants of plugin/base/version.hpp. Takes ROOT, LIST, VERSION and OUTPUT.
 
 file(STRINGS "${LIST}" sources ENCODING UTF-8)
 set(hashes "")
@@ -8,7 +8,7 @@ foreach(source IN LISTS sources)
 endforeach()
 string(SHA256 build_id "${hashes}")
 
-file(WRITE "${OUTPUT}" "#include \"plugin/support/version.hpp\"
+file(WRITE "${OUTPUT}" "#include \"plugin/base/version.hpp\"
 
 constinit const std::string_view shaderkiln::version = \"${VERSION}\";
 constinit const std::string_view shaderkiln::buildId = \"${build_id}\";

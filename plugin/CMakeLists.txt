@@ -17,54 +17,55 @@ set(system posix)
 if(WIN32)
   set(system windows)
 endif()
-shaderkiln_add_library(shaderkiln_system
+shaderkiln_add_library(shaderkiln_base
   SOURCES
-    spirv/spirv_helper.cpp support/option_values.cpp support/workers.cpp system/console.cpp system/files.cpp
-    system/helper.cpp system/os_${system}.cpp system/os_files_${system}.cpp system/process.cpp
+    base/digest.cpp base/option_values.cpp base/workers.cpp base/system/console.cpp base/system/files.cpp
+    base/system/helper.cpp base/system/os_${system}.cpp base/system/os_files_${system}.cpp base/system/process.cpp
     "${CMAKE_CURRENT_BINARY_DIR}/version.cpp"
   PUBLIC shaderkiln_depscan Threads::Threads
   PRIVATE ${CMAKE_DL_LIBS})
-add_dependencies(shaderkiln_system shaderkiln_version)
-# The first changes with every edit, and the macros of windows.h must reach no other file.
-set_source_files_properties("${CMAKE_CURRENT_BINARY_DIR}/version.cpp" system/os_windows.cpp system/os_files_windows.cpp
-  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+target_include_directories(shaderkiln_base SYSTEM PRIVATE "${XXHASH_INCLUDE_DIR}")
+add_dependencies(shaderkiln_base shaderkiln_version)
+# The first changes with every edit, the drop-ins do not link the second, and the macros of windows.h must reach no other
+# file.
+set_source_files_properties("${CMAKE_CURRENT_BINARY_DIR}/version.cpp" base/digest.cpp base/system/os_windows.cpp
+  base/system/os_files_windows.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
-shaderkiln_add_library(shaderkiln_cache
-  SOURCES
-    cache/action_result.cpp cache/cache.cpp cache/cache_settings.cpp cache/digest.cpp cache/entry.cpp
-    cache/local_store.cpp cache/shared_store.cpp
-  PUBLIC shaderkiln_system)
-target_include_directories(shaderkiln_cache SYSTEM PRIVATE "${XXHASH_INCLUDE_DIR}")
-
-set(tools_sources spirv/absent/assembly.cpp spirv/absent/linked_validator.cpp)
-if(SPIRV-Tools_FOUND)
-  set(tools_sources spirv/assembly.cpp spirv/linked_validator.cpp)
-endif()
-shaderkiln_add_library(shaderkiln_spirv
-  SOURCES spirv/cached_tools.cpp spirv/external_validator.cpp spirv/validation.cpp spirv/verdicts.cpp ${tools_sources}
-  PUBLIC shaderkiln_cache ${shaderkiln_spirv_tools})
+file(GLOB sources CONFIGURE_DEPENDS build/cache/*.cpp)
+shaderkiln_add_library(shaderkiln_cache SOURCES ${sources} PUBLIC shaderkiln_base)
 
 # A file in a folder `absent` stands in for what a library that was not found would give.
-set(pack_sources pack/absent/pack.cpp)
+set(sources absent/assembly.cpp absent/linked_validator.cpp)
+if(SPIRV-Tools_FOUND)
+  set(sources assembly.cpp linked_validator.cpp)
+endif()
+list(APPEND sources cached_tools.cpp external_validator.cpp validation.cpp verdicts.cpp)
+list(TRANSFORM sources PREPEND build/spirv/)
+shaderkiln_add_library(shaderkiln_spirv SOURCES ${sources} PUBLIC shaderkiln_cache ${shaderkiln_spirv_tools})
+shaderkiln_add_library(shaderkiln_spirv_helper SOURCES build/spirv/spirv_helper.cpp PUBLIC shaderkiln_base)
+
+set(pack_sources emit/pack/absent/pack.cpp)
 if(zstd_FOUND)
-  set(pack_sources pack/parts.cpp pack/reader.cpp pack/writer.cpp)
-  add_subdirectory(loader)
+  file(GLOB pack_sources CONFIGURE_DEPENDS emit/pack/*.cpp)
+  add_subdirectory(api/loader)
 endif()
 
-set(variant_header_path "${CMAKE_CURRENT_SOURCE_DIR}/loader/include/shaderkiln/variant.h")
+set(variant_header_path "${CMAKE_CURRENT_SOURCE_DIR}/api/loader/include/shaderkiln/variant.h")
 file(READ "${variant_header_path}" variant_header)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${variant_header_path}")
-configure_file(embed/shared_types.hpp.in embed/shared_types.hpp @ONLY)
+configure_file(emit/embed/shared_types.hpp.in emit/embed/shared_types.hpp @ONLY)
 
-file(GLOB sources CONFIGURE_DEPENDS checks/*.cpp embed/*.cpp outputs/*.cpp pipeline/*.cpp reflect/*.cpp translate/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS model/*.cpp emit/embed/*.cpp emit/outputs/*.cpp emit/reflect/*.cpp
+  emit/translate/*.cpp build/*.cpp build/checks/*.cpp)
 shaderkiln_add_library(shaderkiln_pipeline
-  SOURCES ${sources} ${pack_sources} support/json.cpp
-  PUBLIC $<TARGET_NAME_IF_EXISTS:shaderkiln_loader> shaderkiln_spirv nlohmann_json::nlohmann_json)
-shaderkiln_group_sources(shaderkiln_pipeline "checks|embed|outputs|pack|absent|translate|reflect|support" pipeline)
+  SOURCES ${sources} ${pack_sources} base/json.cpp
+  PUBLIC $<TARGET_NAME_IF_EXISTS:shaderkiln_loader> shaderkiln_spirv shaderkiln_spirv_helper nlohmann_json::nlohmann_json)
+shaderkiln_group_sources(shaderkiln_pipeline "base|model" "embed|outputs|pack|absent|translate|reflect" "build|checks")
 
 file(GLOB sources CONFIGURE_DEPENDS editor/*.cpp)
 shaderkiln_add_library(shaderkiln_editor SOURCES ${sources} PUBLIC shaderkiln_pipeline)
 shaderkiln_optimize(shaderkiln_editor 1 0)
 
 add_subdirectory(cli)
-add_subdirectory(capi)
+add_subdirectory(compat)
+add_subdirectory(api/plugin)

@@ -1,7 +1,7 @@
 #include "plugin/editor/analysis.hpp"
 
 #include "compiler/ast/shader.hpp"
-#include "plugin/system/files.hpp"
+#include "plugin/base/system/files.hpp"
 
 namespace shaderkiln::editor {
 namespace {

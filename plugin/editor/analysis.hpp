@@ -8,7 +8,7 @@
 
 #include "compiler/compilation.hpp"
 #include "compiler/context/index.hpp"
-#include "plugin/pipeline/variants.hpp"
+#include "plugin/model/variants.hpp"
 
 /// What an editor asks about a shader, answered from the compiler's index. Nothing here knows a protocol: a file is its
 /// canonical path, and a place is a number of bytes from its start, without a byte order mark.

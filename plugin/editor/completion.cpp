@@ -1,9 +1,9 @@
 #include <set>
 
 #include "compiler/ast/shader.hpp"
+#include "plugin/base/system/files.hpp"
+#include "plugin/base/text.hpp"
 #include "plugin/editor/typing.hpp"
-#include "plugin/support/text.hpp"
-#include "plugin/system/files.hpp"
 
 namespace shaderkiln::editor {
 namespace {

@@ -1,8 +1,8 @@
 #include <filesystem>
 
-#include "plugin/support/json.hpp"
-#include "plugin/system/console.hpp"
-#include "plugin/system/files.hpp"
+#include "plugin/base/json.hpp"
+#include "plugin/base/system/console.hpp"
+#include "plugin/base/system/files.hpp"
 #include "tests/benchmark/parts.hpp"
 
 namespace shaderkiln::benchmark {

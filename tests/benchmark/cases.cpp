@@ -4,7 +4,7 @@
 #include <iomanip>
 #include <sstream>
 
-#include "plugin/system/files.hpp"
+#include "plugin/base/system/files.hpp"
 
 namespace shaderkiln::benchmark {
 namespace {

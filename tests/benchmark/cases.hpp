@@ -1,6 +1,6 @@
 #pragma once
 
-#include "plugin/support/json.hpp"
+#include "plugin/base/json.hpp"
 #include "tests/benchmark/corpus.hpp"
 
 namespace shaderkiln::benchmark {

@@ -2,9 +2,9 @@
 #include <filesystem>
 
 #include "compiler/base/paths.hpp"
-#include "plugin/support/failure.hpp"
-#include "plugin/system/console.hpp"
-#include "plugin/system/files.hpp"
+#include "plugin/base/failure.hpp"
+#include "plugin/base/system/console.hpp"
+#include "plugin/base/system/files.hpp"
 #include "tests/benchmark/parts.hpp"
 
 // The two compilers always take turns, so that the machine's other load falls on both alike.

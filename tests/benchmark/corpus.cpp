@@ -7,8 +7,8 @@
 #include "compiler/base/format.hpp"
 #include "compiler/base/paths.hpp"
 #include "depscan/shader_name.hpp"
-#include "plugin/system/console.hpp"
-#include "plugin/system/os.hpp"
+#include "plugin/base/system/console.hpp"
+#include "plugin/base/system/os.hpp"
 
 namespace shaderkiln::benchmark {
 

@@ -1,8 +1,8 @@
 #include <fstream>
 
-#include "plugin/support/text.hpp"
-#include "plugin/system/console.hpp"
-#include "plugin/system/files.hpp"
+#include "plugin/base/system/console.hpp"
+#include "plugin/base/system/files.hpp"
+#include "plugin/base/text.hpp"
 #include "tests/benchmark/cases.hpp"
 #include "tests/benchmark/parts.hpp"
 

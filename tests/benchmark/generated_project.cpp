@@ -1,5 +1,5 @@
 #include "compiler/base/format.hpp"
-#include "plugin/system/files.hpp"
+#include "plugin/base/system/files.hpp"
 #include "tests/benchmark/corpus.hpp"
 
 namespace shaderkiln::benchmark {

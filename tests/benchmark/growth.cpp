@@ -2,9 +2,9 @@
 #include <array>
 #include <filesystem>
 
-#include "plugin/support/failure.hpp"
-#include "plugin/system/console.hpp"
-#include "plugin/system/files.hpp"
+#include "plugin/base/failure.hpp"
+#include "plugin/base/system/console.hpp"
+#include "plugin/base/system/files.hpp"
 #include "tests/benchmark/parts.hpp"
 
 namespace shaderkiln::benchmark {

@@ -2,8 +2,8 @@
 
 #include <filesystem>
 
-#include "plugin/system/console.hpp"
-#include "plugin/system/files.hpp"
+#include "plugin/base/system/console.hpp"
+#include "plugin/base/system/files.hpp"
 #include "tests/benchmark/cases.hpp"
 #include "tests/benchmark/parts.hpp"
 

@@ -2,10 +2,10 @@
 
 #include <sstream>
 
-#include "plugin/support/failure.hpp"
-#include "plugin/system/console.hpp"
-#include "plugin/system/os.hpp"
-#include "plugin/system/process.hpp"
+#include "plugin/base/failure.hpp"
+#include "plugin/base/system/console.hpp"
+#include "plugin/base/system/os.hpp"
+#include "plugin/base/system/process.hpp"
 #include "tests/benchmark/parts.hpp"
 
 namespace shaderkiln::benchmark {
@@ -25,7 +25,7 @@ std::optional<LibraryTimes> timeLibrary(const std::string& library, const Corpus
         shaderc_task_shader,   shaderc_mesh_shader,         shaderc_fragment_shader,        shaderc_compute_shader,
         shaderc_raygen_shader, shaderc_intersection_shader, shaderc_anyhit_shader,          shaderc_closesthit_shader,
         shaderc_miss_shader,   shaderc_callable_shader};
-    const ProgramResult result =
+    const ProcessResult result =
         runProgram(LIBRARY_CLIENT, {library, std::to_string(level), "5", std::to_string(kinds[indexOf(source.stage)]),
                                     source.path, corpus.folder});
     if (result.status == 1) return std::nullopt;

@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <array>
 
-#include "plugin/support/failure.hpp"
-#include "plugin/system/console.hpp"
+#include "plugin/base/failure.hpp"
+#include "plugin/base/system/console.hpp"
 #include "tests/benchmark/parts.hpp"
 
 namespace shaderkiln::benchmark {

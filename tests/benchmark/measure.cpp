@@ -10,7 +10,7 @@
 #include <chrono>
 #include <cstring>
 
-#include "plugin/support/failure.hpp"
+#include "plugin/base/failure.hpp"
 
 extern char** environ;  // NOLINT(readability-redundant-declaration): not every system declares it.
 

@@ -1,7 +1,7 @@
 // Very many programs, and very many variants. `$EARLIER` names another shaderkiln to measure in turn.
 
-#include "plugin/system/console.hpp"
-#include "plugin/system/files.hpp"
+#include "plugin/base/system/console.hpp"
+#include "plugin/base/system/files.hpp"
 #include "tests/benchmark/parts.hpp"
 
 namespace shaderkiln::benchmark {

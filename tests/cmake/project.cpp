@@ -2,8 +2,8 @@
 
 #include <filesystem>
 
-#include "plugin/support/text.hpp"
-#include "plugin/system/console.hpp"
+#include "plugin/base/system/console.hpp"
+#include "plugin/base/text.hpp"
 
 namespace shaderkiln::tests {
 namespace {

@@ -4,7 +4,7 @@
 #include <sstream>
 
 #include "compiler/opt/optimizer.hpp"
-#include "plugin/system/files.hpp"
+#include "plugin/base/system/files.hpp"
 
 namespace shaderkiln::tests {
 namespace {

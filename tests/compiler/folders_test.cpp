@@ -7,7 +7,7 @@
 #include <sstream>
 
 #include "compiler/base/paths.hpp"
-#include "plugin/system/files.hpp"
+#include "plugin/base/system/files.hpp"
 
 namespace shaderkiln::tests {
 namespace {

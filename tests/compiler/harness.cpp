@@ -3,10 +3,10 @@
 #include <cstdlib>
 
 #include "compiler/diag/render.hpp"
-#include "plugin/spirv/validation.hpp"
-#include "plugin/system/console.hpp"
-#include "plugin/system/files.hpp"
-#include "plugin/system/os.hpp"
+#include "plugin/base/system/console.hpp"
+#include "plugin/base/system/files.hpp"
+#include "plugin/base/system/os.hpp"
+#include "plugin/build/spirv/validation.hpp"
 #include "tests/support/shell.hpp"
 
 namespace shaderkiln::tests {

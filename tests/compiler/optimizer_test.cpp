@@ -7,7 +7,7 @@
 #include "compiler/base/format.hpp"
 #include "compiler/lang/generated/spirv.hpp"
 #include "compiler/lang/spirv_format.hpp"
-#include "plugin/system/console.hpp"
+#include "plugin/base/system/console.hpp"
 #include "tests/compiler/harness.hpp"
 #include "tests/compiler/interpreter.hpp"
 #include "tests/compiler/random_shader.hpp"

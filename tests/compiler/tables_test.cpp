@@ -3,8 +3,8 @@
 #include <nlohmann/json.hpp>
 
 #include "compiler/lang/tables.hpp"
-#include "plugin/system/console.hpp"
-#include "plugin/system/files.hpp"
+#include "plugin/base/system/console.hpp"
+#include "plugin/base/system/files.hpp"
 #include "tests/compiler/harness.hpp"
 
 namespace shaderkiln::tests {

@@ -1,7 +1,7 @@
 #include "tests/editor/editor.hpp"
 
-#include "plugin/support/text.hpp"
-#include "plugin/system/files.hpp"
+#include "plugin/base/system/files.hpp"
+#include "plugin/base/text.hpp"
 
 namespace shaderkiln::tests {
 namespace {

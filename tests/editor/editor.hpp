@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "plugin/cli/lsp/server.hpp"
+#include "plugin/editor/lsp/server.hpp"
 #include "tests/support/workspace.hpp"
 
 namespace shaderkiln::tests {

@@ -1,9 +1,9 @@
 // Every request at every position of a shader, and at the end of each of its prefixes. docs/testing.md says how to run
 // this on other shaders, and under the sanitizers.
 
-#include "plugin/support/text.hpp"
-#include "plugin/system/console.hpp"
-#include "plugin/system/files.hpp"
+#include "plugin/base/system/console.hpp"
+#include "plugin/base/system/files.hpp"
+#include "plugin/base/text.hpp"
 #include "tests/editor/editor.hpp"
 
 namespace shaderkiln::tests {

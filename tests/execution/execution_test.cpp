@@ -3,7 +3,7 @@
 #include <bit>
 #include <cstring>
 
-#include "plugin/system/files.hpp"
+#include "plugin/base/system/files.hpp"
 #include "tests/compiler/case_file.hpp"
 #include "tests/execution/dispatch.hpp"
 

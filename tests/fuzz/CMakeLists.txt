@@ -2,7 +2,7 @@
 
 add_custom_target(shaderkiln_fuzzers)
 if(NOT CMAKE_CXX_FLAGS MATCHES "fuzzer-no-link")
-  shaderkiln_add_library(shaderkiln_fuzz_replay SOURCES replay.cpp PRIVATE shaderkiln_system)
+  shaderkiln_add_library(shaderkiln_fuzz_replay SOURCES replay.cpp PRIVATE shaderkiln_base)
 endif()
 
 shaderkiln_add_library(shaderkiln_fuzz_mutator SOURCES mutator.cpp tokens.cpp PUBLIC shaderkiln_compiler)

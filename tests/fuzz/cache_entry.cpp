@@ -1,11 +1,11 @@
 // Whatever a disk or a server returns is either refused or read in full.
 
-#include "plugin/cache/action_result.hpp"
-#include "plugin/cache/entry.hpp"
-#include "plugin/pipeline/cooked_program.hpp"
-#include "plugin/pipeline/fingerprint.hpp"
-#include "plugin/spirv/job.hpp"
-#include "plugin/support/encoding.hpp"
+#include "plugin/base/encoding.hpp"
+#include "plugin/build/cache/action_result.hpp"
+#include "plugin/build/cache/entry.hpp"
+#include "plugin/build/fingerprint.hpp"
+#include "plugin/build/program_outputs.hpp"
+#include "plugin/build/spirv/job.hpp"
 #include "tests/fuzz/target.hpp"
 
 namespace shaderkiln::fuzz {
@@ -34,7 +34,7 @@ int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
 
     // No fuzzer guesses a checksum, so go on as if it had been right. Real entries are then good seeds.
     const std::string_view payload = input.substr(std::min(size, sealEntry(key, "").size()));
-    fuzz::decodeAs<CookedProgram>(payload);
+    fuzz::decodeAs<ProgramOutputs>(payload);
     fuzz::decodeAs<SpirvResult>(payload);
     fuzz::decodeAs<Fingerprint>(payload);
     return 0;

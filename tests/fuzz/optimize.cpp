@@ -2,7 +2,7 @@
 
 #include "compiler/base/hash.hpp"
 #include "compiler/compilation.hpp"
-#include "plugin/spirv/validation.hpp"
+#include "plugin/build/spirv/validation.hpp"
 #include "tests/fuzz/heading.hpp"
 #include "tests/fuzz/target.hpp"
 

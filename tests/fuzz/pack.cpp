@@ -10,7 +10,7 @@
 #include <span>
 #include <vector>
 
-#include "plugin/loader/format.h"
+#include "plugin/api/loader/format.h"
 #include "tests/fuzz/target.hpp"
 
 namespace shaderkiln::fuzz {

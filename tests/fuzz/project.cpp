@@ -1,8 +1,8 @@
 // A project file gives settings or a `Failure` with a message, and no other exception.
 
-#include "plugin/pipeline/project_file.hpp"
-#include "plugin/pipeline/variants.hpp"
-#include "plugin/support/failure.hpp"
+#include "plugin/base/failure.hpp"
+#include "plugin/model/project_file.hpp"
+#include "plugin/model/variants.hpp"
 #include "tests/fuzz/target.hpp"
 
 namespace shaderkiln::fuzz {

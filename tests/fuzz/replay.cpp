@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "plugin/system/files.hpp"
+#include "plugin/base/system/files.hpp"
 #include "tests/fuzz/target.hpp"
 
 // Replaying mutates nothing.

@@ -1,5 +1,5 @@
-#include "plugin/spirv/tools.hpp"
-#include "plugin/system/os.hpp"
+#include "plugin/base/system/os.hpp"
+#include "plugin/build/spirv/tools.hpp"
 #include "tests/support/workspace.hpp"
 
 namespace shaderkiln::tests {

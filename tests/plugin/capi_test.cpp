@@ -3,7 +3,7 @@
 #include <csignal>
 #include <memory>
 
-#include "plugin/cache/digest.hpp"
+#include "plugin/base/digest.hpp"
 #include "tests/support/workspace.hpp"
 
 namespace shaderkiln::tests {

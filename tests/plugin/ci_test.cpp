@@ -1,4 +1,4 @@
-#include "plugin/support/text.hpp"
+#include "plugin/base/text.hpp"
 #include "tests/support/workspace.hpp"
 
 namespace shaderkiln::tests {

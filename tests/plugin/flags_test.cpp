@@ -3,8 +3,8 @@
 #include <regex>
 
 #include "compiler/base/text.hpp"
-#include "plugin/support/text.hpp"
-#include "plugin/system/files.hpp"
+#include "plugin/base/system/files.hpp"
+#include "plugin/base/text.hpp"
 
 #include "tests/hosts/module_summary.hpp"
 #include "tests/support/workspace.hpp"

@@ -1,4 +1,4 @@
-#include "plugin/spirv/tools.hpp"
+#include "plugin/build/spirv/tools.hpp"
 #include "tests/support/workspace.hpp"
 
 namespace shaderkiln::tests {

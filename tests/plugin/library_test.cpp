@@ -1,6 +1,6 @@
 #include <shaderkiln/program.hpp>
 
-#include "plugin/spirv/job.hpp"
+#include "plugin/build/spirv/job.hpp"
 #include "tests/support/workspace.hpp"
 
 namespace shaderkiln::tests {

@@ -3,8 +3,8 @@
 #include <memory>
 #include <random>
 
-#include "plugin/cache/digest.hpp"
-#include "plugin/pack/parts.hpp"
+#include "plugin/base/digest.hpp"
+#include "plugin/emit/pack/parts.hpp"
 #include "tests/support/workspace.hpp"
 
 namespace shaderkiln::tests {

@@ -1,7 +1,7 @@
 // Names and files as they are on users' machines, on any system.
 
-#include "plugin/system/files.hpp"
-#include "plugin/system/os_files.hpp"
+#include "plugin/base/system/files.hpp"
+#include "plugin/base/system/os_files.hpp"
 #include "tests/support/workspace.hpp"
 
 namespace shaderkiln::tests {

@@ -1,7 +1,7 @@
 #include <random>
 
-#include "plugin/reflect/spirv_module.hpp"
-#include "plugin/reflect/spirv_reflection.hpp"
+#include "plugin/emit/reflect/spirv_module.hpp"
+#include "plugin/emit/reflect/spirv_reflection.hpp"
 #include "tests/support/workspace.hpp"
 
 namespace shaderkiln::tests {

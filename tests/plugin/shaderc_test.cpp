@@ -1,7 +1,7 @@
 #include <shaderc/shaderc.hpp>
 #include <thread>
 
-#include "plugin/system/files.hpp"
+#include "plugin/base/system/files.hpp"
 #include "tests/support/workspace.hpp"
 
 namespace shaderkiln::tests {

@@ -4,11 +4,11 @@
 #include <set>
 
 #include <filesystem>
-#include "plugin/cache/action_result.hpp"
-#include "plugin/cache/entry.hpp"
-#include "plugin/pipeline/cooked_program.hpp"
-#include "plugin/support/encoding.hpp"
-#include "plugin/support/text.hpp"
+#include "plugin/base/encoding.hpp"
+#include "plugin/base/text.hpp"
+#include "plugin/build/cache/action_result.hpp"
+#include "plugin/build/cache/entry.hpp"
+#include "plugin/build/program_outputs.hpp"
 
 #include "tests/support/workspace.hpp"
 
@@ -211,7 +211,7 @@ TEST_F(SharedCache, AWrongAnswerIsAMiss) {
 TEST_F(SharedCache, AnEntryCannotWriteOutsideTheProgramsFolder) {
     startNginx();
     buildElsewhere();
-    const CookedProgram stray{.succeeded = true, .files = {{"../../stray", "bytes"}}};
+    const ProgramOutputs stray{.succeeded = true, .files = {{"../../stray", "bytes"}}};
     for (const auto& [name, bytes] : contents("nginx/store")) {
         const Digest key{std::stoull(name.substr(0, 16), nullptr, 16), std::stoull(name.substr(16), nullptr, 16)};
         write("nginx/store/" + name, sealEntry(key, encode(stray)));

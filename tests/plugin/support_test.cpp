@@ -1,11 +1,11 @@
 #include "compiler/lang/language_version.hpp"
-#include "plugin/cache/action_result.hpp"
-#include "plugin/cache/cache_settings.hpp"
-#include "plugin/cache/entry.hpp"
-#include "plugin/embed/cpp_text.hpp"
-#include "plugin/spirv/tools.hpp"
-#include "plugin/support/option_values.hpp"
-#include "plugin/support/workers.hpp"
+#include "plugin/base/option_values.hpp"
+#include "plugin/base/workers.hpp"
+#include "plugin/build/cache/action_result.hpp"
+#include "plugin/build/cache/cache_settings.hpp"
+#include "plugin/build/cache/entry.hpp"
+#include "plugin/build/spirv/tools.hpp"
+#include "plugin/emit/embed/cpp_text.hpp"
 #include "tests/support/workspace.hpp"
 
 namespace shaderkiln::tests {

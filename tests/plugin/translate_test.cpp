@@ -1,4 +1,4 @@
-#include "plugin/cache/digest.hpp"
+#include "plugin/base/digest.hpp"
 #include "tests/support/workspace.hpp"
 
 namespace shaderkiln::tests {

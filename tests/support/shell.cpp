@@ -8,7 +8,7 @@
 #include <chrono>
 #include <thread>
 
-#include "plugin/system/files.hpp"
+#include "plugin/base/system/files.hpp"
 #else
 #include <sys/wait.h>
 #endif

@@ -5,7 +5,7 @@
 #include <random>
 #include <thread>
 
-#include "plugin/system/files.hpp"
+#include "plugin/base/system/files.hpp"
 #include "tests/support/shell.hpp"
 
 namespace shaderkiln::tests {

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "plugin/support/json.hpp"
+#include "plugin/base/json.hpp"
 #include "tests/support/patterns.hpp"
 #include "tests/support/shell.hpp"
 

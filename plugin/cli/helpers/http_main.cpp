@@ -4,8 +4,8 @@
 #include <memory>
 
 #include "compiler/base/text.hpp"
-#include "plugin/cache/http.hpp"
-#include "plugin/system/helper.hpp"
+#include "plugin/base/system/helper.hpp"
+#include "plugin/build/cache/http.hpp"
 
 namespace shaderkiln {
 namespace {

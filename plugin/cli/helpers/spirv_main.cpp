@@ -1,7 +1,7 @@
-#include "plugin/spirv/cached_tools.hpp"
-#include "plugin/spirv/spirv_helper.hpp"
-#include "plugin/spirv/tools.hpp"
-#include "plugin/spirv/validation.hpp"
+#include "plugin/build/spirv/cached_tools.hpp"
+#include "plugin/build/spirv/spirv_helper.hpp"
+#include "plugin/build/spirv/tools.hpp"
+#include "plugin/build/spirv/validation.hpp"
 
 int main() {
     using namespace shaderkiln;

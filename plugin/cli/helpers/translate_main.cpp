@@ -1,4 +1,4 @@
-#include "plugin/translate/cross/translate.hpp"
+#include "plugin/emit/translate/cross/translate.hpp"
 
 int main() {
     using namespace shaderkiln;

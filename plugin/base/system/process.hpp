@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace shaderkiln {
+
+struct ProcessResult {
+    /// Negative if the program crashed.
+    int status = 0;
+    /// Its standard output and standard error together.
+    std::string output;
+};
+
+/// Runs one of the user's programs to its end. It must read `input` before it prints much. Throws `Failure` if it
+/// cannot be started.
+ProcessResult runProgram(const std::string& program, const std::vector<std::string>& arguments,
+                         std::string_view input = {});
+
+}  // namespace shaderkiln

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "compiler/reflect/reflection.hpp"
+#include "depscan/include_graph.hpp"
+#include "plugin/build/snapshot.hpp"
+
+/// One variant of a program through the compiler.
+namespace shaderkiln {
+
+struct CompiledModule {
+    std::vector<uint32_t> words;
+    StageReflection reflection;
+};
+
+/// What compiles have asked about the macros of `varyingMacrosOf`.
+struct MacroReads {
+    std::vector<MacroUse> uses;
+    /// Whether another definition could have given another result.
+    std::vector<bool> matters;
+
+    void add(const Compilation& compilation, std::span<const std::string> macros);
+    void add(const MacroReads& other);
+};
+
+struct CompiledVariant {
+    bool succeeded = false;
+    /// One for each source, if it succeeded and the target has SPIR-V.
+    std::vector<std::shared_ptr<const CompiledModule>> modules;
+    std::vector<Message> messages;
+    MacroReads reads;
+    /// The linked stages in glslang's format, if they were asked for.
+    std::string trees;
+    /// Of a source that was compiled alone.
+    StageEnds ends;
+};
+
+enum class Trees : bool { Discard, Keep };
+
+CompiledVariant compileVariant(Snapshot& snapshot, const Variant& variant, Trees trees = Trees::Discard,
+                               ModuleForm form = ModuleForm::Shipped);
+
+/// One of the program's sources as if there were no other.
+CompiledVariant compileAlone(Snapshot& snapshot, size_t source, const Variant& variant, ModuleForm form);
+
+/// Puts together the results of `compileAlone` for all the sources, if that is just what `compileVariant` would give.
+/// It is not where the stages have to learn from each other, or there is something to be said about two of them.
+std::optional<CompiledVariant> joinStages(const Recipe& recipe, const Variant& variant,
+                                          std::span<const std::shared_ptr<const CompiledVariant>> stages);
+
+struct ScannedSource {
+    bool succeeded = false;
+    IncludeGraph graph;
+    std::vector<Message> messages;
+};
+
+/// Only preprocesses. There is one result for each source.
+std::vector<ScannedSource> scanVariant(Snapshot& snapshot, const Variant& variant);
+
+}  // namespace shaderkiln

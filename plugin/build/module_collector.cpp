@@ -1,0 +1,91 @@
+#include "plugin/build/module_collector.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "compiler/opt/optimizer.hpp"
+
+namespace shaderkiln {
+namespace {
+
+std::vector<InterfaceTrim> trimsFor(const Recipe& recipe, const Variant& variant, const CompiledVariant& compiled) {
+    const bool isGraphics = !rayStages.has(recipe.program.sources.front().stage);
+    if (!recipe.settings.optimizesAcrossStages || variant.optimization == Optimization::None || !isGraphics)
+        return std::vector<InterfaceTrim>(compiled.modules.size());
+    std::vector<std::span<const uint32_t>> modules;
+    for (const auto& module : compiled.modules) modules.emplace_back(module->words);
+    return planAcrossStages(modules, {variant.optimization, recipe.settings.disabledPasses});
+}
+
+}  // namespace
+
+/// The shipped form has compiled, so only a limit of SPIR-V can stop another.
+CompiledVariant ModuleCollector::compileForm(const Variant& variant, ModuleForm form) {
+    CompiledVariant compiled = engine_.compile(variant, form);
+    if (compiled.succeeded) return compiled;
+    const Message& error = *std::ranges::find(compiled.messages, Severity::Error, &Message::severity);
+    fail("the program '{}' cannot have its names or its debug information: {}", recipe_.program.name, error.text);
+}
+
+/// Returns an index for each source.
+std::vector<size_t> ModuleCollector::addModules(const Variant& variant, const CompiledVariant& compiled,
+                                                std::span<const InterfaceTrim> trims, ModuleForm form) {
+    std::vector<size_t> indices;
+    for (size_t source = 0; source < compiled.modules.size(); ++source) {
+        const CompiledModule& module = *compiled.modules[source];
+        RawModule raw{.job = {.module = module.words,
+                              .target = variant.target,
+                              // No file holds the named form.
+                              .validate = recipe_.settings.validate && form != ModuleForm::Named,
+                              .optimization = variant.optimization,
+                              .scalarLayout = module.reflection.asksForScalarLayout},
+                      .trim = trims[source],
+                      .spellsOutSpirv = module.reflection.spellsOutSpirv};
+        const Digest work = Digest::of(encode(raw.job, raw.trim, raw.spellsOutSpirv));
+        const std::scoped_lock lock(mutex_);
+        const auto [known, isNew] = indices_.emplace(work, modules_.size());
+        if (isNew) modules_.push_back(std::move(raw));
+        indices.push_back(known->second);
+    }
+    return indices;
+}
+
+BuiltVariant ModuleCollector::add(const Variant& variant, const CompiledVariant& compiled) {
+    const Settings& settings = recipe_.settings;
+    const std::vector<InterfaceTrim> trims = trimsFor(recipe_, variant, compiled);
+    BuiltVariant built{&variant, addModules(variant, compiled, trims, ModuleForm::Shipped)};
+    if (settings.debugInfo == DebugLevel::Split)
+        built.debugModules = addModules(variant, compileForm(variant, ModuleForm::Debug), trims, ModuleForm::Debug);
+    if (!settings.translations.empty())
+        built.namedModules = addModules(variant, compileForm(variant, ModuleForm::Named), trims, ModuleForm::Named);
+
+    ProgramReflection reflection;
+    for (const auto& module : compiled.modules) reflection.add(module->reflection);
+    auto described = std::make_shared<const DescribedInterface>(std::move(reflection));
+    const Digest digest = Digest::of(described->json);
+    const std::scoped_lock lock(mutex_);
+    built.described = interfaces_.emplace(digest, std::move(described)).first->second;
+    return built;
+}
+
+std::vector<RawModule> ModuleCollector::take(std::span<BuiltVariant> variants) {
+    std::vector<RawModule> ordered;
+    std::vector<std::optional<size_t>> places(modules_.size());
+    for (BuiltVariant& variant : variants) {
+        for (std::vector<size_t>* form : {&variant.modules, &variant.debugModules, &variant.namedModules}) {
+            for (size_t source = 0; source < form->size(); ++source) {
+                size_t& index = (*form)[source];
+                std::optional<size_t>& place = places[index];
+                if (!place) {
+                    place = ordered.size();
+                    ordered.emplace_back(std::move(modules_[index])).source = recipe_.program.sources[source].path;
+                }
+                index = *place;
+            }
+        }
+    }
+    modules_ = {};
+    return ordered;
+}
+
+}  // namespace shaderkiln

@@ -1,0 +1,136 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "plugin/build/build_system.hpp"
+#include "plugin/cli/outcome.hpp"
+#include "plugin/model/plan.hpp"
+
+/// The subcommands of `shaderkiln`. Each throws `Failure` if the call or the environment is wrong.
+namespace shaderkiln {
+
+/// From the best to the worst.
+enum class ExitStatus : uint8_t { Done = 0, WrongShader = 1, WrongCall = 2 };
+
+enum class MessageFormat : uint8_t { Text, Json, Sarif, GitHub };
+
+struct Presentation {
+    MessageFormat format = MessageFormat::Text;
+    /// No progress bar and no summary.
+    bool quiet = false;
+    bool explain = false;
+};
+
+/// `build`, and also `check`, which is a build that goes nowhere.
+struct BuildCommand {
+    enum class Mode : uint8_t { Write, Compare, Discard };
+    /// What that program reads through.
+    using FilesOf = std::function<SourceFiles&(const Recipe& recipe)>;
+
+    struct Result {
+        ExitStatus status = ExitStatus::Done;
+        /// One for each recipe of the plan.
+        std::vector<Outcome> outcomes;
+    };
+
+    Selection selection;
+    Mode mode = Mode::Write;
+    Presentation presentation;
+    /// 0 for one thread per core.
+    size_t jobs = 0;
+    bool keepGoing = false;
+    bool useCache = true;
+    bool printTrees = false;
+    bool watch = false;
+    /// Removes the outputs of programs that are gone.
+    bool prune = false;
+    std::string reportFile;
+    BuildRule rule;
+
+    ExitStatus run() const;
+
+    Plan plan() const;
+    Result build(const Plan& plan, const FilesOf& filesOf) const;
+};
+
+/// Builds, and then again whatever an edit reaches, until the process is ended.
+[[noreturn]] void watchAndBuild(const BuildCommand& command);
+
+struct ScanCommand {
+    enum class Format : uint8_t { Make, Json, Dot };
+
+    Selection selection;
+    Format format = Format::Make;
+    std::vector<std::string> affectedBy;
+
+    ExitStatus run() const;
+};
+
+struct ReflectCommand {
+    Selection selection;
+    bool json = false;
+
+    ExitStatus run() const;
+};
+
+enum class PackMode : bool { Compare, Write };
+
+/// Brings a pack in line with the built programs in `folders`. Returns whether it was out of date.
+bool updatePack(const std::string& path, std::span<const std::string> folders, PackMode mode, Workers& workers);
+
+/// Packs what has been built.
+struct PackCommand {
+    /// Each is a program's, or an output folder.
+    std::vector<std::string> folders;
+    std::string output;
+    BuildRule rule;
+
+    ExitStatus run() const;
+};
+
+struct UnpackCommand {
+    std::string pack;
+    std::string output = "out";
+
+    ExitStatus run() const;
+};
+
+/// Gathers a build system's calls of `build` in one project file.
+struct ProjectCommand {
+    /// Files with one argument on each line, and an empty line after each call.
+    std::vector<std::string> callFiles;
+    std::string output;
+
+    ExitStatus run() const;
+};
+
+/// Parses the words after `build`.
+BuildCommand parseBuildCommand(std::vector<std::string> words);
+
+struct CacheCommand {
+    enum class Action : uint8_t { Stats, Trim, Clear, Verify };
+
+    Action action = Action::Stats;
+    /// For `trim`; empty for the cache's limit.
+    std::string size;
+
+    ExitStatus run() const;
+};
+
+/// Serves an editor on the standard streams. The folder `lsp` has it.
+struct LspCommand {
+    /// Empty for the one that is found from each file.
+    std::string project;
+    std::string variant;
+
+    ExitStatus run() const;
+};
+
+/// Parses the words after the program's name, and runs the subcommand that they name.
+ExitStatus runCommandLine(std::vector<std::string> words);
+
+}  // namespace shaderkiln

@@ -1,0 +1,95 @@
+#include "plugin/cli/ownership.hpp"
+
+#include <algorithm>
+
+#include "compiler/base/paths.hpp"
+#include "plugin/base/json.hpp"
+#include "plugin/base/system/files.hpp"
+#include "plugin/base/system/os.hpp"
+#include "plugin/emit/outputs/built_folder.hpp"
+
+namespace shaderkiln {
+namespace {
+
+constexpr int listsFormat = 1;
+
+bool anyHas(const ProgramsByOrigin& programs, const std::string& name) {
+    return std::ranges::any_of(programs, [&](const auto& item) { return item.second.contains(name); });
+}
+
+}  // namespace
+
+Ownership::Ownership(std::string output, const ProgramsByOrigin& programs) : output_(std::move(output)) {
+    const auto isThere = [&](const std::string& name) { return isBuilt(name) && !isFromFirstRelease(name); };
+    for (auto [origin, names] : programs) {
+        const std::string place = canonicalPath(origin);
+        const std::string key = origin.empty() ? "" : pathFrom(canonicalPath(output_), place).value_or(place);
+        // A file that is named alone may well be one of a folder's.
+        if (origin.empty()) std::erase_if(names, isThere);
+        if (!names.empty() && std::ranges::none_of(names, isThere)) newcomers_[key] = names;
+        programs_[key].merge(names);
+    }
+}
+
+bool Ownership::isBuilt(const std::string& name) const {
+    return exists(joinPath(joinPath(output_, name), manifestName));
+}
+
+/// That release kept no lists, so its outputs may be anyone's. Its reflection had fewer keys.
+bool Ownership::isFromFirstRelease(const std::string& name) const {
+    const std::string folder = joinPath(output_, name);
+    const Json manifest = Json::parse(readFile(joinPath(folder, manifestName)).bytes, nullptr, false);
+    const Json::json_pointer first("/variants/0/reflection");
+    if (!manifest.contains(first) || !manifest[first].is_string()) return false;
+    const Json reflection =
+        Json::parse(readFile(joinPath(folder, manifest[first].get<std::string>())).bytes, nullptr, false);
+    return reflection.is_object() && !reflection.contains("shader_records");
+}
+
+ProgramsByOrigin Ownership::readLists() const {
+    const std::string path = joinPath(output_, fileName);
+    const FileContent content = readFile(path);
+    if (content.status == FileContent::Status::Missing) return {};
+    try {
+        return parseVersionedJson(content.bytes, listsFormat, path).at("builds");
+    } catch (const Json::exception&) {
+        fail("'{}' is damaged; remove it and the programs beside it, and build again", path);
+    }
+}
+
+void Ownership::record() const {
+    size_t newCount = 0;
+    for (const auto& [origin, names] : newcomers_) newCount += names.size();
+    // Looking only now also finds a build that has started at the same time.
+    const bool joinsOthers =
+        newCount != 0 && std::ranges::any_of(findBuiltPrograms(output_, newCount + 1),
+                                             [&](const std::string& name) { return !anyHas(newcomers_, name); });
+
+    const os::FolderLock lock(output_);
+    const ProgramsByOrigin before = readLists();
+    ProgramsByOrigin lists = before;
+    for (const auto& [origin, names] : programs_) {
+        if (!lists.contains(origin) && !(joinsOthers && newcomers_.contains(origin))) continue;
+        std::erase_if(lists[origin], [&](const std::string& name) { return !isBuilt(name); });
+        lists[origin].insert(names.begin(), names.end());
+    }
+    if (lists != before) writeFile(joinPath(output_, fileName), jsonText({{"format", listsFormat}, {"builds", lists}}));
+}
+
+std::vector<std::string> Ownership::findGone() const {
+    ProgramsByOrigin ours;
+    ProgramsByOrigin theirs;
+    for (const auto& list : readLists()) (programs_.contains(list.first) ? ours : theirs).insert(list);
+    const bool isFirstBuild = std::ranges::any_of(
+        programs_, [&](const auto& item) { return !ours.contains(item.first) && !newcomers_.contains(item.first); });
+
+    std::vector<std::string> folders;
+    for (const std::string& name : findBuiltPrograms(output_)) {
+        if (anyHas(programs_, name) || anyHas(theirs, name)) continue;
+        if (anyHas(ours, name) || (isFirstBuild && !isFromFirstRelease(name)))
+            folders.push_back(joinPath(output_, name));
+    }
+    return folders;
+}
+
+}  // namespace shaderkiln

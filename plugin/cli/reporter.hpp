@@ -1,0 +1,42 @@
+#pragma once
+
+#include <mutex>
+#include <set>
+#include <span>
+#include <string>
+
+#include "plugin/cli/commands.hpp"
+#include "plugin/cli/outcome.hpp"
+
+namespace shaderkiln {
+
+/// Tells the user how a build is going. Text goes to standard error as programs finish; a document for machines goes
+/// to standard output at the end.
+class Reporter {
+public:
+    Reporter(Presentation presentation, const Plan& plan);
+
+    /// Safe from any thread.
+    void programDone(const Outcome& outcome);
+    /// `others` are about no single program.
+    void buildDone(std::span<const Outcome> outcomes, std::span<const Message> others, double milliseconds);
+
+private:
+    bool printsDocument() const;
+    void printMessages(std::span<const Message> messages);
+    void printInformation(const std::string& line) const;
+    void eraseProgress() const;
+
+    const Presentation presentation_;
+    const size_t programCount_;
+    /// Stands in for the place of a message that has none.
+    const std::string mainFile_;
+    const bool colour_;
+    const bool progress_;
+    std::mutex mutex_;
+    size_t done_ = 0;
+    /// A warning in a shared header is said once.
+    std::set<std::string> said_;
+};
+
+}  // namespace shaderkiln

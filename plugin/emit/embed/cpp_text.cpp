@@ -1,0 +1,57 @@
+#include "plugin/emit/embed/cpp_text.hpp"
+
+#include "plugin/base/option_values.hpp"
+#include "plugin/base/text.hpp"
+
+namespace shaderkiln {
+namespace {
+
+constexpr std::string_view reservedWords =
+    " alignas alignof and and_eq asm auto bitand bitor bool break case catch char char8_t char16_t char32_t class"
+    " co_await co_return co_yield compl concept const const_cast consteval constexpr constinit continue decltype"
+    " default delete do double dynamic_cast else enum explicit export extern false float for friend goto if inline"
+    " int long mutable namespace new noexcept not not_eq nullptr operator or or_eq private protected public register"
+    " reinterpret_cast requires return short signed sizeof static static_assert static_cast struct switch template"
+    " this thread_local throw true try typedef typeid typename typeof union unsigned using virtual void volatile"
+    " wchar_t while xor xor_eq"
+    // Names that the generated code needs, and macros of the C library, GCC, windows.h and Xlib.
+    " std shaders assert errno offsetof stderr stdin stdout EOF INFINITY NAN NULL i386 linux unix"
+    " far near small interface pascal DELETE ERROR FALSE IN OPAQUE OUT TRANSPARENT TRUE Always Bool None Status ";
+
+}  // namespace
+
+std::string cppIdentifier(std::string_view name) {
+    std::string identifier;
+    for (const char character : name) identifier += isIdentifier(std::string{'_', character}) ? character : '_';
+    if (!isIdentifier(identifier)) identifier.insert(0, "_");
+    const bool reserved = reservedWords.find(' ' + identifier + ' ') != std::string_view::npos;
+    return reserved || identifier.starts_with("__") ? identifier + '_' : identifier;
+}
+
+std::string cppString(std::string_view text) {
+    std::string literal = "\"";
+    for (const char character : text) {
+        const bool plain =
+            character >= ' ' && character <= '~' && character != '"' && character != '\\' && character != '?';
+        // An octal escape ends after three digits, where a hexadecimal one would swallow what follows.
+        literal += plain ? std::string(1, character) : formatText("\\{:03o}", static_cast<unsigned char>(character));
+    }
+    return literal + '"';
+}
+
+std::string CppScope::declare(std::string_view name) {
+    const std::string wanted = cppIdentifier(name);
+    std::string identifier = wanted;
+    for (int number = 2; !taken_.insert(identifier).second; ++number) identifier = formatText("{}_{}", wanted, number);
+    return identifier;
+}
+
+std::string indented(std::string_view lines) {
+    std::string text;
+    for (const std::string_view line : split(lines, '\n')) {
+        if (!line.empty()) text += formatText("    {}\n", line);
+    }
+    return text;
+}
+
+}  // namespace shaderkiln

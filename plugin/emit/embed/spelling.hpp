@@ -1,0 +1,45 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "plugin/emit/outputs/shipped_program.hpp"
+
+namespace shaderkiln {
+
+enum class HostLanguage : uint8_t { Cpp, C };
+
+/// Throws `Failure` unless `text` is a namespace such as `game::shaders`.
+void checkEmbedNamespace(std::string_view text);
+
+/// How generated code names things in one language. Where C++ has `shaders::lit::variants`, C has
+/// `shaders_lit_variants`.
+class Spelling {
+public:
+    Spelling(HostLanguage language, std::string space) : language_(language), space_(std::move(space)) {}
+
+    bool isC() const { return language_ == HostLanguage::C; }
+    /// As the user gave it.
+    const std::string& space() const { return space_; }
+    std::string_view headerExtension() const { return isC() ? "h" : "hpp"; }
+    std::string_view sourceExtension() const { return isC() ? "c" : "cpp"; }
+
+    /// The program's namespace, or its prefix.
+    std::string scopeOf(std::string_view programName) const;
+    /// One of the types that all programs share: `::shaders::Binding`, or `KilnBinding`.
+    std::string type(std::string_view name) const;
+    /// `std::uint32_t`, or `uint32_t`.
+    std::string standardType(std::string_view name) const { return (isC() ? "" : "std::") + std::string(name); }
+
+    // Initializers.
+    std::string value(const ShippedBinding& binding) const;
+    std::string value(const ShippedWorkgroup& workgroup) const;
+
+private:
+    std::string constantId(uint32_t id) const;
+
+    HostLanguage language_;
+    std::string space_;
+};
+
+}  // namespace shaderkiln

@@ -1,0 +1,113 @@
+#include "plugin/emit/pack/parts.hpp"
+
+#include <zstd.h>
+
+#include <algorithm>
+#include <memory>
+
+#include "compiler/base/enum_set.hpp"
+#include "plugin/api/loader/format.h"
+#include "plugin/base/encoding.hpp"
+#include "plugin/base/failure.hpp"
+
+namespace shaderkiln {
+namespace {
+
+/// A load unpacks whole parts, so a larger one trades its time for the pack's size. A module alone, of 1.5 KB on
+/// average, is too short to compress well. By `ItemKind`.
+constexpr std::array<size_t, 5> partSizes = {4 << 10, 16 << 10, 32 << 10, 32 << 10, 256 << 10};
+
+/// The higher levels save a few per cent more, in several times the time. A pack is rewritten at each edit.
+constexpr int compressionLevel = 12;
+
+std::string compress(std::string_view part) {
+    const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(ZSTD_createCCtx(), ZSTD_freeCCtx);
+    if (!context) throw std::bad_alloc();
+    ZSTD_CCtx_setParameter(context.get(), ZSTD_c_compressionLevel, compressionLevel);
+    ZSTD_CCtx_setParameter(context.get(), ZSTD_c_checksumFlag, 1);
+    std::string frame(ZSTD_compressBound(part.size()), '\0');
+    const size_t size = ZSTD_compress2(context.get(), frame.data(), frame.size(), part.data(), part.size());
+    if (ZSTD_isError(size) != 0) fail("cannot compress the pack: {}", ZSTD_getErrorName(size));
+    return frame.substr(0, size);
+}
+
+}  // namespace
+
+PackRecord& PackRecord::add(uint32_t number) {
+    bytes_ += encode(number);
+    return *this;
+}
+
+PackRecord& PackRecord::add(std::string_view text) {
+    addCount(text).bytes_.append(text) += '\0';
+    return *this;
+}
+
+PackRecord& PackRecord::addCodes(std::span<const uint16_t> codes) {
+    bytes_.append(reinterpret_cast<const char*>(codes.data()), codes.size_bytes());
+    return *this;
+}
+
+ItemPlace PartWriter::store(ItemKind kind, std::string_view bytes) {
+    const Digest hash = Digest::of(bytes);
+    const auto [known, isNew] = stored_.try_emplace({hash.high, hash.low});
+    if (!isNew) return known->second;
+
+    uint32_t& number = open_[indexOf(kind)];
+    if (number == 0 || parts_[number].size() + bytes.size() > partSizes[indexOf(kind)]) {
+        number = static_cast<uint32_t>(parts_.size());
+        parts_.push_back(encode(number));
+    }
+    std::string& part = parts_[number];
+    if (part.size() + bytes.size() > KILN_LARGEST_PART) fail("a pack cannot hold a file of 256 MiB or more");
+    known->second = {number, static_cast<uint32_t>(part.size()), static_cast<uint32_t>(bytes.size())};
+    part += bytes;
+    return known->second;
+}
+
+ItemPlace PartWriter::storeTree(std::vector<Entry> entries) {
+    for (uint32_t height = 0;; ++height) {
+        std::vector<Entry> nodes;
+        std::span<const Entry> rest = entries;
+        do {
+            const std::span<const Entry> members = rest.first(std::min<size_t>(rest.size(), KILN_FAN_OUT));
+            rest = rest.subspan(members.size());
+            PackRecord node;
+            node.add(height).addCount(members);
+            for (const Entry& member : members) node.add(member.name).add(member.place);
+            nodes.push_back({members.empty() ? "" : members.front().name, store(ItemKind::Index, node.bytes())});
+        } while (!rest.empty());
+        if (nodes.size() == 1) return nodes.front().place;
+        entries = std::move(nodes);
+    }
+}
+
+std::string PartWriter::finish(ItemPlace programs, Digest content, Workers& workers) {
+    parts_.front() = PackRecord().add(0U).add(programs).bytes();
+    workers.forEach(parts_.size(), [&](size_t number) { parts_[number] = compress(parts_[number]); });
+
+    PackRecord offsets;
+    size_t end = KILN_HEADER_SIZE + (parts_.size() + 1) * sizeof(uint32_t);
+    offsets.add(static_cast<uint32_t>(end));
+    for (const std::string& frame : parts_) offsets.add(static_cast<uint32_t>(end += frame.size()));
+    const size_t size = end + sizeof(Digest);
+    if (size > KILN_LARGEST_PACK) fail("the pack would have {} MiB, and the limit is 2 GiB; split it", size >> 20U);
+
+    std::string pack = KILN_MAGIC;
+    pack += encode(uint32_t{KILN_FORMAT}, static_cast<uint32_t>(size), content, static_cast<uint32_t>(parts_.size()));
+    pack += offsets.bytes();
+    for (const std::string& frame : parts_) pack += frame;
+    pack += encode(Digest::of(pack));
+    return pack;
+}
+
+bool hasSoundChecksum(std::string_view pack) {
+    if (pack.size() < KILN_HEADER_SIZE + sizeof(Digest)) return false;
+    return pack.ends_with(encode(Digest::of(pack.substr(0, pack.size() - sizeof(Digest)))));
+}
+
+bool isPackOf(std::string_view pack, Digest content) {
+    return hasSoundChecksum(pack) && pack.substr(KILN_HASH_OFFSET, KILN_HASH_SIZE) == encode(content);
+}
+
+}  // namespace shaderkiln

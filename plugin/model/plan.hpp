@@ -1,0 +1,48 @@
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "plugin/model/project_file.hpp"
+
+namespace shaderkiln {
+
+/// The names of programs, by the project file or the folder that they come from. Files that were named one by one come
+/// from "".
+using ProgramsByOrigin = std::map<std::string, std::set<std::string>>;
+
+/// Which programs a command is about, as its command line says it.
+struct Selection {
+    /// Its output folders start in the working folder, and override a project's.
+    SourceGroup arguments;
+    /// "2/4", or empty for all.
+    std::string shard;
+};
+
+struct Plan {
+    /// In order of their names.
+    std::vector<Recipe> recipes;
+    /// Empty if the sources were named on the command line.
+    std::vector<std::string> projectFiles;
+    /// A new shader in one of them changes the plan.
+    std::vector<std::string> searchedFolders;
+
+    /// For each pack, the folders of its programs.
+    std::map<std::string, std::vector<std::string>> packs;
+
+    /// False if single files were named, since those are hardly all that is built there.
+    bool namesAllPrograms = false;
+    // These two also cover the other shards.
+    std::map<std::string, ProgramsByOrigin> outputFolders;
+    std::set<std::string> flatFiles;
+};
+
+/// Reads the project file and lists the folders. Throws `Failure` if the call is wrong.
+Plan makePlan(const Selection& selection);
+
+/// Throws `Failure` if a program's target is plain GLSL.
+void requireSpirv(const Plan& plan);
+
+}  // namespace shaderkiln

@@ -1,0 +1,82 @@
+#include "plugin/model/program_finder.hpp"
+
+#include "compiler/base/paths.hpp"
+#include "depscan/shader_name.hpp"
+#include "plugin/base/failure.hpp"
+
+namespace shaderkiln {
+namespace {
+
+class ProgramFinder {
+public:
+    ProgramFinder(const Grouping& grouping, const Settings& settings, std::vector<std::string>& searchedFolders)
+        : settings_(settings), single_(grouping.single), stage_(grouping.stage), searchedFolders_(searchedFolders) {}
+
+    std::vector<FoundProgram> find(const SourceGroup& group) {
+        std::vector<ProgramSource> files;
+        for (SourceOptions source : group.sources) {
+            source.path = joinPath(group.options.folder, source.path);
+            if (!source.stage) source.stage = stage_;
+            if (!isFolder(source.path)) {
+                files.push_back(resolveSource(source, settings_, disk_));
+                continue;
+            }
+            if (source.stage) fail("a stage is for files, and '{}' is a folder", source.path);
+            const size_t earlier = programs_.size();
+            search(source, "");
+            if (programs_.size() == earlier) fail("no shaders (.vert, .frag, .comp, ...) in '{}'", source.path);
+            for (FoundProgram& found : std::span(programs_).subspan(earlier)) found.origin = source.path;
+        }
+
+        if (!group.name) {
+            addPrograms(files, "");
+            return std::move(programs_);
+        }
+        for (const FoundProgram& found : programs_)
+            files.insert(files.end(), found.program.sources.begin(), found.program.sources.end());
+        if (files.empty()) fail("the program '{}' has no sources", *group.name);
+        return {{makeProgram(*group.name, std::move(files))}};
+    }
+
+private:
+    /// `prefix` is the folder's path from the one that the user named.
+    void search(const SourceOptions& folder, const std::string& prefix) {
+        searchedFolders_.push_back(folder.path);
+        std::vector<ProgramSource> sources;
+        std::error_code error;
+        const std::vector<os::FolderEntry> entries = os::listFolder(folder.path, error);
+        if (error) fail("cannot list '{}': {}", folder.path, error.message());
+        for (const auto& [name, kind] : entries) {
+            if (name.starts_with('.')) continue;
+            const SourceOptions inner{.path = joinPath(folder.path, name), .defines = folder.defines};
+            if (kind == os::FileKind::Folder) {
+                search(inner, prefix + name + '/');
+            } else if (parseShaderName(name) && (kind == os::FileKind::Regular || !isFolder(inner.path))) {
+                sources.push_back(resolveSource(inner, settings_, disk_));
+            }
+        }
+        addPrograms(sources, prefix);
+    }
+
+    void addPrograms(std::span<const ProgramSource> sources, const std::string& prefix) {
+        for (Program& program : single_ ? oneProgramEach(sources) : groupByStem(sources)) {
+            programs_.push_back({{prefix + program.name, std::move(program.sources)}});
+        }
+    }
+
+    const Settings& settings_;
+    const bool single_;
+    const std::optional<std::string> stage_;
+    std::vector<std::string>& searchedFolders_;
+    DiskFiles disk_;
+    std::vector<FoundProgram> programs_;
+};
+
+}  // namespace
+
+std::vector<FoundProgram> findPrograms(const SourceGroup& group, const Grouping& grouping, const Settings& settings,
+                                       std::vector<std::string>& searchedFolders) {
+    return ProgramFinder(grouping, settings, searchedFolders).find(group);
+}
+
+}  // namespace shaderkiln

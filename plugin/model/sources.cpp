@@ -1,0 +1,64 @@
+#include "plugin/model/sources.hpp"
+
+#include "compiler/base/paths.hpp"
+#include "compiler/base/text.hpp"
+#include "compiler/compilation.hpp"
+#include "depscan/shader_name.hpp"
+#include "plugin/base/failure.hpp"
+#include "plugin/model/option_set.hpp"
+#include "plugin/model/variants.hpp"
+
+namespace shaderkiln {
+namespace {
+
+/// So that `./lit.vert` and `lit.frag` share a folder. ".." stays, since it may follow a symbolic link.
+std::string tidyPath(const std::string& path) {
+    return path.find("..") == std::string::npos ? normalPath(path) : path;
+}
+
+Stage parseStage(const std::string& text) {
+    if (const std::optional<Stage> stage = stageNamed(toLower(text))) return *stage;
+    std::string suffixes;
+    for (const StageNames& names : stageNames) appendItem(suffixes, names.suffix);
+    fail("'{}' is no stage; choose one of {}", text, suffixes);
+}
+
+/// The pragma may stand in a header or depend on a macro, so this preprocesses the first variant.
+Stage stageByPragma(const ProgramSource& source, const Settings& settings, SourceFiles& files) {
+    FileContent content = files.read(source.path);
+    if (content.status != FileContent::Status::Read) files.failToRead(source.path, content);
+
+    checkRecipe({{std::string(fileNameOf(source.path))}, settings});
+    const Variant variant = variantsOf(settings).front();
+    Compilation compilation(compileOptionsFor(settings, variant), files);
+    compilation.scan({source.path, std::move(content.bytes), std::nullopt, macrosFor(settings, source, variant)});
+    if (const std::optional<Stage> stage = compilation.latestStage()) return *stage;
+
+    // What has ended the preprocessing is the likelier cause.
+    const std::span<const Diagnostic> diagnostics = compilation.diagnostics();
+    const bool wasCutShort =
+        !diagnostics.empty() && (diagnostics.back().id == Diag::Stage || diagnostics.back().id == Diag::Encoding);
+    if (wasCutShort) fail("'{}': {}", source.path, diagnostics.back().message);
+    fail(
+        "the name '{}' gives no stage; end it in .vert, .frag, .comp, ... or in .vert.glsl, give the source a stage, "
+        "or "
+        "start it with #pragma shader_stage",
+        source.path);
+}
+
+}  // namespace
+
+ProgramSource resolveSource(const SourceOptions& options, const Settings& settings, SourceFiles& files) {
+    if (extensionOf(options.path) == "hlsl") fail("'{}' is HLSL, and Shaderkiln compiles only GLSL", options.path);
+    ProgramSource source{.path = tidyPath(options.path), .defines = parseDefines(options.defines)};
+    if (options.stage) {
+        source.stage = parseStage(*options.stage);
+    } else if (const std::optional<ShaderName> name = parseShaderName(options.path)) {
+        source.stage = name->stage;
+    } else {
+        source.stage = stageByPragma(source, settings, files);
+    }
+    return source;
+}
+
+}  // namespace shaderkiln

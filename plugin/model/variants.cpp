@@ -1,0 +1,133 @@
+#include "plugin/model/variants.hpp"
+
+#include <algorithm>
+
+#include "compiler/base/paths.hpp"
+#include "plugin/base/option_values.hpp"
+#include "plugin/emit/outputs/files.hpp"
+
+namespace shaderkiln {
+namespace {
+
+bool isExcluded(const Defines& defines, const Settings& settings) {
+    return std::ranges::any_of(settings.exclusions, [&](const Exclusion& exclusion) {
+        return std::ranges::all_of(exclusion, [&](const MacroTest& test) { return test.passes(defines); });
+    });
+}
+
+/// A variant that chooses its own environment does not inherit a SPIR-V version that was meant for another.
+Target targetOf(const NamedVariant& named, const Settings& settings) {
+    Target target = named.target.value_or(settings.target);
+    if (!named.target) target.spirv = settings.spirvVersion.value_or(target.spirv);
+    target.spirv = named.spirvVersion.value_or(target.spirv);
+    // Plain GLSL is for checking, and then stands for the whole program.
+    return settings.target.isSpirv() ? target : settings.target;
+}
+
+std::string asPartOfFileName(std::string_view text) {
+    std::string part;
+    for (const char character : text) {
+        const bool isSafe = isIdentifier(std::string{'_', character}) || character == '.' || character == '-';
+        part += isSafe ? character : '_';
+    }
+    return part;
+}
+
+DebugInfo debugInfoFor(const Settings& settings, const Variant& variant, ModuleForm form) {
+    if (form == ModuleForm::Named) return {};
+    if (form == ModuleForm::Debug || settings.debugInfo == DebugLevel::Source)
+        return {.nonSemantic = true, .nonSemanticSource = true};
+    if (settings.debugInfo == DebugLevel::Lines) return {.lines = true};
+    const bool wouldStrip = variant.optimization != Optimization::None || settings.debugInfo == DebugLevel::Split;
+    return {.stripNames = wouldStrip && !settings.keepsNames};
+}
+
+}  // namespace
+
+std::vector<Variant> variantsOf(const Settings& settings) {
+    const std::vector<Defines> combinations = combinationsOf(settings.permutations);
+    const std::vector<NamedVariant> nameless(1);
+    std::vector<Variant> variants;
+    for (const NamedVariant& named : settings.namedVariants.empty() ? nameless : settings.namedVariants) {
+        Variant start{named.name, {}, targetOf(named, settings), named.optimization.value_or(settings.optimization)};
+        define(start.defines, named.defines);
+        for (const Axis& axis : settings.permutations) undefine(start.defines, axis.name);
+        for (const Defines& combination : combinations) {
+            Variant variant = start;
+            define(variant.defines, combination);
+            if (!isExcluded(variant.defines, settings)) variants.push_back(std::move(variant));
+        }
+    }
+    return variants;
+}
+
+std::vector<std::string> varyingMacrosOf(const Settings& settings) {
+    std::vector<std::string> names;
+    for (const Axis& axis : settings.permutations) names.emplace_back(withoutParameters(axis.name));
+    for (const NamedVariant& named : settings.namedVariants) {
+        for (const Define& definition : named.defines) {
+            const std::string_view name = withoutParameters(definition.name);
+            if (std::ranges::count(names, name) == 0) names.emplace_back(name);
+        }
+    }
+    return names;
+}
+
+std::string describe(const Variant& variant) {
+    std::string text = variant.name;
+    if (!variant.defines.empty()) appendItem(text, describe(variant.defines), " ");
+    return text;
+}
+
+CompileOptions compileOptionsFor(const Settings& settings, const Variant& variant, ModuleForm form) {
+    CompileOptions options;
+    options.target = variant.target;
+    options.defaultVersion = {settings.defaultVersion, settings.defaultVersion == 100 ? Profile::Es : Profile::None};
+    options.includeDirectories = settings.includeDirectories;
+    options.warnings = settings.warningsAsErrors ? WarningPolicy::AsErrors : WarningPolicy::Report;
+    options.lapses = settings.pedantic ? LapsePolicy::Refuse : LapsePolicy::Warn;
+    options.lints = form == ModuleForm::Shipped;
+    options.warningsByKind = settings.severities.forCompiler();
+    // Source for OpenGL leaves bindings and locations to the linker.
+    options.relaxedRules.enabled = options.autoMapBindings = options.autoMapLocations = settings.relaxedRules;
+    options.debugInfo = debugInfoFor(settings, variant, form);
+    options.isOptimizedLater = variant.optimization != Optimization::None && !settings.optimizesWithTools;
+    return options;
+}
+
+std::vector<MacroOption> macrosFor(const Settings& settings, const ProgramSource& source, const Variant& variant) {
+    Defines defines;
+    define(defines, settings.defines);
+    define(defines, source.defines);
+    for (const Axis& axis : settings.permutations) undefine(defines, axis.name);
+    define(defines, variant.defines);
+
+    std::vector<MacroOption> macros;
+    for (Define& definition : defines) macros.push_back({std::move(definition.name), std::move(definition.value)});
+    return macros;
+}
+
+std::optional<std::string> stableNameOf(const Settings& settings, const ProgramSource& source, const Variant& variant) {
+    if (!settings.flat && !settings.permutations.empty()) return std::nullopt;
+    const std::string module = moduleNameOf(source);
+    std::string name(withoutExtension(module));
+    const std::string stage = module.substr(name.size());
+    if (!variant.name.empty()) name += '.' + variant.name;
+    for (const Define& definition : variant.defines) {
+        const bool isAxis = std::ranges::count(settings.permutations, definition.name, &Axis::name) != 0;
+        if (isAxis) name += '.' + asPartOfFileName(definition.name + '-' + definition.value);
+    }
+    return formatText("{}{}{}.spv", settings.flat ? flatPrefix : "", name, stage);
+}
+
+std::vector<std::string> stableNamesOf(const Recipe& recipe) {
+    std::vector<std::string> names;
+    for (const Variant& variant : variantsOf(recipe.settings)) {
+        for (const ProgramSource& source : recipe.program.sources) {
+            if (auto name = stableNameOf(recipe.settings, source, variant)) names.push_back(std::move(*name));
+        }
+    }
+    return names;
+}
+
+}  // namespace shaderkiln
