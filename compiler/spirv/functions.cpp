@@ -143,7 +143,7 @@ void emitFunction(Emitter& emitter, const FunctionInstance& instance, Id id) {
 
 Id copyFor(Emitter& emitter, const Variable& parameter, Id value) {
     Place copy{.base = newLocal(emitter, *parameter.type, 0, parameter.qualifiers.flags), .type = parameter.type};
-    emitter.relax(copy.base, parameter.qualifiers.precision);
+    emitter.markPrecision(copy.base, parameter.qualifiers.precision);
     store(emitter, copy, value);
     return copy.base;
 }
