@@ -65,7 +65,9 @@ bool Preprocessor::checkMacroName(SourceLoc loc, const Tokens& line) {
     // GL_EXT_spirv_intrinsics exists so that a header can supply an extension, macro included.
     if (dialect_.has(Feature::EXT_spirv_intrinsics)) return true;
     if (name.starts_with("GL_")) {
-        diagnostics_.error(token.loc, Diag::Reserved, "macro names that start with 'GL_' are reserved");
+        const bool isOfOptions = workspace_.sources.inclusionAt(token.loc).path == commandLinePath;
+        diagnostics_.breach(lapseIf(isOfOptions), token.loc, Diag::Reserved,
+                            "macro names that start with 'GL_' are reserved");
     } else if (token.name.hasDoubleUnderscore()) {
         diagnostics_.warning(token.loc, Diag::Reserved, "names that contain '__' are reserved");
     }
