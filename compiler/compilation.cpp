@@ -58,7 +58,11 @@ struct Compilation::State {
         if (source.stageIsForced) preprocessor.ignoreStagePragmas();
         latestLacksStage = false;
         latestStatedVersion.reset();
+        const size_t size = source.text.size();
         preprocessor.start(std::move(source.path), std::move(source.text), source.stage, source.macros);
+        int number = 0;
+        for (const SourceString& string : source.laterStrings)
+            workspace.sources.beginString(preprocessor.startOfUnit(), size - string.offset, ++number, string.name);
         latestStatedVersion = preprocessor.statedVersion();
     }
 
@@ -90,6 +94,10 @@ Compilation::Compilation(CompileOptions options, FileSystem& files)
     : state_(std::make_unique<State>(std::move(options), files)) {}
 
 Compilation::~Compilation() = default;
+
+CompileOptions& Compilation::options() {
+    return state_->workspace.options;
+}
 
 std::optional<std::string> Compilation::preprocess(Source source) {
     std::string text;
@@ -162,6 +170,7 @@ bool Compilation::link(StageMatching matching) {
         const size_t together = matching == StageMatching::Program ? shaders.size() : 1;
         for (size_t first = 0; first < shaders.size(); first += together) {
             gatherLooseUniforms(workspace, std::span(shaders).subspan(first, together));
+            if (workspace.options.isMappedLater) continue;
             mapInterfaces(workspace.options, std::span(shaders).subspan(first, together));
         }
     });
@@ -170,6 +179,12 @@ bool Compilation::link(StageMatching matching) {
     return state_->attempt([&] {
         for (const auto& [stage, shader] : state_->linked) lintShader(workspace, shader);
     });
+}
+
+void Compilation::map() {
+    std::vector<Shader*> shaders;
+    for (auto& [stage, shader] : state_->linked) shaders.push_back(&shader);
+    mapInterfaces(options(), shaders);
 }
 
 std::vector<Stage> Compilation::stages() const {

@@ -18,6 +18,12 @@ namespace shaderkiln {
 
 struct Index;
 
+/// Where a text goes on with another of GLSL's source strings, whose lines count from 1 again.
+struct SourceString {
+    size_t offset = 0;
+    std::string name;  ///< Without one, the string's number stands for it.
+};
+
 struct Source {
     /// Names the source in messages; quoted includes are looked for beside it.
     std::string path;
@@ -29,6 +35,8 @@ struct Source {
     std::vector<MacroOption> macros;
     /// `stage` holds whatever the pragma says.
     bool stageIsForced = false;
+    /// If the text is joined from several strings: those after the first.
+    std::vector<SourceString> laterStrings;
 };
 
 /// How far `link` compares one stage with the next.
@@ -48,6 +56,9 @@ public:
     Compilation& operator=(const Compilation&) = delete;
     ~Compilation();
 
+    /// For a caller that learns of options step by step. Each step reads them anew, apart from those for diagnostics.
+    CompileOptions& options();
+
     /// Runs only the preprocessor, and returns its output.
     std::optional<std::string> preprocess(Source source);
     /// Runs only the preprocessor, for the sake of `dependencies()`.
@@ -57,6 +68,8 @@ public:
     bool add(Source source);
     /// Merges the units of each stage and completes them. Every `add` must have succeeded.
     bool link(StageMatching matching);
+    /// Under `isMappedLater`: assigns and shifts the locations and bindings of the linked program.
+    void map();
 
     /// The stages of the units, in pipeline order.
     std::vector<Stage> stages() const;

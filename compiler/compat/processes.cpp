@@ -44,6 +44,7 @@ std::vector<std::string> describeProcesses(const CompileOptions& options, Stage 
         processes.push_back(formatText("preamble-text{}", rest.substr(0, length)));
         rest.remove_prefix(std::min(length + 1, rest.size()));
     }
+    std::ranges::copy(options.debugInfo.processes, std::back_inserter(processes));
     describeShifts(processes, options, stage);
     if (const auto set = options.defaultSets.find(stage); set != options.defaultSets.end()) {
         processes.push_back(formatText("resource-set-binding {}", set->second));

@@ -15,7 +15,9 @@ using spv::Op;
 using spv::OperandKind;
 using Words = std::span<const uint32_t>;
 
+/// The module may be anyone's, so an instruction may lack operands.
 uint32_t take(Words& words) {
+    if (words.empty()) return 0;
     const uint32_t word = words.front();
     words = words.subspan(1);
     return word;
@@ -95,7 +97,8 @@ std::string Listing::extendedInstruction(Words& words) {
 }
 
 void Listing::nameType(Op op, uint32_t id, Words operands) {
-    const auto width = [&] { return operands[0] == 32 ? std::string() : formatText("{}_t", operands[0]); };
+    const uint32_t first = take(operands);
+    const auto width = [&] { return first == 32 ? std::string() : formatText("{}_t", first); };
     switch (op) {
         case Op::TypeBool: names_.try_emplace(id, "bool"); break;
         case Op::TypeInt: names_.try_emplace(id, "int" + width()); break;
@@ -103,10 +106,10 @@ void Listing::nameType(Op op, uint32_t id, Words operands) {
         case Op::TypePointer: names_.try_emplace(id, "ptr"); break;
         case Op::TypeStruct: names_.try_emplace(id, "struct"); break;
         case Op::TypeVector: {
-            const std::string& component = names_[operands[0]];
+            const std::string& component = names_[first];
             const size_t digits = std::min(component.find_first_of("0123456789"), component.size());
             const std::string bits = component.substr(digits, component.find('_') - digits);
-            names_.try_emplace(id, formatText("{}{}vec{}", component.substr(0, 1), bits, operands[1]));
+            names_.try_emplace(id, formatText("{}{}vec{}", component.substr(0, 1), bits, take(operands)));
             break;
         }
         default: break;

@@ -65,6 +65,11 @@ struct DebugInfo {
     std::string baseDirectory;
     /// With `lines`: the macros and the other options, as `OpModuleProcessed`.
     bool recordsOptions = false;
+    /// More of those, in the caller's words.
+    std::vector<std::string> processes;
+    /// Shown in place of the source's own path and text.
+    std::optional<std::string> sourcePath;
+    std::optional<std::string> sourceText;
 };
 
 /// Everything besides the sources that decides what a compilation produces.
@@ -105,6 +110,8 @@ struct CompileOptions {
     bool keepUncalledFunctions = false;
     bool autoMapLocations = false;
     bool autoMapBindings = false;
+    /// Linking neither assigns nor shifts. Until `Compilation::map` does, a resource without a binding has 0.
+    bool isMappedLater = false;
     std::vector<BindingShift> bindingShifts;
     /// Each class of resource numbers its assigned bindings on its own.
     bool bindingsPerClass = false;

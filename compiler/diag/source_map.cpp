@@ -48,7 +48,17 @@ size_t SourceMap::indexAt(SourceLoc loc) const {
 
 void SourceMap::renumber(SourceLoc directiveEnd, int line, int sourceString, std::string name) {
     Inclusion& inclusion = inclusions_[indexAt(directiveEnd)];
-    inclusion.renumberings.push_back({physicalLine(inclusion, directiveEnd) + 1, line, sourceString, std::move(name)});
+    const uint32_t next = physicalLine(inclusion, directiveEnd) + 1;
+    // The later source strings are known already.
+    const auto later =
+        std::ranges::lower_bound(inclusion.renumberings, next, {}, &Inclusion::Renumbering::physicalLine);
+    inclusion.renumberings.insert(later, {next, line, sourceString, std::move(name)});
+}
+
+void SourceMap::beginString(SourceLoc file, size_t bytesLeft, int sourceString, std::string name) {
+    Inclusion& inclusion = inclusions_[indexAt(file)];
+    const SourceLoc start = inclusion.start + (inclusion.text.size() - std::min(bytesLeft, inclusion.text.size()));
+    inclusion.renumberings.push_back({physicalLine(inclusion, start), 1, sourceString, std::move(name)});
 }
 
 const MacroExpansion& SourceMap::expansionAt(SourceLoc loc) const {
@@ -101,6 +111,7 @@ Position SourceMap::position(SourceLoc loc) const {
 
     Position position{.inclusion = &inclusion,
                       .file = inclusion.path,
+                      .isNamed = !inclusion.path.empty(),
                       .line = static_cast<int>(line),
                       .column = static_cast<int>(loc.offset - inclusion.start.offset - lineStart) + 1,
                       .lineText = lineText};

@@ -72,7 +72,7 @@ struct Inclusion {
 struct Position {
     const Inclusion* inclusion = nullptr;
     std::string_view file;
-    bool isNamed = true;  ///< False once `#line` has given a number in place of the name.
+    bool isNamed = true;  ///< False where a source string has only its number.
     int sourceString = 0;
     int line = 0;
     int column = 0;  ///< In bytes, from 1.
@@ -86,6 +86,8 @@ public:
 
     /// Makes the line after the one that holds `directiveEnd` have the number `line`.
     void renumber(SourceLoc directiveEnd, int line, int sourceString, std::string name);
+    /// Has a source string begin `bytesLeft` before the end of the file at `file`. Strings come in their order.
+    void beginString(SourceLoc file, size_t bytesLeft, int sourceString, std::string name);
 
     /// Returns the location of the first token. `spellings` must outlive the map.
     SourceLoc addExpansion(Name macro, SourceLoc use, std::span<const SourceLoc> spellings) {

@@ -2,6 +2,7 @@
 
 #include <compare>
 #include <cstdint>
+#include <optional>
 
 namespace shaderkiln {
 
@@ -31,6 +32,13 @@ struct Target {
     static constexpr Target forVulkan(uint8_t minor) {
         const uint8_t spirvMinor = minor == 0 ? 0 : minor == 1 ? 3 : minor == 2 ? 5 : 6;
         return {Api::Vulkan, {minor}, {spirvMinor}};
+    }
+
+    /// A version of SPIR-V as a module's header has it, and back.
+    static constexpr uint32_t wordOfSpirv(MinorVersion version) { return 0x10000U | uint32_t{version.minor} << 8U; }
+    static constexpr std::optional<MinorVersion> spirvOfWord(uint32_t word) {
+        const MinorVersion version{static_cast<uint8_t>(word >> 8U)};
+        return word == wordOfSpirv(version) && version <= newestSpirv ? std::optional(version) : std::nullopt;
     }
 
     constexpr bool isVulkan() const { return api == Api::Vulkan; }

@@ -67,7 +67,10 @@ DebugInfo::File& DebugInfo::fileOf(const Position& position) {
     // A name from `#line` has no text that is known here.
     File& file =
         files_.emplace_back(File{path, position.file == position.inclusion->path ? position.inclusion->text : ""});
-    file.name = emitter_.module.string(path);
+    const auto& wanted = emitter_.options.debugInfo;
+    const bool isSource = files_.size() == 1;
+    if (isSource && wanted.sourceText) file.text = *wanted.sourceText;
+    file.name = emitter_.module.string(isSource ? wanted.sourcePath.value_or(path) : path);
     if (!describesProgram()) return file;
 
     std::string_view rest = emitter_.options.debugInfo.nonSemanticSource ? file.text : "";

@@ -239,13 +239,16 @@ void decorateGlobal(Emitter& emitter, Id id, const Variable& variable) {
     subject.addValue(qualifiers, LayoutKey::MemberOffset, Decoration::MemberOffsetNV);
     subject.addValue(qualifiers, LayoutKey::InputAttachmentIndex, Decoration::InputAttachmentIndex);
     subject.addValue(qualifiers, LayoutKey::Offset, Decoration::Offset);
+    const bool isBound = qualifiers.isResource() && !qualifiers.flags.hasAny(unboundFlags);
+    const bool needsBinding = isBound && (variable.isBlock() || inner.isOpaque());
+    if (emitter.options.isMappedLater && needsBinding && !qualifiers.has(LayoutKey::Binding))
+        qualifiers.layout.set(LayoutKey::Binding, 0);
     subject.addValue(qualifiers, LayoutKey::Binding, Decoration::Binding);
     if ((qualifiers.has(LayoutKey::Binding) || qualifiers.has(LayoutKey::Set)) && !inner.is(TypeKind::AtomicCounter)) {
         subject.add(Decoration::DescriptorSet, {qualifiers.layout[LayoutKey::Set]});
     }
     if (variable.isBlock() || storageKinds.has(inner.shape.kind)) {
         // SPIR-V allows these two on the variable of a descriptor only.
-        const bool isBound = qualifiers.isResource() && !qualifiers.flags.hasAny(unboundFlags);
         subject.addMemory(isBound ? qualifiers.flags : qualifiers.flags - FlagSet{Flag::ReadOnly, Flag::WriteOnly});
     }
     if (qualifiers.storage == Storage::Out) decorateOutput(emitter, subject, variable);

@@ -163,8 +163,7 @@ std::vector<uint32_t> ModuleBuilder::finish() {
     Words needs;
     for (const Capability capability : capabilities_) append(needs, Op::Capability, {capability});
     for (const std::string& extension : extensions_) append(needs, Op::Extension, withString({}, extension));
-    std::vector<uint32_t> module = {spv::magicNumber, 0x10000U | uint32_t{target_.spirv.minor} << 8U, generatorId,
-                                    nextId_, 0};
+    std::vector<uint32_t> module = {spv::magicNumber, Target::wordOfSpirv(target_.spirv), generatorId, nextId_, 0};
     module.reserve(std::transform_reduce(sections_.begin(), sections_.end(), module.size() + needs.size(), std::plus(),
                                          std::mem_fn(&Words::size)));
     const auto add = [&](std::span<const uint32_t> words) { module.insert(module.end(), words.begin(), words.end()); };
