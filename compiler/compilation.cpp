@@ -67,9 +67,9 @@ struct Compilation::State {
     }
 
     template <typename Consume>
-    bool runPreprocessor(Source source, Consume consume) {
+    bool runPreprocessor(Source source, Preprocessor::Purpose purpose, Consume consume) {
         Dialect dialect;
-        Preprocessor preprocessor(workspace, includes, dialect, Preprocessor::Purpose::Print);
+        Preprocessor preprocessor(workspace, includes, dialect, purpose);
         const bool succeeded = attempt([&] {
             start(preprocessor, std::move(source));
             consume(preprocessor);
@@ -102,11 +102,13 @@ CompileOptions& Compilation::options() {
 std::optional<std::string> Compilation::preprocess(Source source) {
     std::string text;
     const auto print = [&](Preprocessor& preprocessor) { text = printTokens(preprocessor, sources()); };
-    return state_->runPreprocessor(std::move(source), print) ? std::optional(std::move(text)) : std::nullopt;
+    return state_->runPreprocessor(std::move(source), Preprocessor::Purpose::Print, print)
+               ? std::optional(std::move(text))
+               : std::nullopt;
 }
 
 bool Compilation::scan(Source source) {
-    return state_->runPreprocessor(std::move(source), [](Preprocessor& preprocessor) {
+    return state_->runPreprocessor(std::move(source), Preprocessor::Purpose::Scan, [](Preprocessor& preprocessor) {
         while (!preprocessor.next().is(TokenKind::End)) continue;
     });
 }

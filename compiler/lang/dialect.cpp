@@ -43,6 +43,11 @@ void Dialect::setBehaviorOfAll(ExtensionBehavior behavior) {
     requested_ = requested;
 }
 
+void Dialect::noteRequest(Extension extension) {
+    requested_[indexOf(extension)] = true;
+    for (const Extension implied : lang::infoOf(extension).implies) noteRequest(implied);
+}
+
 std::vector<std::string_view> Dialect::requestedExtensions() const {
     std::vector<std::string_view> names;
     for (size_t index = 0; index < extensionCount; ++index) {

@@ -57,6 +57,8 @@ public:
     bool isEnabled(Extension extension) const { return enabled_[indexOf(extension)]; }
     /// Whether it has been on at any point.
     bool wasRequested(Extension extension) const { return requested_[indexOf(extension)]; }
+    /// Has the module name the extension, without turning it on.
+    void noteRequest(Extension extension);
     /// Their names, sorted.
     std::vector<std::string_view> requestedExtensions() const;
     void mergeRequests(const Dialect& other);

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "compiler/lang/language_version.hpp"
 #include "compiler/preprocess/condition.hpp"
 #include "compiler/preprocess/number.hpp"
@@ -26,9 +28,9 @@ std::string_view soleArgument(std::span<const Token> tokens) {
 
 }  // namespace
 
-std::optional<Token> Preprocessor::directive(SourceLoc loc) {
+void Preprocessor::directive(SourceLoc loc) {
     const Token token = reader_->nextInLine();
-    if (token.endsLine()) return std::nullopt;
+    if (token.endsLine()) return;
     const std::string_view name = token.spelling();
     if (name == "if" || name == "ifdef" || name == "ifndef") {
         openConditional(token);
@@ -42,28 +44,36 @@ std::optional<Token> Preprocessor::directive(SourceLoc loc) {
         undefine(loc, restOfLine());
     } else if (name == "error") {
         diagnostics_.error(loc, Diag::ErrorDirective, "#error {}", spell(restOfLine()));
+    } else if (name == "extension") {
+        extension(loc, restOfLine());
+    } else if (name == "pragma") {
+        pragma(loc, restOfLine());
+    } else if (name == "line") {
+        line(loc, restOfLine());
     } else {
-        Tokens& rest = restOfLine();
-        if (name == "extension") {
-            extension(loc, rest);
-        } else if (name == "pragma") {
-            pragma(loc, rest);
-        } else if (name == "line") {
-            line(loc, rest);
-        } else if (name == "version") {
+        restOfLine();
+        if (name == "version") {
             diagnostics_.error(loc, Diag::Version, "'#version' must come before everything but comments");
         } else {
             diagnostics_.error(token.loc, Diag::Directive, "'#{}' is not a directive", name);
         }
-        return passOn(loc, name, rest);
     }
-    return std::nullopt;
 }
 
-std::optional<Token> Preprocessor::passOn(SourceLoc loc, std::string_view name, const Tokens& line) {
-    if (purpose_ != Purpose::Print) return std::nullopt;
-    const Name text = workspace_.names.intern(formatText("#{} {}", name, spell(line)));
-    return Token{.kind = TokenKind::Directive, .loc = loc, .name = text};
+void Preprocessor::keep(SourceLoc loc, std::string_view name, const Tokens& line) {
+    if (purpose_ == Purpose::Print) kept_.push_back({loc, formatText("#{} {}", name, spell(line))});
+}
+
+std::string Preprocessor::lineDirective(int nextLine, const Position* file) const {
+    const uint32_t number = static_cast<uint32_t>(nextLine) - (dialect_.has(Feature::LineNamesTheNext) ? 0 : 1);
+    const std::string start = formatText("#line {}", static_cast<int>(number));
+    if (!file) return start;
+    if (!file->isNamed) return formatText("{} {}", start, file->sourceString);
+    // The name is taken as written, so it has no escapes.
+    std::string name(file->file);
+    std::ranges::replace_if(
+        name, [](char character) { return character == '"' || character == '\n' || character == '\r'; }, '?');
+    return formatText("{} \"{}\"", start, name);
 }
 
 void Preprocessor::version(SourceLoc loc, Tokens& line) {
@@ -101,7 +111,7 @@ void Preprocessor::version(SourceLoc loc, Tokens& line) {
 void Preprocessor::adoptVersion(SourceLoc loc, LanguageVersion version) {
     const Target& target = workspace_.options.target;
     dialect_ = Dialect(workspace_.options.forcedVersion.value_or(version), dialect_.stage(), target);
-    if (!target.isSpirv() || purpose_ == Purpose::Print) return;
+    if (!target.isSpirv() || purpose_ != Purpose::Compile) return;
     const int desktop = target.isVulkan() ? 140 : 330;
     if (!dialect_.atLeast(desktop, 310)) {
         diagnostics_.fatal(loc, Diag::Version, "SPIR-V needs at least '#version {}' or '#version 310 es', not {}",
@@ -113,6 +123,7 @@ void Preprocessor::adoptVersion(SourceLoc loc, LanguageVersion version) {
 }
 
 void Preprocessor::extension(SourceLoc loc, const Tokens& line) {
+    keep(loc, "extension", line);
     const bool wellFormed = line.size() >= 3 && line[0].is(TokenKind::Identifier) && line[1].is(TokenKind::Colon);
     const std::optional<ExtensionBehavior> behavior = wellFormed ? behaviorNamed(line[2]) : std::nullopt;
     if (!behavior) {
@@ -158,11 +169,12 @@ void Preprocessor::extension(SourceLoc loc, const Tokens& line) {
 }
 
 void Preprocessor::pragma(SourceLoc loc, const Tokens& line) {
+    keep(loc, "pragma", line);
     if (line.empty()) return;
     const std::string_view name = line[0].spelling();
     if (name == "once") {
         includedOnce_.insert(files_.back().identity);
-    } else if (purpose_ == Purpose::Print && name != "shader_stage") {
+    } else if (purpose_ != Purpose::Compile && name != "shader_stage") {
         return;
     } else if (name == "optimize" || name == "debug") {
         pragmas_.settings.insert(loc);
@@ -195,11 +207,9 @@ void Preprocessor::pragma(SourceLoc loc, const Tokens& line) {
     }
 }
 
-// Leaves in `line` what `-E` prints: the values of the expressions.
-void Preprocessor::line(SourceLoc loc, Tokens& line) {
+void Preprocessor::line(SourceLoc loc, const Tokens& line) {
     const SourceLoc end = lineEnd_;
     const std::span<const Token> expanded = expandLine(line, Context::Code);
-    line.clear();
     if (expanded.empty()) {
         diagnostics_.error(loc, Diag::Directive, "'#line' needs a line number");
         return;
@@ -210,19 +220,18 @@ void Preprocessor::line(SourceLoc loc, Tokens& line) {
 
     ConditionEvaluator evaluator(expanded, loc, dialect_, diagnostics_);
     const int number = evaluator.expression();
-    const Token spaced{.spaceBefore = true, .loc = loc};
-    line.push_back(numberToken(number, spaced));
+    std::string values = formatText("#line {}", number);
     std::span<const Token> rest = evaluator.rest();
     if (!rest.empty() && rest[0].is(TokenKind::String)) {
         if (!workspace_.options.includeWithoutExtension) dialect_.require(Feature::FileNamesInLine, loc, diagnostics_);
         file = rest[0].spelling().substr(1, rest[0].spelling().size() - 2);
         sourceString = 0;
-        line.push_back(rest[0]);
+        appendItem(values, rest[0].spelling(), " ");
         rest = rest.subspan(1);
     } else if (!rest.empty()) {
         sourceString = evaluator.expression();
         file.clear();
-        line.push_back(numberToken(sourceString, spaced));
+        appendItem(values, std::to_string(sourceString), " ");
         rest = evaluator.rest();
     }
     expectLineEnd(rest, "line");
@@ -230,6 +239,7 @@ void Preprocessor::line(SourceLoc loc, Tokens& line) {
     // GLSL 3.30 §3.3. Before that version, the number was that of the directive's own line.
     const int next =
         dialect_.has(Feature::LineNamesTheNext) ? number : static_cast<int>(static_cast<uint32_t>(number) + 1);
+    if (purpose_ == Purpose::Print) kept_.push_back({loc, std::move(values), next});
     workspace_.sources.renumber(end, next, sourceString, std::move(file));
 }
 

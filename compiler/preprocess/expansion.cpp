@@ -40,7 +40,7 @@ void Preprocessor::readPending(Token& token) {
 
 void Preprocessor::expandAndGoOn(Token& token) {
     if (mayExpand(token)) token = expandFrom(token);
-    seenCode_ |= !token.is(TokenKind::Directive);
+    seenCode_ = true;
     if (openOccurrence_ && openMacros_ != 0) [[unlikely]] {
         std::string& text = workspace_.index->occurrences[*openOccurrence_].expansion;
         if (token.spaceBefore && !text.empty()) text += ' ';

@@ -157,7 +157,9 @@ void Preprocessor::undefine(SourceLoc loc, const Tokens& line) {
     if (workspace_.index && indexMention(line[0])) workspace_.index->macros.erase(line[0].name.id());
     noteRedefinition(line[0]);
     macros_[line[0].name] = nullptr;
-    undefinedVulkan_ = undefinedVulkan_ || line[0].isWord("VULKAN");
+    if (!line[0].isWord("VULKAN")) return;
+    undefinedVulkan_ = true;
+    keep(loc, "undef", line);
 }
 
 }  // namespace shaderkiln

@@ -101,7 +101,7 @@ void Preprocessor::start(std::string path, std::string text, std::optional<Stage
         if (!onFirstLine && dialect_.has(Feature::VersionOnFirstLine)) {
             diagnostics_.lapse(first.loc, Diag::Version, "in GLSL ES, '#version' must be on the first line");
         }
-        if (const std::optional<Token> token = passOn(first.loc, "version", line)) pending_.push_back(*token);
+        keep(first.loc, "version", line);
     } else {
         lexer = atStart;
         adoptVersion(startOfUnit_, options.defaultVersion);
@@ -156,15 +156,13 @@ Token Preprocessor::nextFromFiles() {
 
 Token Preprocessor::nextAfterDirectives(Token token) {
     for (;; reader_->read(token)) {
-        std::optional<Token> passed;
         if (token.startsDirective()) {
             spendTokens(1, token.loc);
-            passed = directive(token.loc);
+            directive(token.loc);
         } else if (!token.is(TokenKind::End) || !leaveFile(token.loc)) {
             return token;
         }
         reader_->resume();
-        if (passed) return *passed;
     }
 }
 
@@ -177,11 +175,20 @@ bool Preprocessor::leaveFile(SourceLoc end) {
     if (files_.size() == 1) return false;
     files_.pop_back();
     reader_ = &files_.back().reader;
+    if (const SourceLoc directiveEnd = files_.back().includeEnd; directiveEnd && purpose_ == Purpose::Print) {
+        const Position includer = workspace_.sources.position(directiveEnd);
+        const auto next = static_cast<int>(static_cast<uint32_t>(includer.line) + 1);
+        kept_.push_back({{}, lineDirective(next, &includer), next});
+    }
     return true;
 }
 
 void Preprocessor::include(SourceLoc loc) {
-    if (!workspace_.options.includeWithoutExtension) dialect_.require(Feature::Include, loc, diagnostics_);
+    if (workspace_.options.includeWithoutExtension) {
+        dialect_.noteRequest(Extension::GOOGLE_include_directive);
+    } else {
+        dialect_.require(Feature::Include, loc, diagnostics_);
+    }
     std::optional<std::string> header = reader_->lexer().headerName();
     Tokens& rest = restOfLine();
     if (!header && !rest.empty()) {
@@ -218,9 +225,12 @@ void Preprocessor::include(SourceLoc loc) {
     }
     if (workspace_.index) workspace_.index->includes.push_back({{loc, lineEnd_}, found.path});
     std::string identity = found.content->identity.empty() ? found.path : found.content->identity;
-    if (!includedOnce_.contains(identity)) {
-        pushFile(std::move(found.path), {found.content, &found.content->bytes}, std::move(identity), loc);
-    }
+    if (includedOnce_.contains(identity)) return;
+    files_.back().includeEnd = lineEnd_;
+    pushFile(std::move(found.path), {found.content, &found.content->bytes}, std::move(identity), loc);
+    if (purpose_ != Purpose::Print) return;
+    const Position start = workspace_.sources.position(files_.back().inclusion->start);
+    kept_.push_back({loc, lineDirective(1, &start), 1});
 }
 
 }  // namespace shaderkiln

@@ -4,6 +4,7 @@
 #include <set>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "compiler/base/input_limits.hpp"
@@ -20,7 +21,14 @@ class Preprocessor {
 public:
     enum class Purpose : uint8_t {
         Compile,
-        Print,  ///< Directives that the compiler needs come out as tokens, and unknown extensions pass.
+        Scan,   ///< Unknown extensions and pragmas pass.
+        Print,  ///< The same, and it keeps the directives that a compile of its tokens needs.
+    };
+
+    struct KeptDirective {
+        SourceLoc loc;  ///< Nowhere for one that marks the end of an include.
+        std::string text;
+        std::optional<int> nextLine;  ///< Of a `#line`.
     };
 
     /// Keeps `dialect` up to date with `#version`, `#extension` and `#pragma shader_stage`.
@@ -36,6 +44,14 @@ public:
     void readPlainRun(Accept accept);
     static constexpr size_t longestRun = 56;
     void ignoreStagePragmas() { ignoresStagePragmas_ = true; }
+
+    /// Those that were read since the last call. They are no tokens, so that they cannot come between a macro and its
+    /// arguments.
+    std::vector<KeptDirective> takeDirectives() { return std::exchange(kept_, {}); }
+    /// The `#line` that gives the next line this number; with a `file`, also its name or number.
+    std::string lineDirective(int nextLine, const Position* file = nullptr) const;
+    /// Whether an `#include` has done without `#extension`, as the options allow.
+    bool impliesIncludeExtension() const { return inclusions_ != 0 && workspace_.options.includeWithoutExtension; }
 
     /// Final once `next` has returned a token.
     std::optional<Stage> stage() const { return stage_; }
@@ -62,6 +78,7 @@ private:
         TokenReader reader;
         std::string identity;
         size_t conditionalsOutside = 0;
+        SourceLoc includeEnd;  ///< Of its latest `#include`.
     };
 
     /// A run of `scratch_`.
@@ -101,13 +118,13 @@ private:
     void include(SourceLoc loc);
 
     // directives.cpp
-    std::optional<Token> directive(SourceLoc loc);
-    std::optional<Token> passOn(SourceLoc loc, std::string_view name, const Tokens& line);
+    void directive(SourceLoc loc);
+    void keep(SourceLoc loc, std::string_view name, const Tokens& line);
     void version(SourceLoc loc, Tokens& line);
     void adoptVersion(SourceLoc loc, LanguageVersion version);
     void extension(SourceLoc loc, const Tokens& line);
     void pragma(SourceLoc loc, const Tokens& line);
-    void line(SourceLoc loc, Tokens& line);
+    void line(SourceLoc loc, const Tokens& line);
 
     // conditionals.cpp
     void openConditional(const Token& name);
@@ -137,7 +154,7 @@ private:
     }
     bool isPlain(const Token& token) const {
         using enum TokenKind;
-        constexpr TokenSet special = {End, Invalid, Directive, MacroEnd, Hash};
+        constexpr TokenSet special = {End, Invalid, MacroEnd, Hash};
         return !special.has(token.kind) && !mayExpand(token);
     }
     void closeMacro(Name name) {
@@ -188,6 +205,7 @@ private:
     std::optional<size_t> openOccurrence_;  ///< In the index: the macro whose expansion is being noted.
     std::vector<Conditional> conditionals_;
     NameMap<Macro*> macros_;
+    std::vector<KeptDirective> kept_;
     std::set<std::string> includedOnce_;
     std::optional<Stage> stage_;
     std::optional<LanguageVersion> statedVersion_;

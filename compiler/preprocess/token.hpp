@@ -13,7 +13,7 @@ namespace shaderkiln {
 // clang-format off
 enum class TokenKind : uint8_t {
     End, Newline, Identifier, Number, String, Invalid,
-    Directive,  ///< A whole line that `-E` passes on.
+    Directive,  ///< A whole line, for tools. The lexer gives its single tokens.
     MacroEnd,   ///< Within the preprocessor: the replacement of the macro with its name ends here.
     // Punctuation, in the order of `punctuation` below.
     LeftParen, RightParen, LeftBracket, RightBracket, LeftBrace, RightBrace, Dot, Comma, Colon, Semicolon, Question,

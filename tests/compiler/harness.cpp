@@ -12,19 +12,6 @@
 namespace shaderkiln::tests {
 namespace {
 
-class MemoryFiles final : public FileSystem {
-public:
-    explicit MemoryFiles(const Headers& headers) : headers_(headers) {}
-
-    FileContent read(const std::string& path) override {
-        const auto found = headers_.find(path);
-        return found == headers_.end() ? FileContent() : FileContent{FileContent::Status::Read, found->second, path};
-    }
-
-private:
-    const Headers& headers_;
-};
-
 bool passesExecutable(const std::string& validator, const Module& module, Target target) {
     const bool isOutsideWine = onWindows && validator.starts_with('/');
     const std::string path =

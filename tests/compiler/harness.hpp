@@ -14,6 +14,19 @@ namespace shaderkiln::tests {
 using Headers = std::map<std::string, std::string>;
 using Module = std::vector<uint32_t>;
 
+class MemoryFiles final : public FileSystem {
+public:
+    explicit MemoryFiles(const Headers& headers) : headers_(headers) {}
+
+    FileContent read(const std::string& path) override {
+        const auto found = headers_.find(path);
+        return found == headers_.end() ? FileContent() : FileContent{FileContent::Status::Read, found->second, path};
+    }
+
+private:
+    const Headers& headers_;
+};
+
 struct Compiled {
     /// Each as "file:line: error(name)" or "file:line: warning(name)".
     std::vector<std::string> findings;
