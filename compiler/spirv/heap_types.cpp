@@ -87,6 +87,9 @@ HeapType heapTypeOf(Emitter& emitter, const Record& record, LayoutRules rules) {
         return known->second;
     ModuleBuilder& module = emitter.module;
     Bytes bytes(emitter);
+    // SPV_EXT_descriptor_heap: only a structure with descriptors may have its offsets as ids.
+    const bool holdsDescriptors =
+        std::ranges::any_of(record.members, [](const Member& member) { return containsOpaque(*member.type); });
     HeapType whole{.alignment = {1}};
     Operands members;
     Operands offsets;
@@ -95,7 +98,7 @@ HeapType heapTypeOf(Emitter& emitter, const Record& record, LayoutRules rules) {
         const std::optional<uint32_t> given = member.qualifiers.layout.find(LayoutKey::Offset);
         const HeapBytes offset = given ? HeapBytes{*given} : bytes.roundUp(whole.size, part.alignment);
         members.push_back(part.id);
-        offsets.push_back(bytes.idOf(offset));
+        offsets.push_back(holdsDescriptors ? bytes.idOf(offset) : offset.known);
         // Nothing follows a block, so its own size and alignment do not matter.
         if (record.qualifiers.storage == Storage::None) whole.alignment = bytes.max(whole.alignment, part.alignment);
         whole.size = bytes.add(offset, part.size);
@@ -107,8 +110,12 @@ HeapType heapTypeOf(Emitter& emitter, const Record& record, LayoutRules rules) {
     for (uint32_t index = 0; index < record.members.size(); ++index) {
         const Member& member = record.members[index];
         describeMember(emitter, whole.id, index, member, rules);
-        module.append(Section::Decorations, Op::MemberDecorateIdEXT,
-                      {whole.id, index, Decoration::OffsetIdEXT, offsets[index]});
+        if (holdsDescriptors) {
+            module.append(Section::Decorations, Op::MemberDecorateIdEXT,
+                          {whole.id, index, Decoration::OffsetIdEXT, offsets[index]});
+        } else {
+            module.decorateMember(whole.id, index, Decoration::Offset, {offsets[index]});
+        }
         if (storageKinds.has(member.type->innermost().shape.kind))
             decorateMemory(emitter, whole.id, index, member.qualifiers.flags);
     }

@@ -7,8 +7,16 @@
 namespace shaderkiln {
 namespace {
 
-uint32_t numberOf(Checker& checker, const Expr& value) {
-    return static_cast<uint32_t>(constantInteger(checker, value, "this").value_or(0));
+// SPIR-V §2.3: an opcode has half a word. Every enumeration ends at the largest signed number.
+constexpr int64_t highestOpcode = UINT16_MAX;
+constexpr int64_t highestEnumerant = INT32_MAX;
+
+uint32_t numberOf(Checker& checker, const Expr& value, int64_t highest = highestEnumerant) {
+    const int64_t number = constantInteger(checker, value, "this").value_or(0);
+    if (number < 0 || number > highest)
+        checker.error(value.range.first, Diag::Argument, "SPIR-V needs a number from 0 to {} here", highest)
+            .over(value.range);
+    return static_cast<uint32_t>(number);
 }
 
 std::string_view textOf(Checker& checker, const Expr& value) {
@@ -53,6 +61,8 @@ Intrinsic* checkIntrinsic(Checker& checker, Keyword kind, std::span<const Writte
     std::vector<uint32_t> capabilities;
     std::vector<Intrinsic::Operand> operands;
     const bool takesId = kind == Keyword::SpirvInstruction || kind == Keyword::SpirvType;
+    const auto namesSet = [](const WrittenIntrinsicArgument& argument) { return argument.name.text() == "set"; };
+    const bool isOpcode = kind == Keyword::SpirvType || (takesId && std::ranges::none_of(arguments, namesSet));
     bool hasNumber = false;
     for (const WrittenIntrinsicArgument& argument : arguments) {
         const std::string_view name = argument.name.text();
@@ -62,8 +72,10 @@ Intrinsic* checkIntrinsic(Checker& checker, Keyword kind, std::span<const Writte
             for (const Expr* value : argument.values) capabilities.push_back(numberOf(checker, *value));
         } else if (name == "set" && takesId) {
             intrinsic.instructionSet = textOf(checker, *argument.values[0]);
+            if (argument.values[0]->is(ExprKind::String) && intrinsic.instructionSet.empty())
+                checker.error(argument.loc, Diag::Argument, "'set' needs the name of an instruction set");
         } else if (name == (takesId ? "id" : "") && !hasNumber && !argument.type) {
-            intrinsic.number = numberOf(checker, *argument.values[0]);
+            intrinsic.number = numberOf(checker, *argument.values[0], isOpcode ? highestOpcode : highestEnumerant);
             hasNumber = true;
         } else if (name.empty() && isOperandOf(kind, argument)) {
             operands.push_back(
