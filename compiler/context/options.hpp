@@ -17,6 +17,8 @@ namespace shaderkiln {
 struct MacroOption {
     std::string name;
     std::optional<std::string> value;
+    /// The user gave only the name. The source may then define the macro again as empty, which is how glslc has it.
+    bool valueIsDefault = false;
 };
 
 enum class ResourceClass : uint8_t {

@@ -141,8 +141,10 @@ void Preprocessor::define(SourceLoc loc, const Tokens& line) {
     macro.body = workspace_.arena.copy(rest);
 
     Macro*& slot = macros_[line[0].name];
+    const bool emptiesDefault = slot && macro.body.empty() && !slot->body.empty() &&
+                                std::ranges::binary_search(defaultValues_, slot->body[0].loc);
     if (slot && (slot->isFunction != macro.isFunction || !std::ranges::equal(slot->parameters, macro.parameters) ||
-                 !sameBody(slot->body, macro.body))) {
+                 (!emptiesDefault && !sameBody(slot->body, macro.body)))) {
         diagnostics_.error(macro.loc, Diag::Macro, "'{}' is already defined as something else", line[0].name)
             .note(slot->loc, "defined here");
     }

@@ -69,9 +69,13 @@ void Preprocessor::pushText(std::string path, std::string text) {
 
 void Preprocessor::pushPredefinitions(std::span<const MacroOption> own) {
     std::string text;
-    for (const MacroOption& macro : workspace_.options.macros) appendDirectives(text, macro);
-    for (const MacroOption& macro : own) appendDirectives(text, macro);
     commandLine_ = {static_cast<uint32_t>(workspace_.sources.totalBytes())};
+    const auto add = [&](const MacroOption& macro) {
+        appendDirectives(text, macro);
+        if (macro.valueIsDefault && macro.value) defaultValues_.push_back(commandLine_ + text.rfind(*macro.value));
+    };
+    std::ranges::for_each(workspace_.options.macros, add);
+    std::ranges::for_each(own, add);
     commandLineEnd_ = commandLine_ + text.size();
     text += workspace_.options.preamble;
     if (!text.empty()) pushText(std::string(commandLinePath), std::move(text));

@@ -214,6 +214,7 @@ private:
     SourceLoc lineEnd_;      ///< Of the latest directive.
     SourceLoc commandLine_;  ///< Where the options' definitions start, and end.
     SourceLoc commandLineEnd_;
+    std::vector<SourceLoc> defaultValues_;  ///< Among those definitions, in order: the values that no user gave.
     size_t tokensSpent_ = 0;
     size_t inclusions_ = 0;
     int nesting_ = 0;

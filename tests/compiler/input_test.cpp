@@ -185,5 +185,21 @@ TEST(RunawayInput, WhatSpirvCannotHoldIsRefused) {
                 IsRefusedAs("spirv-limit"));
 }
 
+TEST(MacroOptions, WithoutAValueMayBeDefinedAgainAsEmpty) {
+    const auto accepts = [](std::vector<MacroOption> macros, const std::string& text) {
+        const Source source{"a.comp", "#version 450\n" + text + "\nvoid main() {}", Stage::Compute};
+        return compile({source}, {.macros = std::move(macros)}).accepted;
+    };
+    const MacroOption bare{"RAYS", "1", true};
+    const MacroOption given{"RAYS", "1"};
+    EXPECT_TRUE(accepts({bare}, "#if RAYS != 1\n#error\n#endif\n#define RAYS\nRAYS int a;"));
+    EXPECT_TRUE(accepts({bare}, "#define RAYS 1"));
+    EXPECT_TRUE(accepts({given, bare}, "#define RAYS"));
+    EXPECT_FALSE(accepts({bare, given}, "#define RAYS"));
+    EXPECT_FALSE(accepts({bare}, "#define RAYS 2"));
+    EXPECT_FALSE(accepts({bare}, "#define RAYS()"));
+    EXPECT_FALSE(accepts({bare}, "#define RAYS 1\n#define RAYS"));
+}
+
 }  // namespace
 }  // namespace shaderkiln::tests
