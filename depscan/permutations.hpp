@@ -12,11 +12,12 @@ namespace shaderkiln {
 struct Define {
     std::string name;
     std::string value;
+    bool valueIsDefault = false;  ///< Only the name was given.
 
     bool operator==(const Define&) const = default;
     static auto fields(auto& self) {
-        auto& [macro, text] = self;
-        return std::tie(macro, text);
+        auto& [macro, text, isDefault] = self;
+        return std::tie(macro, text, isDefault);
     }
 };
 

@@ -73,7 +73,7 @@ SharedResults::Request VariantEngine::requestFor(const Variant& variant, ModuleF
     for (const std::string& macro : macros_) {
         const auto definition =
             std::ranges::find(variant.defines, macro, [](const Define& own) { return withoutParameters(own.name); });
-        request.values.push_back(definition == variant.defines.end() ? "" : definition->name + '=' + definition->value);
+        request.values.push_back(definition == variant.defines.end() ? "" : encode(*definition));
     }
     return request;
 }

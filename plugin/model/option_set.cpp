@@ -143,7 +143,8 @@ Defines parseDefines(const std::vector<std::string>& texts) {
     Defines defines;
     for (const std::string& text : texts) {
         MacroOption definition = parseDefinition(text, "1");
-        defines.push_back({std::move(definition.name), definition.value.value_or("")});
+        defines.push_back(
+            {std::move(definition.name), definition.value.value_or(""), text.find('=') == std::string::npos});
     }
     return defines;
 }

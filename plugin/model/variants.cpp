@@ -103,7 +103,8 @@ std::vector<MacroOption> macrosFor(const Settings& settings, const ProgramSource
     define(defines, variant.defines);
 
     std::vector<MacroOption> macros;
-    for (Define& definition : defines) macros.push_back({std::move(definition.name), std::move(definition.value)});
+    for (Define& definition : defines)
+        macros.push_back({std::move(definition.name), std::move(definition.value), definition.valueIsDefault});
     return macros;
 }
 

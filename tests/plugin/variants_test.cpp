@@ -147,5 +147,11 @@ TEST_F(Variants, ProgramsShareAFlatFileOnlyIfTheyAgreeOnIt) {
     EXPECT_THAT(run("shaderkiln build"), FailsWith(2, "would write different modules to 'out/mesh.frag.spv'"));
 }
 
+TEST_F(Variants, MayDefineAgainAMacroThatHasNoValue) {
+    write("p.comp", computeShader("#if RAYS\n#define RAYS\n#else\n#error\n#endif"));
+    EXPECT_THAT(run("shaderkiln build p.comp -o out -DRAYS"), Succeeds());
+    EXPECT_THAT(run("shaderkiln build p.comp -o out -DRAYS=1"), FailsWith(1, "already defined"));
+}
+
 }  // namespace
 }  // namespace shaderkiln::tests
