@@ -13,6 +13,8 @@ struct shaderc_compiler {
 
 struct shaderc_compile_options {
     shaderkiln::CompileOptions compile = shaderkiln::shadercDefaults();
+    std::map<std::string, size_t>
+        placesOfMacros;  ///< In `compile`, so that a later definition replaces an earlier one.
 
     // These are judged when a compilation starts, since a setter cannot fail.
     shaderc_source_language language = shaderc_source_language_glsl;

@@ -46,8 +46,10 @@ void shaderc_compile_options_add_macro_definition(shaderc_compile_options_t opti
     if (!options) return;
     allocateFor(*options, [&] {
         MacroOption macro{{name, name_length}, value ? std::string(value, value_length) : ""};
-        std::erase_if(options->compile.macros, [&](const MacroOption& old) { return old.name == macro.name; });
-        options->compile.macros.push_back(std::move(macro));
+        std::vector<MacroOption>& macros = options->compile.macros;
+        const size_t place = options->placesOfMacros.try_emplace(macro.name, macros.size()).first->second;
+        macros.resize(std::max(macros.size(), place + 1));
+        macros[place] = std::move(macro);
     });
 }
 
