@@ -310,7 +310,8 @@ void Reflector::add(const Variable& variable) {
 
 StageReflection reflectStage(const Shader& linked, const CompileOptions& options) {
     StageReflection result{.stage = linked.stage(), .entryPoint = options.entryPointName};
-    result.asksForScalarLayout = linked.dialect.has(Feature::ScalarLayout);
+    result.asksForScalarLayout = linked.dialect.everHad(Feature::ScalarLayout) ||
+                                 linked.dialect.everHad(Feature::EXT_structured_descriptor_heap);
     result.spellsOutSpirv = linked.dialect.wasRequested(Extension::EXT_spirv_intrinsics);
     Reflector reflector(linked, result);
     reflector.findUses();

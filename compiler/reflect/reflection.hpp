@@ -140,7 +140,8 @@ struct StageReflection {
     /// SPIR-V's names for what the module declares. Only a reader of the module fills them in.
     std::vector<std::string> capabilities;
     std::vector<std::string> extensions;
-    /// The source enables GL_EXT_scalar_block_layout, which its module need not show.
+    /// The source enables GL_EXT_scalar_block_layout, or structured heaps, which have that layout. Its module need not
+    /// show it.
     bool asksForScalarLayout = false;
     /// It enables GL_EXT_spirv_intrinsics, so the compiler cannot vouch for its module.
     bool spellsOutSpirv = false;

@@ -12,15 +12,15 @@
 namespace shaderkiln::tests {
 namespace {
 
-bool passesExecutable(const std::string& validator, const Module& module, Target target) {
+bool passesExecutable(const std::string& validator, const Module& module, Target target, bool scalarLayout) {
     const bool isOutsideWine = onWindows && validator.starts_with('/');
     const std::string path =
         formatText("{}shaderkiln-{}.spv", isOutsideWine ? "/tmp/" : testing::TempDir(), os::processId());
     writeFile(path, {reinterpret_cast<const char*>(module.data()), module.size() * sizeof(uint32_t)});
     const std::string environment = target.isVulkan() ? formatText("vulkan1.{}", target.vulkan.minor) : "opengl4.5";
     const std::string command =
-        formatText(R"("{}" --scalar-block-layout --allow-offset-texture-operand --target-env {} "{}")", validator,
-                   environment, path);
+        formatText(R"("{}" {} --allow-offset-texture-operand --target-env {} "{}")", validator,
+                   scalarLayout ? "--scalar-block-layout --workgroup-scalar-block-layout" : "", environment, path);
     if (isOutsideWine) writeFile(path + ".sh", command);
     // Windows' shell drops the outermost quotes.
     const int status =
@@ -32,13 +32,15 @@ bool passesExecutable(const std::string& validator, const Module& module, Target
 
 /// A module that is too new for the linked validator goes to the one in `SPIRV_VAL`. Without one, the test goes
 /// on and can still fail, but no longer counts as passed.
-void expectValid(const Module& module, Target target) {
-    const Verdict verdict = validate(module, target);
-    EXPECT_NE(verdict.kind, Verdict::Kind::Invalid) << verdict.log;
-    if (verdict.kind != Verdict::Kind::TooNew) return;
+void expectValid(const Module& module, Target target, bool scalarLayout) {
+    const Verdict verdict = validate(module, target, scalarLayout, *linkedValidator());
+    if (verdict.kind != Verdict::Kind::TooNew) {
+        EXPECT_EQ(verdict.kind, Verdict::Kind::Valid) << verdict.log;
+        return;
+    }
     const std::string newer = environmentVariable("SPIRV_VAL");
     if (newer.empty()) GTEST_SKIP() << "a module is too new for the linked validator, and SPIRV_VAL names no other";
-    EXPECT_TRUE(passesExecutable(newer, module, target));
+    EXPECT_TRUE(passesExecutable(newer, module, target, scalarLayout));
 }
 
 Compiled compileOnce(const std::vector<Source>& sources, CompileOptions options, const Headers& headers) {
@@ -52,7 +54,7 @@ Compiled compileOnce(const std::vector<Source>& sources, CompileOptions options,
         if (!options.target.isSpirv()) {
             result.trees += compilation.dumpStage(stage);
         } else if (std::optional<Module> module = compilation.generateSpirv(stage)) {
-            expectValid(*module, options.target);
+            expectValid(*module, options.target, compilation.reflect(stage).asksForScalarLayout);
             result.modules.push_back(std::move(*module));
         } else {
             result.accepted = false;

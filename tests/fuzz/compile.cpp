@@ -10,10 +10,10 @@
 #include "compiler/diag/render.hpp"
 #include "plugin/base/system/console.hpp"
 #include "plugin/base/system/files.hpp"
-#include "plugin/build/spirv/validation.hpp"
 #include "plugin/emit/reflect/reflection_json.hpp"
 #include "tests/fuzz/heading.hpp"
 #include "tests/fuzz/target.hpp"
+#include "tests/fuzz/validity.hpp"
 
 namespace shaderkiln::fuzz {
 namespace {
@@ -44,8 +44,8 @@ bool generate(Compilation& compilation, Stage stage, std::string_view heading, c
     require(!reflectionJson(reflection).empty(), "no reflection");
     // What a shader spells out with GL_EXT_spirv_intrinsics is its own responsibility.
     if (files.mentions("GL_EXT_spirv_intrinsics")) return true;
-    const Verdict verdict = validate(*module, optionsIn(heading).target);
-    if (verdict.kind == Verdict::Kind::Invalid) reportInvalid(std::string(heading).append(files.input()), verdict.log);
+    if (const auto complaint = complaintAbout(*module, optionsIn(heading).target, compilation.reflect(stage)))
+        reportInvalid(std::string(heading).append(files.input()), *complaint);
     return true;
 }
 

@@ -2,18 +2,26 @@
 
 #include "compiler/base/hash.hpp"
 #include "compiler/compilation.hpp"
-#include "plugin/build/spirv/validation.hpp"
 #include "tests/fuzz/heading.hpp"
 #include "tests/fuzz/target.hpp"
+#include "tests/fuzz/validity.hpp"
 
 namespace shaderkiln::fuzz {
 namespace {
 
-std::optional<std::vector<uint32_t>> moduleOf(Stage stage, const CompileOptions& options, SourceAndHeader& files) {
+struct Compiled {
+    std::vector<uint32_t> module;
+    StageReflection stage;
+};
+
+std::optional<Compiled> compile(Stage stage, const CompileOptions& options, SourceAndHeader& files) {
     Compilation compilation(options, files);
     if (!compilation.add({"fuzz.glsl", files.source(), stage}) || !compilation.link(StageMatching::Program))
         return std::nullopt;
-    return compilation.generateSpirv(compilation.stages().front());
+    stage = compilation.stages().front();
+    std::optional<std::vector<uint32_t>> module = compilation.generateSpirv(stage);
+    if (!module) return std::nullopt;
+    return Compiled{std::move(*module), compilation.reflect(stage)};
 }
 
 OptimizerOptions optimizerFor(uint32_t choice) {
@@ -26,15 +34,14 @@ OptimizerOptions optimizerFor(uint32_t choice) {
 
 /// Returns whether the source is accepted.
 bool optimizeAs(Stage stage, CompileOptions options, SourceAndHeader& files) {
-    const std::optional<std::vector<uint32_t>> plain = moduleOf(stage, options, files);
+    const std::optional<Compiled> plain = compile(stage, options, files);
     if (!plain) return false;
     options.optimizer = optimizerFor(hashName(files.source()));
-    const std::optional<std::vector<uint32_t>> optimized = moduleOf(stage, options, files);
+    const std::optional<Compiled> optimized = compile(stage, options, files);
     // The validator is the slow part, so the plain module is only looked at to find the culprit.
-    const Verdict verdict =
-        optimized ? validate(*optimized, options.target) : Verdict{Verdict::Kind::Invalid, "no module"};
-    if (verdict.kind == Verdict::Kind::Invalid)
-        require(validate(*plain, options.target).kind != Verdict::Kind::Valid, verdict.log);
+    const std::optional<std::string> complaint =
+        optimized ? complaintAbout(optimized->module, options.target, optimized->stage) : "no module";
+    if (complaint) require(complaintAbout(plain->module, options.target, plain->stage).has_value(), *complaint);
     return true;
 }
 
