@@ -50,7 +50,8 @@ std::optional<double> realFunction(Std450 op, double x, double y, double z) {
         case Std450::Floor: return std::floor(x);
         case Std450::Ceil: return std::ceil(x);
         case Std450::Trunc: return std::trunc(x);
-        case Std450::Round: return std::round(x);
+        // A device may round a half either way, and those that are known take the even side.
+        case Std450::Round:
         case Std450::RoundEven: return std::nearbyint(x);
         case Std450::Fract: return x - std::floor(x);
         case Std450::FMin: return y < x ? y : x;
@@ -86,7 +87,7 @@ std::optional<Value> extendedFunction(Std450 op, const Components& in) {
         case Std450::Ldexp: return Value::ofReal(std::ldexp(x.real(), static_cast<int>(y.integer())));
         default:
             const std::optional<double> real = realFunction(op, x.real(), y.real(), z.real());
-            return real ? std::optional(Value::ofReal(*real)) : std::nullopt;
+            return real ? std::optional(Value::ofResult(*real)) : std::nullopt;
     }
 }
 
@@ -121,7 +122,10 @@ std::optional<Value> coreFunction(Op op, const Components& in) {
     const uint32_t width = bitWidth(in.scalar);
     const auto mask = [](Value count) { return (uint64_t{1} << (count.bits() & 63U)) - 1; };
     switch (op) {
-        case Op::FMod: return Value::ofReal(x.real() - y.real() * std::floor(x.real() / y.real()));
+        case Op::FMod: {
+            const double whole = std::floor(roundTo(x.real() / y.real(), in.scalar));
+            return Value::ofResult(x.real() - roundTo(y.real() * whole, in.scalar));
+        }
         case Op::FNegate:
         case Op::SNegate: return applyUnary(Operator::Negate, x, in.scalar);
         case Op::Not: return applyUnary(Operator::BitNot, x, in.scalar);
@@ -163,9 +167,10 @@ std::optional<Value> coreFunction(Op op, const Components& in) {
     }
 }
 
-double dot(const Reals& a, const Reals& b) {
+/// Each step is rounded to `scalar`.
+double dot(const Reals& a, const Reals& b, Scalar scalar = Scalar::Double) {
     double sum = 0;
-    for (size_t index = 0; index < a.size(); ++index) sum += a[index] * b[index];
+    for (size_t index = 0; index < a.size(); ++index) sum = roundTo(sum + roundTo(a[index] * b[index], scalar), scalar);
     return sum;
 }
 
@@ -208,14 +213,16 @@ std::optional<Reals> linearAlgebra(Opcode function, std::span<const Numbers> giv
     if (function.is(Std450::Length)) return Reals{std::sqrt(dot(x, x))};
     if (function.is(Std450::Distance)) return Reals{std::sqrt(dot(combine(1, x, -1, y), combine(1, x, -1, y)))};
     if (function.is(Std450::Normalize)) return combine(1 / std::sqrt(dot(x, x)), x, 0, x);
-    if (function.is(Std450::FaceForward)) return combine(dot(z, y) < 0 ? 1 : -1, x, 0, x);
+    if (function.is(Std450::FaceForward)) return combine(dot(z, y, type.scalar) < 0 ? 1 : -1, x, 0, x);
     if (function.is(Std450::Reflect)) return combine(1, x, -2 * dot(y, x), y);
     if (function.is(Std450::Cross)) {
         return Reals{x[1] * y[2] - y[1] * x[2], x[2] * y[0] - y[2] * x[0], x[0] * y[1] - y[0] * x[1]};
     }
     if (function.is(Std450::Refract)) {
-        const double k = 1 - z[0] * z[0] * (1 - dot(y, x) * dot(y, x));
-        return k < 0 ? Reals(x.size()) : combine(z[0], x, -(z[0] * dot(y, x) + std::sqrt(k)), y);
+        const auto held = [&](double real) { return roundTo(real, type.scalar); };
+        const double cosine = dot(y, x, type.scalar);
+        const double k = 1 - held(held(z[0] * z[0]) * held(1 - held(cosine * cosine)));
+        return k < 0 ? Reals(x.size()) : combine(z[0], x, -(z[0] * cosine + std::sqrt(k)), y);
     }
     if (function.is(Std450::Determinant)) return Reals{determinant(x, given[0].shape.rows)};
     const Reals& first = x;
@@ -244,7 +251,7 @@ struct Encoding {
     uint64_t encode(Value value) const {
         if (normalizedBits == 0) return bitsOf(value, scalar);
         const double clamped = std::isnan(value.real()) ? 0 : std::clamp(value.real(), isSigned ? -1.0 : 0.0, 1.0);
-        return static_cast<uint64_t>(std::llround(clamped * largest()));
+        return static_cast<uint64_t>(std::llrint(roundTo(clamped * largest(), scalar)));
     }
 
     Value decode(uint64_t bits) const {
@@ -301,9 +308,7 @@ bool foldComponents(Opcode opcode, std::span<const Numbers> arguments, Scalar wa
     return true;
 }
 
-}  // namespace
-
-bool foldInstruction(Opcode opcode, std::span<const Numbers> arguments, Shape type, std::span<Value> result) {
+bool foldAsGiven(Opcode opcode, std::span<const Numbers> arguments, Shape type, std::span<Value> result) {
     const Numbers& first = arguments[0];
     if (packingOf(opcode, first.shape.scalar)) {
         repack(opcode, first, type.scalar, result);
@@ -317,9 +322,31 @@ bool foldInstruction(Opcode opcode, std::span<const Numbers> arguments, Shape ty
         if (!isFloating(first.shape.scalar)) return false;
         const std::optional<Reals> reals = linearAlgebra(opcode, arguments, type, result.size());
         if (!reals) return false;
-        std::ranges::transform(*reals, result.begin(), Value::ofReal);
+        std::ranges::transform(*reals, result.begin(), Value::ofResult);
     }
     return true;
+}
+
+/// Whether the least change of an argument can change the result by much.
+bool jumps(Opcode opcode) {
+    using enum Std450;
+    return opcode.isAnyOf(Floor, Ceil, Trunc, Round, RoundEven, Fract, FSign, Step, Op::FMod, FaceForward, Refract,
+                          PackHalf2x16, PackUnorm2x16, PackSnorm2x16, PackUnorm4x8, PackSnorm4x8);
+}
+
+}  // namespace
+
+bool foldInstruction(Opcode opcode, std::span<const Numbers> arguments, Shape type, std::span<Value> result) {
+    if (!jumps(opcode)) return foldAsGiven(opcode, arguments, type, result);
+    std::vector<std::vector<Value>> values(arguments.size());
+    std::vector<Numbers> rounded;
+    for (const Numbers& argument : arguments) {
+        std::vector<Value>& own = values[rounded.size()];
+        for (const Value value : argument.values)
+            own.push_back(Value::ofReal(roundTo(value.real(), argument.shape.scalar)));
+        rounded.push_back({argument.shape, own});
+    }
+    return foldAsGiven(opcode, rounded, type, result);
 }
 
 }  // namespace shaderkiln

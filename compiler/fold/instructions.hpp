@@ -12,6 +12,7 @@ struct Opcode {
 
     bool is(spv::Op op) const { return !extended && number == static_cast<uint32_t>(op); }
     bool is(spv::Std450 op) const { return extended && number == static_cast<uint32_t>(op); }
+    bool isAnyOf(auto... candidates) const { return (is(candidates) || ...); }
 };
 
 /// Computes an instruction on constants, for the checker and the optimizer alike. An integer is signed if its type

@@ -67,10 +67,10 @@ Value applyUnary(Operator op, Value value, Scalar scalar) {
 
 Value applyToScalars(Operator op, Value left, Value right, Scalar scalar) {
     if (isComparison(op)) {
-        if (isFloating(scalar)) return compare(op, visibleValue(left, scalar), visibleValue(right, scalar));
+        if (isFloating(scalar)) return compare(op, roundTo(left.real(), scalar), roundTo(right.real(), scalar));
         return isSigned(scalar) ? compare(op, left.integer(), right.integer()) : compare(op, left.bits(), right.bits());
     }
-    if (isFloating(scalar)) return Value::ofReal(applyToReals(op, left.real(), right.real()));
+    if (isFloating(scalar)) return Value::ofResult(applyToReals(op, left.real(), right.real()));
     return Value::ofInteger(applyToIntegers(op, left, right, scalar), scalar);
 }
 
@@ -82,7 +82,7 @@ void multiplyMatrices(const Numbers& left, const Numbers& right, std::span<Value
         for (size_t k = 0; k < inner; ++k) {
             sum += left.values[k * rows + index % rows].real() * right.values[index / rows * inner + k].real();
         }
-        result[index] = Value::ofReal(sum);
+        result[index] = Value::ofResult(sum);
     }
 }
 

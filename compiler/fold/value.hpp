@@ -1,6 +1,8 @@
 #pragma once
 
 #include <bit>
+#include <cmath>
+#include <limits>
 
 #include "compiler/lang/shape.hpp"
 
@@ -12,6 +14,10 @@ class Value {
 public:
     constexpr Value() = default;
     static constexpr Value ofReal(double real) { return Value(std::bit_cast<uint64_t>(real)); }
+    /// For what arithmetic gives. Processors differ in the sign and payload of the NaN that they make.
+    static Value ofResult(double real) {
+        return ofReal(std::isnan(real) ? std::numeric_limits<double>::quiet_NaN() : real);
+    }
     static constexpr Value ofBool(bool truth) { return Value(truth ? 1 : 0); }
     /// Wraps to the width of `scalar`.
     static constexpr Value ofInteger(uint64_t bits, Scalar scalar) {
@@ -36,13 +42,10 @@ private:
 uint64_t bitsOf(Value value, Scalar scalar);
 Value valueOfBits(uint64_t bits, Scalar scalar);
 
-/// To what a variable of that type can hold.
+/// To what a variable of that type can hold. Arithmetic keeps a double's digits, as glslang's does. Whatever jumps at
+/// some value rounds its operands first, or those digits would put it on the other side from the device.
 double roundTo(double value, Scalar scalar);
-/// What a conversion or a comparison sees. The digits beyond a float's show, as with glslang: `double d = 0.1;` has
-/// them all. A shader that narrows to fewer bits on purpose gets what it asks for.
-inline double visibleValue(Value value, Scalar scalar) {
-    return bitWidth(scalar) < 32 ? roundTo(value.real(), scalar) : value.real();
-}
+/// From `float` to `double` the further digits show, as with glslang: `double d = 0.1;` has them all.
 Value convertValue(Value value, Scalar from, Scalar to);
 
 }  // namespace shaderkiln

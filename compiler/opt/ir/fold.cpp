@@ -11,17 +11,12 @@ namespace {
 
 constexpr size_t mostArguments = 4;
 
-template <typename... Opcodes>
-bool isAnyOf(Opcode opcode, Opcodes... candidates) {
-    return (opcode.is(candidates) || ...);
-}
-
 /// In SPIR-V the instruction says whether integers have a sign, not their type.
 bool takesSigned(Opcode opcode) {
     using enum spv::Std450;
-    return isAnyOf(opcode, Op::SDiv, Op::SRem, Op::SMod, Op::SLessThan, Op::SLessThanEqual, Op::SGreaterThan,
-                   Op::SGreaterThanEqual, Op::ShiftRightArithmetic, Op::SConvert, Op::ConvertSToF, SAbs, SSign, SMin,
-                   SMax, SClamp, FindSMsb, Ldexp);
+    return opcode.isAnyOf(Op::SDiv, Op::SRem, Op::SMod, Op::SLessThan, Op::SLessThanEqual, Op::SGreaterThan,
+                          Op::SGreaterThanEqual, Op::ShiftRightArithmetic, Op::SConvert, Op::ConvertSToF, SAbs, SSign,
+                          SMin, SMax, SClamp, FindSMsb, Ldexp);
 }
 
 bool isFinite(const Numbers& numbers) {
@@ -34,19 +29,19 @@ bool isFinite(const Numbers& numbers) {
 bool isDefined(Opcode opcode, std::span<const Numbers> arguments, const Numbers& result) {
     const Numbers& first = arguments[0];
     const auto eachRight = [&](auto holds) { return std::ranges::all_of(arguments[1].values, holds); };
-    if (isAnyOf(opcode, Op::UDiv, Op::SDiv, Op::UMod)) return eachRight([](Value value) { return value.truth(); });
-    if (isAnyOf(opcode, Op::SRem, Op::SMod)) {
+    if (opcode.isAnyOf(Op::UDiv, Op::SDiv, Op::UMod)) return eachRight([](Value value) { return value.truth(); });
+    if (opcode.isAnyOf(Op::SRem, Op::SMod)) {
         return eachRight([](Value value) { return value.integer() > 0; }) &&
                std::ranges::all_of(first.values, [](Value value) { return value.integer() >= 0; });
     }
-    if (isAnyOf(opcode, Op::ShiftLeftLogical, Op::ShiftRightLogical, Op::ShiftRightArithmetic))
+    if (opcode.isAnyOf(Op::ShiftLeftLogical, Op::ShiftRightLogical, Op::ShiftRightArithmetic))
         return eachRight([&](Value value) { return value.bits() < bitWidth(first.shape.scalar); });
-    if (isAnyOf(opcode, Op::ConvertFToS, Op::ConvertFToU)) {
+    if (opcode.isAnyOf(Op::ConvertFToS, Op::ConvertFToU)) {
         return std::ranges::equal(first.values, result.values, [&](Value real, Value integer) {
             return std::trunc(real.real()) == convertValue(integer, result.shape.scalar, Scalar::Double).real();
         });
     }
-    if (isAnyOf(opcode, Op::BitCount, Op::BitReverse, Op::BitFieldInsert, Op::BitFieldSExtract, Op::BitFieldUExtract))
+    if (opcode.isAnyOf(Op::BitCount, Op::BitReverse, Op::BitFieldInsert, Op::BitFieldSExtract, Op::BitFieldUExtract))
         return bitWidth(first.shape.scalar) == 32;
     // A `Value` does not keep a NaN's bits.
     return std::ranges::all_of(arguments, isFinite) && isFinite(result);
@@ -54,8 +49,8 @@ bool isDefined(Opcode opcode, std::span<const Numbers> arguments, const Numbers&
 
 bool mayFoldFloats(const Module& module, const Instruction& instruction, Opcode opcode) {
     // These are computed without rounding in between, which is a contraction.
-    const bool hasSeveralSteps = opcode.extended || isAnyOf(opcode, Op::Dot, Op::FMod, Op::MatrixTimesMatrix,
-                                                            Op::MatrixTimesVector, Op::VectorTimesMatrix);
+    const bool hasSeveralSteps = opcode.extended || opcode.isAnyOf(Op::Dot, Op::FMod, Op::MatrixTimesMatrix,
+                                                                   Op::MatrixTimesVector, Op::VectorTimesMatrix);
     return module.floatFreedom != FloatFreedom::None && !(instruction.has(Flag::Exact) && hasSeveralSteps);
 }
 

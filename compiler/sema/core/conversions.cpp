@@ -56,8 +56,7 @@ void spendOnConstants(Checker& checker, const Expr& operation) {
                                         input_limits::constantComponents);
 }
 
-/// Without a SPIR-V target, the digits that folding keeps beyond a float's must not show through a conversion or a
-/// comparison.
+/// Without a SPIR-V target, the digits that folding keeps beyond a float's must not show through a conversion.
 Expr* asSpecified(Checker& checker, Expr* operand) {
     const Type& type = *operand->type;
     if (checker.target().isSpirv() || !operand->isConstant() || type.innermost().scalar() != Scalar::Float)
@@ -263,9 +262,6 @@ Expr* finishOperation(Checker& checker, Expr* expr) {
     expr->isSpecialized = (hasSpecializedLength || anyIsSpecialized) && isSpecializable(*expr);
     if (!expr->isAccess()) {
         spendOnConstants(checker, *expr);
-        if (expr->type->scalar() == Scalar::Bool) {
-            for (Expr*& operand : expr->operands) operand = asSpecified(checker, operand);
-        }
     }
     return folded(expr, checker.arena);
 }
