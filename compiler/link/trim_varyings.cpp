@@ -8,7 +8,7 @@ namespace {
 bool isTrimmable(const Variable& variable, Storage storage) {
     const Qualifiers& qualifiers = variable.qualifiers;
     return qualifiers.storage == storage && !variable.isBuiltin() && !variable.isBlock() && !qualifiers.intrinsics &&
-           !qualifiers.has(LayoutKey::XfbOffset);
+           !qualifiers.has(LayoutKey::XfbOffset) && !qualifiers.has(Flag::Passthrough);
 }
 
 void makePrivate(Variable& variable) {

@@ -42,6 +42,7 @@ struct Outcome {
     std::optional<std::vector<uint32_t>> words;
     bool hasDuplicatedFunctions = false;
     bool hasUnrolled = false;
+    bool readsDroppedInput = false;
 };
 
 /// A module, and what it can do without.
@@ -49,7 +50,11 @@ struct Subject {
     std::span<const uint32_t> words;
     const InterfaceTrim& trim;
 
-    uint64_t allowance() const { return limits::work + limits::workPerWord * words.size(); }
+    Module emptyModule() const { return Module(Decoder(words).bound()); }
+    void limit(Module& module) const {
+        module.wordBudget = Budget(limits::work + limits::workPerWord * words.size());
+        module.joinBudget = Budget(limits::joinWork);
+    }
 };
 
 /// Reads the subject into `module`, and improves it there.
@@ -78,16 +83,18 @@ Outcome improve(Module& module, Subject subject, const OptimizerOptions& options
     return {std::nullopt, duplicates, progress.unrolledSize != 0};
 }
 
-Outcome transform(Subject subject, const OptimizerOptions& options, Inlining inlining, uint64_t allowance) {
-    Module module(Decoder(subject.words).bound(), allowance);
+Outcome transform(Module& module, Subject subject, const OptimizerOptions& options, Inlining inlining) {
     Outcome outcome = improve(module, subject, options, inlining);
+    outcome.readsDroppedInput = !dropInputs(module, subject.trim);
     outcome.words = writeModule(module, options);
     return outcome;
 }
 
 Outcome tryWithinBudget(Subject subject, const OptimizerOptions& options, Inlining inlining) {
     try {
-        return transform(subject, options, inlining, subject.allowance());
+        Module module = subject.emptyModule();
+        subject.limit(module);
+        return transform(module, subject, options, inlining);
     } catch (const OverBudget&) {
         return {};
     }
@@ -96,8 +103,10 @@ Outcome tryWithinBudget(Subject subject, const OptimizerOptions& options, Inlini
 /// Inlining and unrolling make a module smaller as often as larger, and only trying tells which.
 void tryForSmaller(Subject subject, OptimizerOptions options, Outcome& best) {
     const auto consider = [&](Inlining inlining) {
-        std::optional<std::vector<uint32_t>> other = tryWithinBudget(subject, options, inlining).words;
-        if (other && (!best.words || other->size() < best.words->size())) best.words = std::move(other);
+        Outcome other = tryWithinBudget(subject, options, inlining);
+        // It may take unrolling or inlining to see that an input does not matter.
+        if (!other.words || other.readsDroppedInput) return;
+        if (!best.words || other.words->size() < best.words->size()) best.words = std::move(other.words);
     };
     options.disabledPasses.add(Pass::Unroll);
     if (best.hasUnrolled) consider(Inlining::Full);
@@ -110,13 +119,15 @@ std::optional<std::vector<uint32_t>> optimizeWellFormed(Subject subject, Optimiz
     if (outcome.words) return std::move(outcome.words);
     // Without these passes nothing grows, and the input was within SPIR-V's limits.
     options.disabledPasses |= {Pass::Inline, Pass::Split, Pass::Ssa, Pass::Forward, Pass::Unroll};
-    return transform(subject, options, Inlining::None, UINT64_MAX).words;
+    Module module = subject.emptyModule();
+    return transform(module, subject, options, Inlining::None).words;
 }
 
 StageFacts study(Subject subject, const OptimizerOptions& options) {
-    Module written(Decoder(subject.words).bound(), UINT64_MAX);
+    Module written = subject.emptyModule();
     readModule(subject.words, written);
-    Module improved(Decoder(subject.words).bound(), subject.allowance());
+    Module improved = subject.emptyModule();
+    subject.limit(improved);
     improve(improved, subject, options, Inlining::Full);
     return factsOf(written, improved);
 }

@@ -101,22 +101,43 @@ TEST(Optimizer, ALongChainOfCallsIsInlinedInPieces) {
     EXPECT_EQ(interpret(module, 0), interpret(unoptimizedModuleOf({"a.comp", text, Stage::Compute}), 0));
 }
 
-TEST(Optimizer, VariablesStayInMemoryIfTheirPhisWouldBeQuadratic) {
-    constexpr int count = 4500;
-    std::string declarations;
-    std::string cases;
-    std::string uses;
+/// Each `@` becomes the number of the line.
+std::string numberedLines(int count, std::string_view line) {
+    std::string lines;
     for (int index = 0; index < count; ++index) {
-        declarations += formatText("int v{} = x;\n", index);
-        cases += formatText("case {0}: v{0} = 7; break;\n", index);
-        uses += formatText("y += v{};\n", index);
+        for (const char letter : line) lines += letter == '@' ? std::to_string(index) : std::string(1, letter);
+        lines += '\n';
     }
-    const std::string text = start + "void main() {" + declarations + "switch (y) {" + cases + "}" + uses + "}";
+    return lines;
+}
+
+TEST(Optimizer, VariablesStayInMemoryIfTheirPhisWouldBeQuadratic) {
+    constexpr int count = 700;
+    const std::string loop = "for (int i = 0; i < 2; ++i) {";
+    for (const std::string& branches : {"switch (y) {" + numberedLines(count, "case @: v@ = 7; break;"),
+                                        "switch (y) {" + numberedLines(count, "case @: v@ = 7;"),
+                                        loop + numberedLines(count, "if (++v@ == y) break;"),
+                                        loop + numberedLines(count, "if (++v@ == y) continue;")}) {
+        SCOPED_TRACE(branches.substr(0, 60));
+        const std::string text =
+            formatText("{}void main() {{ {} {} }} {} }}", start, numberedLines(count, "int v@ = x;"), branches,
+                       numberedLines(count, "y += v@;"));
+        const Module plain = unoptimizedModuleOf({"a.comp", text, Stage::Compute});
+        const std::optional<Module> module = optimize(plain, {.level = Optimization::Performance});
+        ASSERT_TRUE(module);
+        EXPECT_LE(module->size(), plain.size());
+        EXPECT_EQ(interpret(*module, 0), interpret(plain, 0));
+    }
+}
+
+TEST(Optimizer, OneVariableThatFallsThroughManyCasesStaysWithinTheBudget) {
+    const std::string text =
+        start + "void main() { int sum = x; switch (y) {" + numberedLines(1000, "case @: sum *= y;") + "} x = sum; }";
     const Module plain = unoptimizedModuleOf({"a.comp", text, Stage::Compute});
     const std::optional<Module> module = optimize(plain, {.level = Optimization::Performance});
     ASSERT_TRUE(module);
-    EXPECT_LE(module->size(), plain.size());
-    EXPECT_EQ(interpret(*module, 0), interpret(plain, 0));
+    EXPECT_EQ(countOf(spv::Op::Store, *module), 1U);
+    EXPECT_EQ(countOf(spv::Op::Phi, *module), 1000U);
 }
 
 TEST(Optimizer, RefusesWordsThatAreNoModule) {

@@ -54,6 +54,8 @@ TEST_F(DebugLevels, NamesCanOutliveOptimizing) {
 
 class AcrossStages : public Workspace {
 protected:
+    static constexpr const char* lenient = "--severity stage-mismatch=off";
+
     void stage(const std::string& suffix, std::string_view declarations, std::string_view body) const {
         write("s/p." + suffix, formatText("#version 460\n{}\nvoid main() {{ {} }}\n", declarations, body));
     }
@@ -63,10 +65,10 @@ protected:
     }
 
     /// The inputs and outputs that each stage has left, with debug information and without, in every way to optimize.
-    std::string varyings() const {
+    std::string varyings(std::string_view more = "") const {
         std::set<std::string> results;
         for (const char* options : {"-Os --target-env=vulkan1.3", "-O --debug-info=source", "-O"}) {
-            build(formatText("s --optimize-across-stages --keep-names --require-validation {}", options));
+            build(formatText("s --optimize-across-stages --keep-names --require-validation {} {}", options, more));
             results.insert(
                 run("for s in vert tesc tese geom frag; do test -f s/p.$s && spirv-dis out/p/p.$s.spv | "
                     "sed -nE 's/.*%([a-zA-Z]+) = OpVariable .* (In|Out)put$/\\1/p' | grep -v colour | sort && "
@@ -151,6 +153,52 @@ TEST_F(AcrossStages, StagesThatDivideTheLocationsDifferentlyAreLeftAlone) {
     accepted += expectNoLoss("layout(location = 0) out B { float a, c, b; };", writes,
                              "layout(location = 0) in B { float x; layout(location = 2) float y; };", "y");
     EXPECT_GT(accepted, 0);
+}
+
+TEST_F(AcrossStages, AnOutputThatIsReadAsPartOfSomethingLargerStays) {
+    struct Shapes {
+        const char* first;
+        const char* second;
+        const char* input;
+        const char* value;
+    };
+    for (const auto& [first, second, input, value] : {
+             Shapes{"float a", "(location = 1) out float b", "float x[2]", "x[1]"},
+             Shapes{"float a[1]", "(location = 1) out float b", "float x[2]", "x[1]"},
+             Shapes{"float a", "(location = 0, component = 1) out float b", "vec2 x", "x.y"},
+             Shapes{"vec2 a[2]", "(location = 1, component = 2) out float b", "vec3 x[2]", "x[1].z"},
+             Shapes{"vec2 a", "(location = 1) out vec2 b", "mat2 x", "x[1].x"},
+             Shapes{"dvec2 a", "(location = 1) out double b", "flat dvec3 x", "x.z"},
+             Shapes{"float a", "(location = 1) out float b", "struct S { float p, q; } x", "x.q"},
+             Shapes{"B { float p; }", "(location = 1) out float b", "B { float p[2]; }", "p[1]"},
+         }) {
+        stage("vert", formatText("layout(location = 0) out {}; layout{};", first, second), "b += sin(gl_VertexIndex);");
+        fragment(formatText("layout(location = 0) in {};", input), value);
+        varyings(lenient);
+        EXPECT_THAT(code("vert"), HasSubstr("Sin")) << input;
+    }
+}
+
+TEST_F(AcrossStages, TheArrayOfVerticesIsToldFromAnArrayOfLocations) {
+    stage("vert", "layout(location = 0) out float a; layout(location = 1) out float b;", "a = b = gl_VertexIndex;");
+    stage("tesc", R"(layout(vertices = 2) out; layout(location = 0) in float both[][2];
+              layout(location = 0) patch out float c; layout(location = 1) patch out float d;)",
+          "c = both[0][0]; d = both[0][1];");
+    stage("tese", "layout(isolines) in; layout(location = 0) patch in float pair[2];", "gl_Position = vec4(pair[1]);");
+    EXPECT_EQ(varyings(lenient), "a b / both c d / pair /\n");
+}
+
+TEST_F(AcrossStages, AnInputGoesOnlyIfTheChosenModuleDoesNotReadIt) {
+    stage("vert", "layout(location = 0) out vec2 a; layout(location = 1) out vec4 b;",
+          "a = vec2(gl_VertexIndex); b = a.xxxx;");
+    // Without unrolling this is smaller, but reads `b`.
+    stage("frag", R"(#extension GL_EXT_control_flow_attributes : require
+              layout(location = 0) in vec2 a; layout(location = 1) in vec4 b; layout(location = 0) out vec4 colour;
+              layout(binding = 0) uniform sampler2D image; const float off[8] = float[](0, 0, 0, 0, 0, 0, 0, 0);)",
+          "[[unroll]] for (int i = 0; i < 8; ++i) colour += texture(image, a + i) + normalize(b) * off[i];");
+    EXPECT_EQ(varyings(), "a / a /\n");
+    build("s -Os --optimize-across-stages");
+    EXPECT_THAT(code("frag"), Not(HasMatch("OpUndef|Normalize")));
 }
 
 TEST_F(AcrossStages, ALackOfReadersReachesBackThroughEveryStage) {

@@ -65,7 +65,7 @@ enum class Flag : uint8_t {
     ReadOnly,
 
     Global,
-    External,  ///< Something besides the code uses this global: the application, another stage or a debugger.
+    External,  ///< Something besides the code uses this global: the application or another stage.
     Untyped,   ///< It has a result but no type, as a type does.
     Handle,    ///< An image, sampler or the like. It is written anew in each block that uses it.
     Inlined,   ///< A call that is to be.
@@ -107,6 +107,8 @@ struct Instruction {
 
 /// The variable or value of `DebugDeclare` and `DebugValue`, with the set and the opcode counted.
 inline constexpr size_t notedOperand = 3;
+/// The same of `DebugGlobalVariable`.
+inline constexpr size_t describedOperand = 9;
 
 /// An instruction that is in no module yet, and only borrows its operands.
 inline Instruction draft(Op op, Id type, std::span<const Operand> operands, Flags flags = {}) {

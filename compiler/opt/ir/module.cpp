@@ -11,7 +11,7 @@ std::array<uint32_t, 3> keyOfType(const Instruction& type) {
 
 }  // namespace
 
-Module::Module(Id bound, uint64_t allowance) : allowance_(allowance) {
+Module::Module(Id bound) {
     while (size_ < bound) reserve();
 }
 
@@ -29,7 +29,7 @@ Id Module::add(const Instruction& instruction) {
 void Module::define(Id id, const Instruction& instruction) {
     constexpr size_t operandsAtOnce = 2048;
     constexpr size_t wordsBeforeOperands = 3;
-    spend(wordsBeforeOperands + instruction.count);
+    wordBudget.spend(wordsBeforeOperands + instruction.count);
     if (spareOperands_.size() < instruction.count)
         spareOperands_ = arena_.array<Operand>(std::max<size_t>(instruction.count, operandsAtOnce));
     std::ranges::copy(instruction.operands(), spareOperands_.begin());
@@ -65,6 +65,11 @@ Id Module::partType(Id composite, uint32_t index) const {
 Id Module::partType(Id composite, std::span<const Operand> path) const {
     for (const Operand index : path) composite = partType(composite, index.word);
     return composite;
+}
+
+Id Module::innermost(Id id) const {
+    while (type(id).is(Type::Kind::Array)) id = type(id).element;
+    return id;
 }
 
 void Module::addType(Id id, Type description) {

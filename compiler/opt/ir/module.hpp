@@ -38,20 +38,31 @@ enum class FloatFreedom : uint8_t {
     Loose,  ///< Vulkan's default: NaN, infinities and the sign of zero need not be kept.
 };
 
-/// Thrown once the allowance of work is spent.
+/// Thrown once a budget is spent.
 struct OverBudget {};
+
+class Budget {
+public:
+    /// More than any module can spend, with room to earn.
+    static constexpr uint64_t unlimited = UINT64_MAX / 2;
+
+    explicit Budget(uint64_t amount) : left_(amount) {}
+
+    void earn(uint64_t amount) { left_ += amount; }
+    void spend(uint64_t amount) {
+        if (amount > left_) throw OverBudget();
+        left_ -= amount;
+    }
+
+private:
+    uint64_t left_;
+};
 
 /// A module in flat arrays. Instructions and blocks never move, and are never freed: what a round has replaced is
 /// merely no longer listed anywhere.
 class Module {
 public:
-    /// `allowance` is in words of instructions.
-    Module(Id bound, uint64_t allowance);
-
-    void spend(uint64_t words) {
-        if (words > allowance_) throw OverBudget();
-        allowance_ -= words;
-    }
+    explicit Module(Id bound);
 
     Instruction& operator[](Id id) {
         assert(id < size_);
@@ -84,6 +95,8 @@ public:
     Id partType(Id composite, uint32_t index) const;
     /// Along literal indices.
     Id partType(Id composite, std::span<const Operand> path) const;
+    /// The type within any arrays.
+    Id innermost(Id id) const;
     void addType(Id id, Type description);
     Id pointerType(StorageClass storage, Id pointee);
     Id scalarType(Scalar scalar);
@@ -104,6 +117,10 @@ public:
         return instruction.op == Op::ExtInst && instruction[0] == debugSet && instruction[1] == indexOf(op);
     }
 
+    /// For the words of all instructions, and for the operands of phis with the search for them.
+    Budget wordBudget{Budget::unlimited};
+    Budget joinBudget{Budget::unlimited};
+
     uint32_t version = 0;
     uint32_t generator = 0;
 
@@ -116,12 +133,16 @@ public:
     /// Once inlining is planned, each comes after those that it uses. An `OpFunction`'s `detail` is its index.
     std::vector<Function> functions;
     Id entryPoint = 0;
+    Id entryPointListing = 0;  ///< The `OpEntryPoint`.
     /// The most vertices and primitives that a mesh shader may announce.
     std::array<uint32_t, 2> meshLimits = {UINT32_MAX, UINT32_MAX};
 
     Id standardSet = 0;
     Id debugSet = 0;
     Id voidType = 0;
+    /// The `DebugGlobalVariable` of each variable. It keeps nothing alive, and is written only with its variable.
+    std::map<Id, Id> descriptions;
+    Id entryScope = 0;  ///< The entry point's `DebugFunction`.
     /// The first is nowhere.
     std::vector<Location> locations = std::vector<Location>(1);
     FloatFreedom floatFreedom = FloatFreedom::Loose;
@@ -133,7 +154,6 @@ private:
     Id reserve();
     Id shareType(Op op, const Operands& operands);
 
-    uint64_t allowance_;
     Arena arena_;
     std::vector<Instruction*> pages_;
     Id size_ = 0;

@@ -46,6 +46,7 @@ private:
     void readAnnotation(const Instruction& annotation);
     void readDecoration(Id target, const Instruction& annotation);
     void readGlobal(const Decoder::Decoded& decoded);
+    void noteVolatileImages(Id type, Flags flags);
     void describeVariable(Instruction& variable);
     void markVariablesUsedBy(const Instruction& user);
     bool readLocation(const Instruction& instruction);
@@ -94,6 +95,7 @@ void Reader::readPreamble(const Decoder::Decoded& decoded) {
         const auto model = static_cast<spv::ExecutionModel>(instruction[0]);
         sharesOutputs_ = model == TessellationControl || model == MeshEXT || model == MeshNV || model == TaskNV;
         module_.entryPoint = instruction[1];
+        module_.entryPointListing = module_.preamble.back();
     } else if (instruction.op == Op::ExecutionMode || instruction.op == Op::ExecutionModeId) {
         const auto mode = static_cast<spv::ExecutionMode>(instruction[1]);
         if (isFloatControl(mode)) limitFloats(FloatFreedom::None);
@@ -143,10 +145,14 @@ void Reader::readAnnotation(const Instruction& annotation) {
     }
 }
 
+/// For a variable, or for a member of a structure, which is where a descriptor heap's images have their qualifiers.
+void Reader::noteVolatileImages(Id type, Flags flags) {
+    hasVolatileImages_ |= flags.has(Flag::Volatile) && module_.type(module_.innermost(type)).is(Type::Kind::Handle);
+}
+
 void Reader::describeVariable(Instruction& variable) {
-    const Type* contents = &module_.type(module_.type(variable.type).element);
-    while (contents->is(Type::Kind::Array)) contents = &module_.type(contents->element);
-    if (contents->is(Type::Kind::Handle) && variable.has(Flag::Volatile)) hasVolatileImages_ = true;
+    const Type* contents = &module_.type(module_.innermost(module_.type(variable.type).element));
+    noteVolatileImages(module_.type(variable.type).element, variable.flags);
     switch (static_cast<StorageClass>(variable[0])) {
         case StorageClass::Uniform:
             if (contents->isBufferBlock) break;
@@ -185,10 +191,16 @@ void Reader::readGlobal(const Decoder::Decoded& decoded) {
     if (global.has(Flag::Untyped)) {
         const auto decorated = decoratedTypes_.find(id);
         module_.addType(id, decorated == decoratedTypes_.end() ? Type() : decorated->second);
+        const std::vector<Flags>& members = module_.type(id).memberFlags;
+        for (uint32_t index = 0; index < members.size(); ++index)
+            noteVolatileImages(module_.partType(id, index), members[index]);
     } else if (isConstant(global)) {
         module_.offer(id);
     } else if (global.op == Op::Variable) {
         describeVariable(global);
+    } else if (module_.isDebugOp(global, DebugOp::DebugGlobalVariable) &&
+               module_[global[describedOperand]].op == Op::Variable) {
+        module_.descriptions[global[describedOperand]] = id;
     } else if (global.op == Op::ExtInst) {
         global.flags.add(Flag::External);
         markVariablesUsedBy(global);
@@ -234,6 +246,8 @@ void Reader::readFunction(const Decoder::Decoded& start) {
         }
         instruction.location = locationIndex_;
         instruction.effect = effectInContext(instruction);
+        if (function.id == module_.entryPoint && module_.isDebugOp(instruction, DebugOp::DebugFunctionDefinition))
+            module_.entryScope = instruction[2];
         const Id id = store(next);
         if (instruction.op == Op::FunctionParameter) {
             function.parameters.push_back(id);

@@ -9,7 +9,9 @@ namespace {
 bool staysUnused(const Instruction& global, const OptimizerOptions& options) {
     if (global.has(Flag::External) || options.disabledPasses.has(Pass::DeadCode)) return global.hasResult();
     if (global.op != Op::Variable || !options.preserveBindings) return false;
-    return global[0] != indexOf(StorageClass::Private) && global[0] != indexOf(StorageClass::Workgroup);
+    using enum StorageClass;
+    const auto storage = static_cast<StorageClass>(global[0]);
+    return storage != Private && storage != Workgroup && storage != Input && storage != Output;
 }
 
 /// Its interface lists only the variables that are left.
@@ -30,6 +32,10 @@ void useRoots(const Module& module, const OptimizerOptions& options, Encoder& en
         for (const Operand operand : module[id].operands()) {
             if (operand.isId) encoder.numberOf(operand.word);
         }
+    }
+    encoder.closeOverGlobals();
+    for (const auto& [variable, description] : module.descriptions) {
+        if (encoder.isUsed(variable)) encoder.numberOf(description);
     }
     encoder.closeOverGlobals();
 }

@@ -137,6 +137,8 @@ Exit Rebuilder::copySwitch(const Instruction& source) {
         const Outside outside = enter(arms[arm].block);
         joins_.arrive(arms[arm]);
         receive(armOf(source, arm));
+        // With their first values back, this arm's phis cause none in all the arms that it falls into.
+        pass(armOf(source, arm), 0);
         leave(outside, copyBlock(armOf(source, arm)), merge.mark);
     }
     breakable_ = outer;

@@ -29,6 +29,26 @@ Id Rebuilder::describeCall(uint32_t location) {
     return module_.addGlobal(draft(Op::ExtInst, module_.voidType, operands));
 }
 
+/// For a global variable that has become the entry point's own, so that a debugger still shows it.
+void Rebuilder::describeAsLocal(Id variable) {
+    const auto found = module_.descriptions.find(variable);
+    if (found == module_.descriptions.end() || module_.entryScope == 0) return;
+    const auto debug = [&](spv::DebugOp op, const Operands& operands) {
+        return module_.share(draft(Op::ExtInst, module_.voidType, joined({module_.debugSet, literal(op)}, operands)));
+    };
+    constexpr uint32_t flagIsLocal = 4;
+    const Id flags =
+        uniformConstant(module_, module_.scalarType(Scalar::Uint), Value::ofInteger(flagIsLocal, Scalar::Uint));
+    // Both kinds start with the name, the type, the source, the line and the column.
+    const Operands place = copyOf(module_[found->second].operands().subspan(2, 5));
+    const Id local = debug(spv::DebugOp::DebugLocalVariable, joined(place, Operands{module_.entryScope, flags}));
+    const Operands operands = {module_.debugSet, literal(spv::DebugOp::DebugDeclare), local, variable,
+                               debug(spv::DebugOp::DebugExpression, {})};
+    Instruction note = draft(Op::ExtInst, module_.voidType, operands);
+    note.effect = Effect::Note;
+    locals_.describe(note, valueOf(variable));
+}
+
 Exit Rebuilder::returnFromHere() {
     if (breakable_ != &frame_->exit) {
         slots_.write(frame_->hasReturned, boolConstant(module_, true));

@@ -9,10 +9,7 @@ namespace shaderkiln::opt {
 void Joins::jump(Join& join) {
     if (join.block == 0) join.block = module_.addBlocks(1);
     const uint32_t edge = module_.block(join.block).edges++;
-    slots_.forEachChange(join.mark, [&](Slot slot) {
-        module_.spend(2);
-        join.changes.push_back({slot, edge, slots_.read(slot)});
-    });
+    slots_.forEachChange(join.mark, [&](Slot slot) { join.changes.push_back({slot, edge, slots_.read(slot)}); });
     const std::array operands = {literal(edge)};
     Instruction jump = draft(jumpOp, 0, operands);
     jump.detail = join.block;
@@ -42,7 +39,7 @@ void Joins::arrive(Join& join) {
     std::ranges::sort(join.changes, {}, &Join::Change::slot);
     for (auto change = join.changes.begin(); change != join.changes.end();) {
         const Slot slot = change->slot;
-        module_.spend(module_.block(join.block).edges);
+        module_.joinBudget.spend(module_.block(join.block).edges);
         Operands values(module_.block(join.block).edges, slots_.read(slot));
         for (; change != join.changes.end() && change->slot == slot; ++change)
             values[change->edge] = module_.resolved(change->value);
@@ -51,6 +48,7 @@ void Joins::arrive(Join& join) {
 }
 
 void Joins::enterLoop(BlockId body, std::span<const Slot> changing) {
+    module_.joinBudget.spend(2 * changing.size());
     for (const Slot slot : changing) {
         const Slots::Kind kind = slots_.kindOf(slot);
         if (kind.type == 0) {

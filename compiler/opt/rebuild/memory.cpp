@@ -12,11 +12,6 @@ namespace {
 
 constexpr Flags aliasingFlags = {Flag::AliasedPointer, Flag::RestrictPointer};
 
-bool holdsReferences(const Module& module, Id type) {
-    while (module.type(type).is(Type::Kind::Array)) type = module.type(type).element;
-    return module.type(type).isReference();
-}
-
 /// Two constants may differ in their types alone.
 bool isSameIndex(const Module& module, Id one, Id other) {
     const std::optional<uint32_t> known = constantIndex(module, one);
@@ -41,7 +36,7 @@ Id Memory::addVariable(Id type, const Instruction& like, bool escapes) {
     Instruction variable = draft(Op::Variable, module_.pointerType(StorageClass::Function, type), operands);
     variable.flags = like.flags - aliasingFlags - Flags{Flag::Global, Flag::ReadOnly};
     // SPV_KHR_physical_storage_buffer wants one of the two on each variable that holds references.
-    if (holdsReferences(module_, type))
+    if (module_.type(module_.innermost(type)).isReference())
         variable.flags.add(like.has(Flag::RestrictPointer) ? Flag::RestrictPointer : Flag::AliasedPointer);
     variable.origin = like.origin;
     variable.detail = escapes || !builder_.runs(Pass::Forward) ? invocationSlot : slots_.add({});

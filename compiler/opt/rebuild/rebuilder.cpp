@@ -5,6 +5,7 @@
 
 #include "compiler/opt/ir/constants.hpp"
 #include "compiler/opt/ir/pointers.hpp"
+#include "compiler/opt/settings/limits.hpp"
 
 namespace shaderkiln::opt {
 
@@ -38,6 +39,7 @@ Function Rebuilder::rebuild(const Function& source) {
     function_.body = module_.addBlocks(0);
     builder_.code = &module_.block(function_.body).code;
     if (source.id == module_.entryPoint) {
+        locate(module_[module_.block(source.body).code.front()]);
         std::vector<Id> globals;
         std::ranges::copy_if(module_.globals, std::back_inserter(globals),
                              [&](Id id) { return module_[id].op == Op::Variable; });
@@ -60,6 +62,7 @@ void Rebuilder::declare(Id variable) {
     const Instruction& source = module_[variable];
     const Id pointer = round_.values[variable] =
         locals_.declare(module_.type(source.type).element, source, round_.usage.ofVariable(variable));
+    if (source.has(Flag::Global)) describeAsLocal(variable);
     if (!locals_.isInMemory(pointer)) round_.progress.invitesAnotherRound = true;
 }
 
@@ -155,6 +158,7 @@ Exit Rebuilder::copy(Code code) {
     for (size_t position = 0; position < code.size(); ++position) {
         const Id id = code[position];
         const Instruction& source = module_[id];
+        module_.joinBudget.earn(limits::joinWorkPerInstruction);
         locate(source);
         Exit exit;
         switch (source.op) {

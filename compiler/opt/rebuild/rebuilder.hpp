@@ -121,6 +121,7 @@ private:
     Exit copyReturn(const Instruction& source);
     Exit returnFromHere();
     Id describeCall(uint32_t location);
+    void describeAsLocal(Id variable);
     void locate(const Instruction& source);
 
     Round& round_;

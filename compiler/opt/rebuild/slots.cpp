@@ -11,6 +11,7 @@ Slot Slots::add(Kind kind) {
 
 void Slots::write(Slot slot, Id value) {
     Entry& entry = slots_[slot];
+    if (entry.value == value) return;
     if (entry.serial != serial_) log_.push_back({slot, entry.value, std::exchange(entry.serial, serial_)});
     entry.value = module_[value].op == Op::Undef ? 0 : value;
 }

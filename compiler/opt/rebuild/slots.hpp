@@ -48,6 +48,7 @@ public:
     /// May visit a slot more than once.
     template <typename Visit>
     void forEachChange(const Mark& mark, Visit visit) const {
+        module_.joinBudget.spend(log_.size() - mark.logged);
         for (const Change& change : std::span(log_).subspan(mark.logged)) {
             if (change.slot < mark.slots) visit(change.slot);
         }

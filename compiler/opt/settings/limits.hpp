@@ -8,10 +8,14 @@ namespace shaderkiln::opt::limits {
 
 inline constexpr int rounds = 6;
 
-/// How many words all rounds together may make: so many, and so many for each word of the input. The phis of thousands
-/// of variables at thousands of branches would be more. Such a module is optimized again with its variables in memory.
+/// How many words all rounds together may make: so many, and so many for each word of the input. A module that needs
+/// more is optimized again, with its calls and loops as they are and its variables in memory.
 inline constexpr uint64_t work = uint64_t{1} << 25U;
 inline constexpr uint64_t workPerWord = 32;
+/// The same for the values that meet at merges: so many, and so many for each instruction that is copied. Hundreds of
+/// variables at each of hundreds of branches are more, and their phis would make the module quadratic too.
+inline constexpr uint64_t joinWork = uint64_t{1} << 18U;
+inline constexpr uint64_t joinWorkPerInstruction = 8;
 
 /// Of a function that is inlined more than once.
 inline constexpr uint64_t inlinedSize = 16'384;

@@ -15,25 +15,28 @@ bool overlap(VaryingKey first, VaryingKey second) {
     return first.location == second.location && first.component == second.component && sharesMember;
 }
 
-/// Drivers go by locations alone, so a block may feed loose inputs, or a block that is divided otherwise. Keys do not
-/// match then, and such stages are left as they are.
-bool areDeclaredAlike(const StageFacts& producer, const StageFacts& consumer) {
-    return std::ranges::all_of(consumer.inputs, [&](const VaryingFacts& input) {
-        const auto feeds = [&](const VaryingFacts& output) {
-            return overlap(output.key, input.key) && output.members == input.members;
-        };
-        // Nothing has to feed a loose input that is never read.
-        const bool isIdle = !input.isRead && !input.isPinned && input.members.empty();
-        return isIdle || std::ranges::any_of(producer.outputs, feeds);
-    });
-}
-
 bool startsWith(Shape output, Shape input) {
     // An input may be a shorter vector than its output.
     const bool fits = input.columns > 1 || output.columns > 1
                           ? input.rows == output.rows && input.columns == output.columns
                           : input.rows <= output.rows;
     return input.scalar != Scalar::None && input.scalar == output.scalar && fits;
+}
+
+/// Drivers go by locations alone, so a block may feed loose inputs, and several outputs one array or vector. Keys say
+/// nothing then, and such stages are left as they are.
+bool areDeclaredAlike(const StageFacts& producer, const StageFacts& consumer) {
+    return std::ranges::all_of(consumer.inputs, [&](const VaryingFacts& input) {
+        const bool isLoose = input.key.member == VaryingKey::whole;
+        const auto feeds = [&](const VaryingFacts& output) {
+            if (!overlap(output.key, input.key)) return false;
+            return output.layout == input.layout ||
+                   (isLoose && output.key == input.key && startsWith(output.shape, input.shape));
+        };
+        // Nothing has to feed a loose input that is never read.
+        const bool isIdle = isLoose && !input.isRead && !input.isPinned;
+        return isIdle || std::ranges::any_of(producer.outputs, feeds);
+    });
 }
 
 void propagateConstants(const StageFacts& producer, const StageFacts& consumer, InterfaceTrim& trim) {
@@ -67,11 +70,11 @@ StageFacts factsOf(const Module& written, const Module& improved) {
     for (const Varying& varying : findVaryings(written)) {
         VaryingFacts& fact = (varying.isOutput ? facts.outputs : facts.inputs)
                                  .emplace_back(VaryingFacts{varying.key, written.type(varying.type).shape,
-                                                            varying.members, varying.isPinned});
+                                                            varying.layout, varying.isPinned});
         const auto later = std::ranges::find_if(
             left, [&](const Varying& other) { return other.variable == varying.variable && other.key == varying.key; });
         if (later == left.end()) continue;
-        fact.isRead = later->isRead || later->isPinned;
+        fact.isRead = later->isNeeded();
         // What is pinned may be written through a pointer that was handed on.
         if (later->constant == 0 || later->isPinned || fact.shape.scalar == Scalar::None) continue;
         Components room;

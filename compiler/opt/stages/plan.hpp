@@ -13,7 +13,7 @@ struct VaryingFacts {
     VaryingKey key;
     /// Of a scalar, a vector or a matrix.
     Shape shape;
-    std::vector<uint32_t> members;
+    std::vector<uint32_t> layout;
     bool isPinned = false;
     bool isRead = false;
     /// The bits of each component, for an output that is always written alike.

@@ -9,15 +9,6 @@
 namespace shaderkiln::opt {
 namespace {
 
-Instruction& entryPointOf(Module& module) {
-    return module[*std::ranges::find(module.preamble, Op::EntryPoint, [&](Id id) { return module[id].op; })];
-}
-
-void setInterface(Module& module, const Operands& operands) {
-    Instruction& entryPoint = entryPointOf(module);
-    entryPoint = module[module.add(withOperands(entryPoint, operands))];
-}
-
 Id addPrivateVariable(Module& module, const Varying& varying, std::span<const uint64_t> constant) {
     Operands operands = {literal(StorageClass::Private)};
     if (!constant.empty()) {
@@ -31,7 +22,11 @@ Id addPrivateVariable(Module& module, const Varying& varying, std::span<const ui
     const Id id = module.addGlobal(draft(Op::Variable, pointer, operands));
     if (module[varying.variable].has(Flag::Relaxed)) module[id].flags.add(Flag::Relaxed);
     // From SPIR-V 1.4 on, an entry point lists every global variable.
-    if (module.hasSpirv(4)) setInterface(module, joined(copyOf(entryPointOf(module).operands()), Operands{id}));
+    if (module.hasSpirv(4)) {
+        const Instruction& listing = module[module.entryPointListing];
+        module.define(module.entryPointListing,
+                      withOperands(listing, joined(copyOf(listing.operands()), Operands{id})));
+    }
     return id;
 }
 
@@ -64,41 +59,49 @@ void repairPointers(Module& module, const std::set<Id>& replacements, const std:
     }
 }
 
-/// With the debug information that describes it.
-void removeVariable(Module& module, Id variable) {
-    const auto isIt = [&](Operand operand) { return operand.isId && operand.word == variable; };
-    std::erase_if(module.globals,
-                  [&](Id id) { return id == variable || std::ranges::any_of(module[id].operands(), isIt); });
-    Operands rest;
-    for (const Operand operand : entryPointOf(module).operands()) {
-        if (!isIt(operand)) rest.push_back(operand);
+/// Lets the writer leave out each variable of which all the varyings go.
+void releaseVariables(Module& module, std::span<const Varying> varyings, auto goes) {
+    std::map<Id, bool> stays;
+    for (const Varying& varying : varyings) stays[varying.variable] |= !goes(varying);
+    for (const auto& [variable, isNeeded] : stays) {
+        if (!isNeeded) module[variable].flags.remove(Flag::External);
     }
-    setInterface(module, rest);
+}
+
+const InterfaceTrim::Input* entryFor(const Varying& input, const InterfaceTrim& trim) {
+    const auto found = std::ranges::find(trim.inputs, input.key, &InterfaceTrim::Input::key);
+    return input.isOutput || found == trim.inputs.end() ? nullptr : &*found;
 }
 
 }  // namespace
 
 void applyTrim(Module& module, const InterfaceTrim& trim) {
     if (trim.inputs.empty() && trim.outputs.empty()) return;
+    const auto isUnreadOutput = [&](const Varying& varying) {
+        return varying.isOutput && std::ranges::count(trim.outputs, varying.key) != 0;
+    };
+    const std::vector<Varying> varyings = findVaryings(module);
     std::set<Id> replacements;
     std::map<Id, Id> bypassed;
-    std::map<Id, bool> stays;
-    for (const Varying& varying : findVaryings(module)) {
-        const auto input = std::ranges::find(trim.inputs, varying.key, &InterfaceTrim::Input::key);
-        const bool goes =
-            varying.isOutput ? std::ranges::count(trim.outputs, varying.key) != 0 : input != trim.inputs.end();
-        assert(!goes || !varying.isPinned);
-        stays[varying.variable] |= !goes;
-        if (!goes || varying.users.empty()) continue;
-        const Id replacement =
-            addPrivateVariable(module, varying, varying.isOutput ? std::span<const uint64_t>() : input->constant);
+    for (const Varying& varying : varyings) {
+        const InterfaceTrim::Input* input = entryFor(varying, trim);
+        const std::span<const uint64_t> constant = input ? input->constant : std::span<const uint64_t>();
+        if (varying.users.empty() || (constant.empty() && !isUnreadOutput(varying))) continue;
+        assert(!varying.isPinned);
+        const Id replacement = addPrivateVariable(module, varying, constant);
         replacements.insert(replacement);
         redirect(module, varying, replacement, bypassed);
     }
     repairPointers(module, replacements, bypassed);
-    for (const auto& [variable, isNeeded] : stays) {
-        if (!isNeeded) removeVariable(module, variable);
-    }
+    releaseVariables(module, varyings, isUnreadOutput);
+}
+
+bool dropInputs(Module& module, const InterfaceTrim& trim) {
+    if (trim.inputs.empty()) return true;
+    const auto goes = [&](const Varying& varying) { return entryFor(varying, trim) != nullptr; };
+    const std::vector<Varying> varyings = findVaryings(module);
+    releaseVariables(module, varyings, goes);
+    return std::ranges::none_of(varyings, [&](const Varying& varying) { return goes(varying) && varying.isNeeded(); });
 }
 
 }  // namespace shaderkiln::opt

@@ -46,16 +46,27 @@ private:
         return std::ranges::all_of(module_[id].operands(), [&](Operand member) { return canBePrivate(member.word); });
     }
 
-    std::vector<uint32_t> membersOf(Id type) const {
-        if (!module_.type(type).is(Type::Kind::Struct)) return {};
-        std::vector<uint32_t> members = {module_[type].count};
-        for (const auto& entry : module_.annotationsOf(module_[type].origin)) {
+    /// The declaration of a type or of an array's length, with those that it refers to and its members' places.
+    void addLayout(Id id, std::vector<uint32_t>& layout) const {
+        layout.insert(layout.end(), {static_cast<uint32_t>(module_[id].op), module_[id].count});
+        // A reference may lead back to its own type.
+        if (module_.type(id).is(Type::Kind::Pointer)) return;
+        for (const Operand operand : module_[id].operands())
+            operand.isId ? addLayout(operand.word, layout) : layout.push_back(operand.word);
+        for (const auto& entry : module_.annotationsOf(module_[id].origin)) {
             const Instruction& annotation = module_[entry.second];
             if (annotation.op != Op::MemberDecorate) continue;
             if (annotation[2] == indexOf(Decoration::Location) || annotation[2] == indexOf(Decoration::Component))
-                members.insert(members.end(), {annotation[1], annotation[2], annotation[3]});
+                layout.insert(layout.end(), {annotation[1], annotation[2], annotation[3]});
         }
-        return members;
+    }
+
+    /// Vulkan, "Interface Matching": the outermost array of these is not counted.
+    bool isArrayedByStage(bool isOutput) const {
+        using enum spv::ExecutionModel;
+        const auto model = static_cast<spv::ExecutionModel>(module_[module_.entryPointListing][0]);
+        return model == TessellationControl ||
+               (isOutput ? model == MeshEXT || model == MeshNV : model == TessellationEvaluation || model == Geometry);
     }
 
     void declare(Id id) {
@@ -63,8 +74,7 @@ private:
         const auto storage = static_cast<StorageClass>(variable[0]);
         if (storage != StorageClass::Input && storage != StorageClass::Output) return;
         const Id type = module_.type(variable.type).element;
-        Id innermost = type;
-        while (module_.type(innermost).is(Type::Kind::Array)) innermost = module_.type(innermost).element;
+        const Id innermost = module_.innermost(type);
         const auto find = [&](Decoration kind) {
             const std::optional<uint32_t> own = decorationOf(id, kind);
             return own ? own : decorationOf(innermost, kind);
@@ -78,7 +88,9 @@ private:
         const bool isPinned = find(isOutput ? Decoration::Offset : Decoration::Sample) ||
                               find(Decoration::PassthroughNV) || variable.count > 1 || !canBePrivate(type);
         Varying whole{{*location, find(Decoration::Component).value_or(0)}, id, type, isOutput, isPinned};
-        whole.members = membersOf(innermost);
+        const bool isArrayed =
+            find(Decoration::PerVertexKHR) || (isArrayedByStage(isOutput) && !find(Decoration::Patch));
+        addLayout(isArrayed && innermost != type ? module_.type(type).element : type, whole.layout);
         const bool isBlock = decorationOf(innermost, Decoration::Block).has_value();
         Parts& parts = parts_[id] = {.first = varyings_.size(), .isSplit = isBlock && innermost == type};
         // Other invocations see a shared output, and a private variable should not have a block's type.

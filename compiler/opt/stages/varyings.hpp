@@ -17,19 +17,24 @@ struct Varying {
     bool isPinned = false;
     bool isRead = false;
     bool isWritten = false;
-    /// Of a variable that is a structure or a block: how many members it has, and the places that they are given.
-    std::vector<uint32_t> members;
+    /// Equal for two variables whose parts lie at the same locations and components, counted from the first.
+    std::vector<uint32_t> layout;
     /// The constant that every store writes, or 0.
     Id constant = 0;
     /// The loads, stores and access chains that start at the variable and reach this.
     std::vector<Id> users;
+
+    /// Of an input.
+    bool isNeeded() const { return isRead || isPinned; }
 };
 
 /// Built-in variables are left out.
 std::vector<Varying> findVaryings(const Module& module);
 
-/// Turns what `trim` lists into private variables, which the passes then fold or remove like any other. The module must
-/// be as it was read.
+/// Turns the unread outputs and the constant inputs into private variables, which the passes then fold or remove like
+/// any other. The module must be as it was read.
 void applyTrim(Module& module, const InterfaceTrim& trim);
+/// After the passes: takes the inputs that `trim` lists out of the interface. Returns false if one is still read.
+bool dropInputs(Module& module, const InterfaceTrim& trim);
 
 }  // namespace shaderkiln::opt
