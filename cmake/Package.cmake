@@ -4,9 +4,7 @@ include(CMakePackageConfigHelpers)
 
 get_property(executables GLOBAL PROPERTY SHADERKILN_EXECUTABLES)
 get_property(libraries GLOBAL PROPERTY SHADERKILN_LIBRARIES)
-set(package_files
-  cmake/AddShaderProgram.cmake cmake/ShaderkilnCommand.cmake cmake/ShaderkilnConfig.cmake cmake/ShaderkilnKeywords.cmake
-  cmake/ShaderkilnModules.cmake cmake/ShaderkilnProject.cmake)
+file(GLOB package_files CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/cmake/installed/*.cmake")
 set(version_file "${PROJECT_BINARY_DIR}/ShaderkilnConfigVersion.cmake")
 # The tools serve a project of any architecture.
 write_basic_package_version_file("${version_file}" COMPATIBILITY SameMajorVersion ARCH_INDEPENDENT)
@@ -14,7 +12,7 @@ write_basic_package_version_file("${version_file}" COMPATIBILITY SameMajorVersio
 export(TARGETS ${executables} NAMESPACE Shaderkiln:: FILE "${PROJECT_BINARY_DIR}/ShaderkilnTargets.cmake")
 export(TARGETS ${libraries} NAMESPACE Shaderkiln:: FILE "${PROJECT_BINARY_DIR}/ShaderkilnLibraries.cmake")
 foreach(file IN LISTS package_files)
-  configure_file(${file} "${PROJECT_BINARY_DIR}" COPYONLY)
+  configure_file("${file}" "${PROJECT_BINARY_DIR}" COPYONLY)
 endforeach()
 
 if(NOT SHADERKILN_INSTALL)
@@ -27,7 +25,8 @@ install(TARGETS ${executables} EXPORT ShaderkilnTargets)
 install(TARGETS ${libraries} EXPORT ShaderkilnLibraries INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
 install(EXPORT ShaderkilnTargets NAMESPACE Shaderkiln:: DESTINATION "${package_folder}")
 install(EXPORT ShaderkilnLibraries NAMESPACE Shaderkiln:: DESTINATION "${package_folder}")
-install(FILES ${package_files} "${version_file}" DESTINATION "${package_folder}")
+install(FILES ${package_files} "${version_file}" "${PROJECT_BINARY_DIR}/ShaderkilnOptions.cmake"
+  DESTINATION "${package_folder}")
 
 set(documents "${CMAKE_INSTALL_DATADIR}/doc/shaderkiln")
 install(FILES LICENSE README.md DESTINATION "${documents}")

@@ -26,11 +26,6 @@ struct Axis {
     std::string name;
     /// Nothing leaves the macro undefined.
     std::vector<std::optional<std::string>> values;
-
-    static auto fields(auto& self) {
-        auto& [macro, choices] = self;
-        return std::tie(macro, choices);
-    }
 };
 
 using Defines = std::vector<Define>;
@@ -43,10 +38,6 @@ struct MacroTest {
     std::optional<std::string> value;
 
     bool passes(const Defines& defines) const;
-    static auto fields(auto& self) {
-        auto& [macro, defined, text] = self;
-        return std::tie(macro, defined, text);
-    }
 };
 
 /// Leaves out the variants that pass all of its tests.

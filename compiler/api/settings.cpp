@@ -22,6 +22,7 @@ void applyLanguage(CompileOptions& options, const glsl::Settings& settings) {
     options.includeDirectories = settings.includeDirectories;
     options.defaultVersion = versionNamed(settings.defaultVersion);
     if (!settings.forcedVersion.empty()) options.forcedVersion = versionNamed(settings.forcedVersion);
+    if (settings.pedantic) options.lapses = LapsePolicy::Refuse;
     options.downgradesErrors = settings.relaxedErrors;
     if (settings.warningsAsErrors) options.warnings = WarningPolicy::AsErrors;
     if (settings.suppressWarnings) options.warnings = WarningPolicy::Suppress;

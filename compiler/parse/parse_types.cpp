@@ -142,7 +142,7 @@ const Type* Parser::plainType() {
     if (!atType()) {
         if (!tokens_.atIdentifier() || !tokens_.atIdentifier(1)) tokens_.fail("a type");
         const Token name = tokens_.take();
-        NearMiss nearMiss(name.name);
+        MistypedName nearMiss(name.name);
         nearMiss.considerSymbols(checker_);
         nearMiss.considerWords(checker_, {WordKind::Type, WordKind::Storage, WordKind::Flag});
         nearMiss.suggest(checker_.error(name.loc, Diag::Undeclared, "'{}' is not a type", name.name));

@@ -312,7 +312,6 @@ StageReflection reflectStage(const Shader& linked, const CompileOptions& options
     StageReflection result{.stage = linked.stage(), .entryPoint = options.entryPointName};
     result.asksForScalarLayout = linked.dialect.everHad(Feature::ScalarLayout) ||
                                  linked.dialect.everHad(Feature::EXT_structured_descriptor_heap);
-    result.spellsOutSpirv = linked.dialect.wasRequested(Extension::EXT_spirv_intrinsics);
     Reflector reflector(linked, result);
     reflector.findUses();
     for (const Variable* variable : linked.globals) reflector.add(*variable);

@@ -143,8 +143,6 @@ struct StageReflection {
     /// The source enables GL_EXT_scalar_block_layout, or structured heaps, which have that layout. Its module need not
     /// show it.
     bool asksForScalarLayout = false;
-    /// It enables GL_EXT_spirv_intrinsics, so the compiler cannot vouch for its module.
-    bool spellsOutSpirv = false;
 };
 
 }  // namespace shaderkiln

@@ -8,6 +8,9 @@
 /// Values that all the command lines spell alike.
 namespace shaderkiln {
 
+/// Names a `spirv-val` for all the command lines.
+inline constexpr const char* validatorVariable = "SHADERKILN_SPIRV_VAL";
+
 /// `prefix` and then "1.N", up to `newest`.
 std::optional<MinorVersion> parseMinorVersion(std::string_view text, std::string_view prefix, MinorVersion newest);
 

@@ -23,6 +23,14 @@ inline std::vector<std::string_view> split(std::string_view text, char separator
     return pieces;
 }
 
+inline std::string toUpper(std::string_view text) {
+    std::string upper(text);
+    for (char& character : upper) {
+        if (character >= 'a' && character <= 'z') character = static_cast<char>(character - 'a' + 'A');
+    }
+    return upper;
+}
+
 /// Nothing unless all of `text` is a decimal number that fits.
 template <typename Integer>
 std::optional<Integer> parseInteger(std::string_view text) {

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "plugin/build/spirv/job.hpp"
 #include "plugin/emit/embed/cpp_text.hpp"
 #include "plugin/emit/embed/embed.hpp"
 #include "plugin/emit/reflect/reflection_json.hpp"

@@ -13,6 +13,7 @@
 #include "plugin/build/known_inputs.hpp"
 #include "plugin/build/module_collector.hpp"
 #include "plugin/build/translations.hpp"
+#include "plugin/emit/embed/spelling.hpp"
 
 namespace shaderkiln {
 namespace {
@@ -221,6 +222,7 @@ void completeMessages(const Snapshot& snapshot, std::vector<Message>& messages) 
 }
 
 ProgramResult buildProgram(Snapshot& snapshot, Services& services) {
+    checkEmbedNamespace(snapshot.recipe().settings.embedNamespace);
     ProgramResult result;
     if (std::optional<Message> fault = findFaultInProgram(snapshot.recipe())) {
         result.program.messages.push_back(std::move(*fault));

@@ -16,9 +16,8 @@ Digest historyKey(const Snapshot& snapshot) {
 }
 
 /// What counts is which validator it is, and not where.
-Digest settingsDigest(Settings settings, const Validator& validator, const std::string& translator) {
-    settings.validator = validator.identity();
-    return Digest::of(encode(settings, translator));
+Digest settingsDigest(const Settings& settings, const Validator& validator, const std::string& translator) {
+    return Digest::of(encode(settings.contentKey, settings.includeDirectories, validator.identity(), translator));
 }
 
 }  // namespace

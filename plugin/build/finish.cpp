@@ -17,22 +17,20 @@ SpirvResult optimizeJob(SpirvJob job, const InterfaceTrim& trim, const Settings&
         return services.spirvHelper.run({std::move(job)});
     }
     std::optional<std::vector<uint32_t>> optimized =
-        optimize(job.module, {job.optimization, settings.disabledPasses}, trim);
+        optimize(job.module, optimizerOptionsFor(settings, job.optimization), trim);
     if (!optimized) return {.error = "the module is not valid SPIR-V; check what GL_EXT_spirv_intrinsics spells out"};
     return {.module = std::move(*optimized)};
-}
-
-bool validatesAnySize(const RawModule& raw, const Settings& settings) {
-    const bool isAskedFor = settings.validatesAll || settings.requireValidation || !settings.validator.empty();
-    return isAskedFor || raw.spellsOutSpirv;
 }
 
 /// It is the module as it is written that gets validated.
 SpirvResult runJob(SpirvJob job, const RawModule& raw, const Settings& settings, Services& services) {
     SpirvResult result = optimizeJob(job, raw.trim, settings, services);
+    const std::optional<uint32_t> mostIds = settings.compiler.maxIdBound;
+    if (constexpr size_t boundWord = 3; mostIds && job.optimization != Optimization::None && result.error.empty() &&
+                                        result.module[boundWord] > *mostIds)
+        return {.error = formatText("the module needs an id bound of {}, but at most {} is allowed",
+                                    result.module[boundWord], *mostIds)};
     if (!job.validate || !result.error.empty()) return result;
-    result.skippedValidation = result.module.size() > wordsOfSmallModule && !validatesAnySize(raw, settings);
-    if (result.skippedValidation) return result;
     job.module = std::move(result.module);
     SpirvResult judged =
         services.verdicts.validate(std::move(job), validatorFor(settings, services), services.cache.local());
@@ -61,13 +59,12 @@ const Validator& validatorFor(const Settings& settings, Services& services) {
 
 FinishedModules finishModules(std::vector<RawModule> modules, const Settings& settings, Services& services,
                               ProgramResult& result) {
-    const std::string tools =
-        encode(validatorFor(settings, services).identity(), settings.optimizesWithTools, settings.disabledPasses);
+    const std::string tools = encode(validatorFor(settings, services).identity(), settings.optimizesWithTools,
+                                     settings.compiler.optimizer.disabledPasses, settings.compiler.maxIdBound);
     std::vector<CachedSpirvResult> outcomes(modules.size());
     services.workers.forEach(modules.size(), [&](size_t at) {
-        outcomes[at] = throughCache(
-            modules[at].job, tools + encode(modules[at].trim, validatesAnySize(modules[at], settings)), services.cache,
-            [&](const SpirvJob& job) { return runJob(job, modules[at], settings, services); });
+        outcomes[at] = throughCache(modules[at].job, tools + encode(modules[at].trim), services.cache,
+                                    [&](const SpirvJob& job) { return runJob(job, modules[at], settings, services); });
         modules[at].job.module = std::vector<uint32_t>();
     });
 
@@ -92,12 +89,12 @@ FinishedModules finishModules(std::vector<RawModule> modules, const Settings& se
             finished.succeeded &= severity != Severity::Error;
         }
         if (!module.notValidated.empty()) unjudged.push_back(at);
-        if (module.skippedValidation) ++result.program.skippedValidation;
         finished.reproducible &= module.reproducible;
         finished.modules.push_back(std::move(module.module));
     }
 
     result.program.notValidated = unjudged.size();
+    result.program.skippedValidation = settings.validate ? 0 : modules.size();
     const std::optional<Severity> severity =
         settings.requireValidation ? Severity::Error : settings.severities.of(Check::Validation);
     if (!unjudged.empty() && severity) {

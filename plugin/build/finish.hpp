@@ -12,7 +12,6 @@ namespace shaderkiln {
 struct RawModule {
     SpirvJob job;
     InterfaceTrim trim;
-    bool spellsOutSpirv = false;
     /// The first source that gave it.
     std::string source;
 };

@@ -14,7 +14,7 @@ std::vector<InterfaceTrim> trimsFor(const Recipe& recipe, const Variant& variant
         return std::vector<InterfaceTrim>(compiled.modules.size());
     std::vector<std::span<const uint32_t>> modules;
     for (const auto& module : compiled.modules) modules.emplace_back(module->words);
-    return planAcrossStages(modules, {variant.optimization, recipe.settings.disabledPasses});
+    return planAcrossStages(modules, optimizerOptionsFor(recipe.settings, variant.optimization));
 }
 
 }  // namespace
@@ -38,10 +38,10 @@ std::vector<size_t> ModuleCollector::addModules(const Variant& variant, const Co
                               // No file holds the named form.
                               .validate = recipe_.settings.validate && form != ModuleForm::Named,
                               .optimization = variant.optimization,
+                              .preserveBindings = recipe_.settings.compiler.optimizer.preserveBindings,
                               .scalarLayout = module.reflection.asksForScalarLayout},
-                      .trim = trims[source],
-                      .spellsOutSpirv = module.reflection.spellsOutSpirv};
-        const Digest work = Digest::of(encode(raw.job, raw.trim, raw.spellsOutSpirv));
+                      .trim = trims[source]};
+        const Digest work = Digest::of(encode(raw.job, raw.trim));
         const std::scoped_lock lock(mutex_);
         const auto [known, isNew] = indices_.emplace(work, modules_.size());
         if (isNew) modules_.push_back(std::move(raw));

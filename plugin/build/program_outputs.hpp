@@ -17,7 +17,7 @@ struct ProgramOutputs {
     std::vector<Message> messages;
     /// The distinct modules on which the validator gave no verdict.
     uint64_t notValidated = 0;
-    /// Those that it was not given, for their size.
+    /// Those that it was not given, because validation is off.
     uint64_t skippedValidation = 0;
 
     static auto fields(auto& self) {

@@ -89,8 +89,10 @@ SharedResults::Result VariantEngine::counted(SharedResults& results, const Share
 CompiledVariant VariantEngine::compile(const Variant& variant, ModuleForm form) {
     const SharedResults::Request request = requestFor(variant, form);
     const size_t sourceCount = recipe_.program.sources.size();
-    // In OpenGL and under the relaxed rules, the stages agree on their uniforms while they are linked.
-    const bool stagesStandAlone = variant.target.isVulkan() && !recipe_.settings.relaxedRules;
+    // In OpenGL and with these options, the stages agree on their interfaces while they are linked.
+    const CompileOptions& options = recipe_.settings.compiler;
+    const bool stagesStandAlone = variant.target.isVulkan() && !options.relaxedRules.enabled &&
+                                  !options.autoMapBindings && !options.autoMapLocations && !options.trimVaryings;
     if (sourceCount > 1 && !macros_.empty() && stagesStandAlone) {
         std::vector<SharedResults::Result> stages;
         for (size_t source = 0; source < sourceCount; ++source)

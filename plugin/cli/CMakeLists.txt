@@ -15,10 +15,9 @@ file(GLOB sources CONFIGURE_DEPENDS ../editor/lsp/*.cpp)
 shaderkiln_add_library(shaderkiln_lsp SOURCES ${sources} lsp_command.cpp PUBLIC shaderkiln_editor shaderkiln_tool)
 shaderkiln_optimize(shaderkiln_lsp 1 0)
 
-# CLI11 takes as long to optimize as all the commands. A generated project file holds command lines, hence the cycle.
+# CLI11 takes as long to optimize as all the commands.
 shaderkiln_add_library(shaderkiln_command_line SOURCES command_line.cpp PUBLIC shaderkiln_lsp PRIVATE CLI11::CLI11)
 shaderkiln_optimize(shaderkiln_command_line 1 0)
-target_link_libraries(shaderkiln_tool PRIVATE shaderkiln_command_line)
 
 shaderkiln_add_executable(shaderkiln SOURCES main.cpp LIBRARIES shaderkiln_command_line)
 add_dependencies(shaderkiln shaderkiln-spirv)

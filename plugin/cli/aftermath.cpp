@@ -9,7 +9,7 @@ using Mode = BuildCommand::Mode;
 
 Aftermath::Aftermath(const BuildCommand& command, const Plan& plan) : command_(command), plan_(plan) {
     // CMake runs thousands of builds into one folder, and knows all their programs itself.
-    const bool isForCMake = !command.selection.arguments.options.folder.empty();
+    const bool isForCMake = command.isForCMake;
     if (command.mode == Mode::Discard || (isForCMake && command.mode == Mode::Write && !command.prune)) return;
     for (const auto& [output, programs] : plan.outputFolders) outputFolders_.emplace_back(output, programs);
 }

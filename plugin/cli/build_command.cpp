@@ -232,7 +232,6 @@ ExitStatus BuildCommand::run() const {
 Plan BuildCommand::plan() const {
     Plan plan = makePlan(selection);
     if (mode != Mode::Discard) requireSpirv(plan);
-    for (Recipe& recipe : plan.recipes) recipe.settings.validatesAll |= mode == Mode::Discard;
     if (prune && !plan.namesAllPrograms) fail("--prune needs a project or folders, to know all the programs");
     return plan;
 }

@@ -1,85 +1,118 @@
+// One file has all the commands' syntax, because a second would compile CLI11 again.
+
+#include <CLI/CLI.hpp>
 #include <algorithm>
 
 #include "plugin/base/failure.hpp"
 #include "plugin/base/system/console.hpp"
 #include "plugin/base/version.hpp"
 #include "plugin/cli/commands.hpp"
-#include "plugin/cli/item_lists.hpp"
-#include "plugin/cli/option_kinds.hpp"
+#include "plugin/model/cmake_call.hpp"
 
 namespace shaderkiln {
 namespace {
 
-TakeItem exclusionsOf(OptionSet& options) {
-    return [&options](const std::string& text) { options.exclusions.push_back(parseExclusion(text)); };
+using TakeText = std::function<void(const std::string&)>;
+
+/// CLI11 has no words like `-Os`, and would take the word after an empty `--option=` for its value.
+std::vector<std::string> normalize(std::vector<std::string> words) {
+    for (std::string& word : words) word = spellOutOptimization(word);
+    std::erase_if(words,
+                  [](const std::string& word) { return word.starts_with("--") && word.find('=') == word.size() - 1; });
+    std::ranges::reverse(words);
+    return words;
 }
 
-TakeItem variantsOf(OptionSet& options) {
-    return [&options](const std::string& text) {
-        for (const std::string& word : splitBeforeOptions(text)) addVariantWord(options.variants, word);
-    };
+/// "true" or "false" for `on`, `0` and their like.
+std::optional<std::string> parseSwitch(const std::string& text) {
+    try {
+        return CLI::detail::to_flag_value(text) > 0 ? "true" : "false";
+    } catch (const std::logic_error&) {
+        return std::nullopt;
+    }
 }
 
-/// Without a value it is a switch, for lines.
-void addDebugInfo(CLI::App& app, std::optional<DebugLevel>& level) {
-    app.add_flag("-g,--debug-info")
-        ->description(
-            "Add lines and the source text; =source adds variables and types too, and =split puts that in a "
-            "second module")
-        ->each([&level](const std::string& text) {
-            const std::optional<bool> isOn = parseSwitch(text);
-            level = isOn ? (*isOn ? DebugLevel::Lines : DebugLevel::None) : debugLevelNamed(text);
-            if (!level) fail("--debug-info is '{}', but must be none, lines, source or split", text);
+/// For another value, CLI11 would throw the name of the function that could not read it.
+void checkSwitches(const CLI::App& app, const std::vector<std::string>& words) {
+    for (const std::string& word : words) {
+        if (word == "--") return;
+        const size_t equals = word.find('=');
+        if (!word.starts_with("--") || equals == std::string::npos || equals + 1 == word.size()) continue;
+        const std::string name = word.substr(0, equals);
+        const CLI::Option* option = app.get_option_no_throw(name);
+        // Of those that need no value, only a level has a name for one.
+        if (option == nullptr || option->get_expected_max() != 0 || !option->get_option_text().empty()) continue;
+        const std::string value = word.substr(equals + 1);
+        if (!parseSwitch(value)) fail("{} is '{}', but takes only true or false, or no value", name, value);
+    }
+}
+
+CLI::Option* addEach(CLI::App& app, const std::string& names, std::string_view type, std::string_view help,
+                     const TakeText& take) {
+    const auto takeAll = [take](const std::vector<std::string>& items) { std::ranges::for_each(items, take); };
+    return app.add_option_function<std::vector<std::string>>(names, takeAll, std::string(help))
+        ->type_name(std::string(type))
+        ->allow_extra_args(false);
+}
+
+CLI::Option* addText(CLI::App& app, const char* names, std::string& value, const char* type, const char* help) {
+    return app.add_option(names, value, help)->type_name(type)->take_last();
+}
+
+template <typename Value>
+void addChoice(CLI::App& app, const char* name, Value& value, const char* help,
+               const std::vector<std::pair<std::string, Value>>& choices) {
+    std::string names;
+    for (const auto& choice : choices) appendItem(names, choice.first, "|");
+    addEach(app, name, names, help, [=, &value](const std::string& text) {
+        const auto found = std::ranges::find(choices, text, &std::pair<std::string, Value>::first);
+        if (found == choices.end()) fail("{} is '{}', but must be one of {}", name, text, names);
+        value = found->second;
+    });
+}
+
+CLI::Option* addOption(CLI::App& app, const Option& option, OptionList& values) {
+    std::string flags = option.allFlags();
+    std::string help(option.help);
+    if (!option.byDefault.empty()) help += formatText(" The default is {}.", option.byDefault);
+    if (option.type != OptionType::Switch && option.type != OptionType::Level) {
+        return addEach(app, flags, option.placeholder, help, [&](const std::string& text) {
+            if (!text.empty() || option.merge == Merge::Append) addOptionText(values, option, text);
+        });
+    }
+    if (option.hasNegation()) flags += ",!--no-" + option.longFlag().substr(2);
+    return app.add_flag(flags)
+        ->description(help)
+        ->option_text(option.type == OptionType::Level ? formatText("[={}]", option.placeholder) : "")
+        ->each([&](const std::string& text) {
+            values.push_back({&option, parseSwitch(text).value_or(text)});
         });
 }
 
-void addSelection(CLI::App& app, Selection& selection) {
+enum class Outputs : bool { None, Files };
+
+/// The programs that a command is about, and all their options.
+void addSelection(CLI::App& app, Selection& selection, Outputs outputs) {
     SourceGroup& group = selection.arguments;
-    OptionSet& options = group.options;
-    addEach(app, "sources", "PATH", "Shaders, or folders to search for them",
-            [&group](const std::string& path) { group.sources.push_back({path}); });
+    addEach(app, "sources", "PATH", "Shaders, or folders to search for them", [&group](const std::string& path) {
+        group.sources.push_back({path});
+    })->allow_extra_args();
     addEach(app, "--source", "'FILE OPTIONS'", "A shader with a --stage= and -D of its own",
             [&group](const std::string& text) {
                 for (const std::string& word : splitBeforeOptions(text)) addSourceWord(group.sources, word);
-            })
-        ->allow_extra_args(false);
-    addText(app, "--project", group.project, "FILE", "A project file; without sources, shaderkiln.json");
-    addText(app, "--name", group.name, "NAME", "Make all the sources one program of this name");
-    addSwitch(app, "--single", options.single, "Make each file a program of its own");
-    addText(app, "--stage", options.stage, "STAGE", "The stage of the files, whatever their names say");
-    app.add_option("--shard", selection.shard, "Take every Nth program, starting with the Ith")->type_name("I/N");
-    addRepeatable(app, "-I,--include-directory", options.includeDirectories, "FOLDER", "Search it for includes");
-    addRepeatable(app, "-D,--define", options.defines, "NAME[=VALUE]", "Define a macro, by default as 1");
-    addRepeatable(app, "--permute", options.permutations, "NAME[[?]=A,B]",
-                  "Make a variant for each value; with ? or no values, one more without the macro");
-    addEach(app, "--exclude", "A=1,!B", "Leave out the variants with these values; ! means undefined",
-            exclusionsOf(options))
-        ->allow_extra_args(false);
-    addEach(app, "--variant", "'NAME OPTIONS'", "A named variant, with its own -D, --target-env=, --target-spv= and -O",
-            variantsOf(options))
-        ->allow_extra_args(false);
-    addText(app, "--target-env", options.targetEnvironment, "NAME",
-            "vulkan1.0 (the default) to vulkan1.4, or opengl; glsl checks plain source");
-    addText(app, "--target-spv", options.targetSpirv, "VERSION",
-            "spv1.0 to spv1.6; by default the newest that the environment guarantees");
-    addSwitch(app, "--relaxed-rules", options.relaxedRules,
-              "Accept OpenGL's loose uniforms for Vulkan, as glslang -R does");
+            });
+    addEach(app, "--project", "FILE", "A project file; without sources, shaderkiln.json",
+            [&group](const std::string& path) { group.project = path; });
+    addEach(app, "--name", "NAME", "Make all the sources one program of this name",
+            [&group](const std::string& name) { group.name = name; });
+    addText(app, "--shard", selection.shard, "I/N", "Take every Nth program, starting with the Ith");
+    for (const Option& option : allOptions()) {
+        if (option.group == OptionGroup::Places && outputs == Outputs::None) continue;
+        addOption(app, option, group.options)->group(std::string(optionGroupTitles[indexOf(option.group)]));
+    }
 }
 
-void addCompileOptions(CLI::App& app, BuildCommand& command) {
-    addSelection(app, command.selection);
-    OptionSet& options = command.selection.arguments.options;
-    addSwitch(app, "--warnings-as-errors", options.warningsAsErrors, "Fail on a warning of the compiler");
-    addSwitch(app, "--pedantic", options.pedantic, "Refuse what the specification forbids, even if glslang accepts it");
-
-    addRepeatable(app, "--translate", options.translations, "essl,glsl,hlsl,msl",
-                  "Also translate; a word may end in a version, as essl310");
-    addRepeatable(app, "--severity", options.severities, "ID=LEVEL", "Make that check an error, a warning, or off");
-    addSwitch(app, "--validate,!--no-validate", options.validate,
-              "Validate all modules with SPIRV-Tools, or none; by default 'build' leaves out those over 8 KB");
-    addSwitch(app, "--require-validation", options.requireValidation, "Fail if a module cannot be validated");
-    addText(app, "--spirv-val", options.validator, "PROGRAM",
-            "Validate with this spirv-val, such as a recent Vulkan SDK's");
+void addProgress(CLI::App& app, BuildCommand& command) {
     app.add_option("-j,--jobs", command.jobs, "Threads to use; by default one per core")->type_name("N");
     addChoice(app, "--diagnostics", command.presentation.format, "How to print errors and warnings",
               {{"text", MessageFormat::Text},
@@ -90,56 +123,22 @@ void addCompileOptions(CLI::App& app, BuildCommand& command) {
 }
 
 void addRule(CLI::App& app, BuildRule& rule) {
-    CLI::Option* stamp = addBuildSystemPath(app, "--stamp", rule.stamp, "Touch this file after a build");
-    CLI::Option* depfile =
-        addBuildSystemPath(app, "--depfile", rule.depfile, "Write the Make rule for the stamp")->needs(stamp);
-    stamp->needs(depfile);
-    addBuildSystemPath(app, "--depfile-target", rule.target, "The rule's name for the stamp")->needs(depfile);
-    app.add_flag("--depfile-wildcards", rule.usesWildcards, "Write ? for what Make would need escaped")
-        ->group(buildSystemGroup);
-    addCMakeList(app, "--declared-outputs", "Output names to leave out of the rule", appendTo(rule.declaredOutputs));
-}
-
-void addBuildSystemOptions(CLI::App& app, BuildCommand& command) {
-    addRule(app, command.rule);
-    SourceGroup& sources = command.selection.arguments;
-    OptionSet& options = sources.options;
-    addBuildSystemPath(app, "--source-directory", options.folder, "Where relative sources and include folders start");
-    addText(app, "--default-optimize", options.defaultOptimize, "LEVEL",
-            "For the programs of a project file that choose none")
-        ->group(buildSystemGroup);
-    addCMakeList(app, "--source-list", "Sources, each with its options after it",
-                 [&sources](const std::string& word) { addSourceWord(sources.sources, word); });
-    addCMakeList(app, "--include-list", "Values of -I", appendTo(options.includeDirectories));
-    addCMakeList(app, "--define-list", "Values of -D", appendTo(options.defines));
-    addCMakeList(app, "--permute-list", "Values of --permute", appendTo(options.permutations));
-    addCMakeList(app, "--exclude-list", "Values of --exclude", exclusionsOf(options));
-    addCMakeList(app, "--variant-list", "Named variants, each with its options after it", variantsOf(options));
-    addCMakeList(app, "--disable-pass-list", "Values of --disable-pass", appendTo(options.disabledPasses));
-    addCMakeList(app, "--translate-list", "Values of --translate", appendTo(options.translations));
-    addCMakeList(app, "--severity-list", "Values of --severity", appendTo(options.severities));
+    constexpr const char* group = "For build systems";
+    CLI::Option* stamp = addText(app, "--stamp", rule.stamp, "FILE", "Touch this file after a build")->group(group);
+    CLI::Option* depfile = addText(app, "--depfile", rule.depfile, "FILE", "Write the Make rule for the stamp");
+    stamp->needs(depfile->needs(stamp)->group(group));
+    addText(app, "--depfile-target", rule.target, "TEXT", "The rule's name for the stamp")
+        ->needs(depfile)
+        ->group(group);
+    app.add_flag("--depfile-wildcards", rule.usesWildcards, "Write ? for what Make would need escaped")->group(group);
+    addEach(app, "--declared-outputs", "A;B", "Output names to leave out of the rule",
+            [&rule](const std::string& list) { rule.declaredOutputs = splitCMakeList(list); })
+        ->group(group);
 }
 
 void declareBuild(CLI::App& app, BuildCommand& command) {
-    addCompileOptions(app, command);
-    OptionSet& options = command.selection.arguments.options;
-    addText(app, "-o,--output", command.selection.arguments.output, "FOLDER",
-            "Each program gets a folder in it; by default out");
-    addSwitch(app, "--flat", options.flat, "Also write the modules beside those folders, as lit.vert.spv");
-    addText(app, "--optimize", options.optimize, "LEVEL", "none (-O0, the default), performance (-O) or size (-Os)");
-    addText(app, "--optimizer", options.optimizer, "NAME", "shaderkiln (the default) or spirv-tools");
-    addRepeatable(app, "--disable-pass", options.disabledPasses, "NAME", "Optimize without this pass");
-    addSwitch(app, "--optimize-across-stages", options.acrossStages,
-              "When optimizing, drop unread outputs and pass constant ones on");
-    addSwitch(app, "--keep-names", options.keepNames, "Keep the names that optimizing would strip");
-    addDebugInfo(app, options.debugInfo);
-    addText(app, "--pack", command.selection.arguments.pack, "FILE", "Also write all the programs to one file");
-    addSwitch(app, "--embed", options.embed, "Also write each program as C++");
-    addSwitch(app, "--embed-c", options.embedC, "Also write each program as C99");
-    addText(app, "--embed-namespace", options.embedNamespace, "NAME",
-            "The namespace or the prefix for those; by default shaders");
-    addText(app, "--embed-directory", command.selection.arguments.embedFolder, "FOLDER",
-            "The include folder for those; by default OUTPUT/embed");
+    addSelection(app, command.selection, Outputs::Files);
+    addProgress(app, command);
     app.add_flag("-k,--keep-going", command.keepGoing, "Build the other programs after one has failed");
     app.add_flag_callback(
         "--check", [&command] { command.mode = BuildCommand::Mode::Compare; },
@@ -150,7 +149,13 @@ void declareBuild(CLI::App& app, BuildCommand& command) {
     app.add_flag_callback(
         "--no-cache", [&command] { command.useCache = false; }, "Neither read nor write the cache");
     app.add_option("--report", command.reportFile, "Write counts, sizes and times as JSON")->type_name("FILE");
-    addBuildSystemOptions(app, command);
+    addRule(app, command.rule);
+    addEach(app, "--cmake-call", "LIST", "", [&command](const std::string& list) {
+        CMakeCall call = parseCMakeCall(list);
+        if (!call.problem.empty()) fail("{}: {}", call.title, call.problem);
+        command.selection.arguments = std::move(call.group);
+        command.isForCMake = true;
+    })->group("");
     app.add_flag_callback(
            "--watch", [&command] { command.watch = command.keepGoing = true; },
            "Stay, and rebuild the programs that an edit reaches")
@@ -159,25 +164,22 @@ void declareBuild(CLI::App& app, BuildCommand& command) {
 
 void declareCheck(CLI::App& app, BuildCommand& command) {
     command = {.mode = BuildCommand::Mode::Discard, .keepGoing = true, .useCache = false};
-    addCompileOptions(app, command);
+    addSelection(app, command.selection, Outputs::None);
+    addProgress(app, command);
     app.add_flag("--ast", command.printTrees, "Print the linked syntax trees in glslang's format");
-    addChoice<std::optional<int>>(app, "--default-version", command.selection.arguments.options.defaultVersion,
-                                  "Of a source without #version: GLSL ES 1.00, or desktop 1.10 (the default)",
-                                  {{"100", 100}, {"110", 110}});
 }
 
 void declareScan(CLI::App& app, ScanCommand& command) {
-    addSelection(app, command.selection);
+    addSelection(app, command.selection, Outputs::Files);
     using enum ScanCommand::Format;
     addChoice(app, "--format", command.format, "Make rules (the default), JSON or Graphviz",
               {{"make", Make}, {"json", Json}, {"dot", Dot}});
-    addText(app, "-o,--output", command.selection.arguments.output, "FOLDER",
-            "The build's output folder, for the rules' targets");
-    addRepeatable(app, "--affected", command.affectedBy, "FILE", "Only name the programs that the file reaches");
+    addEach(app, "--affected", "FILE", "Only name the programs that the file reaches",
+            [&command](const std::string& path) { command.affectedBy.push_back(path); });
 }
 
 void declareReflect(CLI::App& app, ReflectCommand& command) {
-    addSelection(app, command.selection);
+    addSelection(app, command.selection, Outputs::None);
     addChoice(app, "--format", command.json, "A table (the default) or JSON", {{"table", false}, {"json", true}});
 }
 
@@ -194,8 +196,7 @@ void declareUnpack(CLI::App& app, UnpackCommand& command) {
 }
 
 void declareProject(CLI::App& app, ProjectCommand& command) {
-    app.add_option("calls", command.callFiles,
-                   "Files of calls: one argument of 'build' a line, and an empty line after each call")
+    app.add_option("calls", command.callFiles, "Files in which CMake has listed its calls")
         ->type_name("FILE")
         ->required();
     app.add_option("-o,--output", command.output, "The project file")->type_name("FILE")->required();
@@ -223,20 +224,6 @@ void declareCache(CLI::App& app, CacheCommand& command) {
 }
 
 }  // namespace
-
-BuildCommand parseBuildCommand(std::vector<std::string> words) {
-    BuildCommand command;
-    CLI::App app;
-    app.allow_windows_style_options(false);
-    declareBuild(app, command);
-    checkSwitches(app, words);
-    try {
-        app.parse(normalize(std::move(words)));
-    } catch (const CLI::ParseError& error) {
-        fail("in a call of 'build': {}", error.what());
-    }
-    return command;
-}
 
 ExitStatus runCommandLine(std::vector<std::string> words) {
     CLI::App app("Compiles GLSL programs to SPIR-V, with reflection.", "shaderkiln");
@@ -269,7 +256,7 @@ ExitStatus runCommandLine(std::vector<std::string> words) {
                "Print the interface of sources, a built program's folder, a pack or a .spv");
     addCommand("pack", pack, declarePack, "Put programs that have been built in one file");
     addCommand("unpack", unpack, declareUnpack, "Write the folders of a pack's programs");
-    addCommand("project", project, declareProject, "Gather a build system's calls in a project file");
+    addCommand("project", project, declareProject, "Gather CMake's calls in a project file");
     addCommand("lsp", lsp, declareLsp, "Serve an editor through the Language Server Protocol");
     addCommand("cache", cache, declareCache, "Inspect or clean the local cache");
 

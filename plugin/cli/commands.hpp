@@ -48,6 +48,7 @@ struct BuildCommand {
     bool watch = false;
     /// Removes the outputs of programs that are gone.
     bool prune = false;
+    bool isForCMake = false;
     std::string reportFile;
     BuildRule rule;
 
@@ -99,17 +100,13 @@ struct UnpackCommand {
     ExitStatus run() const;
 };
 
-/// Gathers a build system's calls of `build` in one project file.
+/// Gathers the calls of CMake's functions in one project file.
 struct ProjectCommand {
-    /// Files with one argument on each line, and an empty line after each call.
     std::vector<std::string> callFiles;
     std::string output;
 
     ExitStatus run() const;
 };
-
-/// Parses the words after `build`.
-BuildCommand parseBuildCommand(std::vector<std::string> words);
 
 struct CacheCommand {
     enum class Action : uint8_t { Stats, Trim, Clear, Verify };

@@ -39,7 +39,7 @@ Ledger::Ledger(const LocalStore* store, const Plan& plan, Services& services)
 Digest Ledger::ordersOf(size_t program) const {
     const Recipe& recipe = plan_.recipes[program];
     const Settings& settings = recipe.settings;
-    return Digest::of(encode(recipe.program, settings, recipe.destination.folder, recipe.destination.embedStem,
+    return Digest::of(encode(recipe.program, settings.key,
                              settings.validator.empty() ? "" : validatorFor(settings, services_).identity(),
                              settings.translations.empty() ? "" : services_.translator.identity()));
 }

@@ -1,21 +1,18 @@
 #include "compiler/base/paths.hpp"
-#include "plugin/base/text.hpp"
+#include "plugin/base/system/console.hpp"
 #include "plugin/cli/commands.hpp"
+#include "plugin/model/cmake_call.hpp"
 
 namespace shaderkiln {
 
 ExitStatus ProjectCommand::run() const {
     std::vector<SourceGroup> groups;
     for (const std::string& path : callFiles) {
-        const std::string text = readRequiredFile(path) + "\n\n";
-        std::vector<std::string> words;
-        for (std::string_view line : split(text, '\n')) {
-            if (line.ends_with('\r')) line.remove_suffix(1);
-            if (!line.empty()) {
-                words.emplace_back(line);
-            } else if (!words.empty()) {
-                groups.push_back(parseBuildCommand(std::exchange(words, {})).selection.arguments);
-            }
+        for (CMakeCall& call : parseCMakeCalls(readRequiredFile(path))) {
+            for (const std::string& warning : call.warnings)
+                printError(formatText("shaderkiln: warning: {}\n", warning));
+            // The call's own target fails with the problem.
+            if (call.problem.empty()) groups.push_back(std::move(call.group));
         }
     }
     createFolders(std::string(folderOf(output)));

@@ -29,7 +29,6 @@ std::string summary(std::span<const Outcome> outcomes, double milliseconds) {
     mention(counts.optimized, "optimized");
     mention(counts.cacheHits, "from the cache");
     mention(counts.notValidated, "not validated");
-    mention(counts.skippedValidation, "too large to validate without --validate");
     return text + formatText(" in {:.0f} ms", milliseconds);
 }
 

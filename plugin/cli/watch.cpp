@@ -70,9 +70,7 @@ private:
         Outcome outcome;
     };
 
-    static std::string ordersFor(const Recipe& recipe) {
-        return encode(recipe.program, recipe.settings, recipe.destination.embedStem);
-    }
+    static std::string ordersFor(const Recipe& recipe) { return encode(recipe.program, recipe.settings.key); }
 
     /// Under another manifest, the files have given way to another build's. Restoring them would start a tug of war.
     static bool hasLostOutput(const Recipe& recipe, const Outcome& outcome) {

@@ -4,7 +4,6 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <tuple>
 #include <vector>
 
 #include "compiler/base/enum_set.hpp"
@@ -60,14 +59,10 @@ public:
     std::optional<Severity> of(Check check) const;
     WarningPolicies forCompiler() const;
 
-    static auto fields(auto& self) { return std::tie(self.requests_); }
-
 private:
     struct Request {
         std::string id;
         WarningPolicy policy = WarningPolicy::Report;
-
-        static auto fields(auto& self) { return std::tie(self.id, self.policy); }
     };
 
     /// Each id once.

@@ -7,6 +7,7 @@
 #include "compiler/base/text.hpp"
 #include "plugin/base/encoding.hpp"
 #include "plugin/base/failure.hpp"
+#include "plugin/base/option_values.hpp"
 #include "plugin/base/system/console.hpp"
 #include "plugin/base/system/files.hpp"
 #include "plugin/base/text.hpp"
@@ -18,67 +19,40 @@ namespace shaderkiln {
 namespace {
 
 constexpr const char* defaultProjectFile = "shaderkiln.json";
-constexpr const char* defaultOutput = "out";
 
-/// What the command line and the project files have said on the way to a group of sources. The outer ones win.
-struct Context {
-    std::vector<const OptionSet*> options;
-    std::optional<std::string> output;
-    std::optional<std::string> embedFolder;
-    std::optional<std::string> pack;
-    /// The outermost project file.
-    std::optional<std::string> project;
+OptionList joined(OptionList first, const OptionList& second) {
+    first.insert(first.end(), second.begin(), second.end());
+    return first;
+}
 
-    Context within(const OptionSet& inner, const std::optional<std::string>& innerOutput,
-                   const std::optional<std::string>& innerPack,
-                   const std::optional<std::string>& innerEmbedFolder = {}) const {
-        Context context = *this;
-        context.options.insert(context.options.begin(), &inner);
-        if (!output && innerOutput) context.output = joinPath(inner.folder, *innerOutput);
-        if (!pack && innerPack) context.pack = joinPath(inner.folder, *innerPack);
-        if (!embedFolder && innerEmbedFolder) context.embedFolder = joinPath(inner.folder, *innerEmbedFolder);
-        return context;
-    }
-
-    template <typename T>
-    std::optional<T> last(std::optional<T> OptionSet::*member) const {
-        std::optional<T> value;
-        for (const OptionSet* set : options) value = set->*member ? set->*member : value;
-        return value;
-    }
-};
-
-void addSources(const SourceGroup& group, const Context& context, Plan& plan) {
-    const Settings settings = applyOptions(context.options, {.validator = environmentVariable(validatorVariable)});
-    const std::string output = context.output.value_or(defaultOutput);
-    const std::string embedFolder = context.embedFolder.value_or(joinPath(output, "embed"));
-    const Grouping grouping{context.last(&OptionSet::single).value_or(false), context.last(&OptionSet::stage)};
-    for (auto& [program, origin] : findPrograms(group, grouping, settings, plan.searchedFolders)) {
+/// `project` is the outermost project file, if there is one.
+void addSources(const SourceGroup& group, const OptionList& options, const std::optional<std::string>& project,
+                Plan& plan) {
+    DiskFiles files;
+    const Settings settings =
+        mergeOptions(joined({optionValue("spirv_val", environmentVariable(validatorVariable))}, options), files);
+    const std::string& output = settings.outputFolder;
+    const std::string embedFolder = settings.embedFolder.value_or(joinPath(output, "embed"));
+    for (auto& [program, origin] : findPrograms(group, settings, plan.searchedFolders)) {
         Destination destination{joinPath(output, program.name), joinPath(embedFolder, "shaders/" + program.name)};
-        plan.outputFolders[output][context.project.value_or(origin)].insert(program.name);
-        if (context.pack) plan.packs[*context.pack].push_back(destination.folder);
+        plan.outputFolders[output][project.value_or(origin)].insert(program.name);
+        if (settings.pack) plan.packs[*settings.pack].push_back(destination.folder);
         checkRecipe(
             plan.recipes.emplace_back(Recipe{std::move(program), settings, std::move(destination), !group.name}));
     }
 }
 
-void addGroup(const SourceGroup& group, Context context, Plan& plan, int depth = 0) {
-    if (!group.project) {
-        addSources(group, context, plan);
-        return;
-    }
-    const std::string path = joinPath(depth == 0 ? "" : group.options.folder, *group.project);
+/// `options` are those of the group, and then those of whatever has led to it, so that the outer ones win.
+void addGroup(const SourceGroup& group, const OptionList& options, const std::optional<std::string>& outermost,
+              Plan& plan, int depth = 0) {
+    if (!group.project) return addSources(group, options, outermost, plan);
+    const std::string& path = *group.project;
     constexpr int deepest = 8;
     if (depth == deepest) fail("'{}' includes itself, or project files are nested more than {} deep", path, deepest);
     plan.projectFiles.push_back(path);
-    if (depth == 0) context.project = path;
     const Project project = parseProject(readRequiredFile(path), path);
-    for (const SourceGroup& entry : project.groups) {
-        addGroup(entry,
-                 context.within(entry.options, entry.output, entry.pack, entry.embedFolder)
-                     .within(project.defaults, project.output, project.pack),
-                 plan, depth + 1);
-    }
+    for (const SourceGroup& entry : project.groups)
+        addGroup(entry, joined(joined(project.defaults, entry.options), options), outermost, plan, depth + 1);
 }
 
 /// Letter case is ignored, as the file system that holds the outputs may ignore it.
@@ -99,7 +73,7 @@ void sortAndCheckNames(std::vector<Recipe>& recipes) {
             continue;
         }
         const Recipe& first = distinct[known->second];
-        if (encode(first.program, first.settings) == encode(recipe.program, recipe.settings)) continue;
+        if (encode(first.program, first.settings.key) == encode(recipe.program, recipe.settings.key)) continue;
         fail(
             "'{}' and '{}' belong to different programs, which are both called '{}'; pass a folder that holds both, or "
             "name them in a project file",
@@ -129,16 +103,16 @@ void keepShard(std::vector<Recipe>& recipes, const std::string& shard) {
     recipes = std::move(kept);
 }
 
-void packEverything(Plan& plan, const std::string& pack) {
-    std::vector<std::string>& folders = plan.packs[pack];
-    for (const Recipe& recipe : plan.recipes) folders.push_back(recipe.destination.folder);
+bool gives(const OptionList& options, std::string_view name) {
+    return std::ranges::any_of(
+        options, [&](const OptionValue& value) { return value.option->name == name && value.text != "false"; });
 }
 
 /// Without sources, the project file of the working folder.
 SourceGroup completed(SourceGroup arguments) {
     const bool namesSources = !arguments.sources.empty() || arguments.name;
     if (namesSources && arguments.project) fail("give either sources or --project, not both");
-    if (arguments.name && arguments.options.single == true) fail("give either --name or --single, not both");
+    if (arguments.name && gives(arguments.options, "single")) fail("give either --name or --single, not both");
     if (namesSources || arguments.project) return arguments;
     if (!exists(defaultProjectFile)) {
         fail("no shaders were named, and there is no {} here", defaultProjectFile);
@@ -152,18 +126,19 @@ SourceGroup completed(SourceGroup arguments) {
 Plan makePlan(const Selection& selection) {
     const SourceGroup arguments = completed(selection.arguments);
     Plan plan;
-    addGroup(arguments, {{&arguments.options}, arguments.output, arguments.embedFolder, arguments.pack}, plan);
+    addGroup(arguments, arguments.options, arguments.project, plan);
     sortAndCheckNames(plan.recipes);
     listFlatFiles(plan);
-    const auto isFile = [&](const SourceOptions& source) {
-        return !isFolder(joinPath(arguments.options.folder, source.path));
-    };
+    const auto isFile = [&](const SourceOptions& source) { return !isFolder(source.path); };
     plan.namesAllPrograms = !arguments.name && std::ranges::none_of(arguments.sources, isFile);
     if (!selection.shard.empty()) {
         keepShard(plan.recipes, selection.shard);
         // A project's pack would pass for the whole, and hold only a part.
         plan.packs.clear();
-        if (arguments.pack) packEverything(plan, *arguments.pack);
+        for (const Recipe& recipe : plan.recipes) {
+            if (gives(arguments.options, "pack"))
+                plan.packs[*recipe.settings.pack].push_back(recipe.destination.folder);
+        }
     }
     for (auto& [path, folders] : plan.packs) {
         std::ranges::sort(folders);

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "plugin/model/project_file.hpp"
+#include "plugin/model/recipe.hpp"
 
 namespace shaderkiln {
 
@@ -15,7 +16,6 @@ using ProgramsByOrigin = std::map<std::string, std::set<std::string>>;
 
 /// Which programs a command is about, as its command line says it.
 struct Selection {
-    /// Its output folders start in the working folder, and override a project's.
     SourceGroup arguments;
     /// "2/4", or empty for all.
     std::string shard;

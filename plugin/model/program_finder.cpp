@@ -1,5 +1,7 @@
 #include "plugin/model/program_finder.hpp"
 
+#include <algorithm>
+
 #include "compiler/base/paths.hpp"
 #include "depscan/shader_name.hpp"
 #include "plugin/base/failure.hpp"
@@ -9,19 +11,19 @@ namespace {
 
 class ProgramFinder {
 public:
-    ProgramFinder(const Grouping& grouping, const Settings& settings, std::vector<std::string>& searchedFolders)
-        : settings_(settings), single_(grouping.single), stage_(grouping.stage), searchedFolders_(searchedFolders) {}
+    ProgramFinder(const Settings& settings, std::vector<std::string>& searchedFolders)
+        : settings_(settings), searchedFolders_(searchedFolders) {}
 
     std::vector<FoundProgram> find(const SourceGroup& group) {
         std::vector<ProgramSource> files;
-        for (SourceOptions source : group.sources) {
-            source.path = joinPath(group.options.folder, source.path);
-            if (!source.stage) source.stage = stage_;
+        for (const SourceOptions& source : group.sources) {
             if (!isFolder(source.path)) {
                 files.push_back(resolveSource(source, settings_, disk_));
                 continue;
             }
-            if (source.stage) fail("a stage is for files, and '{}' is a folder", source.path);
+            const auto isStage = [](const OptionValue& value) { return value.option->name == "stage"; };
+            if (settings_.stage || std::ranges::any_of(source.options, isStage))
+                fail("a stage is for files, and '{}' is a folder", source.path);
             const size_t earlier = programs_.size();
             search(source, "");
             if (programs_.size() == earlier) fail("no shaders (.vert, .frag, .comp, ...) in '{}'", source.path);
@@ -48,7 +50,7 @@ private:
         if (error) fail("cannot list '{}': {}", folder.path, error.message());
         for (const auto& [name, kind] : entries) {
             if (name.starts_with('.')) continue;
-            const SourceOptions inner{.path = joinPath(folder.path, name), .defines = folder.defines};
+            const SourceOptions inner{joinPath(folder.path, name), folder.options};
             if (kind == os::FileKind::Folder) {
                 search(inner, prefix + name + '/');
             } else if (parseShaderName(name) && (kind == os::FileKind::Regular || !isFolder(inner.path))) {
@@ -59,14 +61,12 @@ private:
     }
 
     void addPrograms(std::span<const ProgramSource> sources, const std::string& prefix) {
-        for (Program& program : single_ ? oneProgramEach(sources) : groupByStem(sources)) {
+        for (Program& program : settings_.single ? oneProgramEach(sources) : groupByStem(sources)) {
             programs_.push_back({{prefix + program.name, std::move(program.sources)}});
         }
     }
 
     const Settings& settings_;
-    const bool single_;
-    const std::optional<std::string> stage_;
     std::vector<std::string>& searchedFolders_;
     DiskFiles disk_;
     std::vector<FoundProgram> programs_;
@@ -74,9 +74,9 @@ private:
 
 }  // namespace
 
-std::vector<FoundProgram> findPrograms(const SourceGroup& group, const Grouping& grouping, const Settings& settings,
+std::vector<FoundProgram> findPrograms(const SourceGroup& group, const Settings& settings,
                                        std::vector<std::string>& searchedFolders) {
-    return ProgramFinder(grouping, settings, searchedFolders).find(group);
+    return ProgramFinder(settings, searchedFolders).find(group);
 }
 
 }  // namespace shaderkiln

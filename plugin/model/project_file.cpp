@@ -2,178 +2,201 @@
 
 #include <algorithm>
 
-#include "compiler/base/paths.hpp"
 #include "plugin/base/json.hpp"
-#include "plugin/model/project_keys.hpp"
+#include "plugin/model/option_parsers.hpp"
 
 namespace shaderkiln {
 namespace {
 
+constexpr int projectFormat = 1;
+
+using Keys = std::span<const std::string_view>;
+
 /// A project is shared between systems, so either slash separates folders on all of them.
-void useSlashes(std::string& path) {
+std::string withSlashes(std::string path) {
     std::ranges::replace(path, '\\', '/');
+    return path;
 }
 
-/// Hands out the members of an object, and refuses those that nobody asked for.
+/// One object of a project file.
 class ObjectReader {
 public:
-    ObjectReader(const Json& object, std::string where) : object_(object), where_(std::move(where)) {
+    ObjectReader(const Json& object, std::string where, std::string_view folder)
+        : object_(object), where_(std::move(where)), folder_(folder) {
         if (!object.is_object()) fail("{} must be an object", where_);
     }
 
-    const Json* find(const char* key) {
-        known_.emplace_back(key);
-        return object_.contains(key) ? &object_[key] : nullptr;
+    std::optional<std::string> text(const char* key) const {
+        return object_.contains(key) ? std::optional(textOf(object_[key], key, "a string")) : std::nullopt;
     }
 
-    void value(const char* key, std::optional<std::string>& text) {
-        const Json* json = find(key);
-        if (json != nullptr && !json->is_string()) refuse(key, "a string");
-        if (json != nullptr) text = json->get<std::string>();
+    std::string requiredText(const char* key) const {
+        if (!object_.contains(key)) fail("{}: \"{}\" is missing", where_, key);
+        return *text(key);
     }
 
-    void value(const char* key, std::string& required) {
-        std::optional<std::string> text;
-        value(key, text);
-        if (!text) fail("{}: \"{}\" is missing", where_, key);
-        required = std::move(*text);
+    std::string pathOf(const std::string& text) const { return joinPath(folder_, withSlashes(text)); }
+
+    /// Empty if the key is not there.
+    std::span<const Json> list(const std::string& key, std::string_view expected) const {
+        if (!object_.contains(key)) return {};
+        if (!object_[key].is_array()) refuse(key, expected);
+        return object_[key].get_ref<const Json::array_t&>();
     }
 
-    void value(const char* key, std::optional<bool>& flag) {
-        const Json* json = find(key);
-        if (json != nullptr && !json->is_boolean()) refuse(key, "true or false");
-        if (json != nullptr) flag = json->get<bool>();
+    ObjectReader inner(const Json& object, std::string_view noun, size_t number) const {
+        return {object, formatText("{}: {} {}", where_, noun, number), folder_};
     }
 
-    void value(const char* key, std::optional<DebugLevel>& level) {
-        const Json* json = find(key);
-        if (json == nullptr) return;
-        if (json->is_boolean()) level = json->get<bool>() ? DebugLevel::Lines : DebugLevel::None;
-        if (json->is_string()) level = debugLevelNamed(json->get<std::string>());
-        if (!level) refuse(key, R"(true, false, "none", "lines", "source" or "split")");
-    }
-
-    void value(const char* key, std::vector<std::string>& texts) {
-        for (const Json& item : list(key, "a list of strings")) {
-            if (!item.is_string()) refuse(key, "a list of strings");
-            texts.push_back(item.get<std::string>());
-        }
-    }
-
-    void value(const char* key, std::vector<VariantOptions>& variants) {
-        for (const Json& item : list(key, "a list of objects")) {
-            ObjectReader reader(item, formatText("{}: variant {}", where_, variants.size() + 1));
-            visitVariantKeys(reader, variants.emplace_back());
-            reader.finish();
-        }
-    }
-
-    void value(const char* key, std::vector<Exclusion>& exclusions) {
-        constexpr std::string_view expected = R"(a list of objects such as {"FOG": "1", "UV": null})";
-        for (const Json& item : list(key, expected)) {
-            if (!item.is_object() || item.empty()) refuse(key, expected);
-            Exclusion& exclusion = exclusions.emplace_back();
-            for (const auto& member : item.items()) {
-                const Json& wanted = member.value();
-                if (wanted.is_structured()) refuse(key, expected);
-                MacroTest& test = exclusion.emplace_back(MacroTest{member.key(), !wanted.is_null() && wanted != false});
-                if (wanted.is_string()) test.value = wanted.get<std::string>();
-                if (wanted.is_number()) test.value = wanted.dump();
+    /// Every member but `ownKeys` must be an option, and one of `allowed` if that has any.
+    OptionList options(std::initializer_list<std::string_view> ownKeys, Keys allowed = {}) const {
+        const auto isAllowed = [&](const Option& option) {
+            return allowed.empty() || std::ranges::count(allowed, option.name) != 0;
+        };
+        OptionList values;
+        for (const auto& member : object_.items()) {
+            if (std::ranges::count(ownKeys, member.key()) != 0) continue;
+            if (const Option* option = findOption(member.key()); option != nullptr && isAllowed(*option)) {
+                read(*option, member.key(), values);
+                continue;
             }
+            std::string keys;
+            for (const std::string_view key : ownKeys) appendItem(keys, key);
+            for (const Option& option : allOptions()) {
+                if (isAllowed(option)) appendItem(keys, option.name);
+            }
+            fail("{}: unknown key \"{}\"; the keys here are {}", where_, member.key(), keys);
         }
+        return values;
     }
-
-    void path(const char* key, std::string& path) {
-        value(key, path);
-        useSlashes(path);
-    }
-
-    void path(const char* key, std::optional<std::string>& path) {
-        value(key, path);
-        if (path) useSlashes(*path);
-    }
-
-    void path(const char* key, std::vector<std::string>& paths) {
-        value(key, paths);
-        std::ranges::for_each(paths, useSlashes);
-    }
-
-    void path(const char* key, std::vector<SourceOptions>& sources) {
-        for (const Json& item : list(key, "a list of strings or objects")) {
-            const Json object = item.is_string() ? Json{{"file", item}} : item;
-            ObjectReader reader(object, formatText("{}: source {}", where_, sources.size() + 1));
-            visitSourceKeys(reader, sources.emplace_back());
-            reader.finish();
-        }
-    }
-
-    void program(const char* key, std::optional<std::string>& name) { path(key, name); }
 
     [[noreturn]] void refuse(std::string_view key, std::string_view expected) const {
         fail("{}: \"{}\" must be {}", where_, key, expected);
     }
 
-    void finish() const {
-        for (const auto& member : object_.items()) {
-            if (std::ranges::count(known_, member.key()) != 0) continue;
-            std::string keys;
-            for (const std::string_view key : known_) appendItem(keys, key);
-            fail("{}: unknown key \"{}\"; the keys here are {}", where_, member.key(), keys);
-        }
+private:
+    std::string textOf(const Json& json, std::string_view key, std::string_view expected) const {
+        if (!json.is_string()) refuse(key, expected);
+        return json.get<std::string>();
     }
 
-private:
-    /// Empty if the key is not there.
-    std::span<const Json> list(const char* key, std::string_view expected) {
-        const Json* json = find(key);
-        if (json == nullptr) return {};
-        if (!json->is_array()) refuse(key, expected);
-        return json->get_ref<const Json::array_t&>();
+    OptionValue valueOf(const Option& option, const Json& json, std::string_view expected) const {
+        std::string text =
+            json.is_number_unsigned() && option.placeholder == "N" ? json.dump() : textOf(json, option.name, expected);
+        return optionValue(option, option.isPath() ? withSlashes(std::move(text)) : std::move(text), folder_);
+    }
+
+    OptionValue exclusionOf(const Option& option, const Json& object, std::string_view expected) const {
+        if (!object.is_object() || object.empty()) refuse(option.name, expected);
+        OptionValue exclusion{&option};
+        for (const auto& member : object.items()) {
+            const Json& wanted = member.value();
+            if (wanted.is_structured()) refuse(option.name, expected);
+            std::string test = (wanted.is_null() || wanted == false ? "!" : "") + member.key();
+            if (wanted.is_string()) test += '=' + wanted.get<std::string>();
+            if (wanted.is_number()) test += '=' + wanted.dump();
+            exclusion.inner.push_back({&option, std::move(test)});
+        }
+        return exclusion;
+    }
+
+    void read(const Option& option, const std::string& key, OptionList& values) const {
+        const Json& json = object_[key];
+        if (option.type == OptionType::Variant) {
+            size_t number = 0;
+            for (const Json& item : list(key, "a list of objects")) {
+                const ObjectReader variant = inner(item, "variant", ++number);
+                values.push_back({&option, variant.requiredText("name"), variant.options({"name"}, optionsOfVariant)});
+            }
+        } else if (option.type == OptionType::Exclusion) {
+            constexpr std::string_view expected = R"(a list of objects such as {"FOG": "1", "UV": null})";
+            for (const Json& item : list(key, expected)) values.push_back(exclusionOf(option, item, expected));
+        } else if (option.merge == Merge::Append) {
+            constexpr std::string_view expected = "a list of strings";
+            for (const Json& item : list(key, expected)) values.push_back(valueOf(option, item, expected));
+        } else if (option.type == OptionType::Switch || (option.type == OptionType::Level && json.is_boolean())) {
+            if (!json.is_boolean()) refuse(key, "true or false");
+            values.push_back({&option, json.dump()});
+        } else {
+            values.push_back(valueOf(option, json, "a string"));
+        }
     }
 
     const Json& object_;
     std::string where_;
-    std::vector<std::string_view> known_;
+    std::string_view folder_;
 };
 
-SourceGroup readEntry(ObjectReader& reader, std::string_view folder) {
-    SourceGroup group{.options = {.folder = std::string(folder)}};
-    visitEntryKeys(reader, group);
-    reader.finish();
+SourceGroup readEntry(const ObjectReader& entry) {
+    SourceGroup group{.name = entry.text("name"), .options = entry.options({"name", "sources", "project"})};
     if (group.name == "") group.name.reset();
+    if (const std::optional<std::string> project = entry.text("project")) group.project = entry.pathOf(*project);
+    for (const Json& item : entry.list("sources", "a list of strings or objects")) {
+        const Json object = item.is_string() ? Json{{"file", item}} : item;
+        const ObjectReader source = entry.inner(object, "source", group.sources.size() + 1);
+        group.sources.push_back({entry.pathOf(source.requiredText("file")), source.options({"file"}, optionsOfSource)});
+    }
     return group;
+}
+
+Json withOptions(Json object, const OptionList& values);
+
+Json jsonOf(const OptionValue& value) {
+    const OptionType type = value.option->type;
+    if (type == OptionType::Variant) return withOptions({{"name", value.text}}, value.inner);
+    if (type == OptionType::Switch) return value.isOn();
+    if (type != OptionType::Exclusion) return value.text;
+    Json tests = Json::object();
+    for (const MacroTest& test : parseExclusion(value))
+        tests[test.name] = test.value ? Json(*test.value) : test.isDefined ? Json(true) : Json();
+    return tests;
+}
+
+Json withOptions(Json object, const OptionList& values) {
+    for (const OptionValue& value : values) {
+        Json& member = object[std::string(value.option->name)];
+        if (value.option->merge == Merge::Append) {
+            member.push_back(jsonOf(value));
+        } else {
+            member = jsonOf(value);
+        }
+    }
+    return object;
 }
 
 }  // namespace
 
 SourceGroup parseEntry(std::string_view text, const std::string& origin) {
     const Json json = parseJson(text, origin);
-    ObjectReader reader(json, origin);
-    return readEntry(reader, "");
+    return readEntry({json, origin, ""});
 }
 
 Project parseProject(std::string_view text, const std::string& path) {
     const Json json = parseVersionedJson(text, projectFormat, path);
-    ObjectReader top(json, path);
-    top.find("format");
-
-    Project project{.defaults = {.folder = std::string(folderOf(path))}};
-    top.path("output_directory", project.output);
-    top.path("pack", project.pack);
-    visitOptionKeys(top, project.defaults);
-    const Json* programs = top.find("programs");
-    top.finish();
-    if (programs == nullptr || !programs->is_array() || programs->empty()) top.refuse("programs", "a list of objects");
-
-    for (const Json& program : *programs) {
-        ObjectReader reader(program, formatText("{}: program {}", path, project.groups.size() + 1));
-        SourceGroup group = readEntry(reader, project.defaults.folder);
+    const ObjectReader top(json, path, folderOf(path));
+    Project project{top.options({"format", "programs"})};
+    for (const Json& program : top.list("programs", "a list of objects")) {
+        const ObjectReader entry = top.inner(program, "program", project.groups.size() + 1);
+        const SourceGroup& group = project.groups.emplace_back(readEntry(entry));
         if (group.project && (group.name || !group.sources.empty()))
-            reader.refuse("project", "without a name and sources");
-        if (!group.project && group.sources.empty()) reader.refuse("sources", "a list of files or folders");
-        project.groups.push_back(std::move(group));
+            entry.refuse("project", "without a name and sources");
+        if (!group.project && group.sources.empty()) entry.refuse("sources", "a list of files or folders");
     }
+    if (project.groups.empty()) top.refuse("programs", "a list of objects");
     return project;
+}
+
+std::string projectText(const std::vector<SourceGroup>& groups) {
+    Json programs = Json::array();
+    for (const SourceGroup& group : groups) {
+        Json entry = Json::object();
+        if (group.name) entry["name"] = *group.name;
+        if (group.project) entry["project"] = *group.project;
+        for (const auto& [path, options] : group.sources)
+            entry["sources"].push_back(options.empty() ? Json(path) : withOptions({{"file", path}}, options));
+        programs.push_back(withOptions(std::move(entry), group.options));
+    }
+    return jsonText({{"format", projectFormat}, {"programs", std::move(programs)}});
 }
 
 }  // namespace shaderkiln

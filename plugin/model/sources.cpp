@@ -5,7 +5,6 @@
 #include "compiler/compilation.hpp"
 #include "depscan/shader_name.hpp"
 #include "plugin/base/failure.hpp"
-#include "plugin/model/option_set.hpp"
 #include "plugin/model/variants.hpp"
 
 namespace shaderkiln {
@@ -14,13 +13,6 @@ namespace {
 /// So that `./lit.vert` and `lit.frag` share a folder. ".." stays, since it may follow a symbolic link.
 std::string tidyPath(const std::string& path) {
     return path.find("..") == std::string::npos ? normalPath(path) : path;
-}
-
-Stage parseStage(const std::string& text) {
-    if (const std::optional<Stage> stage = stageNamed(toLower(text))) return *stage;
-    std::string suffixes;
-    for (const StageNames& names : stageNames) appendItem(suffixes, names.suffix);
-    fail("'{}' is no stage; choose one of {}", text, suffixes);
 }
 
 /// The pragma may stand in a header or depend on a macro, so this preprocesses the first variant.
@@ -50,9 +42,11 @@ Stage stageByPragma(const ProgramSource& source, const Settings& settings, Sourc
 
 ProgramSource resolveSource(const SourceOptions& options, const Settings& settings, SourceFiles& files) {
     if (extensionOf(options.path) == "hlsl") fail("'{}' is HLSL, and Shaderkiln compiles only GLSL", options.path);
-    ProgramSource source{.path = tidyPath(options.path), .defines = parseDefines(options.defines)};
-    if (options.stage) {
-        source.stage = parseStage(*options.stage);
+    Settings own;
+    for (const OptionValue& value : options.options) value.option->set(own, value);
+    ProgramSource source{.path = tidyPath(options.path), .defines = std::move(own.defines)};
+    if (const std::optional<Stage> stage = own.stage ? own.stage : settings.stage) {
+        source.stage = *stage;
     } else if (const std::optional<ShaderName> name = parseShaderName(options.path)) {
         source.stage = name->stage;
     } else {

@@ -79,17 +79,22 @@ std::string describe(const Variant& variant) {
     return text;
 }
 
+OptimizerOptions optimizerOptionsFor(const Settings& settings, Optimization level) {
+    OptimizerOptions options = settings.compiler.optimizer;
+    options.level = level;
+    return options;
+}
+
 CompileOptions compileOptionsFor(const Settings& settings, const Variant& variant, ModuleForm form) {
-    CompileOptions options;
+    CompileOptions options = settings.compiler;
     options.target = variant.target;
-    options.defaultVersion = {settings.defaultVersion, settings.defaultVersion == 100 ? Profile::Es : Profile::None};
     options.includeDirectories = settings.includeDirectories;
-    options.warnings = settings.warningsAsErrors ? WarningPolicy::AsErrors : WarningPolicy::Report;
-    options.lapses = settings.pedantic ? LapsePolicy::Refuse : LapsePolicy::Warn;
+    if (settings.warningsAsErrors) options.warnings = WarningPolicy::AsErrors;
+    if (settings.suppressesWarnings) options.warnings = WarningPolicy::Suppress;
     options.lints = form == ModuleForm::Shipped;
     options.warningsByKind = settings.severities.forCompiler();
     // Source for OpenGL leaves bindings and locations to the linker.
-    options.relaxedRules.enabled = options.autoMapBindings = options.autoMapLocations = settings.relaxedRules;
+    if (options.relaxedRules.enabled) options.autoMapBindings = options.autoMapLocations = true;
     options.debugInfo = debugInfoFor(settings, variant, form);
     options.isOptimizedLater = variant.optimization != Optimization::None && !settings.optimizesWithTools;
     return options;
@@ -98,11 +103,13 @@ CompileOptions compileOptionsFor(const Settings& settings, const Variant& varian
 std::vector<MacroOption> macrosFor(const Settings& settings, const ProgramSource& source, const Variant& variant) {
     Defines defines;
     define(defines, settings.defines);
+    for (const std::string& name : settings.undefines) undefine(defines, name);
     define(defines, source.defines);
     for (const Axis& axis : settings.permutations) undefine(defines, axis.name);
     define(defines, variant.defines);
 
     std::vector<MacroOption> macros;
+    for (const std::string& name : settings.undefines) macros.push_back({name});
     for (Define& definition : defines)
         macros.push_back({std::move(definition.name), std::move(definition.value), definition.valueIsDefault});
     return macros;

@@ -35,6 +35,8 @@ enum class ModuleForm : uint8_t {
     Named,  ///< With names and no more, to be translated.
 };
 
+OptimizerOptions optimizerOptionsFor(const Settings& settings, Optimization level);
+
 /// The macros are left to `macrosFor`. Optimizing is left for later, so that equal modules go through it once.
 CompileOptions compileOptionsFor(const Settings& settings, const Variant& variant,
                                  ModuleForm form = ModuleForm::Shipped);

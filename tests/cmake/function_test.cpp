@@ -17,7 +17,8 @@ protected:
 
     Ran refusal(const std::string& call) const {
         declare(call);
-        return tryToConfigure();
+        const Ran configured = tryToConfigure();
+        return configured.status != 0 ? configured : tryToBuild();
     }
 };
 
@@ -128,21 +129,24 @@ TEST_F(CMakeFunction, AMisspelledKeywordDoesNotSilentlyBecomeAMacro) {
     for (const std::string word :
          {"PERMUTATONS", "WARNING_AS_ERRORS", "NO_VALIDATION", "DEBUGINFO", "EMEBD", "embed", "DEPEND"}) {
         EXPECT_THAT(refusal("add_shader_program(p SOURCES p.frag DEFINES A " + word + ")"),
-                    FailsWith(0, "CMake Warning"))
+                    FailsWith(0, "is taken for a macro"))
             << word;
     }
-    EXPECT_EQ(refusal("add_shader_program(p SOURCES p.frag DEFINES FLAT SHADOWS DEBUG SINGLE NDEBUG OPTIMIZED=1)").err,
-              "");
+    EXPECT_THAT(
+        refusal("add_shader_program(p SOURCES p.frag DEFINES FLAT SHADOWS DEBUG SINGLE NDEBUG OPTIMIZED=1)").out,
+        Not(HasMatch("warning|error")));
+    EXPECT_THAT(refusal("add_shader_program(p SOURCES p.frag DEFINES A INVERT_Y)"), FailsWith(1, "INVERT_Y=1"));
     EXPECT_THAT(refusal("add_shader_program(p SOURCES p.frag PERMUTATIONS FOG DEFNES A)"), FailsWith(1, "\"DEFNES\""));
 }
 
-TEST_F(CMakeFunction, RefusesAWrongCallWhileConfiguring) {
-    EXPECT_THAT(refusal("add_shader_program(p SOURCE p.frag)"), FailsWith(1, "unknown keyword \"SOURCE\""));
+TEST_F(CMakeFunction, RefusesAWrongCall) {
+    EXPECT_THAT(refusal("add_shader_program(p SOURCE p.frag)"), FailsWith(1, "SOURCES must name"));
     EXPECT_THAT(refusal("add_shader_program(p SOURCES p.frag FAST)"), FailsWith(1, "unknown keyword \"FAST\""));
     EXPECT_THAT(refusal("add_shader_program(p SOURCES p.frag DEFINES A INCLUDE_DIRS x)"),
                 FailsWith(1, "\"INCLUDE_DIRS\""));
     EXPECT_THAT(refusal("add_shader_program(p)"), FailsWith(1, "SOURCES must name"));
-    EXPECT_THAT(refusal("add_shader_program(p SOURCES p.frag OPTIMIZE fast)"), FailsWith(1, "OPTIMIZE is \"fast\""));
+    EXPECT_THAT(refusal("add_shader_program(p SOURCES p.frag OPTIMIZE fast)"),
+                FailsWith(1, "'fast' is no way to optimize"));
     EXPECT_THAT(refusal("add_shader_program(p SOURCES p.frag TARGET_ENV)"), FailsWith(1, "TARGET_ENV needs a value"));
     EXPECT_THAT(refusal("add_shader_program(p SOURCES p.frag EMBED)"), FailsWith(1, "EMBED generates C++"));
     EXPECT_THAT(refusal("add_shader_programs(p)"), FailsWith(1, "either SOURCES or PROJECT"));

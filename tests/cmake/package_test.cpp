@@ -142,7 +142,8 @@ TEST_F(Package, AsASubdirectoryItBuildsTheCompilerFirstAndLeavesTheParentAlone) 
     configure();
     EXPECT_THAT(read("build/CMakeCache.txt"),
                 testing::AllOf(HasSubstr("CMAKE_BUILD_TYPE:STRING=\n"), Not(HasSubstr("GTest"))));
-    EXPECT_THAT(run("ninja -C build -t commands p").out, HasMatch("-o shaderkiln/bin/shaderkiln .*\n.*--name=p "));
+    EXPECT_THAT(run("ninja -C build -t commands p").out,
+                HasMatch("-o shaderkiln/bin/shaderkiln .*\n.*add_shader_program;p;"));
     EXPECT_THAT(run("ninja -C build -t targets all").out, Not(HasMatch("tests|samples|package")));
 }
 
@@ -154,7 +155,7 @@ TEST_F(Package, AsASubdirectoryItAddsNoFlagToTheParentsTargets) {
     for (const Json& entry : readJson("build/compile_commands.json")) {
         if (entry["file"].get<std::string>().starts_with(path("src"))) commands += entry["command"].get<std::string>();
     }
-    EXPECT_THAT(commands, testing::AllOf(HasSubstr("capi/include"), HasSubstr("api/include")));
+    EXPECT_THAT(commands, testing::AllOf(HasSubstr("api/plugin/include"), HasSubstr("compiler/api/include")));
     EXPECT_THAT(commands, Not(HasMatch(" -(W|f|O|D|std=[a-z]+\\+\\+20)")));
 }
 

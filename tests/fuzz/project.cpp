@@ -2,6 +2,7 @@
 
 #include "plugin/base/failure.hpp"
 #include "plugin/model/project_file.hpp"
+#include "plugin/model/sources.hpp"
 #include "plugin/model/variants.hpp"
 #include "tests/fuzz/target.hpp"
 
@@ -22,8 +23,10 @@ int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
     try {
         const Project project = parseProject(fuzz::textOf(data, size), "game/shaderkiln.json");
         for (const SourceGroup& group : project.groups) {
-            const Settings settings = applyOptions({&project.defaults, &group.options});
             fuzz::EmptyFiles files;
+            OptionList options = project.defaults;
+            options.insert(options.end(), group.options.begin(), group.options.end());
+            const Settings settings = mergeOptions(options, files);
             std::vector<ProgramSource> sources;
             for (const SourceOptions& source : group.sources) sources.push_back(resolveSource(source, settings, files));
             for (Program& program : groupByStem(sources)) {

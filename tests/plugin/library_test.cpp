@@ -36,6 +36,12 @@ TEST_F(CompilerLibrary, GivesTheCommandLinesModulesAndTheirResources) {
               "t combined_image_sampler 1.2 3");
 }
 
+TEST_F(CompilerLibrary, CanBePedantic) {
+    const glsl::Source source{glsl::Stage::Compute, "p.comp", computeShader("", "double middle = 0.5lF;")};
+    EXPECT_TRUE(glsl::compileProgram({source}).succeeded);
+    EXPECT_FALSE(glsl::compileProgram({source}, {.pedantic = true}).succeeded);
+}
+
 TEST_F(CompilerLibrary, OptimizesAsTheCommandLineDoes) {
     write("p.frag", fragmentShader("float twice(float x) { return x + x; }", "twice(shade.x)"));
     const auto optimized = [&](glsl::Optimization optimization) {

@@ -150,11 +150,11 @@ protected:
     }
 };
 
-TEST_F(LargeModule, IsValidatedOnRequestAndTheReportSaysSo) {
-    EXPECT_EQ(build("large.comp small.comp")["validation_skipped"], 1);
-    EXPECT_EQ(build("large.comp small.comp")["validation_skipped"], 1);
-    for (const std::string option : {"--validate", "--require-validation", "--spirv-val spirv-val"})
-        EXPECT_EQ(build("large.comp " + option)["validation_skipped"], 0) << option;
+TEST_F(LargeModule, IsValidatedUnlessValidationIsOff) {
+    replace("large.comp", "\nlayout(binding", formatText("\n{}\nlayout(binding", futureCapability));
+    EXPECT_EQ(build("large.comp small.comp")["not_validated"], 1);
+    EXPECT_EQ(build("large.comp small.comp")["validation_skipped"], 0);
+    EXPECT_EQ(build("large.comp small.comp --no-validate")["validation_skipped"], 2);
 }
 
 TEST_F(LargeModule, IsValidatedOnceForItsHash) {

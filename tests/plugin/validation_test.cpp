@@ -91,7 +91,6 @@ TEST_F(Validation, SaysWhenAModuleIsTooLarge) {
     write("big.frag", fragmentShader("float f(float x) {" + branches + "return x; }", "f(1.0)"));
     EXPECT_THAT(run("shaderkiln build big.frag --validate"),
                 FailsWith(0, "not validated: the module has over 5,000 blocks"));
-    EXPECT_THAT(run("shaderkiln build big.frag"), FailsWith(0, "1 too large to validate without --validate"));
 }
 
 TEST_F(Validation, AllowsScalarLayoutOnlyWhereTheSourceAsksForIt) {

@@ -246,7 +246,7 @@ Callee reportNoMatch(Checker& checker, Name name, SourceLoc loc, Arguments argum
     checker.unmatchedCalls.emplace(name.id(), UnmatchedCall{loc, arguments});
 
     if (candidates.empty() && builtinOverloads(name).empty()) {
-        NearMiss nearMiss(name);
+        MistypedName nearMiss(name);
         nearMiss.considerSymbols(checker);
         nearMiss.considerWords(checker, {lang::WordKind::Function, lang::WordKind::Type});
         nearMiss.suggest(checker.error(loc, Diag::Undeclared, "no function '{}' is declared", name));

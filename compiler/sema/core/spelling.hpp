@@ -1,24 +1,19 @@
 #pragma once
 
+#include "compiler/base/near_miss.hpp"
 #include "compiler/sema/core/checker.hpp"
 
 namespace shaderkiln {
 
-/// Finds the name that a mistyped one is most likely meant to be.
-class NearMiss {
+/// A name that means nothing, and the one in the shader that it may be meant to be.
+class MistypedName : public NearMiss {
 public:
-    explicit NearMiss(Name written);
+    explicit MistypedName(Name written) : NearMiss(written.text()) {}
 
-    void consider(std::string_view candidate);
     void considerSymbols(const Checker& checker);
     void considerWords(const Checker& checker, EnumSet<lang::WordKind> kinds);
     /// Adds "did you mean", if something came close.
     void suggest(Diagnostic& diagnostic) const;
-
-private:
-    std::string_view written_;
-    std::string_view best_;
-    size_t bestDistance_;
 };
 
 }  // namespace shaderkiln

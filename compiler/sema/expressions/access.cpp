@@ -171,7 +171,7 @@ Expr* noSuchMember(Checker& checker, const Type& type, Name field, SourceLoc loc
     if (type.members().empty()) {
         return checker.invalid(loc, Diag::Member, "the members of '{}' have not been declared yet", type);
     }
-    NearMiss nearMiss(field);
+    MistypedName nearMiss(field);
     for (const Member& member : type.members()) nearMiss.consider(member.name.text());
     nearMiss.suggest(checker.error(loc, Diag::Member, "'{}' has no member '{}'", type, field));
     return checker.errorExpr(loc);

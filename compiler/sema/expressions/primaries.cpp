@@ -82,7 +82,7 @@ Expr* checkFunctionName(Checker& checker, Name name, SourceLoc loc) {
 
 Expr* undeclared(Checker& checker, Name name, SourceLoc loc) {
     if (!explainMissingBuiltin(checker, name, loc)) {
-        NearMiss nearMiss(name);
+        MistypedName nearMiss(name);
         nearMiss.considerSymbols(checker);
         nearMiss.considerWords(checker, {lang::WordKind::Variable, lang::WordKind::BlockMember, lang::WordKind::Type});
         nearMiss.suggest(checker.error(loc, Diag::Undeclared, "'{}' is not declared", name));

@@ -180,7 +180,7 @@ void addLayout(Checker& checker, WrittenQualifiers& written, Name name, const Ex
     const lang::Word* word = findLayoutWord(checker, name);
     if (!word) {
         if (CursorContext* cursor = checker.index ? cursorAt(checker, name) : nullptr) cursor->isInLayout = true;
-        NearMiss nearMiss(name);
+        MistypedName nearMiss(name);
         nearMiss.considerWords(checker, layoutKinds);
         nearMiss.suggest(checker.error(loc, Diag::Layout, "'{}' is not a layout qualifier", name));
         return;

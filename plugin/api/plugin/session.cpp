@@ -4,6 +4,7 @@
 #include "plugin/api/plugin/host_files.hpp"
 #include "plugin/emit/pack/pack.hpp"
 #include "plugin/model/project_file.hpp"
+#include "plugin/model/sources.hpp"
 
 using namespace shaderkiln;
 
@@ -24,44 +25,51 @@ std::vector<std::string> listOf(ShaderkilnStrings strings, std::string_view memb
     return list;
 }
 
+OptionList optionsOf(const ShaderkilnRecipe& recipe) {
+    OptionList options;
+    for (const auto& [name, texts] :
+         {std::pair("include_directories", recipe.include_directories), std::pair("defines", recipe.defines),
+          std::pair("permutations", recipe.permutations)}) {
+        for (std::string& text : listOf(texts, name)) options.push_back(optionValue(name, std::move(text)));
+    }
+    if (textOf(recipe.target_env)) options.push_back(optionValue("target_env", recipe.target_env));
+    if (textOf(recipe.optimize)) options.push_back(optionValue("optimize", recipe.optimize));
+
+    uint32_t flags = recipe.flags;
+    const auto take = [&](uint32_t flag, std::string_view name, const char* text = "true") {
+        if ((flags & flag) != 0) options.push_back(optionValue(name, text));
+        flags &= ~flag;
+    };
+    take(SHADERKILN_DEBUG_INFO, "debug_info");
+    take(SHADERKILN_WARNINGS_AS_ERRORS, "warnings_as_errors");
+    take(SHADERKILN_NO_VALIDATE, "validate", "false");
+    take(SHADERKILN_REQUIRE_VALIDATION, "require_validation");
+    take(SHADERKILN_PEDANTIC, "pedantic");
+    take(SHADERKILN_RELAXED_RULES, "relaxed_rules");
+    take(SHADERKILN_KEEP_NAMES, "keep_names");
+    take(SHADERKILN_OPTIMIZE_ACROSS_STAGES, "optimize_across_stages");
+    if (flags != 0) fail("the recipe has the unknown flags {:#x}", flags);
+    return options;
+}
+
 Recipe recipeOf(const ShaderkilnRecipe& given, const char* entryText, SourceFiles& files) {
-    constexpr uint32_t knownFlags = SHADERKILN_DEBUG_INFO | SHADERKILN_WARNINGS_AS_ERRORS | SHADERKILN_NO_VALIDATE |
-                                    SHADERKILN_REQUIRE_VALIDATION | SHADERKILN_PEDANTIC | SHADERKILN_RELAXED_RULES |
-                                    SHADERKILN_KEEP_NAMES | SHADERKILN_OPTIMIZE_ACROSS_STAGES;
-    if (const uint32_t unknown = given.flags & ~knownFlags) fail("the recipe has the unknown flags {:#x}", unknown);
-
     const SourceGroup entry = textOf(entryText) ? parseEntry(entryText, "the entry") : SourceGroup();
-    if (entry.project || entry.output || entry.embedFolder || entry.pack || entry.options.flat ||
-        entry.options.single) {
-        fail(
-            "a cook makes one program in memory, so its entry cannot have \"project\", \"single\", \"flat\", "
-            "\"pack\" or an output directory");
+    const auto refuse = [](std::string_view key) {
+        fail("a cook makes one program in memory, so its entry cannot have \"{}\"", key);
+    };
+    if (entry.project) refuse("project");
+    OptionList options = optionsOf(given);
+    for (const OptionValue& value : entry.options) {
+        if (value.option->group == OptionGroup::Places || value.option->name == "single") refuse(value.option->name);
+        options.push_back(value);
     }
-    const auto has = [&](uint32_t flag) { return (given.flags & flag) != 0; };
-    const OptionSet options{.includeDirectories = listOf(given.include_directories, "include_directories"),
-                            .defines = listOf(given.defines, "defines"),
-                            .permutations = listOf(given.permutations, "permutations"),
-                            .targetEnvironment = textOf(given.target_env),
-                            .optimize = textOf(given.optimize),
-                            .acrossStages = has(SHADERKILN_OPTIMIZE_ACROSS_STAGES),
-                            .debugInfo = has(SHADERKILN_DEBUG_INFO) ? DebugLevel::Lines : DebugLevel::None,
-                            .keepNames = has(SHADERKILN_KEEP_NAMES),
-                            .warningsAsErrors = has(SHADERKILN_WARNINGS_AS_ERRORS),
-                            .pedantic = has(SHADERKILN_PEDANTIC),
-                            .relaxedRules = has(SHADERKILN_RELAXED_RULES),
-                            .validate = has(SHADERKILN_NO_VALIDATE) ? std::optional(false) : std::nullopt,
-                            .requireValidation = has(SHADERKILN_REQUIRE_VALIDATION)};
-    Settings settings = applyOptions({&options, &entry.options});
+    Settings settings = mergeOptions(options, files);
 
-    std::vector<SourceOptions> listed;
-    for (std::string& path : listOf(given.sources, "sources")) listed.push_back({std::move(path)});
-    listed.insert(listed.end(), entry.sources.begin(), entry.sources.end());
-    if (listed.empty()) fail("the recipe has no sources");
     std::vector<ProgramSource> sources;
-    for (SourceOptions& source : listed) {
-        if (!source.stage) source.stage = entry.options.stage;
-        sources.push_back(resolveSource(source, settings, files));
-    }
+    for (std::string& path : listOf(given.sources, "sources"))
+        sources.push_back(resolveSource({std::move(path)}, settings, files));
+    for (const SourceOptions& source : entry.sources) sources.push_back(resolveSource(source, settings, files));
+    if (sources.empty()) fail("the recipe has no sources");
 
     const std::string stem(withoutExtension(moduleNameOf(sources.front())));
     Recipe recipe{makeProgram(entry.name.value_or(textOf(given.name).value_or(stem)), std::move(sources)),

@@ -8,13 +8,9 @@
 #include <tuple>
 #include <vector>
 
-#include "compiler/lang/target.hpp"
-#include "compiler/opt/settings/options.hpp"
+#include "plugin/base/option_values.hpp"
 
 namespace shaderkiln {
-
-/// Names a `spirv-val` for all the command lines.
-inline constexpr const char* validatorVariable = "SHADERKILN_SPIRV_VAL";
 
 inline constexpr const char* withoutSpirvTools = "this Shaderkiln was built without SPIRV-Tools";
 
@@ -54,12 +50,9 @@ struct SpirvResult {
     std::string error;
     /// False after a crash, whose cause may have been the machine and not the module. No cache may keep such a result.
     bool reproducible = true;
-    /// It was not validated, and only because that would have taken longer than the rest of its build.
-    bool skippedValidation = false;
 
     static auto fields(auto& self) {
-        return std::tie(self.module, self.assembly, self.warning, self.notValidated, self.error, self.reproducible,
-                        self.skippedValidation);
+        return std::tie(self.module, self.assembly, self.warning, self.notValidated, self.error, self.reproducible);
     }
 };
 

@@ -14,6 +14,8 @@ SpirvResult Verdicts::validate(SpirvJob job, const Validator& validator, const L
     std::optional<SpirvResult> verdict = known != known_.end() ? std::optional(known->second) : std::nullopt;
     lock.unlock();
 
+    // Up to this size, validating a module takes about a millisecond, which is not worth a file.
+    constexpr size_t wordsOfSmallModule = 2048;
     if (job.module.size() <= wordsOfSmallModule) store = nullptr;
     if (!verdict && store) verdict = decode<SpirvResult>(store->load(key).value_or(""));
     if (!verdict) {

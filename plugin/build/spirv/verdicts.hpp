@@ -9,10 +9,6 @@
 
 namespace shaderkiln {
 
-/// Up to this size, validating a module takes about a millisecond. Beyond it, it takes several times the compile, and
-/// grows faster than the module.
-inline constexpr size_t wordsOfSmallModule = 2048;
-
 /// What validators have said, by the hash of the module. Safe from any thread.
 class Verdicts {
 public:

@@ -2,6 +2,7 @@
 
 #include "depscan/shader_name.hpp"
 #include "plugin/base/text.hpp"
+#include "plugin/model/option_parsers.hpp"
 #include "plugin/model/plan.hpp"
 
 namespace shaderkiln::lsp {
@@ -24,12 +25,7 @@ void findGenerated(const std::string& folder, int depth, std::vector<std::string
 }
 
 bool fitsWord(const Variant& variant, std::string_view word) {
-    if (word == variant.name) return true;
-    const size_t equals = std::min(word.find('='), word.size());
-    const bool isNegated = word.starts_with('!');
-    MacroTest test{std::string(word.substr(0, equals).substr(isNegated ? 1 : 0)), !isNegated};
-    if (equals != word.size()) test.value = word.substr(equals + 1);
-    return test.passes(variant.defines);
+    return word == variant.name || parseMacroTest(word).passes(variant.defines);
 }
 
 }  // namespace
@@ -61,12 +57,12 @@ void Projects::prefer(Preferences preferences) {
 }
 
 Settings Projects::defaultSettings() const {
-    const OptionSet options{
-        .folder = preferences_.workspaceFolders.empty() ? "" : preferences_.workspaceFolders.front(),
-        .includeDirectories = preferences_.includeDirectories,
-        .defines = preferences_.defines,
-        .targetEnvironment = preferences_.targetEnvironment};
-    return applyOptions({&options});
+    const std::string folder = preferences_.workspaceFolders.empty() ? "" : preferences_.workspaceFolders.front();
+    OptionList options = {optionValue("target_env", preferences_.targetEnvironment)};
+    for (const std::string& path : preferences_.includeDirectories)
+        options.push_back(optionValue("include_directories", path, folder));
+    for (const std::string& text : preferences_.defines) options.push_back(optionValue("defines", text));
+    return mergeOptions(options, documents_);
 }
 
 std::vector<std::string> Projects::findProjects(const std::string& start) const {
@@ -203,7 +199,7 @@ Projects::Placement Projects::place(const std::string& file, std::vector<editor:
     compilation.scan({file, documents_.read(file).bytes});
     const std::optional<Stage> stage = compilation.latestStage();
     recipe.program.sources.push_back({file, stage.value_or(Stage::Fragment)});
-    if (!stage) recipe.settings.defaultVersion = 460;
+    if (!stage) recipe.settings.compiler.defaultVersion = {460, Profile::None};
     return {{{std::make_shared<const Recipe>(std::move(recipe)), 0, variant}}, sets.back(), !stage};
 }
 

@@ -156,6 +156,9 @@ struct Settings {
     bool combineSamplers = false;             ///< --auto-sampled-textures
     bool hlslResourceKinds = false;           ///< --hlsl-iomap
     bool hlslOffsets = false;                 ///< --hlsl-offsets
+
+    /// Refuses what the specification forbids, even if glslang accepts it.
+    bool pedantic = false;
 };
 
 struct CompiledStage {

@@ -35,17 +35,6 @@ function(_shaderkiln_add_dependencies)
   endforeach()
 endfunction()
 
-# Sets `pack` to where the user wants one. Configurations that shared it would rewrite it at every switch.
-function(_shaderkiln_place_pack file)
-  if(NOT file MATCHES "^\\$<")
-    cmake_path(ABSOLUTE_PATH file BASE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}" NORMALIZE)
-  endif()
-  if(_SHADERKILN_MULTI_CONFIG AND NOT file MATCHES "\\$<")
-    string(REGEX REPLACE "/[^/]*$" "/$<CONFIG>\\0" file "${file}")
-  endif()
-  set(pack "${file}" PARENT_SCOPE)
-endfunction()
-
 # Adds the target <builder>, which runs `shaderkiln build` with the caller's `flags`. The source files follow.
 function(_shaderkiln_add_command builder comment)
   set(executable Shaderkiln::shaderkiln)
@@ -57,11 +46,9 @@ function(_shaderkiln_add_command builder comment)
   if(NOT has_calls)
     _shaderkiln_start_calls()
   endif()
-  string(REPLACE ";" "\n" lines "${flags}")
-  set_property(DIRECTORY APPEND_STRING PROPERTY _SHADERKILN_CALLS "--source-directory=${CMAKE_CURRENT_SOURCE_DIR}
---source-list=${arg_SOURCES}\n--include-list=${arg_INCLUDE_DIRECTORIES}\n--define-list=${arg_DEFINES}
---permute-list=${arg_PERMUTATIONS}\n--output=${output}
---pack=$<GENEX_EVAL:$<TARGET_PROPERTY:${name},SHADER_PACK>>\n${lines}\n\n")
+  string(ASCII 30 end)
+  set_property(DIRECTORY APPEND_STRING PROPERTY _SHADERKILN_CALLS
+    "${words};PACK_FILE;$<GENEX_EVAL:$<TARGET_PROPERTY:${name},SHADER_PACK>>${end}")
 
   # A target cannot list a source that something else is yet to generate.
   set(absent "")
@@ -88,9 +75,7 @@ function(_shaderkiln_add_command builder comment)
 
   # The stamp is touched by every run, and the real outputs only when they change.
   add_custom_command(OUTPUT "${stamp}"
-    COMMAND "${executable}" build --quiet "--source-directory=${CMAKE_CURRENT_SOURCE_DIR}"
-      "--source-list=${arg_SOURCES}" "--include-list=${arg_INCLUDE_DIRECTORIES}" "--define-list=${arg_DEFINES}"
-      "--permute-list=${arg_PERMUTATIONS}" "--output=${output}" ${flags}
+    COMMAND "${executable}" build --quiet "--cmake-call=${words}" ${flags}
       "--stamp=${stamp}" "--depfile=${stamp}.d" "--declared-outputs=${declared}" ${extras}
     DEPENDS "${executable}" ${present} ${absent} ${arg_DEPENDS}
     DEPFILE "${stamp}.d"

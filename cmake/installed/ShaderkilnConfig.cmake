@@ -7,6 +7,7 @@ if(CMAKE_VERSION VERSION_LESS 3.22)
 endif()
 
 include("${CMAKE_CURRENT_LIST_DIR}/ShaderkilnTargets.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/ShaderkilnOptions.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/AddShaderProgram.cmake")
 
 # A cross build for a system without shared libraries may not even declare them.

@@ -1,0 +1,116 @@
+#include "plugin/model/options.hpp"
+
+#include <algorithm>
+
+#include "plugin/base/encoding.hpp"
+#include "plugin/base/text.hpp"
+#include "plugin/model/option_parsers.hpp"
+
+namespace shaderkiln {
+namespace {
+
+std::string keyOf(const OptionValue& value) {
+    std::string key = encode(value.text, uint64_t{value.inner.size()});
+    for (const OptionValue& inner : value.inner) key += encode(std::string(inner.option->name)) + keyOf(inner);
+    return key;
+}
+
+OptionValue withContent(const OptionValue& value, SourceFiles& files) {
+    FileContent content = files.read(value.text);
+    if (content.status != FileContent::Status::Read) files.failToRead(value.text, content);
+    if (isUtf16(content.bytes)) fail("'{}' is saved as UTF-16; save it as UTF-8", value.text);
+    return {value.option, std::string(withoutByteOrderMark(content.bytes))};
+}
+
+/// Keeps, beside the settings, the values that have made them. Those are the cache key.
+class OptionMerger {
+public:
+    explicit OptionMerger(SourceFiles& files) : files_(files), keys_(allOptions().size()) {}
+
+    void apply(const OptionValue& value) {
+        if (value.option->type != OptionType::File) return set(value);
+        const OptionValue content = withContent(value, files_);
+        try {
+            set(content);
+        } catch (const Failure& failure) {
+            fail("{}: {}", value.text, failure.what());
+        }
+    }
+
+    Settings finish() {
+        std::vector<std::string> contentKeys;
+        for (size_t index = 0; index < keys_.size(); ++index) {
+            if (allOptions()[index].changesOutputs) contentKeys.push_back(keys_[index]);
+        }
+        settings_.contentKey = Digest::of(encode(contentKeys));
+        settings_.key = Digest::of(encode(keys_));
+        return std::move(settings_);
+    }
+
+private:
+    void set(const OptionValue& value) {
+        const Option& option = *value.option;
+        option.set(settings_, value);
+        std::string& key = keys_[static_cast<size_t>(&option - allOptions().data())];
+        if (option.merge == Merge::Replace) key.clear();
+        // A switch that is off has the key of one that was never given.
+        if (option.type != OptionType::Switch || value.isOn()) key += keyOf(value);
+    }
+
+    SourceFiles& files_;
+    Settings settings_;
+    std::vector<std::string> keys_;  ///< For each option.
+};
+
+}  // namespace
+
+std::string Option::allFlags() const {
+    std::string dashed(name);
+    std::ranges::replace(dashed, '_', '-');
+    return flags.empty() ? "--" + dashed : std::string(flags);
+}
+
+std::string Option::longFlag() const {
+    return std::string(split(allFlags(), ',').back());
+}
+
+std::string Option::cmakeKeyword() const {
+    return keyword.empty() ? toUpper(name) : std::string(keyword);
+}
+
+const Option* findOption(std::string_view name) {
+    const std::span<const Option> options = allOptions();
+    const auto found = std::ranges::find(options, name, &Option::name);
+    return found != options.end() ? &*found : nullptr;
+}
+
+OptionValue optionValue(const Option& option, std::string text, std::string_view folder) {
+    const bool isBareProgram = option.type == OptionType::Program && folderOf(text).empty();
+    if (option.isPath() && !isBareProgram) return {&option, joinPath(folder, text)};
+    if (option.type != OptionType::Exclusion) return {&option, std::move(text)};
+
+    OptionValue exclusion{&option};
+    for (const std::string_view test : splitOutsideBrackets(text))
+        exclusion.inner.push_back(
+            {&option, std::string(test.substr(std::min(test.find_first_not_of(' '), test.size())))});
+    return exclusion;
+}
+
+OptionValue optionValue(std::string_view name, std::string text, std::string_view folder) {
+    return optionValue(*findOption(name), std::move(text), folder);
+}
+
+Settings mergeOptions(const OptionList& values, SourceFiles& files) {
+    OptionMerger merger(files);
+    for (const Option& option : allOptions()) {
+        if (!option.byDefault.empty()) merger.apply({&option, std::string(option.byDefault)});
+    }
+    // A build system's level comes before every chosen one, wherever it stands.
+    for (const OptionValue& value : values) {
+        if (value.option->name == "default_optimize") merger.apply(optionValue("optimize", value.text));
+    }
+    for (const OptionValue& value : values) merger.apply(value);
+    return merger.finish();
+}
+
+}  // namespace shaderkiln
