@@ -1,5 +1,6 @@
 #include "compiler/compat/processes.hpp"
 
+#include "compiler/lang/spirv_instructions.hpp"
 #include "compiler/lang/tables.hpp"
 
 namespace shaderkiln {
@@ -65,15 +66,12 @@ std::vector<std::string> describeProcesses(const CompileOptions& options, Stage 
     return processes;
 }
 
-constexpr size_t moduleHeaderWords = 5;
-constexpr size_t longestInstruction = 0xFFFF;
-
 /// An instruction whose last operand is a text, which is cut to what fits.
 std::vector<uint32_t> instructionWithText(spv::Op op, std::span<const uint32_t> operands, std::string_view text) {
-    text = text.substr(0, std::min(text.find('\0'), 4 * (longestInstruction - 1 - operands.size()) - 1));
+    text = text.substr(0, std::min(text.find('\0'), 4 * (spv::mostWordsInInstruction - 1 - operands.size()) - 1));
     const size_t start = 1 + operands.size();
     std::vector<uint32_t> words(start + text.size() / 4 + 1);
-    words[0] = static_cast<uint32_t>(words.size() << 16U | indexOf(op));
+    words[0] = spv::firstWord(op, words.size());
     std::ranges::copy(operands, words.begin() + 1);
     for (size_t index = 0; index < text.size(); ++index) {
         words[start + index / 4] |= uint32_t{static_cast<unsigned char>(text[index])} << (8 * (index % 4));
@@ -81,17 +79,19 @@ std::vector<uint32_t> instructionWithText(spv::Op op, std::span<const uint32_t> 
     return words;
 }
 
+/// The words of the first instruction whose opcode fits.
 template <typename Fits>
-std::vector<uint32_t>::iterator findInstruction(std::vector<uint32_t>& module, Fits fits) {
-    auto word = module.begin() + moduleHeaderWords;
-    while (word != module.end() && !fits(static_cast<spv::Op>(*word & 0xFFFFU))) word += *word >> 16U;
-    return word;
+std::ranges::subrange<std::vector<uint32_t>::iterator> findInstruction(std::vector<uint32_t>& module, Fits fits) {
+    for (const spv::InstructionWords instruction : spv::Instructions(module)) {
+        const auto start = module.begin() + (instruction.words.data() - module.data());
+        if (fits(instruction.op())) return {start, start + std::ssize(instruction.words)};
+    }
+    return {module.end(), module.end()};
 }
 
 void addComments(std::vector<uint32_t>& module, std::span<const std::string> processes) {
     constexpr std::ptrdiff_t wordsBeforeText = 4;
-    const auto source = findInstruction(module, [](spv::Op op) { return op == spv::Op::Source; });
-    const auto end = source + (*source >> 16U);
+    const auto [source, end] = findInstruction(module, [](spv::Op op) { return op == spv::Op::Source; });
     std::string text;
     for (auto word = source + wordsBeforeText; word != end; ++word) {
         for (uint32_t bytes = *word; bytes != 0; bytes >>= 8U) text += static_cast<char>(bytes & 0xFFU);
@@ -100,7 +100,7 @@ void addComments(std::vector<uint32_t>& module, std::span<const std::string> pro
     for (const std::string& process : processes) comments += formatText("// OpModuleProcessed {}\n", process);
     comments += "#line 1\n";
 
-    const bool fitsInOne = (comments.size() + text.size()) / 4 + wordsBeforeText < longestInstruction;
+    const bool fitsInOne = (comments.size() + text.size()) / 4 + wordsBeforeText < spv::mostWordsInInstruction;
     std::vector<uint32_t> words = instructionWithText(spv::Op::Source, {source + 1, source + wordsBeforeText},
                                                       fitsInOne ? comments + text : comments);
     if (!fitsInOne)
@@ -117,7 +117,7 @@ void addInstructions(std::vector<uint32_t>& module, std::span<const std::string>
     std::vector<uint32_t> words;
     for (const std::string& process : processes)
         std::ranges::copy(instructionWithText(ModuleProcessed, {}, process), std::back_inserter(words));
-    module.insert(findInstruction(module, [&](spv::Op op) { return std::ranges::count(earlier, op) == 0; }),
+    module.insert(findInstruction(module, [&](spv::Op op) { return std::ranges::count(earlier, op) == 0; }).begin(),
                   words.begin(), words.end());
 }
 

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "compiler/base/format.hpp"
+#include "compiler/lang/spirv_instructions.hpp"
 #include "plugin/base/text.hpp"
 
 namespace shaderkiln {
@@ -38,27 +39,21 @@ bool isUnknownNumber(std::string_view complaint) {
            (what.ends_with(" opcode") || what.ends_with(" operand") || what.ends_with(" extended instruction number"));
 }
 
-/// Calls `visit` with the opcode and the words of each instruction.
-template <typename Visit>
-void forEachInstruction(std::span<const uint32_t> module, Visit visit) {
-    constexpr size_t headerWords = 5;
-    for (size_t at = headerWords; at < module.size();) {
-        const size_t count = std::clamp<size_t>(module[at] >> 16, 1, module.size() - at);
-        visit(module[at] & 0xFFFFU, module.subspan(at, count));
-        at += count;
-    }
-}
-
 /// The validator stops at a capability before it sees the extensions, so it is shown an empty
 /// module that declares the same extensions.
 bool hasUnknownExtension(std::span<const uint32_t> module, const Validator& validator) {
-    constexpr uint32_t opExtension = 10;
-    // A header, and the capabilities Shader and Linkage.
-    std::vector<uint32_t> probe = {0x07230203, 0x10600, 0, 1, 0, 0x20011, 1, 0x20011, 5};
-    forEachInstruction(module, [&](uint32_t opcode, std::span<const uint32_t> words) {
-        if (opcode == opExtension) probe.insert(probe.end(), words.begin(), words.end());
-    });
-    probe.insert(probe.end(), {0x3000E, 0, 1});  // OpMemoryModel Logical GLSL450
+    constexpr uint32_t version16 = 0x10600;
+    std::vector<uint32_t> probe = {spv::magicNumber, version16, /*generator*/ 0, /*bound*/ 1, /*schema*/ 0};
+    const auto add = [&](spv::Op op, auto... operands) {
+        probe.insert(probe.end(), {spv::firstWord(op, 1 + sizeof...(operands)), static_cast<uint32_t>(operands)...});
+    };
+    add(spv::Op::Capability, spv::Capability::Shader);
+    add(spv::Op::Capability, spv::Capability::Linkage);
+    for (const spv::InstructionWords instruction : spv::Instructions(module)) {
+        if (instruction.op() == spv::Op::Extension)
+            probe.insert(probe.end(), instruction.words.begin(), instruction.words.end());
+    }
+    add(spv::Op::MemoryModel, spv::AddressingModel::Logical, spv::MemoryModel::GLSL450);
     return validator.check(probe, {"spv1.6"}).sawUnknownExtension;
 }
 
@@ -77,9 +72,9 @@ bool isTooNew(std::span<const uint32_t> module, std::string_view log, const Vali
 bool isTooLarge(std::span<const uint32_t> module) {
     constexpr size_t mostWords = 1'000'000;
     constexpr size_t mostBlocks = 5'000;
-    constexpr uint32_t opLabel = 248;
     size_t blocks = 0;
-    forEachInstruction(module, [&](uint32_t opcode, auto) { blocks += opcode == opLabel ? 1 : 0; });
+    for (const spv::InstructionWords instruction : spv::Instructions(module))
+        blocks += instruction.op() == spv::Op::Label ? 1 : 0;
     return module.size() > mostWords || blocks > mostBlocks;
 }
 

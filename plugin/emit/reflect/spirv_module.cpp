@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "compiler/lang/spirv_instructions.hpp"
 #include "plugin/base/failure.hpp"
 
 namespace shaderkiln {
@@ -11,21 +12,13 @@ namespace {
 using spv::Op;
 using spv::OperandKind;
 
-constexpr uint32_t magicNumber = 0x07230203;
-constexpr size_t headerWords = 5;
-
 uint32_t withBytesReversed(uint32_t word) {
     return word << 24 | (word & 0xFF00U) << 8 | (word >> 8 & 0xFF00U) | word >> 24;
 }
 
-/// Takes the first instruction off `rest`.
-SpirvInstruction takeInstruction(std::span<const uint32_t>& rest) {
-    const size_t length = rest.front() >> 16;
-    if (length == 0) fail("an instruction has no length");
-    if (length > rest.size()) fail("it ends in the middle of an instruction");
-    const SpirvInstruction instruction{static_cast<Op>(rest.front() & 0xFFFFU), rest.subspan(1, length - 1)};
-    rest = rest.subspan(length);
-    return instruction;
+SpirvInstruction checked(spv::InstructionWords instruction) {
+    if (!instruction.isWhole()) fail("an instruction has no length, or the module ends in the middle of it");
+    return {instruction.op(), instruction.operands()};
 }
 
 /// Nothing for an instruction without a result, and for one that is newer than the grammar.
@@ -74,17 +67,17 @@ std::vector<uint32_t> wordsOfSpirvFile(std::string_view bytes) {
     if (bytes.empty()) fail("it is empty");
     std::vector<uint32_t> words((bytes.size() + 3) / 4);
     std::memcpy(words.data(), bytes.data(), bytes.size());
-    if (words.front() == withBytesReversed(magicNumber))
+    if (words.front() == withBytesReversed(spv::magicNumber))
         std::ranges::transform(words, words.begin(), withBytesReversed);
-    if (words.front() != magicNumber) fail("it does not start with SPIR-V's magic number");
+    if (words.front() != spv::magicNumber) fail("it does not start with SPIR-V's magic number");
     if (bytes.size() % 4 != 0) fail("its {} bytes are no whole number of words", bytes.size());
-    if (words.size() < headerWords) fail("it ends within its header");
+    if (words.size() < spv::headerWords) fail("it ends within its header");
     return words;
 }
 
 void readRequirements(std::span<const uint32_t> words, StageReflection& reflection) {
-    for (std::span<const uint32_t> rest = words.subspan(headerWords); !rest.empty();) {
-        const SpirvInstruction instruction = takeInstruction(rest);
+    for (const spv::InstructionWords next : spv::Instructions(words)) {
+        const SpirvInstruction instruction = checked(next);
         if (instruction.op == Op::Extension) {
             reflection.extensions.push_back(instruction.text(0));
         } else if (instruction.op == Op::Capability) {
@@ -100,8 +93,8 @@ void readRequirements(std::span<const uint32_t> words, StageReflection& reflecti
 SpirvModule::SpirvModule(std::span<const uint32_t> words) : words_(words) {
     const uint32_t bound = words[3];
     std::vector<SpirvInstruction>* body = nullptr;
-    for (std::span<const uint32_t> rest = words.subspan(headerWords); !rest.empty();) {
-        const SpirvInstruction instruction = takeInstruction(rest);
+    for (const spv::InstructionWords next : spv::Instructions(words)) {
+        const SpirvInstruction instruction = checked(next);
         if (const std::optional<Id> id = resultOf(instruction); id && (*id == 0 || *id >= bound)) {
             fail("the id {} is outside the header's bound of {}", *id, bound);
         }
