@@ -12,7 +12,9 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND NOT SHADERKILN_QUICK_BUILD)
     "$<$<CONFIG:Release,RelWithDebInfo>:--param=inline-unit-growth=150;-fno-tree-vectorize>")
 endif()
 add_dependencies(shaderkiln_compiler shaderkiln_tables)
-target_include_directories(shaderkiln_compiler PUBLIC "$<BUILD_INTERFACE:${Shaderkiln_BINARY_DIR}>")
+set(reflection_headers "${CMAKE_CURRENT_SOURCE_DIR}/reflect/include")
+target_include_directories(shaderkiln_compiler PUBLIC
+  "$<BUILD_INTERFACE:${Shaderkiln_BINARY_DIR}>" "$<BUILD_INTERFACE:${reflection_headers}>")
 option(SHADERKILN_CHECKS "Check the compiler's invariants in an optimized build too" OFF)
 target_compile_definitions(shaderkiln_compiler PUBLIC $<$<BOOL:${SHADERKILN_CHECKS}>:SHADERKILN_CHECKS>)
 shaderkiln_group_sources(shaderkiln_compiler

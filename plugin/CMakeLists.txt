@@ -44,9 +44,9 @@ list(TRANSFORM sources PREPEND build/spirv/)
 shaderkiln_add_library(shaderkiln_spirv SOURCES ${sources} PUBLIC shaderkiln_cache ${shaderkiln_spirv_tools})
 shaderkiln_add_library(shaderkiln_spirv_helper SOURCES build/spirv/spirv_helper.cpp PUBLIC shaderkiln_base)
 
-set(pack_sources emit/pack/absent/pack.cpp)
+set(pack_sources emit/pack/absent/pack.cpp api/loader/absent/unpack.cpp)
 if(zstd_FOUND)
-  file(GLOB pack_sources CONFIGURE_DEPENDS emit/pack/*.cpp)
+  file(GLOB pack_sources CONFIGURE_DEPENDS emit/pack/*.cpp api/loader/*.cpp)
   add_subdirectory(api/loader)
 endif()
 
@@ -60,7 +60,7 @@ file(GLOB sources CONFIGURE_DEPENDS model/*.cpp emit/embed/*.cpp emit/outputs/*.
 shaderkiln_add_library(shaderkiln_pipeline
   SOURCES ${sources} ${pack_sources} base/json.cpp
   PUBLIC $<TARGET_NAME_IF_EXISTS:shaderkiln_loader> shaderkiln_spirv shaderkiln_spirv_helper nlohmann_json::nlohmann_json)
-shaderkiln_group_sources(shaderkiln_pipeline "base|model" "embed|outputs|pack|absent|translate|reflect" "build|checks")
+shaderkiln_group_sources(shaderkiln_pipeline "base|model" "embed|outputs|pack|loader|absent|translate|reflect" "build|checks")
 
 file(GLOB sources CONFIGURE_DEPENDS editor/*.cpp)
 shaderkiln_add_library(shaderkiln_editor SOURCES ${sources} PUBLIC shaderkiln_pipeline)

@@ -77,8 +77,7 @@ glsl::Program glsl::compileProgram(const std::vector<Source>& sources, const Set
         for (const shaderkiln::Stage stage : compilation.stages()) {
             std::optional<std::vector<uint32_t>> spirv = compilation.generateSpirv(stage);
             if (!spirv) return false;
-            program.stages.push_back(
-                {static_cast<Stage>(stage), std::move(*spirv), publicInterface(compilation.reflect(stage))});
+            program.stages.push_back({static_cast<Stage>(stage), std::move(*spirv), compilation.reflect(stage)});
         }
         return true;
     });

@@ -4,7 +4,6 @@
 #include <stdexcept>
 
 #include "compiler/context/options.hpp"
-#include "compiler/reflect/reflection.hpp"
 
 /// Between the library's public types, which keep their layout, and the compiler's own, which need not.
 namespace shaderkiln {
@@ -19,7 +18,5 @@ struct WrongSetting : std::runtime_error {
 
 /// Throws `WrongSetting`.
 CompileOptions compileOptionsOf(const glsl::Settings& settings);
-
-glsl::reflection::Interface publicInterface(const StageReflection& stage);
 
 }  // namespace shaderkiln

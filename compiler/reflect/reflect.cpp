@@ -26,14 +26,15 @@ ArraySpecialization specializationOf(const Type& type) {
     return isSpecialized ? ids : ArraySpecialization();
 }
 
-std::optional<ReflectedAccess> accessOf(const Variable& variable) {
+/// Whether the variable or all its members have `readonly` or `writeonly`.
+bool isRestricted(const Variable& variable, Flag flag) {
     const Type& inner = variable.type->innermost();
-    if (variable.qualifiers.storage != Storage::Buffer && !storageKinds.has(inner.shape.kind)) return std::nullopt;
-    const auto forbids = [&](Flag flag) {
-        const auto hasFlag = [&](const Member& member) { return member.qualifiers.has(flag); };
-        return variable.qualifiers.has(flag) || (inner.isRecord() && std::ranges::all_of(inner.members(), hasFlag));
-    };
-    return ReflectedAccess{.read = !forbids(Flag::WriteOnly), .write = !forbids(Flag::ReadOnly)};
+    const auto hasFlag = [&](const Member& member) { return member.qualifiers.has(flag); };
+    return variable.qualifiers.has(flag) || (inner.isRecord() && std::ranges::all_of(inner.members(), hasFlag));
+}
+
+glsl::reflection::Origin originAt(SourceLoc loc) {
+    return glsl::reflection::Origin{loc.offset};
 }
 
 std::string shapeOf(const Type& type) {
@@ -149,9 +150,9 @@ void Reflector::addReferences() {
         for (const Member& member : block.members) findReferencesIn(*member.type);
         result_.references.push_back({.name = textOf(block.name),
                                       .size = sizeOf(block),
+                                      .alignment = referenceAlignment(block),
                                       .members = membersOf(block, LayoutRules::of(block)),
-                                      .loc = block.loc,
-                                      .alignment = referenceAlignment(block)});
+                                      .origin = originAt(block.loc)});
     }
 }
 
@@ -180,14 +181,14 @@ std::vector<ReflectedMember> Reflector::membersOf(const Record& record, LayoutRu
             {.name = textOf(member.name),
              .type = nameOf(inner),
              .array = dimensionsOf(type),
+             .arrayIds = specializationOf(type),
              .offset = static_cast<uint32_t>(layouts_.layoutOf(record, outer).offsets[members.size()]),
              .size = type.isUnsizedArray() ? 0 : static_cast<uint32_t>(layouts_.extentOf(type, rules).size),
              .arrayStride = type.isArray() ? static_cast<uint32_t>(layouts_.arrayStride(type, rules)) : 0,
              .matrixStride = inner.isMatrix() ? layouts_.matrixStride(inner, rules) : 0,
              .rowMajor = inner.isMatrix() && rules.rowMajor,
-             .members = inner.isRecord() ? membersOf(*inner.record, rules) : std::vector<ReflectedMember>(),
-             .specialization = specializationOf(type),
-             .used = record.qualifiers.storage == Storage::None || usedMembers_.contains(&member)});
+             .used = record.qualifiers.storage == Storage::None || usedMembers_.contains(&member),
+             .members = inner.isRecord() ? membersOf(*inner.record, rules) : std::vector<ReflectedMember>()});
     }
     return members;
 }
@@ -212,7 +213,7 @@ void Reflector::addVaryings(const Variable& variable) {
                  .location = varying.location.value_or(0),
                  .component = varying.qualifiers->layout[LayoutKey::Component],
                  .used = isMentioned && (isInput || variable.written),
-                 .loc = varying.loc});
+                 .origin = originAt(varying.loc)});
     }
 }
 
@@ -223,14 +224,17 @@ void Reflector::addResource(const Variable& variable) {
                                .type = nameOf(inner),
                                .descriptorType = descriptorTypeOf(variable),
                                .array = dimensionsOf(*variable.type),
+                               .arrayIds = specializationOf(*variable.type),
                                .set = layout[LayoutKey::Set],
                                .binding = layout[LayoutKey::Binding],
                                .inputAttachmentIndex = layout.find(LayoutKey::InputAttachmentIndex),
                                .used = used_.contains(&variable),
-                               .loc = variable.loc,
-                               .specialization = specializationOf(*variable.type),
-                               .access = accessOf(variable),
-                               .heapStride = layout[LayoutKey::DescriptorStride]};
+                               .heapStride = layout[LayoutKey::DescriptorStride],
+                               .origin = originAt(variable.loc)};
+    if (variable.qualifiers.storage == Storage::Buffer || storageKinds.has(inner.shape.kind)) {
+        resource.readable = !isRestricted(variable, Flag::WriteOnly);
+        resource.writable = !isRestricted(variable, Flag::ReadOnly);
+    }
     if (variable.qualifiers.format != spv::ImageFormat::Unknown) {
         resource.format = lang::spell(lang::WordKind::Format, variable.qualifiers.format);
     }
@@ -239,7 +243,11 @@ void Reflector::addResource(const Variable& variable) {
         resource.members = membersOf(*inner.record, LayoutRules::of(*inner.record));
     }
     const auto asBlock = [&] {
-        return ReflectedBlock{resource.name, resource.size, std::move(resource.members), resource.loc, resource.used};
+        return ReflectedBlock{.name = resource.name,
+                              .size = resource.size,
+                              .used = resource.used,
+                              .members = std::move(resource.members),
+                              .origin = resource.origin};
     };
     const bool isBanked = result_.pushConstants || layout.has(LayoutKey::Bank) || layout.has(LayoutKey::MemberOffset);
     if (variable.qualifiers.has(Flag::PushConstant) && isBanked) {
@@ -253,7 +261,7 @@ void Reflector::addResource(const Variable& variable) {
     } else if (variable.qualifiers.has(Flag::DescriptorHeap)) {
         result_.heapArrays.push_back(std::move(resource));
     } else if (!resource.descriptorType.empty() && !variable.qualifiers.flags.hasAny(unboundFlags)) {
-        result_.resources.push_back(std::move(resource));
+        result_.descriptors.push_back(std::move(resource));
     }
 }
 
@@ -264,13 +272,13 @@ void Reflector::addHeapBlock(const Variable& variable) {
                                   .type = nameOf(*variable.type),
                                   .descriptorType = holdsSamplers ? "sampler_heap" : "resource_heap",
                                   .used = used_.contains(&variable),
-                                  .loc = variable.loc});
+                                  .origin = originAt(variable.loc)});
 }
 
 void Reflector::addPayload(const Variable& variable) {
     const auto add = [&](ReflectedPayload::Kind kind, bool isIncoming) {
         const Name name = variable.name ? variable.name : variable.interfaceName();
-        result_.payloads.push_back({kind, isIncoming, textOf(name), shapeOf(*variable.type), variable.loc});
+        result_.payloads.push_back({kind, isIncoming, textOf(name), shapeOf(*variable.type), originAt(variable.loc)});
     };
     using enum ReflectedPayload::Kind;
     if (variable.qualifiers.has(Flag::PerTask)) add(Task, shader_.stage() == Stage::Mesh);
@@ -289,7 +297,7 @@ void Reflector::addConstant(const Variable& variable) {
     const Scalar scalar = variable.type->scalar();
     ReflectedSpecializationConstant constant{textOf(variable.name), nameOf(*variable.type),
                                              variable.qualifiers.layout[LayoutKey::ConstantId], value.truth(),
-                                             variable.loc};
+                                             originAt(variable.loc)};
     if (isFloating(scalar)) constant.defaultValue = value.real();
     if (isSigned(scalar)) constant.defaultValue = value.integer();
     if (isUnsigned(scalar)) constant.defaultValue = value.bits();
@@ -309,7 +317,9 @@ void Reflector::add(const Variable& variable) {
 }  // namespace
 
 StageReflection reflectStage(const Shader& linked, const CompileOptions& options) {
-    StageReflection result{.stage = linked.stage(), .entryPoint = options.entryPointName};
+    StageReflection result;
+    result.stage = linked.stage();
+    result.entryPoint = options.entryPointName;
     result.asksForScalarLayout = linked.dialect.everHad(Feature::ScalarLayout) ||
                                  linked.dialect.everHad(Feature::EXT_structured_descriptor_heap);
     Reflector reflector(linked, result);

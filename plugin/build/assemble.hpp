@@ -4,9 +4,8 @@
 #include <span>
 #include <vector>
 
-#include "plugin/base/json.hpp"
 #include "plugin/build/program_outputs.hpp"
-#include "plugin/emit/reflect/program_reflection.hpp"
+#include "plugin/emit/outputs/program_folder.hpp"
 #include "plugin/emit/reflect/reflection_json.hpp"
 #include "plugin/model/variants.hpp"
 
@@ -39,13 +38,10 @@ struct BuiltProgram {
     std::vector<BuiltVariant> variants;
 };
 
-/// How the manifest and the include graph start a variant: with its name, if it has one, and its macros.
-Json variantJson(const Variant& variant);
-
 /// The content of the program's folder.
-OutputFiles assembleFiles(const Recipe& recipe, const BuiltProgram& built);
+ProgramFolder assembleFolder(const Recipe& recipe, const BuiltProgram& built);
 
-/// The C++ and the C that the recipe asks for. `files` are what `assembleFiles` has made of `built`.
-OutputFiles assembleEmbedded(const Recipe& recipe, const BuiltProgram& built, const OutputFiles& files);
+/// Gives `outputs` the folder's files, and the C++ and the C that the settings ask for.
+void setOutputs(ProgramOutputs& outputs, ProgramFolder folder, const Settings& settings);
 
 }  // namespace shaderkiln

@@ -103,9 +103,9 @@ private:
 
         ProgramOutputs& program = result_.program;
         if (!translateProgram(recipe_, built, services_, program.messages)) return false;
-        program.files = assembleFiles(recipe_, built);
+        ProgramFolder folder = assembleFolder(recipe_, built);
         built.modules = std::vector<std::vector<uint32_t>>();
-        program.embedded = assembleEmbedded(recipe_, built, program.files);
+        setOutputs(program, std::move(folder), recipe_.settings);
         return true;
     }
 

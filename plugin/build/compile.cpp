@@ -53,12 +53,6 @@ std::vector<Findings::Finding> compare(std::span<const StageReflection* const> p
     return findings.take();
 }
 
-std::vector<const StageReflection*> reflectionsOf(const CompiledVariant& compiled) {
-    std::vector<const StageReflection*> reflections;
-    for (const auto& module : compiled.modules) reflections.push_back(&module->reflection);
-    return reflections;
-}
-
 class VariantCompiler {
 public:
     VariantCompiler(Snapshot& snapshot, std::vector<ProgramSource> sources, const Variant& variant, Trees trees,
@@ -155,6 +149,12 @@ private:
 };
 
 }  // namespace
+
+std::vector<const StageReflection*> reflectionsOf(const CompiledVariant& compiled) {
+    std::vector<const StageReflection*> reflections;
+    for (const auto& module : compiled.modules) reflections.push_back(&module->reflection);
+    return reflections;
+}
 
 void MacroReads::add(const Compilation& compilation, std::span<const std::string> macros) {
     MacroReads own;

@@ -38,6 +38,9 @@ struct CompiledVariant {
     StageEnds ends;
 };
 
+/// Those of its modules.
+std::vector<const StageReflection*> reflectionsOf(const CompiledVariant& compiled);
+
 enum class Trees : bool { Discard, Keep };
 
 CompiledVariant compileVariant(Snapshot& snapshot, const Variant& variant, Trees trees = Trees::Discard,

@@ -59,9 +59,7 @@ BuiltVariant ModuleCollector::add(const Variant& variant, const CompiledVariant&
     if (!settings.translations.empty())
         built.namedModules = addModules(variant, compileForm(variant, ModuleForm::Named), trims, ModuleForm::Named);
 
-    ProgramReflection reflection;
-    for (const auto& module : compiled.modules) reflection.add(module->reflection);
-    auto described = std::make_shared<const DescribedInterface>(std::move(reflection));
+    auto described = std::make_shared<const DescribedInterface>(ProgramReflection::of(reflectionsOf(compiled)));
     const Digest digest = Digest::of(described->json);
     const std::scoped_lock lock(mutex_);
     built.described = interfaces_.emplace(digest, std::move(described)).first->second;

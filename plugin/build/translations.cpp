@@ -53,7 +53,7 @@ bool translateProgram(const Recipe& recipe, BuiltProgram& built, Services& servi
             }
             for (size_t source = 0; source < reply.modules.size(); ++source) {
                 variant.translations[source].push_back(reply.modules[source].text);
-                reflection.translations[source].push_back(reply.modules[source].reflection);
+                reflection.modules[source].translations.push_back(reply.modules[source].reflection);
             }
         }
         variant.described = std::make_shared<const DescribedInterface>(std::move(reflection));

@@ -1,6 +1,7 @@
 #include <thread>
 
 #include "compiler/base/paths.hpp"
+#include "plugin/api/loader/unpack.hpp"
 #include "plugin/base/system/os.hpp"
 #include "plugin/cli/commands.hpp"
 #include "plugin/emit/outputs/built_folder.hpp"

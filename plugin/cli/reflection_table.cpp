@@ -1,18 +1,44 @@
 #include "plugin/cli/reflection_table.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <vector>
+
+#include "plugin/base/json.hpp"
+#include "plugin/emit/reflect/numeric_type.hpp"
 
 namespace shaderkiln {
 namespace {
 
 using Row = std::vector<std::string>;
 
+template <typename Value>
+std::string cell(const Value& value) {
+    if constexpr (std::is_convertible_v<Value, std::string_view>) {
+        return std::string(value);
+    } else if constexpr (std::is_same_v<Value, Stage>) {
+        return std::string(suffixOf(value));
+    } else if constexpr (std::is_same_v<Value, std::optional<uint32_t>>) {
+        return value ? cell(*value) : "-";
+    } else if constexpr (std::is_arithmetic_v<Value>) {
+        return std::isfinite(value) ? Json(value).dump() : "-";
+    } else {
+        std::string list;
+        for (const auto& item : value) appendItem(list, cell(item), " ");
+        return list;
+    }
+}
+
+/// Empty where the number does not apply.
+std::string cellUnless(uint32_t absent, uint32_t number) {
+    return number == absent ? "" : cell(number);
+}
+
 class Table {
 public:
     explicit Table(Row heading) : rows_{std::move(heading)} {}
 
-    void add(Row row) { rows_.push_back(std::move(row)); }
+    void add(const auto&... values) { rows_.push_back({cell(values)...}); }
 
     /// Empty if there is only the heading.
     std::string text() const {
@@ -35,135 +61,106 @@ private:
     std::vector<Row> rows_;
 };
 
-std::string plain(const Json& value) {
-    if (value.is_string()) return value.get<std::string>();
-    if (!value.is_array()) return value.is_null() ? "-" : value.dump();
-    std::string list;
-    for (const Json& item : value) appendItem(list, plain(item), " ");
-    return list;
-}
-
-std::string cell(const Json& object, const char* key) {
-    return object.contains(key) ? plain(object[key]) : "";
-}
-
-std::string typeOf(const Json& variable) {
-    std::string type = cell(variable, "type");
-    const Json ids = variable.value("array_specialization_ids", Json::array());
-    size_t dimension = 0;
-    for (const Json& size : variable.value("array", Json::array())) {
-        const bool isConstant = dimension < ids.size() && !ids[dimension].is_null();
-        const std::string origin = isConstant ? " from constant " + ids[dimension].dump() : "";
-        type += size == 0 ? "[]" : '[' + size.dump() + origin + ']';
-        ++dimension;
+std::string typeOf(const auto& variable, const ArraySpecialization& ids = {}) {
+    std::string type = variable.type;
+    for (size_t dimension = 0; dimension < variable.array.size(); ++dimension) {
+        const bool isConstant = dimension < ids.size() && ids[dimension];
+        const std::string origin = isConstant ? " from constant " + cell(ids[dimension]) : "";
+        type += variable.array[dimension] == 0 ? "[]" : '[' + cell(variable.array[dimension]) + origin + ']';
     }
     return type;
 }
 
-void addMembers(Table& table, const Json& owner, const std::string& prefix) {
-    for (const Json& member : owner.value("members", Json::array())) {
-        const std::string name = prefix + '.' + cell(member, "name");
-        table.add({name, typeOf(member), cell(member, "offset"), cell(member, "size"), cell(member, "array_stride"),
-                   cell(member, "matrix_stride") + (member.value("row_major", false) ? " row-major" : "")});
-        addMembers(table, member, name);
+void addMembers(Table& table, const std::vector<ReflectedMember>& members, const std::string& prefix) {
+    for (const ReflectedMember& member : members) {
+        const std::string name = prefix + '.' + member.name;
+        table.add(name, typeOf(member, member.arrayIds), member.offset, member.size, cellUnless(0, member.arrayStride),
+                  cellUnless(0, member.matrixStride) + (member.rowMajor ? " row-major" : ""));
+        addMembers(table, member.members, name);
     }
 }
 
-std::string countOf(const Json& binding) {
-    if (binding.at("count") == 0) return "any";
-    return cell(binding, "count") + (binding.contains("count_specialization_id") ? " by default" : "");
+std::string countOf(const ProgramBinding& binding) {
+    return binding.count == 0 ? "any" : cell(binding.count) + (binding.countIsSpecialized ? " by default" : "");
 }
 
-std::string resourceTables(const Json& reflection) {
+std::string resourceTables(const ProgramReflection& reflection) {
     Table descriptors(
         {"set", "binding", "name", "type", "descriptor", "count", "stages", "used by", "access", "format"});
     Table heaps({"heap", "name", "type", "descriptor", "stride", "stages"});
     Table pushConstants({"push constants", "offset", "size", "stages"});
     Table members({"member", "type", "offset", "size", "array stride", "matrix stride"});
-    for (const Json& set : reflection.at("descriptor_sets")) {
-        for (const Json& binding : set.at("bindings")) {
-            for (const Json& resource : binding.at("resources")) {
-                descriptors.add({cell(set, "set"), cell(binding, "binding"), cell(resource, "name"), typeOf(resource),
-                                 cell(resource, "descriptor_type"), countOf(binding), cell(resource, "stages"),
-                                 cell(binding, "used_by"), cell(resource, "access"), cell(resource, "image_format")});
-                addMembers(members, resource, cell(resource, "name"));
-            }
+    for (const ProgramBinding& binding : reflection.bindings) {
+        for (const Shared<ReflectedResource>& resource : binding.resources) {
+            descriptors.add(binding.set, binding.binding, resource.name, typeOf(resource, resource.arrayIds),
+                            resource.descriptorType, countOf(binding), resource.stages, binding.usedBy,
+                            accessOf(resource), resource.format);
+            addMembers(members, resource.members, resource.name);
         }
     }
-    for (const Json& block : reflection.at("push_constants")) {
-        pushConstants.add({cell(block, "name"), cell(block, "offset"), cell(block, "size"), cell(block, "stages")});
-        addMembers(members, block, cell(block, "name"));
+    for (const PushConstantRange& range : reflection.pushConstants) {
+        pushConstants.add(range.blocks.front().name, range.offset, range.size, range.stages);
+        addMembers(members, range.members(), range.blocks.front().name);
     }
-    // Reflection that an earlier version has stored lacks these lists.
-    for (const Json& array : reflection.value("descriptor_heaps", Json::array())) {
-        heaps.add({cell(array, "heap"), cell(array, "name"), typeOf(array), cell(array, "descriptor_type"),
-                   cell(array, "stride"), cell(array, "stages")});
-        addMembers(members, array, cell(array, "name"));
+    for (const Shared<ReflectedResource>& array : reflection.heapArrays) {
+        heaps.add(heapOf(array), array.name, typeOf(array, array.arrayIds), array.descriptorType,
+                  cellUnless(0, array.heapStride), array.stages);
+        addMembers(members, array.members, array.name);
     }
-    const auto blockTable = [&](const char* key, const char* heading) {
+    const auto blockTable = [&](const std::vector<Shared<ReflectedBlock>>& list, const char* heading) {
         Table blocks({heading, "size", "alignment", "stages"});
-        for (const Json& block : reflection.value(key, Json::array())) {
-            blocks.add({cell(block, "name"), cell(block, "size"), cell(block, "alignment"), cell(block, "stages")});
-            addMembers(members, block, cell(block, "name"));
+        for (const Shared<ReflectedBlock>& block : list) {
+            blocks.add(block.name, block.size, cellUnless(0, block.alignment), block.stages);
+            addMembers(members, block.members, block.name);
         }
         return blocks.text();
     };
-    const std::string records = blockTable("shader_records", "shader record");
-    const std::string references = blockTable("buffer_references", "buffer reference");
+    const std::string records = blockTable(reflection.shaderRecords, "shader record");
+    const std::string references = blockTable(reflection.references, "buffer reference");
     return descriptors.text() + heaps.text() + pushConstants.text() + records + references + members.text();
 }
 
-std::string moduleTables(const Json& reflection) {
+std::string moduleTables(const ProgramReflection& reflection) {
     Table varyings({"stage", "direction", "location", "component", "name", "type", "format"});
     Table captures({"stage", "feedback buffer", "offset", "stride", "name", "type"});
     Table workgroups({"stage", "workgroup size", "specialization ids", "shared memory"});
     Table needs({"stage", "capabilities", "extensions"});
-    for (const Json& module : reflection.at("modules")) {
-        const std::string stage = cell(module, "stage");
-        for (const auto& [key, direction] : {std::pair("inputs", "in"), std::pair("outputs", "out")}) {
-            for (const Json& varying : module.at(key)) {
-                varyings.add({stage, direction, cell(varying, "location"), cell(varying, "component"),
-                              cell(varying, "name"), typeOf(varying), cell(varying, "format")});
-            }
-        }
-        for (const Json& capture : module.value("transform_feedback", Json::array())) {
-            captures.add({stage, cell(capture, "buffer"), cell(capture, "offset"), cell(capture, "stride"),
-                          cell(capture, "name"), typeOf(capture)});
-        }
-        if (module.contains("workgroup")) {
-            workgroups.add({stage, cell(module["workgroup"], "size"), cell(module["workgroup"], "specialization_ids"),
-                            cell(module, "shared_memory_size")});
-        }
-        if (module.contains("capabilities"))
-            needs.add({stage, cell(module, "capabilities"), cell(module, "extensions")});
-    }
-    return varyings.text() + captures.text() + workgroups.text() + needs.text();
-}
-
-std::string slotTable(const Json& reflection) {
     Table slots({"language", "stage", "kind", "slot", "name", "set", "binding", "sampler's set", "sampler's binding"});
-    for (const Json& module : reflection.at("modules")) {
-        const Json translations = module.value("translations", Json::object());
-        for (const auto& translation : translations.items()) {
-            for (const Json& slot : translation.value().at("slots")) {
-                slots.add({translation.key(), cell(module, "stage"), cell(slot, "kind"), cell(slot, "slot"),
-                           cell(slot, "name"), cell(slot, "set"), cell(slot, "binding"), cell(slot, "sampler_set"),
-                           cell(slot, "sampler_binding")});
+    const auto place = [](uint32_t number) { return cellUnless(DescriptorPlace::none, number); };
+    for (const ProgramModule& module : reflection.modules) {
+        const Stage stage = module.stage;
+        for (const ReflectedVarying& input : module.inputs) {
+            const auto type = stage == Stage::Vertex ? NumericType::parse(input.type) : std::nullopt;
+            varyings.add(stage, "in", input.location, input.component, input.name, typeOf(input),
+                         type ? type->vertexFormat() : "");
+        }
+        for (const ReflectedVarying& output : module.outputs)
+            varyings.add(stage, "out", output.location, output.component, output.name, typeOf(output), "");
+        for (const ReflectedCapture& capture : module.captures)
+            captures.add(stage, capture.buffer, capture.offset, capture.stride, capture.name, typeOf(capture));
+        if (const std::optional<ReflectedWorkgroup>& workgroup = module.workgroup)
+            workgroups.add(stage, workgroup->size, workgroup->specializationIds, workgroup->sharedMemory);
+        if (!module.capabilities.empty()) needs.add(stage, module.capabilities, module.extensions);
+        for (const ReflectedTranslation& translation : module.translations) {
+            for (const ReflectedSlot& slot : translation.slots) {
+                slots.add(translation.language, stage, slotKindNames[indexOf(slot.kind)], slot.slot, slot.name,
+                          place(slot.place.set), place(slot.place.binding), place(slot.sampler.set),
+                          place(slot.sampler.binding));
             }
         }
     }
-    return slots.text();
+    return varyings.text() + captures.text() + workgroups.text() + needs.text() + slots.text();
 }
 
 }  // namespace
 
-std::string reflectionTable(const Json& reflection) {
+std::string reflectionTable(const ProgramReflection& reflection) {
     Table constants({"constant id", "name", "type", "default", "stages"});
-    for (const Json& constant : reflection.at("specialization_constants")) {
-        constants.add({cell(constant, "id"), cell(constant, "name"), typeOf(constant), cell(constant, "default"),
-                       cell(constant, "stages")});
+    for (const Shared<ReflectedSpecializationConstant>& constant : reflection.specializationConstants) {
+        constants.add(constant.id, constant.name, constant.type,
+                      std::visit([](auto value) { return cell(value); }, constant.defaultValue), constant.stages);
     }
-    return resourceTables(reflection) + constants.text() + moduleTables(reflection) + slotTable(reflection);
+    return resourceTables(reflection) + constants.text() + moduleTables(reflection);
 }
 
 }  // namespace shaderkiln

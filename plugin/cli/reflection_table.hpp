@@ -2,11 +2,11 @@
 
 #include <string>
 
-#include "plugin/base/json.hpp"
+#include "plugin/emit/reflect/program_reflection.hpp"
 
 namespace shaderkiln {
 
 /// The content of a reflection file, for people.
-std::string reflectionTable(const Json& reflection);
+std::string reflectionTable(const ProgramReflection& reflection);
 
 }  // namespace shaderkiln

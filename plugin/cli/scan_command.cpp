@@ -6,7 +6,6 @@
 #include "plugin/base/json.hpp"
 #include "plugin/base/system/console.hpp"
 #include "plugin/base/system/files.hpp"
-#include "plugin/build/assemble.hpp"
 #include "plugin/build/compile.hpp"
 #include "plugin/cli/commands.hpp"
 
@@ -53,7 +52,10 @@ public:
     Json json() const {
         Json variants = Json::array();
         for (size_t index = 0; index < variants_.size(); ++index) {
-            Json variant = variantJson(variants_[index]);
+            Json variant = Json::object();
+            if (!variants_[index].name.empty()) variant["name"] = variants_[index].name;
+            Json& defines = variant["defines"] = Json::object();
+            for (const Define& definition : variants_[index].defines) defines[definition.name] = definition.value;
             for (size_t source = 0; source < program().sources.size(); ++source) {
                 variant["modules"].push_back(sourceJson(program().sources[source], results_[index][source].graph));
             }

@@ -38,8 +38,8 @@ void reportInvalid(const std::string& input, const std::string& log) {
 bool generate(Compilation& compilation, Stage stage, std::string_view heading, const SourceAndHeader& files) {
     const std::optional<std::vector<uint32_t>> module = compilation.generateSpirv(stage);
     if (!module) return false;
-    ProgramReflection reflection;
-    reflection.add(compilation.reflect(stage));
+    const StageReflection described = compilation.reflect(stage);
+    const ProgramReflection reflection = ProgramReflection::of(std::array{&described});
     if (!isNew(*module)) return true;
     require(!reflectionJson(reflection).empty(), "no reflection");
     // What a shader spells out with GL_EXT_spirv_intrinsics is its own responsibility.

@@ -10,7 +10,7 @@
 #include <span>
 #include <vector>
 
-#include "plugin/api/loader/format.h"
+#include "plugin/emit/pack/format.h"
 #include "tests/fuzz/target.hpp"
 
 namespace shaderkiln::fuzz {

@@ -122,7 +122,7 @@ TEST_F(CompilerLibrary, ReflectsAllOfAStage) {
     EXPECT_EQ(stage.workgroup->specializationIds[0], 3U);
     EXPECT_EQ(stage.workgroup->sharedMemory, 32U);
     EXPECT_THAT(stage.specializationConstants,
-                testing::Contains(testing::FieldsAre("N", "int", 1U, testing::VariantWith<int64_t>(4))));
+                testing::Contains(testing::FieldsAre("N", "int", 1U, testing::VariantWith<int64_t>(4), testing::_)));
 }
 
 TEST_F(CompilerLibrary, RefusesSettingsThatMakeNoSense) {

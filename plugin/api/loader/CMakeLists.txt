@@ -2,6 +2,8 @@ set(CMAKE_C_STANDARD 99)
 set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(sources pack.c reader.c records.c)
+# For format.h, which the writer shares.
+include_directories(../../emit/pack)
 
 # A static program needs zstd's archive, which some systems do not build for use in a shared library.
 set(zstd_for_libraries zstd::libzstd_static)
@@ -27,5 +29,5 @@ shaderkiln_add_shared_library(loader OUTPUT_NAME shaderkiln-loader EXPORTS kiln_
 
 # A game for another system compiles the loader itself.
 if(SHADERKILN_INSTALL)
-  install(FILES ${sources} format.h reader.h records.h DESTINATION "${CMAKE_INSTALL_DATADIR}/shaderkiln/loader")
+  install(FILES ${sources} ../../emit/pack/format.h reader.h records.h DESTINATION "${CMAKE_INSTALL_DATADIR}/shaderkiln/loader")
 endif()

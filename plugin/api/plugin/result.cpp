@@ -3,9 +3,9 @@
 #include <cstring>
 
 #include "compiler/base/paths.hpp"
-#include "plugin/base/json.hpp"
-#include "plugin/build/assemble.hpp"
+#include "plugin/emit/outputs/manifest.hpp"
 #include "plugin/emit/reflect/vulkan_values.hpp"
+#include "plugin/model/variants.hpp"
 
 namespace shaderkiln {
 namespace {
@@ -28,21 +28,20 @@ void Result::setOutputs(const Recipe& recipe, OutputFiles files) {
         byName[file.name] = &file;
         outputs_.push_back({file.name.c_str(), file.bytes.data(), file.bytes.size()});
     }
-    const auto fileAt = [&](const Json& name) -> const OutputFile& { return *byName.at(name.get<std::string>()); };
 
     // The cache holds only files, so the manifest is what says which belong to a variant.
     const std::string& manifest = files_.back().bytes;
-    const Json entries = parseVersionedJson(manifest, manifestFormat, manifestName).at("variants");
+    const std::vector<Manifest::Variant> entries = readManifest(manifest, manifestName).variants;
     for (const Variant& variant : variantsOf(recipe.settings)) {
-        const Json& entry = entries.at(variants_.size());
+        const Manifest::Variant& entry = entries.at(variants_.size());
         std::vector<ShaderkilnDefine>& defines = defines_.emplace_back();
         for (const Define& macro : variant.defines) defines.push_back({keep(macro.name), keep(macro.value)});
         variantNames_.push_back(keep(variant.name));
         std::vector<ShaderkilnModule>& modules = modules_.emplace_back();
         for (const ProgramSource& source : recipe.program.sources) {
-            modules.push_back(moduleOf(source, fileAt(entry.at("modules").at(modules.size()).at("spirv"))));
+            modules.push_back(moduleOf(source, *byName.at(entry.modules.at(modules.size()).spirv)));
         }
-        const OutputFile& reflection = fileAt(entry.at("reflection"));
+        const OutputFile& reflection = *byName.at(entry.reflection);
         variants_.push_back({defines.data(), defines.size(), modules.data(), modules.size(), reflection.bytes.c_str(),
                              keep(withoutExtension(reflection.name))});
     }

@@ -70,24 +70,24 @@ void compareVaryings(const StageReflection& producer, const StageReflection& con
         if (namesake != nullptr && findNamesake(consumer.inputs, *output) != nullptr &&
             !std::exchange(reportedSwap, true)) {
             findings
-                .add(Check::SwappedLocations, input.loc,
+                .add(Check::SwappedLocations, locOf(input),
                      "input '{}' at location {} gets the {} stage's '{}', while '{}' is at location {}", input.name,
                      input.location, stage, output->name, namesake->name, namesake->location)
-                .note(namesake->loc, "'{}' is declared here", namesake->name);
+                .note(locOf(*namesake), "'{}' is declared here", namesake->name);
         }
         if (input.used && !output->used) {
             findings
-                .add(Check::UnwrittenOutput, input.loc, "input '{}' is read, but the {} stage never writes to '{}'",
+                .add(Check::UnwrittenOutput, locOf(input), "input '{}' is read, but the {} stage never writes to '{}'",
                      input.name, stage, output->name)
-                .note(output->loc, "'{}' is declared here", output->name);
+                .note(locOf(*output), "'{}' is declared here", output->name);
         }
         // Vulkan, "Interface Matching": a longer vector matches only with the feature maintenance4.
         if (target.isVulkan() && target.vulkan.minor < 3 && isWider(*output, input)) {
             findings
-                .add(Check::WiderOutput, input.loc,
+                .add(Check::WiderOutput, locOf(input),
                      "input '{}' is {}, but the {} stage writes {}; before Vulkan 1.3 that needs VK_KHR_maintenance4",
                      input.name, input.type, stage, output->type)
-                .note(output->loc, "written here");
+                .note(locOf(*output), "written here");
         }
     }
 }
@@ -113,8 +113,8 @@ void comparePayloads(std::span<const StageReflection* const> program, const Stag
         }
         // Without the stage that starts it all, this is a library of shaders whose senders are elsewhere.
         if (fits || !hasFirstStage) continue;
-        findings.add(Check::Payload, incoming.loc, "the {} '{}' is {}, but {}", nounFor(incoming.kind), incoming.name,
-                     incoming.shape, sent.empty() ? "no stage sends one" : sent);
+        findings.add(Check::Payload, locOf(incoming), "the {} '{}' is {}, but {}", nounFor(incoming.kind),
+                     incoming.name, incoming.shape, sent.empty() ? "no stage sends one" : sent);
     }
 }
 

@@ -63,10 +63,10 @@ public:
 
     /// Vulkan ignores what a stage does not use.
     void compareBindings() {
-        for (const ReflectedResource& second : later_.resources) {
+        for (const ReflectedResource& second : later_.descriptors) {
             if (!second.used) continue;
             std::vector<const ReflectedResource*> aliases;
-            for (const ReflectedResource& first : earlier_.resources) {
+            for (const ReflectedResource& first : earlier_.descriptors) {
                 if (first.set == second.set && first.binding == second.binding) aliases.push_back(&first);
             }
             compareDescriptorTypes(aliases, second);
@@ -102,12 +102,12 @@ private:
         if (used == aliases.end() || std::ranges::any_of(aliases, fits)) return;
         const ReflectedResource& first = **used;
         findings_
-            .add(Check::BindingType, second.loc,
+            .add(Check::BindingType, locOf(second),
                  "set {}, binding {} is the {} '{}' in the {} stage, but the {} '{}' in the {} stage; unless it is a "
                  "mutable descriptor, give one another binding",
                  second.set, second.binding, second.descriptorType, second.name, describe(later_.stage),
                  first.descriptorType, first.name, describe(earlier_.stage))
-            .note(first.loc, "'{}' is declared here", first.name);
+            .note(locOf(first), "'{}' is declared here", first.name);
     }
 
     template <typename Block>
@@ -116,31 +116,31 @@ private:
         const std::optional<Clash> clash = findClash(first.members, second.members, evidence);
         if (!clash) return;
         findings_
-            .add(check, second.loc,
+            .add(check, locOf(second),
                  "in '{}', the {} stage has '{} {}' at offset {}, where the {} stage has '{} {}' at offset {}; declare "
                  "the block alike in both",
                  second.name, describe(later_.stage), clash->second->type, clash->second->name, clash->second->offset,
                  describe(earlier_.stage), clash->first->type, clash->first->name, clash->first->offset)
-            .note(first.loc, "'{}' is declared in this block", clash->first->name);
+            .note(locOf(first), "'{}' is declared in this block", clash->first->name);
     }
 
     void compareConstant(const ReflectedSpecializationConstant& first, const ReflectedSpecializationConstant& second) {
         if (first.type != second.type) {
             findings_
-                .add(Check::ConstantType, second.loc,
+                .add(Check::ConstantType, locOf(second),
                      "constant_id {} is '{} {}' in the {} stage, but '{} {}' in the {} stage; give one another id, or "
                      "specialize the stages apart",
                      second.id, second.type, second.name, describe(later_.stage), first.type, first.name,
                      describe(earlier_.stage))
-                .note(first.loc, "'{}' is declared here", first.name);
+                .note(locOf(first), "'{}' is declared here", first.name);
         } else if (first.defaultValue != second.defaultValue) {
             const auto text = [](auto value) { return formatText("{}", value); };
             findings_
-                .add(Check::ConstantDefault, second.loc,
+                .add(Check::ConstantDefault, locOf(second),
                      "constant_id {} is {} by default in the {} stage, but {} in the {} stage", second.id,
                      std::visit(text, second.defaultValue), describe(later_.stage),
                      std::visit(text, first.defaultValue), describe(earlier_.stage))
-                .note(first.loc, "'{}' is declared here", first.name);
+                .note(locOf(first), "'{}' is declared here", first.name);
         }
     }
 

@@ -7,6 +7,8 @@
 #include "plugin/model/check.hpp"
 
 /// What Vulkan lets stages disagree on, although it is rarely meant. The linker has refused what it forbids.
+///
+/// A check sees only reflection, never a tree or a module, so that stages which were compiled apart can be compared.
 namespace shaderkiln {
 
 /// Bindings, push constants and specialization constants, which all the stages of a pipeline share.

@@ -4,7 +4,7 @@
 #include <map>
 
 #include "plugin/emit/embed/block_struct.hpp"
-#include "plugin/emit/reflect/vulkan_values.hpp"
+#include "plugin/emit/embed/initializers.hpp"
 
 namespace shaderkiln {
 namespace {
@@ -18,19 +18,17 @@ public:
     /// In C, every identifier starts with `prefix`.
     VariantDefiner(const ProgramReflection& reflection, const Spelling& spelling, std::string prefix)
         : spelling_(spelling), prefix_(std::move(prefix)) {
-        for (const auto& [place, binding] : reflection.bindings) {
-            for (const Shared<ReflectedResource>& resource : binding.resources)
-                addResource(resource.declaration, binding);
+        for (const ProgramBinding& binding : reflection.bindings) {
+            for (const ReflectedResource& resource : binding.resources) addResource(resource, binding);
         }
-        for (const auto* blocks : {&reflection.pushConstants, &reflection.shaderRecords, &reflection.references}) {
-            for (const Shared<ReflectedBlock>& shared : *blocks)
-                addBlock(shared.declaration.name, shared.declaration.members);
-        }
+        for (const PushConstantRange& range : reflection.pushConstants) addBlocks(range.blocks);
+        addBlocks(reflection.shaderRecords);
+        addBlocks(reflection.references);
         for (const StageReflection& module : reflection.modules) {
             if (module.workgroup) addWorkgroup(module.stage, *module.workgroup);
         }
-        for (const Shared<ReflectedSpecializationConstant>& shared : reflection.specializationConstants)
-            addConstantId(shared.declaration);
+        for (const ReflectedSpecializationConstant& constant : reflection.specializationConstants)
+            addConstantId(constant);
     }
 
     Definitions take() { return std::move(definitions_); }
@@ -50,23 +48,16 @@ private:
     }
 
     void addResource(const ReflectedResource& resource, const ProgramBinding& binding) {
-        const ShippedBinding shipped{.set = resource.set,
-                                     .binding = resource.binding,
-                                     .descriptorType = vulkanDescriptorType(binding.descriptorTypeFor(resource)),
-                                     .count = binding.count,
-                                     .stages = vulkanStageFlags(binding.stages),
-                                     .name = resource.name,
-                                     .countConstantId = binding.countId.value_or(
-                                         binding.countIsSpecialized ? specializedByExpression : notSpecialized)};
-        addConstant("bindings", spelling_.type("Binding"), resource.name, spelling_.value(shipped));
+        Initializers value(spelling_);
+        value.addGroup([&] { value.addBinding(binding, binding.descriptorTypeFor(resource), resource.name); });
+        addConstant("bindings", spelling_.type("Binding"), resource.name, value.take());
         if (!resource.members.empty()) addBlock(resource.name, resource.members);
     }
 
     void addWorkgroup(Stage stage, const ReflectedWorkgroup& workgroup) {
-        ShippedWorkgroup shipped{workgroup.size};
-        std::ranges::transform(workgroup.specializationIds, shipped.constantIds.begin(),
-                               [](std::optional<uint32_t> id) { return id.value_or(notSpecialized); });
-        addConstant("workgroups", spelling_.type("Workgroup"), suffixOf(stage), spelling_.value(shipped));
+        Initializers value(spelling_);
+        value.addGroup([&] { value.addWorkgroup(workgroup); });
+        addConstant("workgroups", spelling_.type("Workgroup"), suffixOf(stage), value.take());
     }
 
     void addConstantId(const ReflectedSpecializationConstant& constant) {
@@ -80,6 +71,10 @@ private:
     void addBlock(std::string_view name, std::span<const ReflectedMember> members) {
         const auto [identifier, definition] = declare("blocks", name);
         definition = blockStruct(identifier, members, spelling_, scopes_["blocks"]);
+    }
+
+    void addBlocks(std::span<const Shared<ReflectedBlock>> blocks) {
+        for (const ReflectedBlock& block : blocks) addBlock(block.name, block.members);
     }
 
     const Spelling& spelling_;
@@ -104,12 +99,11 @@ std::string render(const Definitions& definitions, const Spelling& spelling) {
 
 }  // namespace
 
-std::string interfaceDefinitions(const ShippedProgram& program, std::span<const ProgramReflection* const> reflections,
-                                 const Spelling& spelling) {
-    const std::string scope = spelling.scopeOf(program.name);
+std::string interfaceDefinitions(const ProgramDescription& program, const Spelling& spelling) {
+    const std::string scope = spelling.scopeOf(program.manifest.name);
     Definitions common;
     std::set<Subject> disputed;
-    for (const ProgramReflection* reflection : reflections) {
+    for (const auto& [file, reflection] : program.reflections) {
         for (const auto& [subject, definition] : VariantDefiner(*reflection, spelling, scope).take()) {
             if (common.emplace(subject, definition).first->second != definition) disputed.insert(subject);
         }
@@ -117,12 +111,12 @@ std::string interfaceDefinitions(const ShippedProgram& program, std::span<const 
     std::erase_if(common, [&](const auto& item) { return disputed.contains(item.first); });
 
     std::string text = render(common, spelling);
-    for (size_t index = 0; index < reflections.size() && !disputed.empty(); ++index) {
+    for (size_t index = 0; index < program.manifest.variants.size() && !disputed.empty(); ++index) {
+        const Manifest::Variant& variant = program.manifest.variants[index];
         Definitions own =
-            VariantDefiner(*reflections[index], spelling, formatText("{}_variant{}", scope, index)).take();
+            VariantDefiner(program.reflectionOf(variant), spelling, formatText("{}_variant{}", scope, index)).take();
         std::erase_if(own, [&](const auto& item) { return !disputed.contains(item.first); });
         if (own.empty()) continue;
-        const ShippedVariant& variant = program.variants[index];
         std::string description = variant.name;
         if (!variant.defines.empty()) appendItem(description, describe(variant.defines), " ");
         text += formatText("\n// {}\n", cppString(description));

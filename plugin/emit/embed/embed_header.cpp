@@ -75,10 +75,9 @@ const KilnVariant* {0}_find_variant(const char* name, const KilnDefine* defines,
 
 }  // namespace
 
-std::string embedHeader(const ShippedProgram& program, std::span<const ProgramReflection* const> reflections,
-                        const Spelling& spelling) {
-    const std::string scope = spelling.scopeOf(program.name);
-    const std::string definitions = interfaceDefinitions(program, reflections, spelling);
+std::string embedHeader(const ProgramDescription& program, const Spelling& spelling) {
+    const std::string scope = spelling.scopeOf(program.manifest.name);
+    const std::string definitions = interfaceDefinitions(program, spelling);
     return spelling.isC() ? cHeader(scope, definitions) : cppHeader(spelling, scope, definitions);
 }
 

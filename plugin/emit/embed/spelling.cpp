@@ -5,6 +5,7 @@
 #include "plugin/base/failure.hpp"
 #include "plugin/base/text.hpp"
 #include "plugin/emit/embed/cpp_text.hpp"
+#include "plugin/emit/outputs/variant_record.hpp"
 
 namespace shaderkiln {
 
@@ -56,18 +57,6 @@ std::string Spelling::constantId(uint32_t id) const {
     if (id == specializedByExpression)
         return isC() ? "KILN_SPECIALIZED_BY_EXPRESSION" : type("specializedByExpression");
     return std::to_string(id);
-}
-
-std::string Spelling::value(const ShippedBinding& binding) const {
-    return formatText("{{{}, {}, {}, {}, 0x{:x}, {}, {}}}", binding.set, binding.binding, binding.descriptorType,
-                      binding.count, binding.stages, cppString(binding.name), constantId(binding.countConstantId));
-}
-
-std::string Spelling::value(const ShippedWorkgroup& workgroup) const {
-    std::string ids;
-    for (const uint32_t id : workgroup.constantIds) appendItem(ids, constantId(id));
-    const auto [x, y, z] = workgroup.size;
-    return formatText("{{{{{}, {}, {}}}, {{{}}}}}", x, y, z, ids);
 }
 
 }  // namespace shaderkiln

@@ -1,9 +1,8 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
-
-#include "plugin/emit/outputs/shipped_program.hpp"
 
 namespace shaderkiln {
 
@@ -30,14 +29,10 @@ public:
     std::string type(std::string_view name) const;
     /// `std::uint32_t`, or `uint32_t`.
     std::string standardType(std::string_view name) const { return (isC() ? "" : "std::") + std::string(name); }
-
-    // Initializers.
-    std::string value(const ShippedBinding& binding) const;
-    std::string value(const ShippedWorkgroup& workgroup) const;
-
-private:
+    /// A number, or the name of what stands in its place.
     std::string constantId(uint32_t id) const;
 
+private:
     HostLanguage language_;
     std::string space_;
 };

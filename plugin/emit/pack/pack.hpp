@@ -3,12 +3,14 @@
 #include <map>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "plugin/base/digest.hpp"
 #include "plugin/base/workers.hpp"
-#include "plugin/emit/outputs/shipped_program.hpp"
+#include "plugin/emit/outputs/program_folder.hpp"
 
+/// Writing packs. `format.h` has their layout, and `plugin/api/loader` their one reader.
+///
+/// The same programs give the same bytes, and a variant can be loaded without unpacking much else.
 namespace shaderkiln {
 
 /// Gathers built programs in one file. Their order, and that of their files, makes no difference.
@@ -24,8 +26,7 @@ public:
 
 private:
     struct Program {
-        OutputFiles files;
-        ShippedProgram shipped;
+        ProgramFolder folder;
         std::string origin;
     };
 
@@ -33,15 +34,5 @@ private:
 
     std::map<std::string, Program> programs_;  ///< By name.
 };
-
-struct UnpackedProgram {
-    std::string name;
-    OutputFiles files;
-};
-
-bool startsLikePack(std::string_view bytes);
-
-/// In order of their names. Throws `Failure`, in which `path` names the pack, unless every byte is sound.
-std::vector<UnpackedProgram> unpackPrograms(std::string_view pack, std::string_view path);
 
 }  // namespace shaderkiln

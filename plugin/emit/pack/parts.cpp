@@ -6,9 +6,9 @@
 #include <memory>
 
 #include "compiler/base/enum_set.hpp"
-#include "plugin/api/loader/format.h"
 #include "plugin/base/encoding.hpp"
 #include "plugin/base/failure.hpp"
+#include "plugin/emit/pack/format.h"
 
 namespace shaderkiln {
 namespace {

@@ -11,7 +11,7 @@
 #include "plugin/base/digest.hpp"
 #include "plugin/base/workers.hpp"
 
-/// The lower layer of a pack, as plugin/api/loader/format.h describes it: items in compressed parts.
+/// The lower layer of a pack, as plugin/emit/pack/format.h describes it: items in compressed parts.
 namespace shaderkiln {
 
 struct ItemPlace {

@@ -1,49 +1,39 @@
 #include <algorithm>
 
-#include "plugin/api/loader/format.h"
 #include "plugin/base/encoding.hpp"
 #include "plugin/base/failure.hpp"
+#include "plugin/emit/outputs/variant_record.hpp"
+#include "plugin/emit/pack/format.h"
 #include "plugin/emit/pack/pack.hpp"
 #include "plugin/emit/pack/parts.hpp"
 
 namespace shaderkiln {
 namespace {
 
-void addTranslation(PackRecord& record, const ShippedTranslation& translation, PartWriter& parts) {
-    record.add(translation.language).add(translation.version).add(translation.entryPoint);
-    record.add(parts.store(ItemKind::Translation, translation.text->bytes)).addCount(translation.slots);
-    for (const ShippedSlot& slot : translation.slots) {
-        record.add(slot.name).add(slot.kind).add(slot.slot).add(slot.count);
-        record.add(slot.set).add(slot.binding).add(slot.samplerSet).add(slot.samplerBinding);
-    }
-}
+/// A variant's record has the places of its files, which are items of their own.
+class VariantPacker final : public RecordWriter {
+public:
+    explicit VariantPacker(PartWriter& parts) : parts_(parts) {}
 
-void addModule(PackRecord& record, const ShippedModule& module, PartWriter& parts) {
-    record.add(module.stage).add(module.source).add(parts.store(ItemKind::Module, module.code->bytes));
-    for (const uint32_t size : module.workgroup.size) record.add(size);
-    for (const uint32_t id : module.workgroup.constantIds) record.add(id);
-    record.addCount(module.translations);
-    for (const ShippedTranslation& translation : module.translations) addTranslation(record, translation, parts);
-}
-
-ItemPlace storeVariant(const ShippedVariant& variant, PartWriter& parts) {
-    PackRecord record;
-    record.add(variant.name).addCount(variant.defines);
-    for (const Define& define : variant.defines) record.add(define.name).add(define.value);
-    record.addCount(variant.modules);
-    for (const ShippedModule& module : variant.modules) addModule(record, module, parts);
-    record.addCount(variant.bindings);
-    for (const ShippedBinding& binding : variant.bindings) {
-        record.add(binding.set).add(binding.binding).add(binding.descriptorType).add(binding.count);
-        record.add(binding.stages).add(binding.name).add(binding.countConstantId);
+    ItemPlace store(const ProgramFolder& program, const Manifest::Variant& variant) {
+        record_ = {};
+        addText(variant.name);
+        addVariant(program, variant);
+        return parts_.store(ItemKind::Variant, record_.bytes());
     }
-    record.addCount(variant.pushConstants);
-    for (const ShippedRange& range : variant.pushConstants) record.add(range.stages).add(range.offset).add(range.size);
-    record.addCount(variant.vertexInputs);
-    for (const ShippedVertexInput& input : variant.vertexInputs)
-        record.add(input.name).add(input.location).add(input.format).add(input.size);
-    return parts.store(ItemKind::Variant, record.bytes());
-}
+
+private:
+    void addNumber(uint32_t number, Number /*kind*/) override { record_.add(number); }
+    void addText(std::string_view text) override { record_.add(text); }
+    void addCode(const OutputFile& module) override { record_.add(parts_.store(ItemKind::Module, module.bytes)); }
+    void addTranslatedText(const OutputFile& file) override {
+        record_.add(parts_.store(ItemKind::Translation, file.bytes));
+    }
+    void beginList(size_t count) override { record_.add(static_cast<uint32_t>(count)); }
+
+    PartWriter& parts_;
+    PackRecord record_;
+};
 
 /// The modules and translations are there already.
 ItemPlace storeFolder(const OutputFiles& files, PartWriter& parts) {
@@ -65,7 +55,7 @@ struct Column {
 };
 static_assert(variantLimit < UINT16_MAX);
 
-void addColumns(PackRecord& record, std::span<const ShippedVariant> variants) {
+void addColumns(PackRecord& record, std::span<const Manifest::Variant> variants) {
     std::map<std::string_view, Column> columns;
     const auto note = [&](size_t variant, std::string_view macro, std::string_view value) {
         Column& column = columns[macro];
@@ -87,14 +77,16 @@ void addColumns(PackRecord& record, std::span<const ShippedVariant> variants) {
     }
 }
 
-ItemPlace storeProgram(const ShippedProgram& program, const OutputFiles& files, PartWriter& parts) {
+ItemPlace storeProgram(const ProgramFolder& program, PartWriter& parts) {
     std::vector<PartWriter::Entry> variants;
-    for (const ShippedVariant& variant : program.variants) variants.push_back({"", storeVariant(variant, parts)});
+    VariantPacker packer(parts);
+    for (const Manifest::Variant& variant : program.manifest.variants)
+        variants.push_back({"", packer.store(program, variant)});
     PackRecord record;
     record.addCount(variants);
     record.add(parts.storeTree(std::move(variants)));
-    record.add(storeFolder(files, parts));
-    addColumns(record, program.variants);
+    record.add(storeFolder(program.files(), parts));
+    addColumns(record, program.manifest.variants);
     return parts.store(ItemKind::Index, record.bytes());
 }
 
@@ -106,20 +98,19 @@ void PackWriter::add(OutputFiles files, std::string_view origin) {
     for (const OutputFile& file : files) {
         if (!isOutputName(file.name)) fail("'{}' has the file '{}', which no build writes", origin, file.name);
     }
-    // Moving the files' vector leaves them where `shipped` points.
-    ShippedProgram shipped = shippedProgramOf(files, origin);
-    const auto [known, isNew] = programs_.try_emplace(shipped.name);
+    ProgramFolder folder(std::move(files), origin);
+    const auto [known, isNew] = programs_.try_emplace(folder.manifest.name);
     if (!isNew) {
         fail("'{}' and '{}' cannot share a pack, because both programs are called '{}'", known->second.origin, origin,
-             shipped.name);
+             folder.manifest.name);
     }
-    known->second = {std::move(files), std::move(shipped), std::string(origin)};
+    known->second = {std::move(folder), std::string(origin)};
 }
 
 Digest PackWriter::contentHash() const {
     std::string hashes = encode(uint32_t{KILN_FORMAT});
     for (const auto& [name, program] : programs_) {
-        for (const OutputFile& file : program.files) hashes += encode(name, file.name, Digest::of(file.bytes));
+        for (const OutputFile& file : program.folder.files()) hashes += encode(name, file.name, Digest::of(file.bytes));
     }
     return Digest::of(hashes);
 }
@@ -131,8 +122,7 @@ bool PackWriter::matches(std::string_view pack) const {
 std::string PackWriter::write(Workers& workers) const {
     PartWriter parts;
     std::vector<PartWriter::Entry> entries;
-    for (const auto& [name, program] : programs_)
-        entries.push_back({name, storeProgram(program.shipped, program.files, parts)});
+    for (const auto& [name, program] : programs_) entries.push_back({name, storeProgram(program.folder, parts)});
     return parts.finish(parts.storeTree(std::move(entries)), contentHash(), workers);
 }
 

@@ -1,6 +1,7 @@
 #include "plugin/emit/reflect/program_reflection.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <tuple>
 
 #include "plugin/emit/reflect/numeric_type.hpp"
@@ -8,18 +9,20 @@
 namespace shaderkiln {
 namespace {
 
-bool sameMembers(const std::vector<ReflectedMember>& first, const std::vector<ReflectedMember>& second) {
+bool sameMember(const ReflectedMember& a, const ReflectedMember& b) {
     const auto shape = [](const ReflectedMember& m) {
         return std::tie(m.name, m.type, m.array, m.offset, m.arrayStride, m.matrixStride, m.rowMajor);
     };
-    return std::ranges::equal(first, second, [&](const ReflectedMember& a, const ReflectedMember& b) {
-        return shape(a) == shape(b) && sameMembers(a.members, b.members);
-    });
+    return shape(a) == shape(b) && std::ranges::equal(a.members, b.members, sameMember);
+}
+
+bool sameMembers(const std::vector<ReflectedMember>& first, const std::vector<ReflectedMember>& second) {
+    return std::ranges::equal(first, second, sameMember);
 }
 
 bool same(const ReflectedResource& a, const ReflectedResource& b) {
     const auto shape = [](const ReflectedResource& r) {
-        return std::tie(r.name, r.type, r.descriptorType, r.array, r.specialization, r.format, r.heapStride);
+        return std::tie(r.name, r.type, r.descriptorType, r.array, r.arrayIds, r.format, r.heapStride);
     };
     return shape(a) == shape(b) && sameMembers(a.members, b.members);
 }
@@ -37,26 +40,23 @@ bool same(const ReflectedSpecializationConstant& a, const ReflectedSpecializatio
 /// Returns the list's copy of the declaration.
 template <typename Declaration>
 Declaration& share(std::vector<Shared<Declaration>>& list, const Declaration& declaration, Stage stage) {
-    auto known = std::ranges::find_if(list, [&](const auto& item) { return same(item.declaration, declaration); });
-    if (known == list.end()) known = list.insert(known, {declaration});
+    auto known = std::ranges::find_if(list, [&](const auto& item) { return same(item, declaration); });
+    if (known == list.end()) known = list.insert(known, {declaration, {}});
     known->stages.add(stage);
-    return known->declaration;
+    return *known;
 }
 
 void shareResource(std::vector<Shared<ReflectedResource>>& list, const ReflectedResource& resource, Stage stage) {
     ReflectedResource& known = share(list, resource, stage);
     known.used |= resource.used;
-    if (known.access && resource.access) {
-        known.access->read |= resource.access->read;
-        known.access->write |= resource.access->write;
-    }
+    known.readable |= resource.readable;
+    known.writable |= resource.writable;
 }
 
 /// Vulkan ignores an alias that no code uses, so it has a say only if none is used.
 void summarize(ProgramBinding& binding) {
     binding.descriptorType.clear();
-    for (const Shared<ReflectedResource>& shared : binding.resources) {
-        const ReflectedResource& resource = shared.declaration;
+    for (const ReflectedResource& resource : binding.resources) {
         if (!resource.used && !binding.usedBy.empty()) continue;
 
         const bool isFirst = binding.descriptorType.empty();
@@ -70,9 +70,9 @@ void summarize(ProgramBinding& binding) {
 
         const uint32_t count = elementCount(resource.array);
         const bool isLarger = binding.count != 0 && (count == 0 || count > binding.count);
-        const bool isSpecialized = count != 0 && !resource.specialization.empty();
+        const bool isSpecialized = count != 0 && !resource.arrayIds.empty();
         const std::optional<uint32_t> id =
-            isSpecialized && resource.array.size() == 1 ? resource.specialization.front() : std::nullopt;
+            isSpecialized && resource.array.size() == 1 ? resource.arrayIds.front() : std::nullopt;
         if (isFirst || isLarger) binding.count = count;
         // The greater of two different sizes is no single constant.
         binding.countId = isFirst || binding.countId == id ? id : std::nullopt;
@@ -80,12 +80,11 @@ void summarize(ProgramBinding& binding) {
     }
 }
 
-PushConstantRange rangeOf(const Shared<ReflectedBlock>& shared) {
-    const ReflectedBlock& block = shared.declaration;
+PushConstantRange rangeOf(const Shared<ReflectedBlock>& block) {
     uint32_t start = block.size;
     for (const ReflectedMember& member : block.members) start = std::min(start, member.offset);
     start -= start % 4;
-    return {shared.stages, start, (block.size - start + 3) / 4 * 4, {&block}};
+    return {block.stages, start, (block.size - start + 3) / 4 * 4, {block}};
 }
 
 void widen(PushConstantRange& range, const PushConstantRange& other) {
@@ -94,6 +93,27 @@ void widen(PushConstantRange& range, const PushConstantRange& other) {
     range.size = end - range.offset;
     range.stages |= other.stages;
     range.blocks.insert(range.blocks.begin(), other.blocks.begin(), other.blocks.end());
+}
+
+void addRange(std::vector<PushConstantRange>& ranges, const Shared<ReflectedBlock>& block) {
+    PushConstantRange range = rangeOf(block);
+    const auto sharesStage = [&](const PushConstantRange& other) { return other.stages.hasAny(block.stages); };
+    for (const PushConstantRange& other : ranges) {
+        if (sharesStage(other)) widen(range, other);
+    }
+    std::erase_if(ranges, sharesStage);
+    ranges.push_back(std::move(range));
+}
+
+void addDescriptor(std::vector<ProgramBinding>& bindings, const ReflectedResource& resource, Stage stage) {
+    const auto placeOf = [](const auto& item) { return std::pair(item.set, item.binding); };
+    auto binding = std::ranges::lower_bound(bindings, placeOf(resource), {}, placeOf);
+    if (binding == bindings.end() || placeOf(*binding) != placeOf(resource))
+        binding = bindings.insert(binding, {resource.set, resource.binding});
+    binding->stages.add(stage);
+    if (resource.used) binding->usedBy.add(stage);
+    shareResource(binding->resources, resource, stage);
+    summarize(*binding);
 }
 
 }  // namespace
@@ -107,43 +127,44 @@ bool shareDescriptor(std::string_view firstType, std::string_view secondType) {
     return firstType == secondType || (fitsCombinedSampler(firstType) && fitsCombinedSampler(secondType));
 }
 
+const std::string& ProgramBinding::name() const {
+    const auto used = std::ranges::find_if(resources, &ReflectedResource::used);
+    return (used != resources.end() ? *used : resources.front()).name;
+}
+
 std::string_view ProgramBinding::descriptorTypeFor(const ReflectedResource& resource) const {
     const bool isServedByCombined =
         descriptorType == "combined_image_sampler" && fitsCombinedSampler(resource.descriptorType);
     return isServedByCombined ? descriptorType : resource.descriptorType;
 }
 
-std::vector<PushConstantRange> ProgramReflection::pushConstantRanges() const {
-    std::vector<PushConstantRange> ranges;
-    for (const Shared<ReflectedBlock>& shared : pushConstants) {
-        PushConstantRange range = rangeOf(shared);
-        const auto sharesStage = [&](const PushConstantRange& other) { return other.stages.hasAny(shared.stages); };
-        for (const PushConstantRange& other : ranges) {
-            if (sharesStage(other)) widen(range, other);
+std::vector<ReflectedMember> PushConstantRange::members() const {
+    std::vector<ReflectedMember> all = blocks.front().members;
+    for (const ReflectedBlock& block : std::span(blocks).subspan(1)) {
+        for (const ReflectedMember& member : block.members) {
+            if (std::ranges::none_of(all, std::bind_front(sameMember, std::cref(member)))) all.push_back(member);
         }
-        std::erase_if(ranges, sharesStage);
-        ranges.push_back(std::move(range));
     }
-    return ranges;
+    return all;
 }
 
-void ProgramReflection::add(const StageReflection& module) {
-    modules.push_back(module);
-    for (const ReflectedResource& resource : module.resources) {
-        ProgramBinding& binding = bindings[{resource.set, resource.binding}];
-        binding.stages.add(module.stage);
-        if (resource.used) binding.usedBy.add(module.stage);
-        shareResource(binding.resources, resource, module.stage);
-        summarize(binding);
+ProgramReflection ProgramReflection::of(std::span<const StageReflection* const> stages) {
+    ProgramReflection program;
+    std::vector<Shared<ReflectedBlock>> pushed;
+    for (const StageReflection* module : stages) {
+        const Stage stage = module->stage;
+        program.modules.push_back({*module, {}});
+        for (const ReflectedResource& resource : module->descriptors) addDescriptor(program.bindings, resource, stage);
+        for (const ReflectedResource& array : module->heapArrays) shareResource(program.heapArrays, array, stage);
+        if (module->pushConstants) share(pushed, *module->pushConstants, stage);
+        for (const ReflectedBlock& block : module->pushConstantBanks) share(program.pushConstantBanks, block, stage);
+        if (module->shaderRecord) share(program.shaderRecords, *module->shaderRecord, stage);
+        for (const ReflectedBlock& block : module->references) share(program.references, block, stage);
+        for (const auto& constant : module->specializationConstants)
+            share(program.specializationConstants, constant, stage);
     }
-    for (const ReflectedResource& array : module.heapArrays) shareResource(heapArrays, array, module.stage);
-    if (module.pushConstants) share(pushConstants, *module.pushConstants, module.stage);
-    for (const ReflectedBlock& block : module.pushConstantBanks) share(pushConstantBanks, block, module.stage);
-    if (module.shaderRecord) share(shaderRecords, *module.shaderRecord, module.stage);
-    for (const ReflectedBlock& block : module.references) share(references, block, module.stage);
-    for (const ReflectedSpecializationConstant& constant : module.specializationConstants) {
-        share(specializationConstants, constant, module.stage);
-    }
+    for (const Shared<ReflectedBlock>& block : pushed) addRange(program.pushConstants, block);
+    return program;
 }
 
 }  // namespace shaderkiln

@@ -2,216 +2,237 @@
 
 #include <algorithm>
 
-#include "plugin/base/json.hpp"
+#include "plugin/emit/reflect/json_keys.hpp"
 #include "plugin/emit/reflect/numeric_type.hpp"
 
 namespace shaderkiln {
 namespace {
 
-Json arrayOf(const auto& items, const auto& convert) {
-    Json array = Json::array();
-    for (const auto& item : items) array.push_back(convert(item));
-    return array;
-}
-
-Json stagesJson(StageSet stages) {
-    Json array = Json::array();
-    for (; !stages.empty(); stages.remove(stages.first())) array.push_back(suffixOf(stages.first()));
-    return array;
-}
-
-Json idJson(std::optional<uint32_t> id) {
-    return id ? Json(*id) : Json();
-}
-
-std::string_view accessName(ReflectedAccess access) {
-    if (access.read) return access.write ? "read_write" : "read";
-    return access.write ? "write" : "none";
-}
-
 /// What every kind of variable starts with.
-Json variableJson(const auto& variable) {
-    Json json = {{"name", variable.name}, {"type", variable.type}};
-    if (!variable.array.empty()) json["array"] = variable.array;
-    if constexpr (requires { variable.specialization; }) {
-        if (!variable.specialization.empty())
-            json["array_specialization_ids"] = arrayOf(variable.specialization, idJson);
+void variableKeys(auto& io, auto& variable) {
+    io.key("name", variable.name);
+    io.key("type", variable.type);
+    io.optional("array", variable.array);
+    if constexpr (requires { variable.arrayIds; }) io.optional("array_specialization_ids", variable.arrayIds);
+}
+
+struct MemberKeys {
+    void operator()(auto& io, auto& member) const {
+        variableKeys(io, member);
+        io.key("offset", member.offset);
+        io.key("size", member.size);
+        if (!member.array.empty()) io.key("array_stride", member.arrayStride);
+        io.optional("matrix_stride", member.matrixStride);
+        if (member.matrixStride != 0) io.key("row_major", member.rowMajor);
+        if (io.isReading || !member.members.empty()) io.objects("members", member.members, *this);
     }
-    return json;
+};
+
+void accessKey(JsonWriter& writer, const ReflectedResource& resource) {
+    writer.key("access", accessOf(resource));
 }
 
-Json memberJson(const ReflectedMember& member) {
-    Json json = variableJson(member);
-    json["offset"] = member.offset;
-    json["size"] = member.size;
-    if (!member.array.empty()) json["array_stride"] = member.arrayStride;
-    if (member.matrixStride != 0) {
-        json["matrix_stride"] = member.matrixStride;
-        json["row_major"] = member.rowMajor;
-    }
-    if (!member.members.empty()) json["members"] = arrayOf(member.members, memberJson);
-    return json;
+void accessKey(JsonReader& reader, ReflectedResource& resource) {
+    std::string access = "read_write";
+    reader.key("access", access);
+    resource.readable = access.starts_with("read");
+    resource.writable = access.ends_with("write");
 }
 
-Json resourceJson(const Shared<ReflectedResource>& shared) {
-    const ReflectedResource& resource = shared.declaration;
-    Json json = variableJson(resource);
-    json["descriptor_type"] = resource.descriptorType;
-    json["stages"] = stagesJson(shared.stages);
-    if (resource.inputAttachmentIndex) json["input_attachment_index"] = *resource.inputAttachmentIndex;
-    if (resource.access) json["access"] = accessName(*resource.access);
-    if (!resource.format.empty()) json["image_format"] = resource.format;
-    if (!resource.members.empty()) {
-        json["size"] = resource.size;
-        json["members"] = arrayOf(resource.members, memberJson);
-    }
-    return json;
+void resourceKeys(auto& io, auto& resource) {
+    variableKeys(io, resource);
+    io.key("descriptor_type", resource.descriptorType);
+    io.key("stages", resource.stages);
+    io.optional("input_attachment_index", resource.inputAttachmentIndex);
+    if (!accessOf(resource).empty()) accessKey(io, resource);
+    io.optional("image_format", resource.format);
+    if (!io.isReading && resource.members.empty()) return;
+    io.key("size", resource.size);
+    io.objects("members", resource.members, MemberKeys());
 }
 
-Json bindingJson(uint32_t number, const ProgramBinding& binding) {
-    Json json = {{"binding", number}, {"descriptor_type", binding.descriptorType}, {"count", binding.count}};
-    if (binding.countIsSpecialized) json["count_specialization_id"] = idJson(binding.countId);
-    json["stages"] = stagesJson(binding.stages);
-    json["used_by"] = stagesJson(binding.usedBy);
-    json["resources"] = arrayOf(binding.resources, resourceJson);
-    for (size_t index = 0; index < binding.resources.size() && binding.resources.size() > 1; ++index)
-        json["resources"][index]["used"] = binding.resources[index].declaration.used;
-    return json;
+constexpr auto bindingKeys = [](auto& io, auto& binding) {
+    io.key("binding", binding.binding);
+    io.key("descriptor_type", binding.descriptorType);
+    io.key("count", binding.count);
+    if (io.has("count_specialization_id", binding.countIsSpecialized))
+        io.key("count_specialization_id", binding.countId);
+    io.key("stages", binding.stages);
+    io.key("used_by", binding.usedBy);
+    io.objects("resources", binding.resources, [&](auto& inner, auto& resource) {
+        resourceKeys(inner, resource);
+        if (binding.resources.size() > 1) inner.key("used", resource.used);
+    });
+};
+
+/// The model has one list of bindings, and the file one for each set.
+void descriptorSetsKey(JsonWriter& writer, const std::vector<ProgramBinding>& bindings) {
+    std::vector<std::span<const ProgramBinding>> sets;
+    for (auto first = bindings.begin(); first != bindings.end(); first += std::ssize(sets.back()))
+        sets.emplace_back(first, std::ranges::upper_bound(bindings, first->set, {}, &ProgramBinding::set));
+    writer.objects("descriptor_sets", sets, [](JsonWriter& io, std::span<const ProgramBinding> set) {
+        io.key("set", set.front().set);
+        io.objects("bindings", set, bindingKeys);
+    });
 }
 
-Json descriptorSetsJson(const ProgramReflection& reflection) {
-    Json sets = Json::array();
-    for (const auto& [place, binding] : reflection.bindings) {
-        const auto [set, number] = place;
-        if (sets.empty() || sets.back()["set"] != set) sets.push_back({{"set", set}, {"bindings", Json::array()}});
-        sets.back()["bindings"].push_back(bindingJson(number, binding));
-    }
-    return sets;
-}
-
-Json heapArrayJson(const Shared<ReflectedResource>& shared) {
-    Json json = resourceJson(shared);
-    const std::string& type = shared.declaration.descriptorType;
-    json["heap"] = type == "sampler" || type == "sampler_heap" ? "sampler" : "resource";
-    if (shared.declaration.heapStride != 0) json["stride"] = shared.declaration.heapStride;
-    return json;
-}
-
-Json pushConstantsJson(const PushConstantRange& range) {
-    Json members = Json::array();
-    for (const ReflectedBlock* block : range.blocks) {
-        for (const Json& member : arrayOf(block->members, memberJson)) {
-            if (std::find(members.begin(), members.end(), member) == members.end()) members.push_back(member);
+void descriptorSetsKey(JsonReader& reader, std::vector<ProgramBinding>& bindings) {
+    std::vector<std::vector<ProgramBinding>> sets;
+    reader.objects("descriptor_sets", sets, [&](JsonReader& io, std::vector<ProgramBinding>& set) {
+        io.objects("bindings", set, bindingKeys);
+        for (ProgramBinding& binding : set) {
+            if (binding.resources.empty()) fail("a binding has no resource");
+            io.key("set", binding.set);
+            bindings.push_back(std::move(binding));
         }
+    });
+    if (!std::ranges::is_sorted(bindings, {}, &ProgramBinding::set)) fail("its sets are out of order");
+}
+
+constexpr auto heapArrayKeys = [](auto& io, auto& array) {
+    resourceKeys(io, array);
+    io.derived("heap", heapOf(array));
+    io.optional("stride", array.heapStride);
+};
+
+/// The file has one block for a range, with the members of all.
+void pushedBlockKeys(JsonWriter& writer, const PushConstantRange& range) {
+    writer.objects("members", range.members(), MemberKeys());
+}
+
+void pushedBlockKeys(JsonReader& reader, PushConstantRange& range) {
+    reader.objects("members", range.blocks.front().members, MemberKeys());
+}
+
+constexpr auto pushConstantKeys = [](auto& io, auto& range) {
+    if constexpr (std::remove_cvref_t<decltype(io)>::isReading) range.blocks.emplace_back();
+    io.key("name", range.blocks.front().name);
+    io.key("stages", range.stages);
+    io.key("offset", range.offset);
+    io.key("size", range.size);
+    pushedBlockKeys(io, range);
+};
+
+constexpr auto blockKeys = [](auto& io, auto& block) {
+    io.key("name", block.name);
+    io.key("stages", block.stages);
+    io.key("size", block.size);
+    io.optional("alignment", block.alignment);
+    io.objects("members", block.members, MemberKeys());
+};
+
+constexpr auto bankedBlockKeys = [](auto& io, auto& block) {
+    blockKeys(io, block);
+    io.key("bank", block.bank);
+    io.key("offset", block.bankOffset);
+};
+
+constexpr auto constantKeys = [](auto& io, auto& constant) {
+    io.key("id", constant.id);
+    io.key("name", constant.name);
+    io.key("type", constant.type);
+    io.key("default", constant.defaultValue);
+    io.key("stages", constant.stages);
+};
+
+constexpr auto varyingKeys = [](auto& io, auto& varying) {
+    variableKeys(io, varying);
+    io.key("location", varying.location);
+    io.key("component", varying.component);
+};
+
+constexpr auto captureKeys = [](auto& io, auto& capture) {
+    variableKeys(io, capture);
+    io.key("buffer", capture.buffer);
+    io.key("offset", capture.offset);
+    io.key("stride", capture.stride);
+};
+
+constexpr auto slotKeys = [](auto& io, auto& slot) {
+    io.key("name", slot.name);
+    io.word("kind", slot.kind, slotKindNames);
+    io.key("slot", slot.slot);
+    io.key("count", slot.count);
+    const auto placeKeys = [&](auto& place, std::string_view set, std::string_view binding) {
+        if (!io.isReading && place == DescriptorPlace()) return;
+        io.key(set, place.set);
+        io.key(binding, place.binding);
+    };
+    placeKeys(slot.place, "set", "binding");
+    placeKeys(slot.sampler, "sampler_set", "sampler_binding");
+};
+
+void translationsKey(auto& io, auto& translations) {
+    io.named("translations", translations, &ReflectedTranslation::language, [&](const auto& name, auto& translation) {
+        io.object(name, [&] {
+            io.key("version", translation.version);
+            io.key("entry_point", translation.entryPoint);
+            io.objects("slots", translation.slots, slotKeys);
+        });
+    });
+}
+
+constexpr auto moduleKeys = [](auto& io, auto& module) {
+    io.key("stage", module.stage);
+    io.key("entry_point", module.entryPoint);
+    io.objects("inputs", module.inputs, [&](auto& inner, auto& input) {
+        varyingKeys(inner, input);
+        const auto type = module.stage == Stage::Vertex ? NumericType::parse(input.type) : std::nullopt;
+        if (!type) return;
+        inner.derived("format", type->vertexFormat());
+        inner.derived("locations", type->locations() * elementCount(input.array));
+    });
+    io.objects("outputs", module.outputs, varyingKeys);
+    if (io.has("workgroup", module.workgroup)) {
+        io.object("workgroup", [&] {
+            io.key("size", module.workgroup->size);
+            io.key("specialization_ids", module.workgroup->specializationIds);
+        });
+        io.key("shared_memory_size", module.workgroup->sharedMemory);
     }
-    return {{"name", range.blocks.front()->name},
-            {"stages", stagesJson(range.stages)},
-            {"offset", range.offset},
-            {"size", range.size},
-            {"members", std::move(members)}};
-}
+    io.key("capabilities", module.capabilities);
+    io.key("extensions", module.extensions);
+    if (io.isReading || !module.captures.empty()) io.objects("transform_feedback", module.captures, captureKeys);
+    if (io.isReading || !module.translations.empty()) translationsKey(io, module.translations);
+};
 
-Json blockJson(const Shared<ReflectedBlock>& shared) {
-    const ReflectedBlock& block = shared.declaration;
-    Json json = {{"name", block.name}, {"stages", stagesJson(shared.stages)}, {"size", block.size}};
-    if (block.alignment != 0) json["alignment"] = block.alignment;
-    json["members"] = arrayOf(block.members, memberJson);
-    return json;
-}
-
-Json bankedBlockJson(const Shared<ReflectedBlock>& shared) {
-    Json json = blockJson(shared);
-    json["bank"] = shared.declaration.bank;
-    json["offset"] = shared.declaration.bankOffset;
-    return json;
-}
-
-Json specializationJson(const Shared<ReflectedSpecializationConstant>& shared) {
-    const ReflectedSpecializationConstant& constant = shared.declaration;
-    return {{"id", constant.id},
-            {"name", constant.name},
-            {"type", constant.type},
-            {"default", std::visit([](auto value) { return Json(value); }, constant.defaultValue)},
-            {"stages", stagesJson(shared.stages)}};
-}
-
-Json varyingJson(const ReflectedVarying& varying) {
-    Json json = variableJson(varying);
-    json["location"] = varying.location;
-    json["component"] = varying.component;
-    return json;
-}
-
-Json vertexInputJson(const ReflectedVarying& input) {
-    Json json = varyingJson(input);
-    if (const std::optional<NumericType> type = NumericType::parse(input.type)) {
-        json["format"] = type->vertexFormat();
-        json["locations"] = type->locations() * elementCount(input.array);
-    }
-    return json;
-}
-
-Json captureJson(const ReflectedCapture& capture) {
-    Json json = variableJson(capture);
-    json.update({{"buffer", capture.buffer}, {"offset", capture.offset}, {"stride", capture.stride}});
-    return json;
-}
-
-Json workgroupJson(const ReflectedWorkgroup& workgroup) {
-    return {{"size", workgroup.size}, {"specialization_ids", arrayOf(workgroup.specializationIds, idJson)}};
-}
-
-Json moduleJson(const StageReflection& module) {
-    Json json = {{"stage", suffixOf(module.stage)},
-                 {"entry_point", module.entryPoint},
-                 {"inputs", arrayOf(module.inputs, module.stage == Stage::Vertex ? vertexInputJson : varyingJson)},
-                 {"outputs", arrayOf(module.outputs, varyingJson)}};
-    if (module.workgroup) {
-        json["workgroup"] = workgroupJson(*module.workgroup);
-        json["shared_memory_size"] = module.workgroup->sharedMemory;
-    }
-    json["capabilities"] = module.capabilities;
-    json["extensions"] = module.extensions;
-    if (!module.captures.empty()) json["transform_feedback"] = arrayOf(module.captures, captureJson);
-    return json;
-}
-
-Json slotJson(const ReflectedSlot& slot) {
-    Json json = {
-        {"name", slot.name}, {"kind", slotKindNames[indexOf(slot.kind)]}, {"slot", slot.slot}, {"count", slot.count}};
-    if (slot.place != DescriptorPlace()) json.update({{"set", slot.place.set}, {"binding", slot.place.binding}});
-    if (slot.sampler != DescriptorPlace())
-        json.update({{"sampler_set", slot.sampler.set}, {"sampler_binding", slot.sampler.binding}});
-    return json;
-}
-
-Json modulesJson(const ProgramReflection& reflection) {
-    Json modules = arrayOf(reflection.modules, moduleJson);
-    for (const auto& [index, translations] : reflection.translations) {
-        for (const ReflectedTranslation& translation : translations) {
-            modules[index]["translations"][translation.language] = {{"version", translation.version},
-                                                                    {"entry_point", translation.entryPoint},
-                                                                    {"slots", arrayOf(translation.slots, slotJson)}};
-        }
-    }
-    return modules;
+void reflectionKeys(auto& io, auto& reflection) {
+    io.derived("format", reflectionFormat);
+    descriptorSetsKey(io, reflection.bindings);
+    io.objects("descriptor_heaps", reflection.heapArrays, heapArrayKeys);
+    io.objects("push_constants", reflection.pushConstants, pushConstantKeys);
+    io.objects("shader_records", reflection.shaderRecords, blockKeys);
+    io.objects("buffer_references", reflection.references, blockKeys);
+    io.objects("specialization_constants", reflection.specializationConstants, constantKeys);
+    io.objects("modules", reflection.modules, moduleKeys);
+    if (io.isReading || !reflection.pushConstantBanks.empty())
+        io.objects("push_constant_banks", reflection.pushConstantBanks, bankedBlockKeys);
 }
 
 }  // namespace
 
+void writeReflection(JsonWriter& writer, const ProgramReflection& reflection) {
+    reflectionKeys(writer, reflection);
+}
+
 std::string reflectionJson(const ProgramReflection& reflection) {
-    Json json = {{"format", reflectionFormat},
-                 {"descriptor_sets", descriptorSetsJson(reflection)},
-                 {"descriptor_heaps", arrayOf(reflection.heapArrays, heapArrayJson)},
-                 {"push_constants", arrayOf(reflection.pushConstantRanges(), pushConstantsJson)},
-                 {"shader_records", arrayOf(reflection.shaderRecords, blockJson)},
-                 {"buffer_references", arrayOf(reflection.references, blockJson)},
-                 {"specialization_constants", arrayOf(reflection.specializationConstants, specializationJson)},
-                 {"modules", modulesJson(reflection)}};
-    // Left out when empty, so that other programs keep the hashes of their reflection.
-    if (!reflection.pushConstantBanks.empty())
-        json["push_constant_banks"] = arrayOf(reflection.pushConstantBanks, bankedBlockJson);
-    return jsonText(json);
+    JsonWriter writer;
+    return writer.document([&] { writeReflection(writer, reflection); });
+}
+
+ProgramReflection readReflection(std::string_view text, std::string_view path) {
+    const Json json = parseVersionedJson(text, reflectionFormat, path);
+    ProgramReflection reflection;
+    try {
+        JsonReader reader(json);
+        reflectionKeys(reader, reflection);
+        if (reflection.modules.empty()) fail("it has no module");
+    } catch (const Failure& failure) {
+        fail("'{}' is damaged: {}", path, failure.what());
+    } catch (const Json::exception&) {
+        fail("'{}' is damaged", path);
+    }
+    return reflection;
 }
 
 }  // namespace shaderkiln

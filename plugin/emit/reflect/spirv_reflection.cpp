@@ -1,6 +1,7 @@
 #include "plugin/emit/reflect/spirv_reflection.hpp"
 
 #include <algorithm>
+#include <deque>
 
 #include "compiler/analysis/block_layout.hpp"
 #include "compiler/ast/expr.hpp"
@@ -41,11 +42,9 @@ Stage stageOf(uint32_t executionModel) {
 class EntryPointReflector {
 public:
     EntryPointReflector(const SpirvModule& module, const SpirvInstruction& entryPoint)
-        : module_(module),
-          types_(module),
-          function_(entryPoint[1]),
-          used_(module.idsReachedFrom(function_)),
-          result_{.stage = stageOf(entryPoint[0]), .entryPoint = entryPoint.text(2)} {
+        : module_(module), types_(module), function_(entryPoint[1]), used_(module.idsReachedFrom(function_)) {
+        result_.stage = stageOf(entryPoint[0]);
+        result_.entryPoint = entryPoint.text(2);
         const std::span<const uint32_t> listed = entryPoint.from(3 + result_.entryPoint.size() / 4);
         interface_.insert(listed.begin(), listed.end());
     }
@@ -141,7 +140,7 @@ private:
     ReflectedBlock blockOf(std::string name, Id type) {
         std::vector<ReflectedMember> members = types_.membersOf(type);
         const uint32_t size = endOfMembers(members);
-        return {std::move(name), size, std::move(members)};
+        return {.name = std::move(name), .size = size, .members = std::move(members)};
     }
 
     void addSharedMemory(Id variable, Id type) {
@@ -224,12 +223,12 @@ private:
                                    .type = types_.spell(arrayed.element),
                                    .descriptorType = descriptorTypeOf(element, storage),
                                    .array = arrayed.dimensions,
+                                   .arrayIds = arrayed.specialization,
                                    .set = decoration(Decoration::DescriptorSet).value_or(0),
                                    .binding = decoration(Decoration::Binding).value_or(0),
                                    .inputAttachmentIndex = decoration(Decoration::InputAttachmentIndex),
                                    .used = used_.contains(variable),
-                                   .members = types_.membersOf(arrayed.element),
-                                   .specialization = arrayed.specialization};
+                                   .members = types_.membersOf(arrayed.element)};
         if (resource.descriptorType.empty()) return;
         resource.size = endOfMembers(resource.members);
         if (resource.descriptorType.starts_with("storage_")) {
@@ -238,11 +237,12 @@ private:
                 while (module_.decoration(arrayed.element, kind, count)) ++count;
                 return decoration(kind) || (count != 0 && count == resource.members.size());
             };
-            resource.access = {.read = !forbids(Decoration::NonReadable), .write = !forbids(Decoration::NonWritable)};
+            resource.readable = !forbids(Decoration::NonReadable);
+            resource.writable = !forbids(Decoration::NonWritable);
         }
         if (element.op == Op::TypeImage && element[7] != 0)
             resource.format = lang::spell(lang::WordKind::Format, element[7]);
-        result_.resources.push_back(std::move(resource));
+        result_.descriptors.push_back(std::move(resource));
     }
 
     std::string nameOrNumber(Id id) const {
@@ -265,14 +265,16 @@ private:
 
 }  // namespace
 
-std::vector<StageReflection> reflectSpirv(std::span<const uint32_t> words) {
+ProgramReflection reflectSpirv(std::span<const uint32_t> words) {
     const SpirvModule module(words);
-    std::vector<StageReflection> entryPoints;
+    std::deque<StageReflection> entryPoints;
+    std::vector<const StageReflection*> stages;
     for (const SpirvInstruction& instruction : module.globals()) {
-        if (instruction.op == Op::EntryPoint) entryPoints.push_back(EntryPointReflector(module, instruction).run());
+        if (instruction.op == Op::EntryPoint)
+            stages.push_back(&entryPoints.emplace_back(EntryPointReflector(module, instruction).run()));
     }
     if (entryPoints.empty()) fail("it has no entry point");
-    return entryPoints;
+    return ProgramReflection::of(stages);
 }
 
 }  // namespace shaderkiln

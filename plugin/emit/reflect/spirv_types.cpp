@@ -143,12 +143,12 @@ std::vector<ReflectedMember> SpirvTypes::membersOf(Id structure) {
         ReflectedMember member{.name = module_.name(structure, index),
                                .type = spell(arrayed.element),
                                .array = arrayed.dimensions,
+                               .arrayIds = arrayed.specialization,
                                .offset = decoration(Decoration::Offset).value_or(0),
                                .arrayStride = module_.decoration(type, Decoration::ArrayStride).value_or(0),
                                .matrixStride = decoration(Decoration::MatrixStride).value_or(0),
                                .rowMajor = decoration(Decoration::RowMajor).has_value(),
-                               .members = membersOf(arrayed.element),
-                               .specialization = arrayed.specialization};
+                               .members = membersOf(arrayed.element)};
         if (member.name.empty()) member.name = formatText("_m{}", index);
         member.size = sizeOf(member, arrayed.element);
         members.push_back(std::move(member));

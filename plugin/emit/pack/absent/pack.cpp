@@ -2,7 +2,6 @@
 
 #include "plugin/emit/pack/pack.hpp"
 
-#include "plugin/api/loader/format.h"
 #include "plugin/base/failure.hpp"
 
 namespace shaderkiln {
@@ -23,14 +22,6 @@ bool PackWriter::matches(std::string_view /*pack*/) const {
 }
 
 std::string PackWriter::write(Workers& /*workers*/) const {
-    refusePacks();
-}
-
-bool startsLikePack(std::string_view bytes) {
-    return bytes.starts_with(std::string_view(KILN_MAGIC, KILN_MAGIC_SIZE));
-}
-
-std::vector<UnpackedProgram> unpackPrograms(std::string_view /*pack*/, std::string_view /*path*/) {
     refusePacks();
 }
 

@@ -15,6 +15,9 @@ using Dimensions = std::vector<uint32_t>;
 /// Empty unless a dimension depends on specialization. Then for each the id of the constant that it is, if it is one.
 using DimensionIds = std::vector<std::optional<uint32_t>>;
 
+/// Tells the compiler where a declaration stands, for its messages. It means nothing after the compile.
+enum class Origin : uint32_t {};
+
 /// Of a block, or of a structure within one. Sizes are in bytes, and offsets count from what encloses the member.
 struct Member {
     std::string name;
@@ -26,7 +29,7 @@ struct Member {
     uint32_t arrayStride = 0;  ///< Of the outermost dimension.
     uint32_t matrixStride = 0;
     bool rowMajor = false;
-    bool used = false;  ///< By code that the entry point reaches.
+    bool used = false;  ///< By code that the entry point reaches. A structure's members count as used.
     std::vector<Member> members;
 };
 
@@ -37,7 +40,8 @@ struct Varying {
     Dimensions array;
     uint32_t location = 0;
     uint32_t component = 0;
-    bool used = false;
+    bool used = false;  ///< An input is read, or an output is written.
+    Origin origin{};
 };
 
 struct Descriptor {
@@ -57,6 +61,7 @@ struct Descriptor {
     uint32_t heapStride = 0;  ///< In a descriptor heap; 0 for the device's size of a descriptor.
     uint32_t size = 0;        ///< Of a block, without the elements of a run-time array.
     std::vector<Member> members;
+    Origin origin{};
 };
 
 /// Push constants, a shader record, or what a buffer reference points to.
@@ -66,6 +71,9 @@ struct Block {
     uint32_t alignment = 0;  ///< Of a reference's address.
     bool used = false;
     std::vector<Member> members;
+    uint32_t bank = 0;        ///< Of push constants.
+    uint32_t bankOffset = 0;  ///< Where in its bank the block starts.
+    Origin origin{};
 };
 
 /// Data that one stage hands to another as a whole.
@@ -76,6 +84,7 @@ struct Payload {
     bool isIncoming = false;
     std::string name;
     std::string shape;  ///< The type without its names: "{vec3, float[2]}".
+    Origin origin{};
 };
 
 struct SpecializationConstant {
@@ -83,6 +92,7 @@ struct SpecializationConstant {
     std::string type;
     uint32_t id = 0;
     std::variant<bool, int64_t, uint64_t, double> defaultValue;
+    Origin origin{};
 };
 
 /// An output that transform feedback captures; it may be a built-in one.
@@ -98,7 +108,8 @@ struct Capture {
 struct Workgroup {
     std::array<uint32_t, 3> size{};
     std::array<std::optional<uint32_t>, 3> specializationIds;
-    uint64_t sharedMemory = 0;  ///< The bytes of the shared variables in use.
+    /// The bytes of the shared variables in use, each laid out by std430 and padded to its alignment.
+    uint64_t sharedMemory = 0;
 };
 
 struct Interface {
@@ -108,8 +119,10 @@ struct Interface {
     std::vector<Descriptor> descriptors;
     std::vector<Descriptor> heapArrays;  ///< They have no set and no binding.
     std::optional<Block> pushConstants;
+    /// Under GL_NV_push_constant_bank: the blocks that name a bank or an offset, and any that follow the first.
+    std::vector<Block> pushConstantBanks;
     std::optional<Block> shaderRecord;
-    std::vector<Block> references;
+    std::vector<Block> references;  ///< In order of their first mention, each under the name of its type.
     std::vector<Payload> payloads;
     std::vector<SpecializationConstant> specializationConstants;
     std::optional<Workgroup> workgroup;

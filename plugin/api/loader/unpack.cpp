@@ -1,11 +1,11 @@
+#include "plugin/api/loader/unpack.hpp"
+
 #include <shaderkiln/pack.h>
 
 #include <algorithm>
 #include <memory>
 
-#include "plugin/api/loader/format.h"
 #include "plugin/base/failure.hpp"
-#include "plugin/emit/pack/pack.hpp"
 #include "plugin/emit/pack/parts.hpp"
 
 namespace shaderkiln {
@@ -64,10 +64,6 @@ private:
 };
 
 }  // namespace
-
-bool startsLikePack(std::string_view bytes) {
-    return bytes.starts_with(KILN_MAGIC);
-}
 
 std::vector<UnpackedProgram> unpackPrograms(std::string_view pack, std::string_view path) {
     return Unpacker(pack, path).run();

@@ -1,0 +1,82 @@
+#include "plugin/emit/embed/initializers.hpp"
+
+#include <cstring>
+
+#include "plugin/base/word_list.hpp"
+#include "plugin/emit/embed/cpp_text.hpp"
+
+namespace shaderkiln {
+namespace {
+
+/// Not a string literal, whose length compilers limit.
+std::string characterList(std::string_view text) {
+    constexpr size_t charactersPerLine = 24;
+    std::string list;
+    for (size_t index = 0; index < text.size(); ++index) {
+        const auto byte = static_cast<unsigned char>(text[index]);
+        list += byte < 0x80 ? formatText("{},", byte) : formatText("'\\{:o}',", byte);
+        if (index % charactersPerLine == charactersPerLine - 1) list += '\n';
+    }
+    return list + '0';
+}
+
+}  // namespace
+
+void Initializers::add(std::string_view value) {
+    appendItem(open_.back().text, value, open_.back().separator);
+}
+
+std::string Initializers::close() {
+    std::string text = std::move(open_.back().text);
+    open_.pop_back();
+    return text;
+}
+
+void Initializers::define(std::string_view type, std::string_view name, std::string_view items) {
+    arrays_ += formatText("{} {} {}[] = {{\n{}}};\n", spelling_.isC() ? "static const" : "constexpr", type, name,
+                          indented(items));
+}
+
+void Initializers::addNumber(uint32_t number, Number kind) {
+    switch (kind) {
+        case Number::Plain: return add(std::to_string(number));
+        case Number::Stages: return add(formatText("0x{:x}", number));
+        case Number::ConstantId: return add(spelling_.constantId(number));
+        case Number::SetOrBinding: return add(formatText("{}U", number));
+    }
+}
+
+void Initializers::addText(std::string_view text) {
+    add(cppString(text));
+}
+
+void Initializers::addCode(const OutputFile& module) {
+    const auto [known, isNew] = files_.try_emplace(&module, formatText("code{}", files_.size()));
+    if (isNew) {
+        std::vector<uint32_t> words(module.bytes.size() / sizeof(uint32_t));
+        std::memcpy(words.data(), module.bytes.data(), words.size() * sizeof(uint32_t));
+        define(spelling_.standardType("uint32_t"), known->second, wordList(words, 10, ""));
+    }
+    add(formatText("{0}, sizeof {0}", known->second));
+}
+
+void Initializers::addTranslatedText(const OutputFile& file) {
+    const auto [known, isNew] = files_.try_emplace(&file, formatText("text{}", files_.size()));
+    if (isNew) define("char", known->second, characterList(file.bytes));
+    add(known->second);
+}
+
+/// In C, a list is two members.
+void Initializers::endList(std::string_view type, size_t count) {
+    const std::string items = close() + ',';
+    std::string name = spelling_.isC() ? "NULL" : "nullptr";
+    if (count != 0) {
+        const auto [known, isNew] = lists_.try_emplace({type, Digest::of(items)}, formatText("list{}", lists_.size()));
+        if (isNew) define(spelling_.type(type), known->second, items);
+        name = known->second;
+    }
+    const std::string members = formatText("{}, {}", name, count);
+    add(spelling_.isC() ? members : '{' + members + '}');
+}
+
+}  // namespace shaderkiln

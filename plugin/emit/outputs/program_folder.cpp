@@ -1,0 +1,54 @@
+#include "plugin/emit/outputs/program_folder.hpp"
+
+#include <algorithm>
+
+#include "compiler/base/paths.hpp"
+#include "plugin/base/failure.hpp"
+#include "plugin/emit/reflect/reflection_json.hpp"
+
+namespace shaderkiln {
+
+ProgramDescription readDescription(const std::function<std::string(const std::string& name)>& read,
+                                   std::string_view folder) {
+    ProgramDescription program{readManifest(read(std::string(manifestName)), joinPath(folder, manifestName))};
+    const auto agree = [](const Manifest::Module& listed, const ProgramModule& described) {
+        return std::ranges::equal(listed.translations, described.translations, {}, &Manifest::Translation::language,
+                                  &ReflectedTranslation::language);
+    };
+    for (const Manifest::Variant& variant : program.manifest.variants) {
+        const std::string path = joinPath(folder, variant.reflection);
+        std::shared_ptr<const ProgramReflection>& known = program.reflections[variant.reflection];
+        if (!known) known = std::make_shared<ProgramReflection>(readReflection(read(variant.reflection), path));
+        if (!std::ranges::equal(variant.modules, known->modules, agree))
+            fail("'{}' does not describe the modules that the manifest lists", path);
+    }
+    return program;
+}
+
+ProgramFolder::ProgramFolder(OutputFiles files, std::string_view origin) : files_(std::move(files)) {
+    for (size_t position = 0; position < files_.size(); ++position) positions_[files_[position].name] = position;
+    try {
+        ProgramDescription::operator=(readDescription([&](const std::string& name) { return file(name).bytes; }, ""));
+        for (const Manifest::Variant& variant : manifest.variants) {
+            for (const Manifest::Module& module : variant.modules) {
+                file(module.spirv);
+                for (const Manifest::Translation& translation : module.translations) file(translation.file);
+            }
+        }
+    } catch (const Failure& failure) {
+        fail("'{}' is not a whole built program: {}", origin, failure.what());
+    }
+}
+
+std::string ProgramFolder::add(std::string name, std::string_view bytes) {
+    if (positions_.try_emplace(name, files_.size()).second) files_.push_back({name, std::string(bytes)});
+    return name;
+}
+
+const OutputFile& ProgramFolder::file(const std::string& name) const {
+    const auto found = positions_.find(name);
+    if (found == positions_.end()) fail("\"{}\" is missing", name);
+    return files_[found->second];
+}
+
+}  // namespace shaderkiln
