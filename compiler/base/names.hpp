@@ -43,6 +43,8 @@ private:
     const Entry* entry_ = nullptr;
 };
 
+/// Every identifier passes through here, so this is no `HashTable`: its entries hold their own hashes, which makes the
+/// table half as large. With a `HashTable`, whole compiles of real shaders took 0.5% more instructions.
 class NameTable {
 public:
     explicit NameTable(Arena& arena) : arena_(arena), slots_(initialSlots) {}

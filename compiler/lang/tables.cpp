@@ -18,6 +18,7 @@ std::span<const T> table() {
 // Defines `rowsOf` and instantiates `table` for each type of row.
 #include "compiler/lang/generated/tables.inc"
 
+/// The generator lays this table out, so that a compile does not begin by filling a `HashTable`.
 std::span<const Word> findWords(std::string_view name, uint32_t hash) {
     const std::span<const Run<Word>> slots = table<Run<Word>>();
     const size_t mask = slots.size() - 1;

@@ -1,6 +1,6 @@
 #include <unordered_map>
 
-#include "compiler/base/pointer_map.hpp"
+#include "compiler/base/hash_table.hpp"
 #include "compiler/link/link.hpp"
 
 namespace shaderkiln {

@@ -1,4 +1,4 @@
-#include "compiler/base/pointer_map.hpp"
+#include "compiler/base/hash_table.hpp"
 #include "compiler/base/text.hpp"
 #include "compiler/lint/lint.hpp"
 

@@ -6,7 +6,7 @@
 
 #include <vector>
 
-#include "compiler/base/pointer_map.hpp"
+#include "compiler/base/hash_table.hpp"
 #include "compiler/preprocess/lexer.hpp"
 
 namespace shaderkiln {

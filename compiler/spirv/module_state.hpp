@@ -8,7 +8,7 @@
 
 #include "compiler/analysis/block_layout.hpp"
 #include "compiler/ast/shader.hpp"
-#include "compiler/base/pointer_map.hpp"
+#include "compiler/base/hash_table.hpp"
 #include "compiler/spirv/module_builder.hpp"
 
 /// What has been declared so far, in the module and in the open function. Each table is filled by the file of its name.
