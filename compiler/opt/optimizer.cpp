@@ -1,13 +1,11 @@
 #include "compiler/opt/optimizer.hpp"
 
-#include "compiler/base/check.hpp"
-
 #include <algorithm>
 #include <array>
 
+#include "compiler/base/check.hpp"
 #include "compiler/base/format.hpp"
 #include "compiler/opt/analysis/inlining.hpp"
-#include "compiler/opt/ir/decoder.hpp"
 #include "compiler/opt/ir/reader.hpp"
 #include "compiler/opt/ir/verify.hpp"
 #include "compiler/opt/ir/writer.hpp"
@@ -50,7 +48,6 @@ struct Subject {
     std::span<const uint32_t> words;
     const InterfaceTrim& trim;
 
-    Module emptyModule() const { return Module(Decoder(words).bound()); }
     void limit(Module& module) const {
         module.wordBudget = Budget(limits::work + limits::workPerWord * words.size());
         module.joinBudget = Budget(limits::joinWork);
@@ -92,7 +89,7 @@ Outcome transform(Module& module, Subject subject, const OptimizerOptions& optio
 
 Outcome tryWithinBudget(Subject subject, const OptimizerOptions& options, Inlining inlining) {
     try {
-        Module module = subject.emptyModule();
+        Module module;
         subject.limit(module);
         return transform(module, subject, options, inlining);
     } catch (const OverBudget&) {
@@ -119,14 +116,14 @@ std::optional<std::vector<uint32_t>> optimizeWellFormed(Subject subject, Optimiz
     if (outcome.words) return std::move(outcome.words);
     // Without these passes nothing grows, and the input was within SPIR-V's limits.
     options.disabledPasses |= {Pass::Inline, Pass::Split, Pass::Ssa, Pass::Forward, Pass::Unroll};
-    Module module = subject.emptyModule();
+    Module module;
     return transform(module, subject, options, Inlining::None).words;
 }
 
 StageFacts study(Subject subject, const OptimizerOptions& options) {
-    Module written = subject.emptyModule();
+    Module written;
     readModule(subject.words, written);
-    Module improved = subject.emptyModule();
+    Module improved;
     subject.limit(improved);
     improve(improved, subject, options, Inlining::Full);
     return factsOf(written, improved);

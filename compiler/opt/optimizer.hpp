@@ -1,3 +1,10 @@
+// The optimizer: SPIR-V words in, smaller and plainer words out. docs/optimizer.md has the passes and what they
+// preserve.
+//
+// It takes only this compiler's modules, whose structured control flow it keeps as a tree, so it needs no dominator
+// tree and runs all passes in one walk. That is why it is not SPIRV-Tools' optimizer; docs/speed.md compares the two.
+// Its time and memory must stay linear in the input, and its result must depend on nothing but its arguments.
+
 #pragma once
 
 #include <cstdint>

@@ -11,7 +11,7 @@ class PointerPassing {
 public:
     explicit PointerPassing(Module& module) : module_(module) {
         for (const Id id : module.globals) {
-            if (module[id].op == Op::TypeFunction) signatures_[wordsOf(module[id].operands())] = id;
+            if (module[id].op == Op::TypeFunction) signatures_[idsOf(module[id].operands())] = id;
         }
     }
 
@@ -26,10 +26,10 @@ public:
     }
 
 private:
-    static std::vector<Id> wordsOf(std::span<const Operand> operands) {
-        std::vector<Id> words;
-        std::ranges::transform(operands, std::back_inserter(words), &Operand::word);
-        return words;
+    static std::vector<Id> idsOf(std::span<const Operand> operands) {
+        std::vector<Id> ids;
+        std::ranges::transform(operands, std::back_inserter(ids), &Operand::id);
+        return ids;
     }
 
     /// The old parameter becomes a load from the new one, so its users need not change.
@@ -54,8 +54,8 @@ private:
         hasChanged_ = true;
         std::vector<Id>& code = module_.block(function.body).code;
         code.insert(code.begin(), loads.begin(), loads.end());
-        Id& type = signatures_[wordsOf(signature)];
-        if (type == 0) type = module_.addGlobal(draft(Op::TypeFunction, 0, signature, {Flag::Untyped}));
+        Id& type = signatures_[idsOf(signature)];
+        if (type == none) type = module_.addGlobal(draft(Op::TypeFunction, none, signature, {Flag::Untyped}));
         header.first[1] = type;
     }
 
@@ -74,10 +74,9 @@ private:
         const std::vector<Id>& parameters = module_.function(call[0]).parameters;
         for (size_t index = 0; index < parameters.size(); ++index) {
             Operand& argument = call.first[index + 1];
-            if (module_[argument.word].type == module_[parameters[index]].type) continue;
+            if (module_[argument.id()].type == module_[parameters[index]].type) continue;
             const Operands operands = {copyFor(caller, module_[parameters[index]], index), argument};
-            Instruction store = draft(Op::Store, 0, operands);
-            store.effect = Effect::Writes;
+            Instruction store = draft(Op::Store, none, operands, {}, Effect::Writes);
             store.location = call.location;
             code.push_back(module_.add(store));
             argument = operands[0];
@@ -91,8 +90,7 @@ private:
             if (instruction.op == Op::FunctionCall) storeArguments(caller, instruction, code);
             code.push_back(id);
             if (!isConstruct(instruction.op)) continue;
-            for (uint32_t arm = 0; arm < module_.block(mergeOf(instruction)).arms; ++arm)
-                changeCalls(caller, armOf(instruction, arm));
+            for (const BlockId arm : module_.armsOf(instruction)) changeCalls(caller, arm);
         }
     }
 

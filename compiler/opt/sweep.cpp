@@ -15,12 +15,11 @@ namespace {
 bool waitsForMemory(const Module& module, const Instruction& test, const Instruction& loop) {
     if (test.op != ifOp) return false;
     const auto breaks = [&](bool side) {
-        const Instruction& last = module[module.block(armFor(test, side)).code.back()];
-        return last.op == jumpOp && last.detail == mergeOf(loop);
+        return module[module.block(armFor(test, side)).code.back()].jumpsTo(mergeOf(loop));
     };
     const auto loadsChangeable = [&](Operand operand) {
-        return operand.isId && module[operand.word].op == Op::Load &&
-               !module[module[operand.word][0]].has(Flag::ReadOnly);
+        return operand.isId && module[operand.id()].op == Op::Load &&
+               !module[module[operand.id()][0]].has(Flag::ReadOnly);
     };
     return (breaks(true) || breaks(false)) &&
            (loadsChangeable(test[0]) || std::ranges::any_of(module[test[0]].operands(), loadsChangeable));
@@ -30,22 +29,22 @@ bool waitsForMemory(const Module& module, const Instruction& test, const Instruc
 class Sweep {
 public:
     Sweep(Module& module, bool keepsEverything)
-        : module_(module), keepsEverything_(keepsEverything), entries_(module.size()) {}
+        : module_(module), keepsEverything_(keepsEverything), entries_(module.end()) {}
 
     bool run();
 
 private:
     struct Entry {
-        Id construct = 0;
+        Id construct;
         /// A list of what comes alive with this: the stores to a variable, or the jumps that leave a construct.
-        Id firstFollower = 0;
-        Id nextFollower = 0;
+        Id firstFollower;
+        Id nextFollower;
         Demand demand = 0;
     };
 
     void mark(Id id, Demand demand = wholeValue) {
         Demand& known = entries_[id].demand;
-        if (id == 0 || (demand & ~known) == 0) return;
+        if (id == none || (demand & ~known) == 0) return;
         known |= demand;
         pending_.push_back(id);
     }
@@ -60,7 +59,7 @@ private:
 
     Module& module_;
     const bool keepsEverything_;
-    std::vector<Entry> entries_;
+    IndexedVector<Id, Entry> entries_;
     std::vector<Id> pending_;
     bool droppedOperands_ = false;
 };
@@ -73,19 +72,18 @@ void Sweep::follow(Id leader, Id follower) {
 void Sweep::scanInstruction(Id id, Id loop) {
     const Instruction& instruction = module_[id];
     if (instruction.op == jumpOp) {
-        if (const Id left = module_.block(instruction.detail).construct; left != entries_[id].construct)
+        if (const Id left = module_.block(instruction.block()).construct; left != entries_[id].construct)
             follow(left, id);
     } else if (isConstruct(instruction.op)) {
         const Block& merge = module_.block(mergeOf(instruction));
         // Nothing could come after it.
         if (merge.edges == 0) mark(id);
-        if (loop != 0 && waitsForMemory(module_, instruction, module_[loop])) mark(loop);
+        if (loop != none && waitsForMemory(module_, instruction, module_[loop])) mark(loop);
         for (const Id phi : merge.phis) {
             entries_[phi].construct = id;
             if (keepsEverything_) mark(phi);
         }
-        for (uint32_t arm = 0; arm < merge.arms; ++arm)
-            scan(armOf(instruction, arm), id, instruction.op == loopOp ? id : loop);
+        for (const BlockId arm : module_.armsOf(instruction)) scan(arm, id, instruction.op == loopOp ? id : loop);
     } else if (instruction.op == Op::Store && instruction.effect == Effect::Writes) {
         const Id root = rootOf(module_, instruction[0]);
         const bool isVolatile = (accessMaskOf(instruction) & spv::MemoryAccess::Volatile) != 0;
@@ -110,25 +108,25 @@ void Sweep::scan(BlockId block, Id construct, Id loop) {
 
 void Sweep::visit(Id id) {
     Instruction& instruction = module_[id];
-    for (Id follower = std::exchange(entries_[id].firstFollower, 0); follower != 0;
+    for (Id follower = std::exchange(entries_[id].firstFollower, none); follower != none;
          follower = entries_[follower].nextFollower)
         mark(follower);
-    if (instruction.op == Op::Function) scan(module_.function(id).body, 0, 0);
+    if (instruction.op == Op::Function) scan(module_.function(id).body, none, none);
     if (instruction.has(Flag::Global)) return;
     mark(entries_[id].construct);
     for (size_t index = 0; index < instruction.count; ++index) {
         Operand& operand = instruction.first[index];
         if (!operand.isId) continue;
-        operand.word = module_.resolved(operand.word);
-        mark(operand.word, demandOn(module_, instruction, index, entries_[id].demand));
+        operand = module_.resolved(operand.id());
+        mark(operand.id(), demandOn(module_, instruction, index, entries_[id].demand));
     }
 }
 
 /// Of an instruction that puts a vector together, only some of whose components are needed.
 void Sweep::dropDeadOperands(Instruction& instruction) {
     for (Operand& operand : instruction.operands()) {
-        if (!operand.isId || isLive(operand.word) || module_[operand.word].has(Flag::Global)) continue;
-        operand = unneededValue(module_, module_[operand.word].type);
+        if (!operand.isId || isLive(operand.id()) || module_[operand.id()].has(Flag::Global)) continue;
+        operand = unneededValue(module_, module_[operand.id()].type);
         droppedOperands_ = true;
     }
 }
@@ -137,10 +135,11 @@ void Sweep::dropDeadOperands(Instruction& instruction) {
 bool Sweep::keepNote(Instruction& note) {
     const bool notesValue = module_.isDebugOp(note, spv::DebugOp::DebugValue);
     if (!notesValue && !module_.isDebugOp(note, spv::DebugOp::DebugDeclare)) return true;
-    Id& subject = note.first[notedOperand].word = module_.resolved(note[notedOperand]);
+    const Id subject = module_.resolved(note[notedOperand]);
+    note.first[notedOperand] = subject;
     const Instruction& noted = module_[subject];
     if (isLive(subject) || noted.op == Op::FunctionParameter || (noted.has(Flag::Global) && notesValue)) return true;
-    if (notesValue) subject = undefinedValue(module_, noted.type);
+    if (notesValue) note.first[notedOperand] = undefinedValue(module_, noted.type);
     return notesValue;
 }
 
@@ -150,8 +149,8 @@ void Sweep::prune(BlockId block) {
         Instruction& instruction = module_[id];
         if (instruction.effect == Effect::Note) return !keepNote(instruction);
         if (isConstruct(instruction.op) && isLive(id)) {
-            for (uint32_t index = 0; index <= module_.block(mergeOf(instruction)).arms; ++index)
-                prune(mergeOf(instruction) + index);
+            prune(mergeOf(instruction));
+            for (const BlockId arm : module_.armsOf(instruction)) prune(arm);
         }
         const bool buildsVector = instruction.op == Op::VectorShuffle || instruction.op == Op::CompositeInsert ||
                                   instruction.op == Op::CompositeConstruct;

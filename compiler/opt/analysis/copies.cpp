@@ -38,7 +38,7 @@ bool equals(const Module& module, Id id, const LoadedPart& source, int steps) {
         const std::span<const Operand> last = value.operands().subspan(1);
         if (last.size() > source.path.size()) return false;
         const Operand* split = source.path.end() - last.size();
-        return std::ranges::equal(last, std::span(split, last.size()), {}, &Operand::word, &Operand::word) &&
+        return std::ranges::equal(last, std::span(split, last.size())) &&
                equals(module, value[0], {source.load, {source.path.begin(), split}}, steps);
     }
     if (!isPartByPart(module, value)) return false;

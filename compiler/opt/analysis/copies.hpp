@@ -7,7 +7,7 @@
 namespace shaderkiln::opt {
 
 struct LoadedPart {
-    Id load = 0;
+    Id load;
     Operands path;  ///< Literal indices.
 };
 

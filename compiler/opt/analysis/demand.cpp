@@ -13,7 +13,7 @@ bool mixesComponents(const Instruction& instruction) {
     if (instruction.op != Op::ExtInst)
         return instruction.op == Op::MatrixTimesVector || instruction.op == Op::VectorTimesMatrix;
     using enum spv::Std450;
-    const auto function = static_cast<spv::Std450>(instruction[1]);
+    const auto function = instruction.as<spv::Std450>(1);
     return function == Cross || function == Normalize || function == FaceForward || function == Reflect ||
            function == Refract;
 }
@@ -23,7 +23,7 @@ Demand demandOfShuffle(const Module& module, const Instruction& shuffle, size_t 
     if (firstSize == 0 || module.typeOf(shuffle[1]).parts == 0) return wholeValue;
     Demand demand = 0;
     for (uint32_t index = 0; index + 2 < shuffle.count; ++index) {
-        const uint32_t chosen = shuffle[index + 2];
+        const uint32_t chosen = shuffle.word(index + 2);
         const bool isInOperand = (chosen < firstSize) == (operand == 0);
         if (isInOperand && (ofResult & componentBit(index)) != 0)
             demand |= componentBit(operand == 0 ? chosen : chosen - firstSize);
@@ -43,7 +43,8 @@ Demand demandOn(const Module& module, const Instruction& instruction, size_t ope
     if (instruction.effect != Effect::None) return wholeValue;
     if (instruction.op == Op::CompositeExtract) {
         const Type& whole = module.typeOf(instruction[0]);
-        return whole.is(Type::Kind::Vector) && instruction[1] < whole.parts ? componentBit(instruction[1]) : wholeValue;
+        return whole.is(Type::Kind::Vector) && instruction.word(1) < whole.parts ? componentBit(instruction.word(1))
+                                                                                 : wholeValue;
     }
     const Type& result = module.type(instruction.type);
     if (!result.is(Type::Kind::Vector)) return wholeValue;
@@ -52,7 +53,7 @@ Demand demandOn(const Module& module, const Instruction& instruction, size_t ope
         case Op::VectorShuffle: return demandOfShuffle(module, instruction, operand, ofResult);
         case Op::CompositeConstruct: return demandOfConstruct(module, instruction, operand, ofResult);
         case Op::CompositeInsert: {
-            const Demand inserted = ofResult & componentBit(instruction[2]);
+            const Demand inserted = ofResult & componentBit(instruction.word(2));
             return operand == 1 ? ofResult - inserted : inserted != 0 ? wholeValue : 0;
         }
         default: {

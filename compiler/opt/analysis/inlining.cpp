@@ -9,7 +9,7 @@ namespace {
 
 /// A mention of a function: a call, or a callback as cooperative matrices take.
 struct Use {
-    Id user = 0;
+    Id user;
     uint32_t callee = 0;
     uint32_t nesting = 0;
     bool isInContinuing = false;
@@ -52,14 +52,14 @@ void Planner::summarize(Summary& summary, BlockId block, uint32_t nesting, bool 
         if (instruction.effect != Effect::Note) ++summary.size;
         if (instruction.op == loopOp || isAbort(instruction.op)) summary.mayNotReturn = true;
         if (isConstruct(instruction.op)) {
-            for (uint32_t arm = 0; arm < module_.block(mergeOf(instruction)).arms; ++arm) {
-                const bool continues = instruction.op == loopOp && armOf(instruction, arm) == continuingOf(instruction);
-                summarize(summary, armOf(instruction, arm), nesting + 1, isInContinuing || continues);
+            for (const BlockId arm : module_.armsOf(instruction)) {
+                const bool continues = instruction.op == loopOp && arm == continuingOf(instruction);
+                summarize(summary, arm, nesting + 1, isInContinuing || continues);
             }
         } else if (instruction.effect == Effect::Writes && instruction.op != Op::Store) {
             for (const Operand operand : instruction.operands()) {
-                if (!operand.isId || module_[operand.word].op != Op::Function) continue;
-                const uint32_t callee = module_[operand.word].detail;
+                if (!operand.isId || module_[operand.id()].op != Op::Function) continue;
+                const uint32_t callee = module_[operand.id()].position();
                 summary.uses.push_back({id, callee, nesting, isInContinuing});
                 ++summaries_[callee].timesUsed;
             }
@@ -75,7 +75,7 @@ std::vector<uint32_t> Planner::calleesFirst() const {
     };
     std::vector<uint32_t> order;
     std::vector<bool> isSeen(summaries_.size());
-    std::vector<Visit> path = {{module_[module_.entryPoint].detail, 0}};
+    std::vector<Visit> path = {{module_[module_.entryPoint].position(), 0}};
     isSeen[path[0].function] = true;
     while (!path.empty()) {
         Visit& visit = path.back();

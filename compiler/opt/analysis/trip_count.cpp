@@ -13,15 +13,15 @@ namespace {
 /// The values of a loop's phis on one trip after another, as far as they are constants.
 class Simulation {
 public:
-    Simulation(Module& module, const Instruction& loop, std::span<const Id> values)
+    Simulation(Module& module, const Instruction& loop, const Values* values)
         : module_(module), phis_(module.block(bodyOf(loop)).phis), values_(values) {}
 
     std::optional<uint32_t> repeatsUntil(Id condition, bool truth, uint32_t most);
 
 private:
     struct Variable {
-        Id phi = 0;
-        Id value = 0;
+        Id phi;
+        Id value;
     };
 
     Id evaluate(Id id, int& fuel);
@@ -33,7 +33,7 @@ private:
 
     Module& module_;
     const std::vector<Id>& phis_;
-    std::span<const Id> values_;
+    const Values* values_;
     std::vector<Variable> variables_;  ///< Those that the test depends on.
     bool isFirstTrip_ = true;
 };
@@ -42,23 +42,24 @@ Id Simulation::valueOfPhi(Id phi, int& fuel) {
     const auto known = std::ranges::find(variables_, phi, &Variable::phi);
     if (known != variables_.end()) return known->value;
     const bool isFollowed = isFirstTrip_ && variables_.size() < limits::lookBack && std::ranges::count(phis_, phi) != 0;
-    return isFollowed ? variables_.emplace_back(Variable{phi, evaluate(module_[phi][0], fuel)}).value : 0;
+    return isFollowed ? variables_.emplace_back(Variable{phi, evaluate(module_[phi][0], fuel)}).value : none;
 }
 
-/// A constant, or 0.
+/// A constant, or none.
 Id Simulation::evaluate(Id id, int& fuel) {
     const Instruction& instruction = module_[id];
     if (isConstant(instruction)) return id;
-    if (phis_.empty() || instruction.has(Flag::Global) || --fuel < 0) return 0;
+    if (phis_.empty() || instruction.has(Flag::Global) || --fuel < 0) return none;
     // Rebuilt code has its ids in order, and a loop's phis come first.
     if (const bool precedesLoop = id < phis_.front(); precedesLoop)
-        return !values_.empty() && isConstant(module_[values_[id]]) ? values_[id] : 0;
+        return values_ && isConstant(module_[(*values_)[id]]) ? (*values_)[id] : none;
     if (instruction.op == Op::Phi) return valueOfPhi(id, fuel);
-    if (!passiveEffects.has(instruction.effect)) return 0;
+    if (!passiveEffects.has(instruction.effect)) return none;
 
     Operands operands = copyOf(instruction.operands());
     for (Operand& operand : std::span(operands).subspan(instruction.op == Op::ExtInst ? 2 : 0)) {
-        if (operand.isId && (operand.word = evaluate(operand.word, fuel)) == 0) return 0;
+        if (operand.isId) operand = evaluate(operand.id(), fuel);
+        if (operand.isId && operand.id() == none) return none;
     }
     return foldConstants(module_, withOperands(instruction, operands));
 }
@@ -67,7 +68,7 @@ std::optional<uint32_t> Simulation::repeatsUntil(Id condition, bool truth, uint3
     std::vector<Id> next;
     for (uint32_t repeats = 0;; ++repeats, isFirstTrip_ = false) {
         const Id outcome = evaluate(condition);
-        if (outcome == 0) return std::nullopt;
+        if (outcome == none) return std::nullopt;
         if (uniformValueOf(module_, outcome)->truth() == truth) return repeats;
         if (repeats == most) return std::nullopt;
         // On the first trip, a step may bring up more variables.
@@ -75,12 +76,6 @@ std::optional<uint32_t> Simulation::repeatsUntil(Id condition, bool truth, uint3
         while (next.size() < variables_.size()) next.push_back(evaluate(module_[variables_[next.size()].phi][1]));
         for (size_t index = 0; index < next.size(); ++index) variables_[index].value = next[index];
     }
-}
-
-/// Whether an arm does nothing but go to `target`.
-bool leadsTo(const Module& module, BlockId arm, BlockId target) {
-    const Instruction* jump = module.soleJumpOf(arm);
-    return jump && jump->detail == target;
 }
 
 /// Whether it is a phi to which each trip adds, or from which it subtracts, one amount.
@@ -101,20 +96,19 @@ bool countsUpOrDown(const Module& module, const Instruction& loop, const Instruc
 uint32_t mostRepeats(const Module& module, const Instruction& loop, const LoopUse& use, Id condition, bool testsFirst) {
     // After several trips, it would be unknown which trip's values a second exit brings along.
     if (module.block(mergeOf(loop)).edges > 1) return 0;
-    if ((loop[0] & spv::LoopControl::Unroll) == 0) return testsFirst ? 1 : 0;
+    if ((loop.word(0) & spv::LoopControl::Unroll) == 0) return testsFirst ? 1 : 0;
     const bool mayGrow = !use.holdsLoops && !use.continuesEarly && countsUpOrDown(module, loop, module[condition]);
     const uint64_t budget = mayGrow ? limits::unrolledSize : limits::smallUnrolledSize;
     return static_cast<uint32_t>(std::clamp<uint64_t>(budget / use.expandedSize, 1, limits::trips));
 }
 
 std::optional<Trips> tripsByTest(Module& module, const Instruction& loop, const LoopUse& use, Trips trips,
-                                 std::span<const Id> values) {
+                                 const Values* values) {
     const Instruction& test = module[module.block(trips.testBlock).code[trips.testPosition]];
     if (test.op != ifOp) return std::nullopt;
-    const bool breaksOn = leadsTo(module, armFor(test, true), mergeOf(loop));
+    const bool breaksOn = module.breaksOn(test, true, loop);
+    if (!breaksOn && !module.breaksOn(test, false, loop)) return std::nullopt;
     trips.breakingArm = armFor(test, breaksOn);
-    if (!leadsTo(module, trips.breakingArm, mergeOf(loop)) || !leadsTo(module, armFor(test, !breaksOn), mergeOf(test)))
-        return std::nullopt;
     const uint32_t most = mostRepeats(module, loop, use, test[0], trips.testBlock == bodyOf(loop));
     const std::optional<uint32_t> repeats = Simulation(module, loop, values).repeatsUntil(test[0], breaksOn, most);
     if (!repeats) return std::nullopt;
@@ -124,12 +118,11 @@ std::optional<Trips> tripsByTest(Module& module, const Instruction& loop, const 
 
 }  // namespace
 
-std::optional<Trips> countTrips(Module& module, const Instruction& loop, const LoopUse& use,
-                                std::span<const Id> values) {
+std::optional<Trips> countTrips(Module& module, const Instruction& loop, const LoopUse& use, const Values* values) {
     // A trip becomes a scope that `continue` leaves. No jump can leave two of those, or a switch and one, at once.
     const bool hasOtherExits = module.block(mergeOf(loop)).edges > 1;
     const bool keepsItsJumps = use.continuesFromSwitch || (use.continuesEarly && hasOtherExits);
-    if (keepsItsJumps || (loop[0] & spv::LoopControl::DontUnroll) != 0) return std::nullopt;
+    if (keepsItsJumps || (loop.word(0) & spv::LoopControl::DontUnroll) != 0) return std::nullopt;
 
     const std::vector<Id>& body = module.block(bodyOf(loop)).code;
     const auto first = std::ranges::find_if(body, [&](Id id) { return isConstruct(module[id].op); });

@@ -18,7 +18,7 @@ void addIndexedType(VariableUse& use, Id type) {
 }  // namespace
 
 Usage::Usage(Module& module)
-    : module_(module), indices_(module.size()), functionWrites_(module.functions.size()), isOpen_(module.blockCount()) {
+    : module_(module), indices_(module.end()), functionWrites_(module.functions.size()), isOpen_(module.endOfBlocks()) {
     for (const Function& function : module.functions) {
         function_ = &function;
         scan(function.body);
@@ -26,7 +26,7 @@ Usage::Usage(Module& module)
     for (uint32_t index = 1; index < loops_.size(); ++index) {
         std::erase_if(loops_[index].writes.variables, [&](Id root) {
             const Variable& variable = variables_[indices_[root]];
-            return variable.use.declaringStore != 0 && variable.declaredAt > index;
+            return variable.use.declaringStore != none && variable.declaredAt > index;
         });
     }
 }
@@ -59,20 +59,21 @@ Usage::Variable* Usage::touch(Id pointer, BlockId block, Id wholeStore) {
     Variable* variable = variableAt(root);
     if (!variable) return nullptr;
     VariableUse& use = variable->use;
-    if (use.user == 0) {
+    if (use.user == none) {
         use.user = function_->id;
         use.declaringStore = wholeStore;
         variable->home = block;
         variable->declaredAt = static_cast<uint32_t>(loops_.size());
     } else if (!isOpen_[variable->home]) {
-        use.declaringStore = 0;
+        use.declaringStore = none;
         use.hasSeveralUsers = use.hasSeveralUsers || use.user != function_->id;
     }
     return variable;
 }
 
 Writes& Usage::currentWrites() {
-    return openLoops_.empty() ? functionWrites_[module_[function_->id].detail] : loops_[openLoops_.back().index].writes;
+    return openLoops_.empty() ? functionWrites_[module_[function_->id].position()]
+                              : loops_[openLoops_.back().index].writes;
 }
 
 void Usage::addWrite(Id root) {
@@ -100,7 +101,7 @@ void Usage::scanIndices(const Instruction& chain) {
     for (const Operand index : indicesOf(chain)) {
         // A vector's components can be chosen at run time even if it is a value.
         if (module_.type(type).is(Type::Kind::Vector)) return;
-        const std::optional<uint32_t> known = constantIndex(module_, index.word);
+        const std::optional<uint32_t> known = constantIndex(module_, index.id());
         if (!known || *known >= module_.type(type).parts) return addIndexedType(variable->use, type);
         type = module_.partType(type, *known);
     }
@@ -109,14 +110,14 @@ void Usage::scanIndices(const Instruction& chain) {
 void Usage::scanAccess(Id id, BlockId block) {
     const Instruction& access = module_[id];
     const bool isStore = access.op == Op::Store;
-    Variable* variable = touch(access[0], block, isStore && module_[access[0]].op == Op::Variable ? id : 0);
+    Variable* variable = touch(access[0], block, isStore && module_[access[0]].op == Op::Variable ? id : none);
     if (variable && (accessMaskOf(access) & spv::MemoryAccess::Volatile) != 0) variable->use.escapes = true;
     if (isStore) addWrite(rootOf(module_, access[0]));
 }
 
 void Usage::scanInlinedCall(const Instruction& call, BlockId block) {
     const Function& callee = module_.function(call[0]);
-    addWrites(functionWrites_[module_[callee.id].detail]);
+    addWrites(functionWrites_[module_[callee.id].position()]);
     for (size_t index = 0; index < callee.parameters.size(); ++index) {
         Variable* argument = touch(call[index + 1], block);
         if (!argument) continue;
@@ -132,14 +133,14 @@ void Usage::scanOther(const Instruction& instruction, BlockId block) {
         addWrites({.invocationMemory = true, .buffers = true});
     for (const Operand operand : instruction.operands()) {
         if (!operand.isId) continue;
-        if (Variable* variable = touch(operand.word, block)) variable->use.escapes = true;
+        if (Variable* variable = touch(operand.id(), block)) variable->use.escapes = true;
     }
 }
 
 void Usage::scanJump(const Instruction& jump, BlockId block) {
     if (openLoops_.empty()) return;
     const OpenLoop& loop = openLoops_.back();
-    if (jump.detail != continuingOf(*loop.construct) || block == bodyOf(*loop.construct)) return;
+    if (jump.block() != continuingOf(*loop.construct) || block == bodyOf(*loop.construct)) return;
     loops_[loop.index].continuesEarly = true;
     loops_[loop.index].continuesFromSwitch |= loop.switches != 0;
 }
@@ -162,7 +163,7 @@ void Usage::scanLoop(Id id) {
     loop.size = size_ - sizeBefore;
     loop.expandedSize = expandedSize_ - expandedBefore;
     if (openLoops_.empty()) return;
-    const std::optional<Trips> trips = countTrips(module_, construct, loop, {});
+    const std::optional<Trips> trips = countTrips(module_, construct, loop, nullptr);
     if (trips) expandedSize_ += trips->repeats * loop.expandedSize;
     loops_[openLoops_.back().index].holdsLoops |= !trips || loop.holdsLoops;
 }
@@ -170,7 +171,7 @@ void Usage::scanLoop(Id id) {
 void Usage::scanConstruct(const Instruction& construct) {
     const bool isSwitchInLoop = construct.op != ifOp && !openLoops_.empty();
     if (isSwitchInLoop) ++openLoops_.back().switches;
-    for (uint32_t arm = 0; arm < module_.block(mergeOf(construct)).arms; ++arm) scan(armOf(construct, arm));
+    for (const BlockId arm : module_.armsOf(construct)) scan(arm);
     if (isSwitchInLoop) --openLoops_.back().switches;
 }
 
@@ -181,7 +182,7 @@ void Usage::scan(BlockId block) {
         if (instruction.effect == Effect::Note) {
             const bool declares = module_.isDebugOp(instruction, spv::DebugOp::DebugDeclare);
             Variable* variable = declares ? variableAt(instruction[notedOperand]) : nullptr;
-            if (variable && variable->use.user == 0) variable->use.earlyNote = id;
+            if (variable && variable->use.user == none) variable->use.earlyNote = id;
             continue;
         }
         ++size_;

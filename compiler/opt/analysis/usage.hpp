@@ -1,3 +1,9 @@
+// The rebuild goes through the code once and cannot look ahead, so this folder finds what it must know beforehand: here
+// the uses of variables and the writes of loops, and beside it the plan for inlining and the trips of loops. The rest
+// answers questions about single instructions.
+//
+// No analysis changes what the code computes, and none is kept up to date: each round makes its own `Usage`.
+
 #pragma once
 
 #include <deque>
@@ -14,13 +20,13 @@ struct VariableUse {
     std::vector<Id> indexedTypes;
     /// Something other than a load or store has its address.
     bool escapes = false;
-    /// The first function that uses it; 0 if none does.
-    Id user = 0;
+    /// The first function that uses it, if any does.
+    Id user;
     bool hasSeveralUsers = false;
     /// A store to all of it, in whose block all other uses follow. The variable need not exist before or outside.
-    Id declaringStore = 0;
+    Id declaringStore;
     /// Its `DebugDeclare`, if that comes before any use.
-    Id earlyNote = 0;
+    Id earlyNote;
 };
 
 /// What some code may change.
@@ -58,7 +64,7 @@ public:
 private:
     struct Variable {
         VariableUse use;
-        BlockId home = 0;         ///< The block of the first use.
+        BlockId home;             ///< The block of the first use.
         uint32_t declaredAt = 0;  ///< The index that the next loop after that use has.
         uint32_t listedIn = 0;    ///< The latest loop that has it among its writes.
     };
@@ -70,7 +76,7 @@ private:
     };
 
     Variable* variableAt(Id root);
-    Variable* touch(Id pointer, BlockId block, Id wholeStore = 0);
+    Variable* touch(Id pointer, BlockId block, Id wholeStore = none);
     Writes& currentWrites();
     void addWrite(Id root);
     void addWrites(const Writes& writes);
@@ -84,14 +90,14 @@ private:
     void scan(BlockId block);
 
     Module& module_;
-    std::vector<uint32_t> indices_;  ///< By id, into one of the next two. Their first entries are for all the rest.
+    IndexedVector<Id, uint32_t> indices_;  ///< Into one of the next two. Their first entries are for all the rest.
     std::deque<Variable> variables_ = std::deque<Variable>(1);
     std::deque<LoopUse> loops_ = std::deque<LoopUse>(1);
     std::vector<Writes> functionWrites_;
     std::unordered_map<Id, uint32_t> extractsFromLoads_;
 
     const Function* function_ = nullptr;
-    std::vector<bool> isOpen_;  ///< By block.
+    IndexedVector<BlockId, uint8_t> isOpen_;
     std::vector<OpenLoop> openLoops_;
     uint64_t size_ = 0;
     uint64_t expandedSize_ = 0;

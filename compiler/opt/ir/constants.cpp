@@ -7,8 +7,8 @@ namespace {
 
 Value scalarValueOf(const Module& module, const Instruction& constant) {
     if (constant.op != Op::Constant) return Value::ofBool(constant.op == Op::ConstantTrue);
-    const uint64_t high = constant.count > 1 ? constant[1] : 0;
-    return valueOfBits(high << 32U | constant[0], module.type(constant.type).shape.scalar);
+    const uint64_t high = constant.count > 1 ? constant.word(1) : 0;
+    return valueOfBits(high << 32U | constant.word(0), module.type(constant.type).shape.scalar);
 }
 
 Value* appendComponents(const Module& module, const Instruction& constant, Value* next) {
@@ -18,7 +18,7 @@ Value* appendComponents(const Module& module, const Instruction& constant, Value
         *next = scalarValueOf(module, constant);
         return next + 1;
     }
-    for (const Operand part : constant.operands()) next = appendComponents(module, module[part.word], next);
+    for (const Operand part : constant.operands()) next = appendComponents(module, module[part.id()], next);
     return next;
 }
 
@@ -34,7 +34,7 @@ Id scalarConstant(Module& module, Id type, Value value) {
 }  // namespace
 
 std::span<Value> componentsOf(const Module& module, Id constant, Components& room) {
-    assert(isConstant(module[constant]) && module.typeOf(constant).hasArithmetic());
+    SHADERKILN_CHECK(isConstant(module[constant]) && module.typeOf(constant).hasArithmetic());
     return {room.data(), appendComponents(module, module[constant], room.data())};
 }
 
@@ -45,15 +45,15 @@ std::optional<Value> uniformValueOf(const Module& module, Id value) {
     if (!type.isScalarOrVector() || !type.hasArithmetic()) return std::nullopt;
     if (constant.op != Op::ConstantComposite) return scalarValueOf(module, constant);
     const bool isUniform =
-        std::ranges::all_of(constant.operands(), [&](Operand part) { return part.word == constant[0]; });
+        std::ranges::all_of(constant.operands(), [&](Operand part) { return part.id() == constant[0]; });
     return isUniform ? uniformValueOf(module, constant[0]) : std::nullopt;
 }
 
 std::optional<uint32_t> constantIndex(const Module& module, Id value) {
     const Instruction& constant = module[value];
     if (constant.op != Op::Constant) return std::nullopt;
-    const bool fits = constant[0] <= INT32_MAX && (constant.count == 1 || constant[1] == 0);
-    return fits ? std::optional(constant[0]) : std::nullopt;
+    const bool fits = constant.word(0) <= INT32_MAX && (constant.count == 1 || constant.word(1) == 0);
+    return fits ? std::optional(constant.word(0)) : std::nullopt;
 }
 
 Id constantPart(Module& module, Id composite, uint32_t index) {
@@ -61,14 +61,14 @@ Id constantPart(Module& module, Id composite, uint32_t index) {
     if (whole.op == Op::ConstantComposite) return whole[index];
     const Id type = module.partType(whole.type, index);
     if (whole.op == Op::Undef) return undefinedValue(module, type);
-    assert(whole.op == Op::ConstantNull);
+    SHADERKILN_CHECK(whole.op == Op::ConstantNull);
     if (module.type(type).hasArithmetic()) return uniformConstant(module, type, {});
-    return module.type(type).isAggregate() ? module.share(draft(Op::ConstantNull, type, {})) : 0;
+    return module.type(type).isAggregate() ? module.share(draft(Op::ConstantNull, type, {})) : none;
 }
 
 Id constantOf(Module& module, Id type, std::span<const Value> components) {
     const Type& described = module.type(type);
-    assert(described.hasArithmetic() && components.size() == componentCount(described.shape));
+    SHADERKILN_CHECK(described.hasArithmetic() && components.size() == componentCount(described.shape));
     if (described.is(Type::Kind::Scalar)) return scalarConstant(module, type, components[0]);
     const size_t each = components.size() / described.parts;
     Operands parts;
@@ -96,7 +96,7 @@ Id undefinedValue(Module& module, Id type) {
 }
 
 Id unneededValue(Module& module, Id type) {
-    return module.share({.op = Op::Undef, .type = type, .detail = 1});
+    return module.share(draft(Op::Undef, type, {}, {Flag::Unneeded}));
 }
 
 }  // namespace shaderkiln::opt

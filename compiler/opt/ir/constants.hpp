@@ -19,7 +19,7 @@ inline bool isConstant(const Instruction& value) {
 }
 
 inline bool areConstants(const Module& module, std::span<const Operand> values) {
-    return std::ranges::all_of(values, [&](Operand value) { return isConstant(module[value.word]); });
+    return std::ranges::all_of(values, [&](Operand value) { return isConstant(module[value.id()]); });
 }
 
 inline size_t componentCount(Shape shape) {
@@ -32,7 +32,7 @@ std::span<Value> componentsOf(const Module& module, Id constant, Components& roo
 std::optional<Value> uniformValueOf(const Module& module, Id value);
 /// The value of a constant integer that is not negative.
 std::optional<uint32_t> constantIndex(const Module& module, Id value);
-/// Of a composite that is constant or undefined, or 0 if no constant can have the part's type.
+/// Of a composite that is constant or undefined, or none if no constant can have the part's type.
 Id constantPart(Module& module, Id composite, uint32_t index);
 
 Id constantOf(Module& module, Id type, std::span<const Value> components);
@@ -42,11 +42,7 @@ Id indexConstant(Module& module, uint32_t index);
 /// What a variable holds before it is written. It stays `OpUndef`, since careless shaders count on what drivers make of
 /// that.
 Id undefinedValue(Module& module, Id type);
-/// An `OpUndef` in the place of a value that nothing reads, so that any other may take its place.
+/// See `Flag::Unneeded`.
 Id unneededValue(Module& module, Id type);
-
-inline bool isUnneeded(const Instruction& value) {
-    return value.op == Op::Undef && value.detail != 0;
-}
 
 }  // namespace shaderkiln::opt

@@ -5,21 +5,8 @@
 #include "compiler/opt/ir/instruction.hpp"
 
 /// Control flow is a tree. A construct is one instruction in its block's code, and owns consecutive blocks: its merge,
-/// which is the instruction's `detail`, and then its arms.
+/// which is the instruction's `block`, and then its arms.
 namespace shaderkiln::opt {
-
-using BlockId = uint32_t;
-
-/// Operands: the condition and the selection control. Arms: for true, and for false.
-inline constexpr Op ifOp = Op::BranchConditional;
-/// Operands: the selector, the selection control, the default's arm, and a `SwitchCase` for each value.
-inline constexpr Op switchOp = Op::Switch;
-/// Operands: the loop control. Arms: the body, whose phis are the header's, and the continuing block.
-inline constexpr Op loopOp = Op::LoopMerge;
-/// One arm that runs once, and can be left early, as an inlined function can. Operand: any constant integer.
-inline constexpr Op scopeOp = Op::SelectionMerge;
-/// Goes to the block `detail`. Operand: which of that block's edges it is.
-inline constexpr Op jumpOp = Op::Branch;
 
 /// Invariants, which `verify` checks:
 /// - Code ends in a terminator, and has no other. A merge has no code: what follows its construct runs next.
@@ -32,12 +19,8 @@ struct Block {
     std::vector<Id> code;
     uint32_t edges = 0;
     uint32_t arms = 0;  ///< Of a merge.
-    Id construct = 0;
+    Id construct;
 };
-
-constexpr bool isConstruct(Op op) {
-    return op == ifOp || op == switchOp || op == loopOp || op == scopeOp;
-}
 
 /// Ends the invocation, or at least this shader's part in it.
 constexpr bool isAbort(Op op) {
@@ -54,8 +37,8 @@ constexpr bool isTerminator(Op op) {
 }
 
 inline BlockId mergeOf(const Instruction& construct) {
-    assert(isConstruct(construct.op));
-    return construct.detail;
+    SHADERKILN_CHECK(isConstruct(construct.op));
+    return construct.block();
 }
 
 inline BlockId armOf(const Instruction& construct, uint32_t index) {
@@ -87,15 +70,15 @@ struct SwitchCase {
     static size_t countIn(const Instruction& selection) { return (selection.count - firstOperand) / operandCount; }
     static SwitchCase at(const Instruction& selection, size_t index) {
         const size_t first = firstOperand + index * operandCount;
-        return {selection[first], selection[first + 1], selection[first + 2]};
+        return {selection.word(first), selection.word(first + 1), selection.word(first + 2)};
     }
 };
 
 struct Function {
-    Id id = 0;  ///< Its `OpFunction`.
+    Id id;  ///< Its `OpFunction`.
     std::vector<Id> parameters;
     std::vector<Id> variables;
-    BlockId body = 0;
+    BlockId body;
     /// False once every use is a call that will be inlined.
     bool isNeeded = true;
 };

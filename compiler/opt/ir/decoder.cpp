@@ -56,9 +56,9 @@ Decoder::Words Decoder::takeInstruction() {
 }
 
 Id Decoder::takeId(Words& words) const {
-    const Id id = takeWord(words);
+    const uint32_t id = takeWord(words);
     if (id == 0 || id >= bound_) throw Malformed();
-    return id;
+    return Id(id);
 }
 
 void Decoder::addEnumerant(OperandKind kind, Words& words) {
@@ -162,7 +162,7 @@ bool Decoder::isOrdinaryType(Words marker, Words words) {
     const lang::InstructionInfo* info = lang::findInstruction(opcodeOf(words));
     if (marker[1] != indexOf(SpelledOutForm::Type) || !info || !info->name.view().starts_with("Type")) return false;
     const Decoded decoded = decode(words);
-    return decoded.instruction.count >= syntaxOf(info->op).kinds.size() && decoded.result != 0 &&
+    return decoded.instruction.count >= syntaxOf(info->op).kinds.size() && decoded.result != none &&
            std::ranges::equal(decoded.instruction.operands(), marker.subspan(2), {}, &Operand::isId);
 }
 

@@ -16,12 +16,12 @@ public:
     struct Decoded {
         /// Its operands last until the next is decoded.
         Instruction instruction;
-        Id result = 0;
+        Id result;
     };
 
     explicit Decoder(std::span<const uint32_t> module);
 
-    Id bound() const { return bound_; }
+    uint32_t bound() const { return bound_; }
     bool atEnd() const { return rest_.empty(); }
     Decoded next();
 
@@ -49,7 +49,7 @@ private:
     Decoded decodeSpelledOut(Words marker, Words words);
 
     Words rest_;
-    Id bound_ = 0;
+    uint32_t bound_ = 0;
     std::vector<Operand> operands_;
     std::array<Syntax, 512> syntaxes_{};  ///< By the opcode's low bits.
 };

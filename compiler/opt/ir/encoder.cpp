@@ -13,7 +13,7 @@ size_t Encoder::start(Words& words, Op op) {
 }
 
 void Encoder::append(Words& words, std::span<const Operand> operands) {
-    for (const Operand operand : operands) words.push_back(operand.isId ? numberOf(operand.word) : operand.word);
+    for (const Operand operand : operands) words.push_back(operand.isId ? numberOf(operand.id()) : operand.word);
 }
 
 void Encoder::finish(Words& words, size_t start) {
@@ -31,8 +31,8 @@ void Encoder::write(Words& words, Op op, std::initializer_list<uint32_t> numbers
 void Encoder::write(Words& words, Id id) {
     const Instruction& instruction = module_[id];
     const bool isSpelledOut = instruction.op == Op::Nop;
-    const size_t first = start(words, isSpelledOut ? static_cast<Op>(instruction[0]) : instruction.op);
-    if (instruction.type != 0) words.push_back(numberOf(instruction.type));
+    const size_t first = start(words, isSpelledOut ? instruction.as<Op>(0) : instruction.op);
+    if (instruction.type != none) words.push_back(numberOf(instruction.type));
     if (instruction.hasResult()) words.push_back(numberOf(id));
     append(words, instruction.operands().subspan(isSpelledOut ? 1 : 0));
     finish(words, first);
@@ -56,7 +56,7 @@ void Encoder::annotate(Id id) {
 
 void Encoder::useAll(std::span<const Operand> operands) {
     for (const Operand operand : operands) {
-        if (operand.isId) numberOf(operand.word);
+        if (operand.isId) numberOf(operand.id());
     }
 }
 
@@ -64,7 +64,7 @@ void Encoder::closeOverGlobals() {
     while (!unvisitedGlobals_.empty()) {
         const Instruction& global = module_[unvisitedGlobals_.back()];
         unvisitedGlobals_.pop_back();
-        if (global.type != 0) numberOf(global.type);
+        if (global.type != none) numberOf(global.type);
         useAll(global.operands());
         for (const auto& entry : module_.annotationsOf(global.origin))
             useAll(module_[entry.second].operands().subspan(1));

@@ -11,7 +11,7 @@ using Words = std::vector<uint32_t>;
 /// Turns instructions into words. It numbers results as they are first mentioned, and so learns which globals are used.
 class Encoder {
 public:
-    explicit Encoder(const Module& module) : module_(module), numbers_(module.size()) {}
+    explicit Encoder(const Module& module) : module_(module), numbers_(module.end()) {}
 
     uint32_t newNumber() { return nextNumber_++; }
     uint32_t numberOf(Id id) {
@@ -35,6 +35,7 @@ public:
     void write(Words& words, Op op, std::initializer_list<uint32_t> numbers);
     void annotate(Id id);
 
+    void useAll(std::span<const Operand> operands);
     /// Makes what the used globals use used too.
     void closeOverGlobals();
 
@@ -45,10 +46,8 @@ public:
     Words decorations;
 
 private:
-    void useAll(std::span<const Operand> operands);
-
     const Module& module_;
-    std::vector<uint32_t> numbers_;
+    IndexedVector<Id, uint32_t> numbers_;
     uint32_t nextNumber_ = 1;
     std::vector<Id> unvisitedGlobals_;
     size_t longestInstruction_ = 0;

@@ -64,21 +64,21 @@ Id evaluate(Module& module, const Instruction& instruction, Opcode opcode, std::
     SmallVector<Numbers, mostArguments> arguments;
     bool involvesFloats = isFloating(type.scalar);
     for (const Operand operand : operands) {
-        Shape shape = module.typeOf(operand.word).shape;
-        const std::span<Value> values = componentsOf(module, operand.word, room[arguments.size()]);
+        Shape shape = module.typeOf(operand.id()).shape;
+        const std::span<Value> values = componentsOf(module, operand.id(), room[arguments.size()]);
         if (isInteger(shape.scalar))
             reinterpret(values, shape.scalar = integerScalar(bitWidth(shape.scalar), takesSigned(opcode)));
         involvesFloats = involvesFloats || isFloating(shape.scalar);
         arguments.push_back({shape, values});
     }
-    if (involvesFloats && !mayFoldFloats(module, instruction, opcode)) return 0;
+    if (involvesFloats && !mayFoldFloats(module, instruction, opcode)) return none;
 
     const std::span<Value> result = std::span(room.back()).first(componentCount(type));
     // The two agree wherever either is folded.
     const Opcode computed = opcode.is(Op::SMod) ? Opcode{static_cast<uint32_t>(Op::SRem)} : opcode;
-    if (!foldInstruction(computed, arguments, type, result)) return 0;
+    if (!foldInstruction(computed, arguments, type, result)) return none;
     if (isInteger(type.scalar)) reinterpret(result, type.scalar);
-    return isDefined(opcode, arguments, {type, result}) ? constantOf(module, instruction.type, result) : 0;
+    return isDefined(opcode, arguments, {type, result}) ? constantOf(module, instruction.type, result) : none;
 }
 
 }  // namespace
@@ -87,11 +87,11 @@ Id foldConstants(Module& module, const Instruction& instruction) {
     const bool isExtended = instruction.op == Op::ExtInst;
     const std::span<const Operand> operands = instruction.operands().subspan(isExtended ? 2 : 0);
     const auto isNumber = [&](Operand operand) {
-        return operand.isId && isConstant(module[operand.word]) && module.typeOf(operand.word).hasArithmetic();
+        return operand.isId && isConstant(module[operand.id()]) && module.typeOf(operand.id()).hasArithmetic();
     };
-    if (operands.empty() || operands.size() > mostArguments || !std::ranges::all_of(operands, isNumber)) return 0;
-    if (!module.type(instruction.type).hasArithmetic() || instruction.has(Flag::Decorated)) return 0;
-    const Opcode opcode{isExtended ? instruction[1] : static_cast<uint32_t>(instruction.op), isExtended};
+    if (operands.empty() || operands.size() > mostArguments || !std::ranges::all_of(operands, isNumber)) return none;
+    if (!module.type(instruction.type).hasArithmetic() || instruction.has(Flag::Decorated)) return none;
+    const Opcode opcode{isExtended ? instruction.word(1) : static_cast<uint32_t>(instruction.op), isExtended};
     return evaluate(module, instruction, opcode, operands);
 }
 

@@ -4,7 +4,7 @@
 
 namespace shaderkiln::opt {
 
-/// The constant that a computation on constants gives, or 0.
+/// The constant that a computation on constants gives, or none.
 Id foldConstants(Module& module, const Instruction& instruction);
 
 }  // namespace shaderkiln::opt

@@ -47,19 +47,19 @@ void FunctionWriter::writeDebugOp(spv::DebugOp op, std::span<const Id> operands)
     words_.insert(words_.end(), {encoder_.numberOf(module_.voidType), encoder_.newNumber(),
                                  encoder_.numberOf(module_.debugSet), static_cast<uint32_t>(op)});
     for (const Id operand : operands) {
-        if (operand != 0) words_.push_back(encoder_.numberOf(operand));
+        if (operand != none) words_.push_back(encoder_.numberOf(operand));
     }
     encoder_.finish(words_, first);
 }
 
-void FunctionWriter::locate(uint32_t location) {
-    if (location == 0) return;
+void FunctionWriter::locate(LocationId location) {
+    if (location == none) return;
     const Location& wanted = module_.locations[location];
-    if (wanted.scope != written_.scope && wanted.scope.scope != 0)
+    if (wanted.scope != written_.scope && wanted.scope.scope != none)
         writeDebugOp(spv::DebugOp::DebugScope, std::array{wanted.scope.scope, wanted.scope.inlinedAt});
-    if (wanted.line != written_.line && wanted.line.file != 0)
+    if (wanted.line != written_.line && wanted.line.file != none)
         encoder_.write(words_, Op::Line, {encoder_.numberOf(wanted.line.file), wanted.line.line, wanted.line.column});
-    if (wanted.debugLine != written_.debugLine && wanted.debugLine[0] != 0)
+    if (wanted.debugLine != written_.debugLine && wanted.debugLine[0] != none)
         writeDebugOp(spv::DebugOp::DebugLine, wanted.debugLine);
     written_ = wanted;
 }
@@ -67,11 +67,11 @@ void FunctionWriter::locate(uint32_t location) {
 /// SPIR-V §2.16.1 wants `OpSampledImage` in the block of its use, and drivers expect the same of loaded images.
 void FunctionWriter::writeHandlesFor(const Instruction& user) {
     for (const Operand operand : user.operands()) {
-        if (!operand.isId || !module_[operand.word].has(Flag::Handle)) continue;
-        if (std::exchange(handles_[operand.word], current_) == current_) continue;
-        writeHandlesFor(module_[operand.word]);
-        encoder_.renumber(operand.word);
-        encoder_.write(words_, operand.word);
+        if (!operand.isId || !module_[operand.id()].has(Flag::Handle)) continue;
+        if (std::exchange(handles_[operand.id()], current_) == current_) continue;
+        writeHandlesFor(module_[operand.id()]);
+        encoder_.renumber(operand.id());
+        encoder_.write(words_, operand.id());
     }
 }
 
@@ -99,9 +99,8 @@ void FunctionWriter::writeCode(Code code) {
 /// the same for `break` and `continue`, but SPIRV-Cross then loses a `continue`.
 const Instruction* FunctionWriter::shortcutFor(BlockId arm, BlockId merge) const {
     const Block& block = module_.block(arm);
-    const Instruction* jump =
-        mergesBlocks_ && block.edges <= 1 && block.phis.empty() ? module_.soleJumpOf(arm) : nullptr;
-    return jump && jump->detail == merge ? jump : nullptr;
+    const bool isNeedless = mergesBlocks_ && block.edges <= 1 && block.phis.empty() && module_.onlyJumpsTo(arm, merge);
+    return isNeedless ? module_.soleJumpOf(arm) : nullptr;
 }
 
 void FunctionWriter::writeIf(const Instruction& branch) {
@@ -113,7 +112,7 @@ void FunctionWriter::writeIf(const Instruction& branch) {
         return shortcuts[arm] ? takeJump(*shortcuts[arm]) : labelOf(armOf(branch, arm));
     };
     locate(branch.location);
-    encoder_.write(words_, Op::SelectionMerge, {labelOf(mergeOf(branch)), branch[1]});
+    encoder_.write(words_, Op::SelectionMerge, {labelOf(mergeOf(branch)), branch.word(1)});
     encoder_.write(words_, Op::BranchConditional, {encoder_.numberOf(branch[0]), enter(0), enter(1)});
     for (uint32_t arm = 0; arm < shortcuts.size(); ++arm) {
         if (shortcuts[arm]) continue;
@@ -135,9 +134,9 @@ void FunctionWriter::writeSwitch(const Instruction& selection) {
     }
 
     locate(selection.location);
-    encoder_.write(words_, Op::SelectionMerge, {labelOf(merge), selection[1]});
+    encoder_.write(words_, Op::SelectionMerge, {labelOf(merge), selection.word(1)});
     const size_t first = encoder_.start(words_, Op::Switch);
-    words_.insert(words_.end(), {encoder_.numberOf(selection[0]), labels[selection[SwitchCase::defaultOperand]]});
+    words_.insert(words_.end(), {encoder_.numberOf(selection[0]), labels[selection.word(SwitchCase::defaultOperand)]});
     const bool isWide = bitWidth(module_.typeOf(selection[0]).shape.scalar) == 64;
     for (size_t index = 0; index < SwitchCase::countIn(selection); ++index) {
         const SwitchCase choice = SwitchCase::at(selection, index);
@@ -167,18 +166,15 @@ void FunctionWriter::writeScope(const Instruction& scope) {
 
 /// For `if (c) break;` and its opposite, which need no merge of their own.
 std::optional<bool> FunctionWriter::breakingSideOf(const Instruction& instruction, const Instruction& loop) const {
-    if (instruction.op != ifOp || instruction[1] != spv::SelectionControl::None) return std::nullopt;
+    if (instruction.op != ifOp || instruction.word(1) != spv::SelectionControl::None) return std::nullopt;
     for (const bool side : {true, false}) {
-        const Instruction* leaving = module_.soleJumpOf(armFor(instruction, side));
-        const Instruction* staying = module_.soleJumpOf(armFor(instruction, !side));
-        if (leaving && staying && leaving->detail == mergeOf(loop) && staying->detail == mergeOf(instruction))
-            return side;
+        if (module_.breaksOn(instruction, side, loop)) return side;
     }
     return std::nullopt;
 }
 
 void FunctionWriter::writeExitTest(const Instruction& test, bool breaksOn, Label otherwise) {
-    assert(module_.block(mergeOf(test)).phis.empty());
+    SHADERKILN_CHECK(module_.block(mergeOf(test)).phis.empty());
     const Label exit = takeJump(*module_.soleJumpOf(armFor(test, breaksOn)));
     encoder_.write(words_, Op::BranchConditional,
                    {encoder_.numberOf(test[0]), breaksOn ? exit : otherwise, breaksOn ? otherwise : exit});
@@ -222,12 +218,11 @@ void FunctionWriter::writeLoopBody(const Instruction& loop) {
     }
 
     // The body's last basic block can be the continue target, unless it is a merge block too.
-    const Instruction& last = module_[body.back()];
-    const Block& continuing = module_.block(continuingOf(loop));
-    const bool runsInto = last.op == jumpOp && last.detail == continuingOf(loop) && continuing.edges == 1;
+    const BlockId continuing = continuingOf(loop);
+    const bool runsInto = module_[body.back()].jumpsTo(continuing) && module_.block(continuing).edges == 1;
     if (!mergesBlocks_ || !runsInto || current_ != plain) {
         writeInstruction(body.back());
-        openWithPhis(continuingOf(loop));
+        openWithPhis(continuing);
     }
     words_[continueTarget] = current_;
 }

@@ -26,10 +26,10 @@ private:
 
     Label labelOf(BlockId block);
     Label takeEdge(BlockId block, uint32_t edge);
-    Label takeJump(const Instruction& jump) { return takeEdge(jump.detail, jump[0]); }
+    Label takeJump(const Instruction& jump) { return takeEdge(jump.block(), jump.word(0)); }
     void open(Label label);
     size_t openWithPhis(BlockId block);
-    void locate(uint32_t location);
+    void locate(LocationId location);
     void writeDebugOp(spv::DebugOp op, std::span<const Id> operands);
     void writeHandlesFor(const Instruction& user);
     void writeInstruction(Id id);

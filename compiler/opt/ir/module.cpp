@@ -6,18 +6,14 @@ namespace shaderkiln::opt {
 namespace {
 
 std::array<uint32_t, 3> keyOfType(const Instruction& type) {
-    return {static_cast<uint32_t>(type.op), type.count > 0 ? type[0] : 0, type.count > 1 ? type[1] : 0};
+    return {static_cast<uint32_t>(type.op), type.count > 0 ? type.word(0) : 0, type.count > 1 ? type.word(1) : 0};
 }
 
 }  // namespace
 
-Module::Module(Id bound) {
-    while (size_ < bound) reserve();
-}
-
 Id Module::reserve() {
-    if (size_ % pageSize == 0) pages_.push_back(arena_.array<Instruction>(pageSize).data());
-    return size_++;
+    if (end_.number() % pageSize == 0) pages_.push_back(arena_.array<Instruction>(pageSize).data());
+    return end_++;
 }
 
 Id Module::add(const Instruction& instruction) {
@@ -39,7 +35,7 @@ void Module::define(Id id, const Instruction& instruction) {
 }
 
 BlockId Module::addBlocks(uint32_t arms) {
-    const BlockId merge = blockCount();
+    const BlockId merge = endOfBlocks();
     for (uint32_t index = 0; index <= arms; ++index) blocks_.emplace_back();
     block(merge).arms = arms;
     return merge;
@@ -55,6 +51,16 @@ Id Module::addConstruct(Instruction construct, BlockId merge) {
 const Instruction* Module::soleJumpOf(BlockId arm) const {
     const Id first = *std::ranges::find_if(block(arm).code, [&](Id id) { return (*this)[id].effect != Effect::Note; });
     return (*this)[first].op == jumpOp ? &(*this)[first] : nullptr;
+}
+
+bool Module::onlyJumpsTo(BlockId arm, BlockId target) const {
+    const Instruction* jump = soleJumpOf(arm);
+    return jump && jump->block() == target;
+}
+
+Id Module::addJump(BlockId target, LocationId location) {
+    Operand edge = literal(block(target).edges++);
+    return add({.op = jumpOp, .first = &edge, .count = 1, .detail = target, .location = location});
 }
 
 Id Module::partType(Id composite, uint32_t index) const {
@@ -78,12 +84,12 @@ void Module::addType(Id id, Type description) {
     const bool isSimple = description.isScalarOrVector() || description.is(Type::Kind::Pointer);
     if (isSimple && !declaration.has(Flag::Decorated)) simpleTypes_.try_emplace(keyOfType(declaration), id);
     if (declaration.op == Op::TypeVoid) voidType = id;
-    declaration.detail = static_cast<uint32_t>(types_.size());
+    declaration.detail = Detail::ofPosition(types_.size());
     types_.push_back(std::move(description));
 }
 
 Id Module::shareType(Op op, const Operands& operands) {
-    const Instruction declaration = draft(op, 0, operands, {Flag::Untyped});
+    const Instruction declaration = draft(op, none, operands, {Flag::Untyped});
     if (const auto known = simpleTypes_.find(keyOfType(declaration)); known != simpleTypes_.end()) return known->second;
     const Id id = addGlobal(declaration);
     addType(id, {});
@@ -95,7 +101,7 @@ Id Module::pointerType(StorageClass storage, Id pointee) {
 }
 
 Id Module::scalarType(Scalar scalar) {
-    assert(scalar == Scalar::Bool || isInteger(scalar));
+    SHADERKILN_CHECK(scalar == Scalar::Bool || isInteger(scalar));
     if (scalar == Scalar::Bool) return shareType(Op::TypeBool, {});
     return shareType(Op::TypeInt, {literal(bitWidth(scalar)), literal(isSigned(scalar))});
 }
@@ -113,22 +119,23 @@ Id Module::share(const Instruction& global) {
     Instruction wanted = global;
     wanted.flags.add(Flag::Global);
     Id& id = sharedGlobals_.find(*this, wanted);
-    if (id == 0) id = addGlobal(wanted);
+    if (id == none) id = addGlobal(wanted);
     return id;
 }
 
 void Module::offer(Id id) {
     Id& known = sharedGlobals_.find(*this, (*this)[id]);
-    if (known == 0) known = id;
+    if (known == none) known = id;
 }
 
 void Module::setFunctions(std::vector<Function> all) {
     functions = std::move(all);
-    for (uint32_t index = 0; index < functions.size(); ++index) (*this)[functions[index].id].detail = index;
+    for (uint32_t index = 0; index < functions.size(); ++index)
+        (*this)[functions[index].id].detail = Detail::ofPosition(index);
 }
 
 std::span<const std::pair<Id, Id>> Module::annotationsOf(Id origin) const {
-    if (origin == 0) return {};
+    if (origin == none) return {};
     return std::ranges::equal_range(annotations, origin, {}, &std::pair<Id, Id>::first);
 }
 

@@ -1,3 +1,10 @@
+// The optimizer's representation of a module, with the way in (`reader.hpp`), out (`writer.hpp`) and to text
+// (`print.hpp`). Nothing in this folder decides on a transformation.
+//
+// Instructions are SPIR-V's own, so that one from an unknown extension passes through untouched. Only control flow
+// differs: it is a tree (`control.hpp`). Passes hold references to instructions and blocks while they add others, so
+// neither ever moves, and nothing is freed before the module is.
+
 #pragma once
 
 #include <array>
@@ -12,17 +19,17 @@
 
 namespace shaderkiln::opt {
 
-/// Where in the source an instruction comes from. An id is 0 for what the module does not say.
+/// Where in the source an instruction comes from. An id is none for what the module does not say.
 struct Location {
     struct Line {
-        Id file = 0;
+        Id file;
         uint32_t line = 0;
         uint32_t column = 0;
         bool operator==(const Line&) const = default;
     };
     struct Scope {
-        Id scope = 0;
-        Id inlinedAt = 0;
+        Id scope;
+        Id inlinedAt;
         bool operator==(const Scope&) const = default;
     };
 
@@ -62,35 +69,47 @@ private:
 /// merely no longer listed anywhere.
 class Module {
 public:
-    explicit Module(Id bound);
-
     Instruction& operator[](Id id) {
-        assert(id < size_);
-        return pages_[id / pageSize][id % pageSize];
+        SHADERKILN_CHECK(id < end_);
+        return pages_[id.number() / pageSize][id.number() % pageSize];
     }
     const Instruction& operator[](Id id) const { return const_cast<Module&>(*this)[id]; }
-    Id size() const { return size_; }
+    /// The id that the next instruction gets.
+    Id end() const { return end_; }
     /// The value itself, unless it is a replaced phi.
     Id resolved(Id value) const {
-        while ((*this)[value].has(Flag::Replaced)) value = (*this)[value].detail;
+        while ((*this)[value].has(Flag::Replaced)) value = (*this)[value].replacement();
         return value;
     }
 
+    /// An id that is to be defined later.
+    Id reserve();
     /// Copies an instruction with its operands.
     Id add(const Instruction& instruction);
     void define(Id id, const Instruction& instruction);
 
-    Block& block(BlockId id) { return blocks_[id]; }
-    const Block& block(BlockId id) const { return blocks_[id]; }
-    BlockId blockCount() const { return static_cast<BlockId>(blocks_.size()); }
+    Block& block(BlockId id) { return blocks_[id.number()]; }
+    const Block& block(BlockId id) const { return blocks_[id.number()]; }
+    BlockId endOfBlocks() const { return BlockId(blocks_.size()); }
+    uint32_t armCount(const Instruction& construct) const { return block(mergeOf(construct)).arms; }
+    auto armsOf(const Instruction& construct) const {
+        return std::views::iota(armOf(construct, 0), armOf(construct, armCount(construct)));
+    }
     /// A merge and its arms. Returns the merge.
     BlockId addBlocks(uint32_t arms);
     /// Copies a construct, and makes it the owner of its blocks.
     Id addConstruct(Instruction construct, BlockId merge);
     /// The jump of an arm that does nothing else. Debug information must not change the code, so it does not count.
     const Instruction* soleJumpOf(BlockId arm) const;
+    bool onlyJumpsTo(BlockId arm, BlockId target) const;
+    /// Whether the `if` is nothing but a `break` from the loop, on that side.
+    bool breaksOn(const Instruction& test, bool side, const Instruction& loop) const {
+        return onlyJumpsTo(armFor(test, side), mergeOf(loop)) && onlyJumpsTo(armFor(test, !side), mergeOf(test));
+    }
+    /// A jump along a new edge to the block.
+    Id addJump(BlockId target, LocationId location);
 
-    const Type& type(Id id) const { return types_[(*this)[id].has(Flag::Untyped) ? (*this)[id].detail : 0]; }
+    const Type& type(Id id) const { return types_[(*this)[id].has(Flag::Untyped) ? (*this)[id].position() : 0]; }
     const Type& typeOf(Id value) const { return type((*this)[value].type); }
     Id partType(Id composite, uint32_t index) const;
     /// Along literal indices.
@@ -109,12 +128,12 @@ public:
     Id addGlobal(Instruction global);
 
     void setFunctions(std::vector<Function> all);
-    const Function& function(Id id) const { return functions[(*this)[id].detail]; }
+    const Function& function(Id id) const { return functions[(*this)[id].position()]; }
     std::span<const std::pair<Id, Id>> annotationsOf(Id origin) const;
 
     bool hasSpirv(uint32_t minor) const { return (version >> 8U & 0xFFU) >= minor; }
     bool isDebugOp(const Instruction& instruction, spv::DebugOp op) const {
-        return instruction.op == Op::ExtInst && instruction[0] == debugSet && instruction[1] == indexOf(op);
+        return instruction.op == Op::ExtInst && instruction[0] == debugSet && instruction.word(1) == indexOf(op);
     }
 
     /// For the words of all instructions, and for the operands of phis with the search for them.
@@ -130,33 +149,32 @@ public:
     std::vector<std::pair<Id, Id>> annotations;
     /// Each comes after those that it uses, forward pointers aside.
     std::vector<Id> globals;
-    /// Once inlining is planned, each comes after those that it uses. An `OpFunction`'s `detail` is its index.
+    /// Once inlining is planned, each comes after those that it uses. An `OpFunction`'s `position` is its place here.
     std::vector<Function> functions;
-    Id entryPoint = 0;
-    Id entryPointListing = 0;  ///< The `OpEntryPoint`.
+    Id entryPoint;
+    Id entryPointListing;  ///< The `OpEntryPoint`.
     /// The most vertices and primitives that a mesh shader may announce.
     std::array<uint32_t, 2> meshLimits = {UINT32_MAX, UINT32_MAX};
 
-    Id standardSet = 0;
-    Id debugSet = 0;
-    Id voidType = 0;
+    Id standardSet;
+    Id debugSet;
+    Id voidType;
     /// The `DebugGlobalVariable` of each variable. It keeps nothing alive, and is written only with its variable.
     std::map<Id, Id> descriptions;
-    Id entryScope = 0;  ///< The entry point's `DebugFunction`.
+    Id entryScope;  ///< The entry point's `DebugFunction`.
     /// The first is nowhere.
-    std::vector<Location> locations = std::vector<Location>(1);
+    IndexedVector<LocationId, Location> locations{LocationId(1)};
     FloatFreedom floatFreedom = FloatFreedom::Loose;
     EnumSet<Scalar> storageOnlyScalars = {Scalar::Int8, Scalar::Uint8, Scalar::Int16, Scalar::Uint16, Scalar::Float16};
 
 private:
-    static constexpr Id pageSize = 512;
+    static constexpr uint32_t pageSize = 512;
 
-    Id reserve();
     Id shareType(Op op, const Operands& operands);
 
     Arena arena_;
     std::vector<Instruction*> pages_;
-    Id size_ = 0;
+    Id end_;
     std::span<Operand> spareOperands_;
     std::deque<Block> blocks_ = std::deque<Block>(1);
     std::deque<Type> types_ = std::deque<Type>(1);

@@ -37,13 +37,13 @@ inline std::span<const Operand> indicesOf(const Instruction& pointer) {
 /// The `MemoryAccess` bits of a load or store.
 inline uint32_t accessMaskOf(const Instruction& access) {
     const size_t position = access.op == Op::Load ? 1 : 2;
-    return access.count > position ? access[position] : 0;
+    return access.count > position ? access.word(position) : 0;
 }
 
 /// A variable that nothing but the module's own code can see, and only under this name.
 inline bool isInternalVariable(const Instruction& root) {
     if (root.op != Op::Variable) return false;
-    const auto storage = static_cast<StorageClass>(root[0]);
+    const auto storage = root.as<StorageClass>(0);
     return !root.flags.hasAny({Flag::External, Flag::Decorated, Flag::Volatile, Flag::Coherent}) &&
            (storage == StorageClass::Function || storage == StorageClass::Private ||
             storage == StorageClass::Workgroup);
@@ -51,7 +51,7 @@ inline bool isInternalVariable(const Instruction& root) {
 
 /// One of those that each invocation has for itself.
 inline bool isPrivateVariable(const Instruction& root) {
-    return isInternalVariable(root) && root[0] != indexOf(StorageClass::Workgroup);
+    return isInternalVariable(root) && root.as<StorageClass>(0) != StorageClass::Workgroup;
 }
 
 }  // namespace shaderkiln::opt

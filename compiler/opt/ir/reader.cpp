@@ -17,14 +17,6 @@ namespace {
 using spv::DebugOp;
 using spv::Decoration;
 
-std::string textOf(const Instruction& instruction) {
-    std::string text;
-    for (const Operand operand : instruction.operands()) {
-        for (uint32_t word = operand.word; word != 0; word >>= 8U) text += static_cast<char>(word);
-    }
-    return text;
-}
-
 bool isFloatControl(spv::ExecutionMode mode) {
     using enum spv::ExecutionMode;
     // SPV_KHR_float_controls2 is newer than some headers.
@@ -62,12 +54,12 @@ private:
     bool hasVolatileImages_ = false;
     Location location_;
     bool hasMoved_ = false;  ///< `location_` is not yet in the module's list.
-    uint32_t locationIndex_ = 0;
+    LocationId locationIndex_;
 };
 
 /// Decorations come before definitions, so a result's place has its flags already.
 Id Reader::store(const Decoder::Decoded& decoded) {
-    if (decoded.result == 0) return module_.add(decoded.instruction);
+    if (decoded.result == none) return module_.add(decoded.instruction);
     Instruction instruction = decoded.instruction;
     instruction.flags |= module_[decoded.result].flags;
     instruction.origin = module_[decoded.result].origin;
@@ -85,28 +77,28 @@ void Reader::readCapability(spv::Capability capability) {
 void Reader::readPreamble(const Decoder::Decoded& decoded) {
     const Instruction& instruction = module_[module_.preamble.emplace_back(store(decoded))];
     if (instruction.op == Op::Capability) {
-        readCapability(static_cast<spv::Capability>(instruction[0]));
+        readCapability(instruction.as<spv::Capability>(0));
     } else if (instruction.op == Op::ExtInstImport) {
-        const std::string name = textOf(instruction);
+        const std::string name = textOf(instruction.operands());
         if (name == spv::standardSetName) module_.standardSet = decoded.result;
         if (name == spv::debugSetName) module_.debugSet = decoded.result;
     } else if (instruction.op == Op::EntryPoint) {
         using enum spv::ExecutionModel;
-        const auto model = static_cast<spv::ExecutionModel>(instruction[0]);
+        const auto model = instruction.as<spv::ExecutionModel>(0);
         sharesOutputs_ = model == TessellationControl || model == MeshEXT || model == MeshNV || model == TaskNV;
         module_.entryPoint = instruction[1];
         module_.entryPointListing = module_.preamble.back();
     } else if (instruction.op == Op::ExecutionMode || instruction.op == Op::ExecutionModeId) {
-        const auto mode = static_cast<spv::ExecutionMode>(instruction[1]);
+        const auto mode = instruction.as<spv::ExecutionMode>(1);
         if (isFloatControl(mode)) limitFloats(FloatFreedom::None);
-        if (mode == spv::ExecutionMode::OutputVertices) module_.meshLimits[0] = instruction[2];
-        if (mode == spv::ExecutionMode::OutputPrimitivesEXT) module_.meshLimits[1] = instruction[2];
+        if (mode == spv::ExecutionMode::OutputVertices) module_.meshLimits[0] = instruction.word(2);
+        if (mode == spv::ExecutionMode::OutputPrimitivesEXT) module_.meshLimits[1] = instruction.word(2);
     }
 }
 
 void Reader::readDecoration(Id target, const Instruction& annotation) {
     const bool isOfMember = annotation.op == Op::MemberDecorate;
-    const auto decoration = static_cast<Decoration>(annotation[isOfMember ? 2 : 1]);
+    const auto decoration = annotation.as<Decoration>(isOfMember ? 2 : 1);
     Flags flags;
     if (decoration == Decoration::Volatile) flags.add(Flag::Volatile);
     if (decoration == Decoration::Coherent) flags.add(Flag::Coherent);
@@ -116,14 +108,15 @@ void Reader::readDecoration(Id target, const Instruction& annotation) {
     if (isOfMember) {
         if (flags.empty()) return;
         std::vector<Flags>& members = decoratedTypes_[target].memberFlags;
-        members.resize(std::max<size_t>(members.size(), annotation[1] + 1));
-        members[annotation[1]] |= flags;
+        members.resize(std::max<size_t>(members.size(), annotation.word(1) + 1));
+        members[annotation.word(1)] |= flags;
         return;
     }
     if (decoration == Decoration::BuiltIn) {
         flags.add(Flag::External);
         // `demote` changes it, which only SPIR-V 1.6 says with a decoration.
-        if (annotation.count > 2 && annotation[2] == indexOf(spv::BuiltIn::HelperInvocation)) flags.add(Flag::Volatile);
+        if (annotation.count > 2 && annotation.as<spv::BuiltIn>(2) == spv::BuiltIn::HelperInvocation)
+            flags.add(Flag::Volatile);
     }
     module_[target].flags |= flags;
 }
@@ -133,7 +126,7 @@ void Reader::readAnnotation(const Instruction& annotation) {
     Instruction& subject = module_[target];
     if (annotation.op == Op::Decorate) {
         const auto found =
-            std::ranges::find(flagDecorations, static_cast<Decoration>(annotation[1]), &FlagDecoration::decoration);
+            std::ranges::find(flagDecorations, annotation.as<Decoration>(1), &FlagDecoration::decoration);
         if (found != flagDecorations.end()) return subject.flags.add(found->flag);
     }
     if (annotation.op == Op::Decorate || annotation.op == Op::MemberDecorate) readDecoration(target, annotation);
@@ -141,7 +134,7 @@ void Reader::readAnnotation(const Instruction& annotation) {
     subject.origin = target;
     module_.annotations.emplace_back(target, module_.add(annotation));
     for (const Operand operand : annotation.operands().subspan(1)) {
-        if (operand.isId) module_[operand.word].flags.add(Flag::External);
+        if (operand.isId) module_[operand.id()].flags.add(Flag::External);
     }
 }
 
@@ -153,7 +146,7 @@ void Reader::noteVolatileImages(Id type, Flags flags) {
 void Reader::describeVariable(Instruction& variable) {
     const Type* contents = &module_.type(module_.innermost(module_.type(variable.type).element));
     noteVolatileImages(module_.type(variable.type).element, variable.flags);
-    switch (static_cast<StorageClass>(variable[0])) {
+    switch (variable.as<StorageClass>(0)) {
         case StorageClass::Uniform:
             if (contents->isBufferBlock) break;
             [[fallthrough]];
@@ -179,7 +172,7 @@ void Reader::describeVariable(Instruction& variable) {
 
 void Reader::markVariablesUsedBy(const Instruction& user) {
     for (const Operand operand : user.operands()) {
-        if (operand.isId && module_[operand.word].op == Op::Variable) module_[operand.word].flags.add(Flag::External);
+        if (operand.isId && module_[operand.id()].op == Op::Variable) module_[operand.id()].flags.add(Flag::External);
     }
 }
 
@@ -209,9 +202,9 @@ void Reader::readGlobal(const Decoder::Decoded& decoded) {
 
 bool Reader::readLocation(const Instruction& instruction) {
     if (instruction.op == Op::Line) {
-        location_.line = {instruction[0], instruction[1], instruction[2]};
+        location_.line = {instruction[0], instruction.word(1), instruction.word(2)};
     } else if (module_.isDebugOp(instruction, DebugOp::DebugLine)) {
-        std::ranges::transform(instruction.operands().subspan(2), location_.debugLine.begin(), &Operand::word);
+        std::ranges::transform(instruction.operands().subspan(2), location_.debugLine.begin(), &Operand::id);
     } else if (module_.isDebugOp(instruction, DebugOp::DebugScope)) {
         location_.scope = {instruction[2]};
     } else {
@@ -222,11 +215,12 @@ bool Reader::readLocation(const Instruction& instruction) {
 
 Effect Reader::effectInContext(const Instruction& instruction) const {
     if (instruction.op == Op::ExtInst) {
-        if (instruction[0] == module_.standardSet) return effectOf(static_cast<spv::Std450>(instruction[1]));
+        if (instruction[0] == module_.standardSet) return effectOf(instruction.as<spv::Std450>(1));
         return instruction[0] == module_.debugSet ? Effect::Note : Effect::Writes;
     }
     if (instruction.op == Op::ImageRead || instruction.op == Op::ImageSparseRead) {
-        const bool saysVolatile = instruction.count > 2 && (instruction[2] & spv::ImageOperands::VolatileTexel) != 0;
+        const bool saysVolatile =
+            instruction.count > 2 && (instruction.word(2) & spv::ImageOperands::VolatileTexel) != 0;
         // Which image a parameter is cannot be known here.
         if (saysVolatile || hasVolatileImages_) return Effect::Writes;
     }
@@ -240,10 +234,7 @@ void Reader::readFunction(const Decoder::Decoded& start) {
     for (Decoder::Decoded next = decoder_.next(); next.instruction.op != Op::FunctionEnd; next = decoder_.next()) {
         Instruction& instruction = next.instruction;
         if (readLocation(instruction)) continue;
-        if (std::exchange(hasMoved_, false)) {
-            locationIndex_ = static_cast<uint32_t>(module_.locations.size());
-            module_.locations.push_back(location_);
-        }
+        if (std::exchange(hasMoved_, false)) locationIndex_ = module_.locations.add(location_);
         instruction.location = locationIndex_;
         instruction.effect = effectInContext(instruction);
         if (function.id == module_.entryPoint && module_.isDebugOp(instruction, DebugOp::DebugFunctionDefinition))
@@ -259,10 +250,11 @@ void Reader::readFunction(const Decoder::Decoded& start) {
     }
     function.body = graph_.takeStructure();
     location_ = {};
-    locationIndex_ = 0;
+    locationIndex_ = none;
 }
 
 void Reader::read() {
+    while (module_.end().number() < decoder_.bound()) module_.reserve();
     while (!decoder_.atEnd()) {
         const Decoder::Decoded next = decoder_.next();
         switch (next.instruction.op) {

@@ -6,7 +6,7 @@
 
 namespace shaderkiln::opt {
 
-/// Fills a module that was made with the words' bound. Throws `Malformed`.
+/// Fills an empty module, in which each result keeps its id. Throws `Malformed`.
 void readModule(std::span<const uint32_t> words, Module& module);
 
 }  // namespace shaderkiln::opt

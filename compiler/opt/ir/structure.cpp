@@ -9,7 +9,7 @@ namespace shaderkiln::opt {
 void FlowGraph::add(Id id) {
     const auto position = static_cast<uint32_t>(instructions_.size());
     if (module_[id].op == Op::Label) {
-        module_[id].detail = static_cast<uint32_t>(nodes_.size());
+        module_[id].detail = Detail::ofPosition(nodes_.size());
         nodes_.push_back({.label = id, .first = position, .end = position});
         return;
     }
@@ -20,7 +20,7 @@ void FlowGraph::add(Id id) {
 
 FlowGraph::Node& FlowGraph::nodeOf(Id label) {
     if (module_[label].op != Op::Label) throw Malformed();
-    return nodes_[module_[label].detail];
+    return nodes_[module_[label].position()];
 }
 
 std::span<const Id> FlowGraph::instructionsOf(const Node& node) const {
@@ -45,8 +45,7 @@ void FlowGraph::aim(Id label, BlockId target) {
     }
 }
 
-void FlowGraph::addEdge(BlockId target, const Node& from) {
-    ++module_.block(target).edges;
+void FlowGraph::addPhiOperands(BlockId target, const Node& from) {
     for (const Id id : module_.block(target).phis) {
         const Instruction& phi = module_[id];
         size_t pair = 0;
@@ -55,20 +54,30 @@ void FlowGraph::addEdge(BlockId target, const Node& from) {
     }
 }
 
-void FlowGraph::addJump(BlockId block, BlockId target, const Node& from, uint32_t location) {
-    Instruction jump = draft(jumpOp, 0, {});
-    const std::array edge = {literal(module_.block(target).edges)};
-    jump.detail = target;
-    jump.location = location;
-    module_.block(block).code.push_back(module_.add(withOperands(jump, edge)));
-    addEdge(target, from);
+void FlowGraph::addJump(BlockId block, BlockId target, const Node& from, LocationId location) {
+    module_.block(block).code.push_back(module_.addJump(target, location));
+    addPhiOperands(target, from);
+}
+
+/// The edge from a construct into its own arm, which has no jump.
+void FlowGraph::addEntry(BlockId arm, const Node& from) {
+    ++module_.block(arm).edges;
+    addPhiOperands(arm, from);
+}
+
+/// With its blocks, but in no code yet.
+Instruction FlowGraph::newConstruct(Op op, std::span<const Operand> operands, size_t arms, LocationId location) {
+    Instruction construct = draft(op, none, operands);
+    construct.detail = module_.addBlocks(static_cast<uint32_t>(arms));
+    construct.location = location;
+    return construct;
 }
 
 /// Goes along one edge. Returns the node whose code comes next in `block`, if there is one.
 FlowGraph::Node* FlowGraph::branch(BlockId block, const Node& from, Id label) {
     Node& node = nodeOf(label);
-    if (node.target != 0) {
-        addJump(block, node.target, from, 0);
+    if (node.target != none) {
+        addJump(block, node.target, from, none);
         return nullptr;
     }
     const Instruction* merge = mergeInstructionOf(node);
@@ -107,19 +116,18 @@ FlowGraph::Node* FlowGraph::fillFrom(BlockId block, Node& node) {
 
 FlowGraph::Node* FlowGraph::afterConstruct(BlockId block, const Instruction& construct, Id mergeLabel) {
     std::vector<Id>& code = module_.block(block).code;
-    code.push_back(module_.addConstruct(construct, construct.detail));
-    if (module_.block(construct.detail).edges != 0) return &nodeOf(mergeLabel);
-    module_.block(construct.detail).phis.clear();
-    code.push_back(module_.add(draft(Op::Unreachable, 0, {})));
+    code.push_back(module_.addConstruct(construct, mergeOf(construct)));
+    if (module_.block(mergeOf(construct)).edges != 0) return &nodeOf(mergeLabel);
+    module_.block(mergeOf(construct)).phis.clear();
+    code.push_back(module_.add(draft(Op::Unreachable, none, {})));
     return nullptr;
 }
 
 FlowGraph::Node* FlowGraph::addIf(BlockId block, const Node& node, const Instruction& merge,
                                   const Instruction& terminator) {
-    const Operands operands = {terminator[0], literal(merge[1])};
-    Instruction construct = draft(ifOp, 0, operands);
-    construct.location = merge.location;
-    aim(merge[0], construct.detail = module_.addBlocks(2));
+    const Operands operands = {terminator[0], merge.operand(1)};
+    const Instruction construct = newConstruct(ifOp, operands, 2, merge.location);
+    aim(merge[0], mergeOf(construct));
     follow(armFor(construct, true), node, terminator[1]);
     follow(armFor(construct, false), node, terminator[2]);
     return afterConstruct(block, construct, merge[0]);
@@ -127,16 +135,14 @@ FlowGraph::Node* FlowGraph::addIf(BlockId block, const Node& node, const Instruc
 
 /// A branch without a merge: one side breaks, and the other goes on.
 FlowGraph::Node* FlowGraph::addExitTest(BlockId block, const Node& node, const Instruction& terminator) {
-    const bool exitsOn = nodeOf(terminator[2]).target == 0;
+    const bool exitsOn = nodeOf(terminator[2]).target == none;
     const BlockId exit = nodeOf(terminator[exitsOn ? 1 : 2]).target;
-    if (exit == 0) throw Malformed();
+    if (exit == none) throw Malformed();
     const Operands operands = {terminator[0], literal(spv::SelectionControl::None)};
-    Instruction construct = draft(ifOp, 0, operands);
-    construct.location = terminator.location;
-    construct.detail = module_.addBlocks(2);
+    const Instruction construct = newConstruct(ifOp, operands, 2, terminator.location);
     addJump(armFor(construct, exitsOn), exit, node, terminator.location);
     addJump(armFor(construct, !exitsOn), mergeOf(construct), node, terminator.location);
-    module_.block(block).code.push_back(module_.addConstruct(construct, construct.detail));
+    module_.block(block).code.push_back(module_.addConstruct(construct, mergeOf(construct)));
     return branch(block, node, terminator[exitsOn ? 2 : 1]);
 }
 
@@ -145,32 +151,31 @@ FlowGraph::Node* FlowGraph::addSwitch(BlockId block, const Node& node, const Ins
     const bool isWide = bitWidth(module_.typeOf(terminator[0]).shape.scalar) == 64;
     const size_t stride = isWide ? 3 : 2;
     // In the order of the code, in which one arm falls into the next.
-    std::vector<uint32_t> arms = {module_[nodeOf(terminator[1]).label].detail};
-    for (size_t at = 1 + stride; at < terminator.count; at += stride) arms.push_back(module_[terminator[at]].detail);
+    std::vector<Node*> arms;
+    for (size_t at = 1; at < terminator.count; at += stride) arms.push_back(&nodeOf(Id(terminator.word(at))));
     std::ranges::sort(arms);
     arms.erase(std::ranges::unique(arms).begin(), arms.end());
-    const auto armWith = [&](Id label) {
-        return static_cast<uint32_t>(std::ranges::lower_bound(arms, module_[label].detail) - arms.begin());
+    // The decoder cannot tell the labels from the values, whose width it does not know.
+    const auto armAt = [&](size_t at) {
+        return literal(std::ranges::lower_bound(arms, &nodeOf(Id(terminator.word(at)))) - arms.begin());
     };
 
-    Operands operands = {terminator[0], literal(merge[1]), literal(armWith(terminator[1]))};
+    Operands operands = {terminator[0], merge.operand(1), armAt(1)};
     for (size_t at = 2; at + stride <= terminator.count; at += stride) {
-        operands.append(Operands{literal(armWith(terminator[at + stride - 1])), literal(terminator[at]),
-                                 literal(isWide ? terminator[at + 1] : 0)});
+        const Operand high = isWide ? terminator.operand(at + 1) : literal(0);
+        operands.append(Operands{armAt(at + stride - 1), terminator.operand(at), high});
     }
-    Instruction construct = draft(switchOp, 0, operands);
-    construct.location = merge.location;
-    aim(merge[0], construct.detail = module_.addBlocks(static_cast<uint32_t>(arms.size())));
+    const Instruction construct = newConstruct(switchOp, operands, arms.size(), merge.location);
+    aim(merge[0], mergeOf(construct));
     for (uint32_t index = 0; index < arms.size(); ++index) {
-        if (const Id label = nodes_[arms[index]].label; label != merge[0]) aim(label, armOf(construct, index));
-        addEdge(armOf(construct, index), node);
+        if (arms[index]->label != merge[0]) aim(arms[index]->label, armOf(construct, index));
+        addEntry(armOf(construct, index), node);
     }
     for (uint32_t index = 0; index < arms.size(); ++index) {
-        Node& arm = nodes_[arms[index]];
-        if (arm.label == merge[0]) {
-            addJump(armOf(construct, index), mergeOf(construct), node, 0);
+        if (arms[index]->label == merge[0]) {
+            addJump(armOf(construct, index), mergeOf(construct), node, none);
         } else {
-            fill(armOf(construct, index), &arm);
+            fill(armOf(construct, index), arms[index]);
         }
     }
     return afterConstruct(block, construct, merge[0]);
@@ -179,17 +184,16 @@ FlowGraph::Node* FlowGraph::addSwitch(BlockId block, const Node& node, const Ins
 FlowGraph::Node* FlowGraph::addLoop(BlockId block, const Node& from, Node& header) {
     const Instruction& merge = *mergeInstructionOf(header);
     if (merge[1] == header.label) throw Malformed();
-    Instruction construct = draft(loopOp, 0, merge.operands().subspan(2));
-    construct.location = merge.location;
-    aim(merge[0], construct.detail = module_.addBlocks(2));
+    const Instruction construct = newConstruct(loopOp, merge.operands().subspan(2), 2, merge.location);
+    aim(merge[0], mergeOf(construct));
     aim(header.label, bodyOf(construct));
     aim(merge[1], continuingOf(construct));
-    addEdge(bodyOf(construct), from);
+    addEntry(bodyOf(construct), from);
     fill(bodyOf(construct), &header);
     if (module_.block(continuingOf(construct)).edges != 0) {
         fill(continuingOf(construct), &nodeOf(merge[1]));
     } else {
-        addJump(continuingOf(construct), bodyOf(construct), nodeOf(merge[1]), 0);
+        addJump(continuingOf(construct), bodyOf(construct), nodeOf(merge[1]), none);
     }
     return afterConstruct(block, construct, merge[0]);
 }

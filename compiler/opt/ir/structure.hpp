@@ -17,21 +17,23 @@ public:
     BlockId takeStructure();
 
 private:
-    /// A basic block. Its label's `detail` is its index.
+    /// A basic block. Its label's `position` is its place in `nodes_`.
     struct Node {
-        Id label = 0;
+        Id label;
         uint32_t first = 0;  ///< In `instructions_`, from its phis to its terminator.
         uint32_t end = 0;
         /// What a branch to it becomes a jump to. Without one, its code simply goes on where the branch is.
-        BlockId target = 0;
+        BlockId target;
     };
 
     Node& nodeOf(Id label);
     std::span<const Id> instructionsOf(const Node& node) const;
     const Instruction* mergeInstructionOf(const Node& node) const;
     void aim(Id label, BlockId target);
-    void addEdge(BlockId target, const Node& from);
-    void addJump(BlockId block, BlockId target, const Node& from, uint32_t location);
+    void addPhiOperands(BlockId target, const Node& from);
+    void addEntry(BlockId arm, const Node& from);
+    Instruction newConstruct(Op op, std::span<const Operand> operands, size_t arms, LocationId location);
+    void addJump(BlockId block, BlockId target, const Node& from, LocationId location);
     void follow(BlockId block, const Node& from, Id label);
     void fill(BlockId block, Node* node);
     Node* fillFrom(BlockId block, Node& node);

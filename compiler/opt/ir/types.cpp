@@ -13,10 +13,10 @@ constexpr uint32_t longestVector = 4;
 
 Scalar scalarDeclaredBy(const Module& module, const Instruction& declaration) {
     if (declaration.op == Op::TypeBool) return Scalar::Bool;
-    const uint32_t width = declaration[0];
+    const uint32_t width = declaration.word(0);
     Scalar scalar = Scalar::None;
     if (declaration.op == Op::TypeInt) {
-        scalar = integerScalar(width, declaration[1] != 0);
+        scalar = integerScalar(width, declaration.word(1) != 0);
     } else if (const bool hasOtherEncoding = declaration.count > 1; !hasOtherEncoding) {
         scalar = width == 16 ? Scalar::Float16 : width == 32 ? Scalar::Float : Scalar::Double;
     }
@@ -27,12 +27,12 @@ void describeNumbers(const Module& module, const Instruction& declaration, Type&
     const bool isVector = declaration.op == Op::TypeVector;
     const Type& part = module.type(type.element = declaration[0]);
     if (!part.is(isVector ? Type::Kind::Scalar : Type::Kind::Vector)) return;
-    if (declaration[1] > longestVector) {
+    if (declaration.word(1) > longestVector) {
         type.kind = Type::Kind::Whole;
         return;
     }
     type.kind = isVector ? Type::Kind::Vector : Type::Kind::Matrix;
-    type.parts = declaration[1];
+    type.parts = declaration.word(1);
     type.shape = part.shape;
     (isVector ? type.shape.rows : type.shape.columns) = static_cast<uint8_t>(type.parts);
 }
@@ -46,7 +46,7 @@ void describeAggregate(const Module& module, const Instruction& declaration, Typ
     if (declaration.op == Op::TypeStruct) {
         type.kind = Type::Kind::Struct;
         type.parts = declaration.count;
-        for (const Operand member : declaration.operands()) addParts(member.word, 1);
+        for (const Operand member : declaration.operands()) addParts(member.id(), 1);
         for (const Flags member : type.memberFlags) type.within |= member & Flags{Flag::Volatile, Flag::Coherent};
     } else {
         type.kind = Type::Kind::Array;
@@ -74,7 +74,7 @@ void describeType(const Module& module, const Instruction& declaration, Type& ty
         case Op::TypePointer: type.element = declaration[1]; [[fallthrough]];
         case Op::TypeUntypedPointerKHR:
             type.kind = Type::Kind::Pointer;
-            type.storage = static_cast<StorageClass>(declaration[0]);
+            type.storage = declaration.as<StorageClass>(0);
             break;
         case Op::TypeImage:
         case Op::TypeSampler:

@@ -27,7 +27,7 @@ struct Type {
     /// Of a scalar, vector or matrix. The scalar is `None` unless the module may compute with it, and so make
     /// constants of it: a storage capability alone allows neither.
     Shape shape;
-    Id element = 0;      ///< Or the pointee.
+    Id element;          ///< Or the pointee.
     uint32_t parts = 0;  ///< 0 unless fixed at compile time.
     StorageClass storage{};
     /// Into how many parts a variable of this type splits at most, or 0 if that would be too many.

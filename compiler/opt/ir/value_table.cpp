@@ -1,7 +1,6 @@
 #include "compiler/opt/ir/value_table.hpp"
 
 #include <algorithm>
-#include <utility>
 
 #include "compiler/base/hash.hpp"
 #include "compiler/opt/ir/effects.hpp"
@@ -12,11 +11,11 @@ namespace {
 
 uint32_t hashOf(const Instruction& instruction) {
     WordHash hash;
-    hash.add(static_cast<uint32_t>(instruction.op) ^ instruction.type << 12U);
-    hash.add(instruction.detail);
+    hash.add(static_cast<uint32_t>(instruction.op) ^ instruction.type.number() << 12U);
+    hash.add(instruction.detail.hash());
     if (isCommutative(instruction.op)) {
-        hash.add(std::min(instruction[0], instruction[1]));
-        hash.add(std::max(instruction[0], instruction[1]));
+        hash.add(std::min(instruction.word(0), instruction.word(1)));
+        hash.add(std::max(instruction.word(0), instruction.word(1)));
     } else {
         for (const Operand operand : instruction.operands()) hash.add(operand.word);
     }
@@ -33,28 +32,7 @@ bool computeTheSame(const Instruction& one, const Instruction& other) {
 }  // namespace
 
 Id& ValueTable::find(const Module& module, const Instruction& instruction) {
-    if (2 * count_ >= entries_.size()) grow();
-    const uint32_t hash = hashOf(instruction);
-    const size_t mask = entries_.size() - 1;
-    size_t index = hash & mask;
-    for (; entries_[index].id != 0; index = (index + 1) & mask) {
-        Entry& entry = entries_[index];
-        if (entry.hash == hash && computeTheSame(module[entry.id], instruction)) return entry.id;
-    }
-    ++count_;
-    entries_[index].hash = hash;
-    return entries_[index].id;
-}
-
-void ValueTable::grow() {
-    const std::vector<Entry> old = std::exchange(entries_, std::vector<Entry>(entries_.size() * 4));
-    const size_t mask = entries_.size() - 1;
-    for (const Entry& entry : old) {
-        if (entry.id == 0) continue;
-        size_t index = entry.hash & mask;
-        while (entries_[index].id != 0) index = (index + 1) & mask;
-        entries_[index] = entry;
-    }
+    return table_.findOrAdd(hashOf(instruction), [&](Id id) { return computeTheSame(module[id], instruction); });
 }
 
 }  // namespace shaderkiln::opt

@@ -1,7 +1,6 @@
 #pragma once
 
-#include <vector>
-
+#include "compiler/base/hash_table.hpp"
 #include "compiler/opt/ir/instruction.hpp"
 
 namespace shaderkiln::opt {
@@ -12,19 +11,11 @@ class Module;
 /// `b + a`.
 class ValueTable {
 public:
-    /// The id of an equal instruction, or a 0 that the caller must fill in before the next look-up.
+    /// The id of an equal instruction, or a `none` that the caller must fill in before the next look-up.
     Id& find(const Module& module, const Instruction& instruction);
 
 private:
-    struct Entry {
-        uint32_t hash = 0;
-        Id id = 0;
-    };
-
-    void grow();
-
-    std::vector<Entry> entries_ = std::vector<Entry>(256);  ///< Open addressing; at most half full.
-    size_t count_ = 0;
+    HashTable<Id, 256> table_;
 };
 
 }  // namespace shaderkiln::opt

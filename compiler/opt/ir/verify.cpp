@@ -2,14 +2,16 @@
 
 #include <map>
 #include <stdexcept>
-#include <string>
+
+#include "compiler/base/format.hpp"
+#include "compiler/opt/ir/print.hpp"
 
 namespace shaderkiln::opt {
 namespace {
 
 class Verifier {
 public:
-    explicit Verifier(const Module& module) : module_(module), definedIn_(module.size(), nowhere) {}
+    explicit Verifier(const Module& module) : module_(module), definedIn_(module.end(), nowhere) {}
 
     void check(const Function& function);
 
@@ -20,13 +22,15 @@ private:
 
     /// Where a jump may go from here, besides the end of its own arm.
     struct Exits {
-        BlockId breaks = 0;
-        BlockId loopMerge = 0;
-        BlockId continues = 0;
+        BlockId breaks;
+        BlockId loopMerge;
+        BlockId continues;
     };
 
-    static void require(bool holds, Id id, const char* what) {
-        if (!holds) throw std::logic_error("the optimizer has a fault: instruction " + std::to_string(id) + " " + what);
+    void require(bool holds, Id id, std::string_view what) const {
+        if (holds) return;
+        throw std::logic_error(
+            formatText("the optimizer has a fault: the marked line {}\n{}", what, print(module_, id)));
     }
     Stretch after(Stretch dominator);
     Stretch commonDominator(Stretch one, Stretch other) const;
@@ -37,7 +41,7 @@ private:
     void checkCode(BlockId block, Stretch here, BlockId end, Exits exits);
 
     const Module& module_;
-    std::vector<Stretch> definedIn_;
+    IndexedVector<Id, Stretch> definedIn_;
     std::vector<Stretch> dominators_;
     /// For each block, the stretch that each edge comes from.
     std::map<BlockId, std::map<uint32_t, Stretch>> edges_;
@@ -114,15 +118,15 @@ void Verifier::checkCode(BlockId block, Stretch here, BlockId end, Exits exits) 
         require(isTerminator(instruction.op) == (id == code.back()), id,
                 "ends a block in its middle, or fails to end it");
         for (const Operand operand : instruction.operands()) {
-            if (operand.isId) checkUse(id, operand.word, here);
+            if (operand.isId) checkUse(id, operand.id(), here);
         }
         definedIn_[id] = here;
         if (isConstruct(instruction.op)) here = checkConstruct(id, here, exits);
         if (instruction.op != jumpOp) continue;
-        const BlockId target = instruction.detail;
+        const BlockId target = instruction.block();
         require(target == end || target == exits.breaks || target == exits.loopMerge || target == exits.continues, id,
                 "jumps out of its construct");
-        require(edges_[target].emplace(instruction[0], here).second, id, "repeats an edge");
+        require(edges_[target].emplace(instruction.word(0), here).second, id, "repeats an edge");
     }
 }
 
@@ -131,7 +135,7 @@ void Verifier::check(const Function& function) {
     for (const std::vector<Id>* list : {&function.parameters, &function.variables}) {
         for (const Id id : *list) definedIn_[id] = start;
     }
-    checkCode(function.body, start, 0, {});
+    checkCode(function.body, start, none, {});
 }
 
 }  // namespace

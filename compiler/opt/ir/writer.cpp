@@ -10,7 +10,7 @@ bool staysUnused(const Instruction& global, const OptimizerOptions& options) {
     if (global.has(Flag::External) || options.disabledPasses.has(Pass::DeadCode)) return global.hasResult();
     if (global.op != Op::Variable || !options.preserveBindings) return false;
     using enum StorageClass;
-    const auto storage = static_cast<StorageClass>(global[0]);
+    const auto storage = global.as<StorageClass>(0);
     return storage != Private && storage != Workgroup && storage != Input && storage != Output;
 }
 
@@ -18,7 +18,7 @@ bool staysUnused(const Instruction& global, const OptimizerOptions& options) {
 void writeEntryPoint(Encoder& encoder, Words& words, const Instruction& entryPoint) {
     const size_t first = encoder.start(words, Op::EntryPoint);
     for (const Operand& operand : entryPoint.operands()) {
-        if (!operand.isId || encoder.isUsed(operand.word)) encoder.append(words, {&operand, 1});
+        if (!operand.isId || encoder.isUsed(operand.id())) encoder.append(words, {&operand, 1});
     }
     encoder.finish(words, first);
 }
@@ -28,10 +28,7 @@ void useRoots(const Module& module, const OptimizerOptions& options, Encoder& en
         if (staysUnused(module[id], options)) encoder.numberOf(id);
     }
     for (const Id id : module.preamble) {
-        if (module[id].op == Op::EntryPoint) continue;
-        for (const Operand operand : module[id].operands()) {
-            if (operand.isId) encoder.numberOf(operand.word);
-        }
+        if (id != module.entryPointListing) encoder.useAll(module[id].operands());
     }
     encoder.closeOverGlobals();
     for (const auto& [variable, description] : module.descriptions) {

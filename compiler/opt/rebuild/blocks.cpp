@@ -7,7 +7,7 @@ namespace shaderkiln::opt {
 
 /// Must come before the join's mark, so that the phis' slots outlive the construct.
 void Rebuilder::bind(BlockId source, Join& join) {
-    round_.targets[source] = {&join, slots_.size()};
+    round_.targets[source] = {&join, slots_.end()};
     for (const Id phi : module_.block(source).phis) slots_.add({module_[phi].type, module_[phi].flags});
 }
 
@@ -21,8 +21,8 @@ void Rebuilder::receive(BlockId source) {
     for (const Id id : module_.block(source).phis) {
         const Instruction& phi = module_[id];
         const Id value = slots_.read(slot++);
-        round_.values[id] = value != 0 ? builder_.inPlaceOf(value, phi.flags) : undefinedValue(module_, phi.type);
-        if (module_[value].op == Op::Phi && module_[value].origin == 0) module_[value].origin = phi.origin;
+        round_.values[id] = value != none ? builder_.inPlaceOf(value, phi.flags) : undefinedValue(module_, phi.type);
+        if (module_[value].op == Op::Phi && module_[value].origin == none) module_[value].origin = phi.origin;
     }
 }
 
@@ -32,7 +32,7 @@ Rebuilder::Outside Rebuilder::enter(BlockId arm) {
 }
 
 void Rebuilder::leave(const Outside& outside, Exit exit, const Slots::Mark& mark) {
-    assert(!exit.goesOn());
+    SHADERKILN_CHECK(!exit.goesOn());
     if (exit.join) joins_.jump(*exit.join);
     slots_.undo(mark);
     builder_.closeScopes(outside.scope);
@@ -45,13 +45,13 @@ void Rebuilder::appendJumpIf(Id condition, Join& target) {
     leave(enter(merge.block + 1), Exit::to(target), merge.mark);
     leave(enter(merge.block + 2), Exit::to(merge), merge.mark);
     slots_.release(merge.mark);
-    builder_.appendConstruct(draft(ifOp, 0, Operands{condition, literal(spv::SelectionControl::None)}), merge.block);
+    builder_.appendConstruct(draft(ifOp, none, Operands{condition, literal(spv::SelectionControl::None)}), merge.block);
 }
 
 /// At the merge of a loop, switch or scope.
 Exit Rebuilder::afterBreakable(Join& merge) {
-    if (merge.block != 0 && module_.block(merge.block).edges == 0) {
-        builder_.append(draft(Op::Unreachable, 0, {}));
+    if (merge.block != none && module_.block(merge.block).edges == 0) {
+        builder_.append(draft(Op::Unreachable, none, {}));
         return Exit::ended();
     }
     joins_.arrive(merge);
@@ -66,7 +66,7 @@ Exit Rebuilder::afterBreakable(Join& merge) {
 }
 
 Exit Rebuilder::closeScope(Join& merge, Exit exit, size_t start, size_t scope) {
-    if (merge.block == 0) {
+    if (merge.block == none) {
         // The builder's scope stays open, since all that was made dominates what follows.
         slots_.release(merge.mark);
         return exit.reaches(merge) ? afterBreakable(merge) : exit;
@@ -78,7 +78,7 @@ Exit Rebuilder::closeScope(Join& merge, Exit exit, size_t start, size_t scope) {
     std::vector<Id>& code = *builder_.code;
     module_.block(merge.block + 1).code.assign(code.begin() + static_cast<ptrdiff_t>(start), code.end());
     code.resize(start);
-    builder_.appendConstruct(draft(scopeOp, 0, Operands{indexConstant(module_, 0)}), merge.block);
+    builder_.appendConstruct(draft(scopeOp, none, Operands{indexConstant(module_, 0)}), merge.block);
     return afterBreakable(merge);
 }
 

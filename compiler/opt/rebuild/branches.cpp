@@ -7,12 +7,12 @@ namespace shaderkiln::opt {
 namespace {
 
 uint32_t armChosenBy(const Instruction& selection, const Instruction& constant) {
-    const uint32_t high = constant.count > 1 ? constant[1] : 0;
+    const uint32_t high = constant.count > 1 ? constant.word(1) : 0;
     for (size_t index = 0; index < SwitchCase::countIn(selection); ++index) {
         const SwitchCase choice = SwitchCase::at(selection, index);
-        if (choice.low == constant[0] && choice.high == high) return choice.arm;
+        if (choice.low == constant.word(0) && choice.high == high) return choice.arm;
     }
-    return selection[SwitchCase::defaultOperand];
+    return selection.word(SwitchCase::defaultOperand);
 }
 
 }  // namespace
@@ -28,7 +28,7 @@ Exit Rebuilder::copyArmInPlace(const Instruction& source, bool side, const Join&
 bool Rebuilder::endsAt(Code code, const Join& join) const {
     if (code.empty()) return false;
     const Instruction& last = module_[code.back()];
-    if (last.op == jumpOp) return round_.targets[last.detail].join == &join;
+    if (last.op == jumpOp) return round_.targets[last.block()].join == &join;
     return isReturn(last.op) && frame_ && &frame_->exit == &join;
 }
 
@@ -39,7 +39,7 @@ Exit Rebuilder::copyBothArms(const Instruction& source, Id condition, bool isNeg
     const Code otherArm = module_.block(armFor(source, !side)).code;
     merge.block = module_.addBlocks(2);
     merge.mark = slots_.mark();
-    const uint32_t location = builder_.location;
+    const LocationId location = builder_.location;
     const auto enterArm = [&](bool armTruth) {
         const Outside outside = enter(merge.block + (armTruth ? 1 : 2));
         builder_.assume(condition, armTruth);
@@ -48,7 +48,7 @@ Exit Rebuilder::copyBothArms(const Instruction& source, Id condition, bool isNeg
     const auto close = [&] {
         slots_.release(merge.mark);
         builder_.location = location;
-        builder_.appendConstruct(draft(ifOp, 0, Operands{condition, source.first[1]}), merge.block);
+        builder_.appendConstruct(draft(ifOp, none, Operands{condition, source.operand(1)}), merge.block);
     };
 
     Outside outside = enterArm(truth);
@@ -105,7 +105,7 @@ Exit Rebuilder::copyChosenArm(const Instruction& source, uint32_t arm) {
     const Exit exit = inScope(merge, [&] {
         for (;; ++arm) {
             receive(armOf(source, arm));
-            if (arm + 1 < module_.block(mergeOf(source)).arms) bind(armOf(source, arm + 1), nextArm);
+            if (arm + 1 < module_.armCount(source)) bind(armOf(source, arm + 1), nextArm);
             if (const Exit end = copyBlock(armOf(source, arm)); !end.reaches(nextArm)) return end;
         }
     });
@@ -118,8 +118,8 @@ Exit Rebuilder::copySwitch(const Instruction& source) {
         if (selector.op == Op::Constant) return copyChosenArm(source, armChosenBy(source, selector));
         if (SwitchCase::countIn(source) == 0) return copyChosenArm(source, 0);
     }
-    const uint32_t location = builder_.location;
-    std::vector<Join> arms(module_.block(mergeOf(source)).arms);
+    const LocationId location = builder_.location;
+    std::vector<Join> arms(module_.armCount(source));
     Join merge{module_.addBlocks(static_cast<uint32_t>(arms.size()))};
     bind(mergeOf(source), merge);
     for (uint32_t arm = 0; arm < arms.size(); ++arm) {

@@ -4,8 +4,8 @@
 namespace shaderkiln::opt {
 
 void Rebuilder::locate(const Instruction& source) {
-    if (source.location == 0) return;
-    if (!frame_ || frame_->inlinedAt == 0) {
+    if (source.location == none) return;
+    if (!frame_ || frame_->inlinedAt == none) {
         builder_.location = source.location;
         return;
     }
@@ -13,26 +13,25 @@ void Rebuilder::locate(const Instruction& source) {
     if (std::exchange(inCallee, source.location) != source.location) {
         Location inlined = module_.locations[source.location];
         inlined.scope.inlinedAt = frame_->inlinedAt;
-        here = static_cast<uint32_t>(module_.locations.size());
-        module_.locations.push_back(inlined);
+        here = module_.locations.add(inlined);
     }
     builder_.location = here;
 }
 
 /// The `DebugInlinedAt` for a call, if the module describes its scopes.
-Id Rebuilder::describeCall(uint32_t location) {
+Id Rebuilder::describeCall(LocationId location) {
     const Location& call = module_.locations[location];
     const Id line = call.debugLine[1];
-    if (call.scope.scope == 0 || line == 0) return 0;
+    if (call.scope.scope == none || line == none) return none;
     Operands operands = {module_.debugSet, literal(spv::DebugOp::DebugInlinedAt), line, call.scope.scope};
-    if (call.scope.inlinedAt != 0) operands.push_back(call.scope.inlinedAt);
+    if (call.scope.inlinedAt != none) operands.push_back(call.scope.inlinedAt);
     return module_.addGlobal(draft(Op::ExtInst, module_.voidType, operands));
 }
 
 /// For a global variable that has become the entry point's own, so that a debugger still shows it.
 void Rebuilder::describeAsLocal(Id variable) {
     const auto found = module_.descriptions.find(variable);
-    if (found == module_.descriptions.end() || module_.entryScope == 0) return;
+    if (found == module_.descriptions.end() || module_.entryScope == none) return;
     const auto debug = [&](spv::DebugOp op, const Operands& operands) {
         return module_.share(draft(Op::ExtInst, module_.voidType, joined({module_.debugSet, literal(op)}, operands)));
     };
@@ -44,9 +43,7 @@ void Rebuilder::describeAsLocal(Id variable) {
     const Id local = debug(spv::DebugOp::DebugLocalVariable, joined(place, Operands{module_.entryScope, flags}));
     const Operands operands = {module_.debugSet, literal(spv::DebugOp::DebugDeclare), local, variable,
                                debug(spv::DebugOp::DebugExpression, {})};
-    Instruction note = draft(Op::ExtInst, module_.voidType, operands);
-    note.effect = Effect::Note;
-    locals_.describe(note, valueOf(variable));
+    locals_.describe(draft(Op::ExtInst, module_.voidType, operands, {}, Effect::Note), valueOf(variable));
 }
 
 Exit Rebuilder::returnFromHere() {
@@ -68,7 +65,7 @@ Exit Rebuilder::inlineCall(Id id) {
     for (size_t index = 0; index < callee.parameters.size(); ++index)
         round_.values[callee.parameters[index]] = valueOf(call[index + 1]);
 
-    const uint32_t location = builder_.location;
+    const LocationId location = builder_.location;
     Frame frame{.inlinedAt = describeCall(location)};
     const bool hasResult = call.type != module_.voidType;
     if (hasResult) frame.result = locals_.declare(call.type, {.flags = module_[callee.id].flags & valueFlags}, {});

@@ -7,29 +7,24 @@
 namespace shaderkiln::opt {
 
 void Joins::jump(Join& join) {
-    if (join.block == 0) join.block = module_.addBlocks(1);
-    const uint32_t edge = module_.block(join.block).edges++;
+    if (join.block == none) join.block = module_.addBlocks(1);
+    const uint32_t edge = module_.block(join.block).edges;
     slots_.forEachChange(join.mark, [&](Slot slot) { join.changes.push_back({slot, edge, slots_.read(slot)}); });
-    const std::array operands = {literal(edge)};
-    Instruction jump = draft(jumpOp, 0, operands);
-    jump.detail = join.block;
-    builder_.append(jump);
+    builder_.code->push_back(module_.addJump(join.block, builder_.location));
 }
 
 void Joins::merge(Slot slot, std::span<Operand> values, BlockId block) {
-    const Id defined = std::ranges::max(values, {}, &Operand::word).word;
-    const auto countOf = [&](Id wanted) {
-        return static_cast<size_t>(std::ranges::count(values, wanted, &Operand::word));
-    };
+    const Id defined = std::ranges::max(values, {}, &Operand::word).id();
+    const auto countOf = [&](Id wanted) { return static_cast<size_t>(std::ranges::count(values, Operand(wanted))); };
     if (countOf(defined) == values.size()) return slots_.write(slot, defined);
     const Slots::Kind kind = slots_.kindOf(slot);
-    if (kind.type == 0) return slots_.clobber(slot);
+    if (kind.type == none) return slots_.clobber(slot);
     // An undefined value may as well be the other one, if that exists on every path.
-    if (countOf(defined) + countOf(0) == values.size() && builder_.isAvailable(defined))
+    if (countOf(defined) + countOf(none) == values.size() && builder_.isAvailable(defined))
         return slots_.write(slot, defined);
 
     for (Operand& value : values) {
-        if (value.word == 0) value = undefinedValue(module_, kind.type);
+        if (value.id() == none) value = undefinedValue(module_, kind.type);
     }
     slots_.write(slot, builder_.sharePhi(draft(Op::Phi, kind.type, values, kind.flags), block));
     locals_.noteChange(slot);
@@ -51,11 +46,11 @@ void Joins::enterLoop(BlockId body, std::span<const Slot> changing) {
     module_.joinBudget.spend(2 * changing.size());
     for (const Slot slot : changing) {
         const Slots::Kind kind = slots_.kindOf(slot);
-        if (kind.type == 0) {
+        if (kind.type == none) {
             slots_.clobber(slot);
             continue;
         }
-        const Id initial = slots_.read(slot) != 0 ? slots_.read(slot) : undefinedValue(module_, kind.type);
+        const Id initial = slots_.read(slot) != none ? slots_.read(slot) : undefinedValue(module_, kind.type);
         slots_.write(slot, builder_.addPhi(draft(Op::Phi, kind.type, Operands{initial, initial}, kind.flags), body));
         locals_.noteChange(slot);
     }
@@ -66,11 +61,11 @@ bool Joins::closeLoop(BlockId body, std::span<const Slot> changing, bool repeats
     bool foundConstant = false;
     auto next = phis.begin();
     for (const Slot slot : changing) {
-        if (slots_.kindOf(slot).type == 0) continue;
+        if (slots_.kindOf(slot).type == none) continue;
         const Id id = *next++;
         Instruction& phi = module_[id];
-        const Id repeated = repeats ? slots_.read(slot) : 0;
-        if (repeated != 0 && repeated != id && repeated != phi[0]) {
+        const Id repeated = repeats ? slots_.read(slot) : none;
+        if (repeated != none && repeated != id && repeated != phi[0]) {
             phi.first[1] = repeated;
         } else {
             phi.flags.add(Flag::Replaced);

@@ -12,8 +12,8 @@ struct Join {
         Id value;
     };
 
-    /// 0 for a scope until something jumps out of it.
-    BlockId block = 0;
+    /// None for a scope until something jumps out of it.
+    BlockId block;
     /// Where all the paths to it have parted.
     Slots::Mark mark;
     /// How each edge's slots differ from the mark's.

@@ -18,11 +18,11 @@ public:
     Id accessChain(const Instruction& chain);
     Id load(const Instruction& load);
     void store(const Instruction& store);
-    void store(Id pointer, Id value) { store(draft(Op::Store, 0, Operands{pointer, value})); }
+    void store(Id pointer, Id value) { store(draft(Op::Store, none, Operands{pointer, value})); }
 
-    /// The slots that a store through the pointer may change, from the first up to the last.
-    std::pair<Slot, Slot> slotsOf(Id pointer) const;
-    bool isInMemory(Id pointer) const { return module_[pointer].type != 0; }
+    /// The slots that a store through the pointer may change.
+    std::ranges::iota_view<Slot, Slot> slotsOf(Id pointer) const;
+    bool isInMemory(Id pointer) const { return module_[pointer].type != none; }
 
     /// For a `DebugDeclare`. A part that is a value gets a `DebugValue` whenever it changes.
     void describe(const Instruction& note, Id pointer);
@@ -36,31 +36,31 @@ private:
         enum class Kind : uint8_t { Value, Variable, Split };
 
         Kind kind = Kind::Value;
-        Id type = 0;
+        Id type;
         Flags flags;
-        Id pointer = 0;  ///< Made on demand, unless it is a variable.
-        uint32_t firstChild = 0;
-        Slot firstSlot = 0;
-        Slot endSlot = 0;
-        Id name = 0;  ///< The origin that its values are named after.
-        Id note = 0;  ///< A `DebugValue` to copy.
+        Id pointer;  ///< Made on demand, unless it is a variable.
+        PartId firstChild;
+        Slot firstSlot;
+        Slot endSlot;
+        Id name;  ///< The origin that its values are named after.
+        Id note;  ///< A `DebugValue` to copy.
     };
 
     Part::Kind kindFor(Id type, const VariableUse& use) const;
-    void define(uint32_t index, Id type, const Instruction& like, const VariableUse& use);
-    Id pointerTo(uint32_t index);
-    Id read(uint32_t index);
-    void write(uint32_t index, Id value);
+    void define(PartId index, Id type, const Instruction& like, const VariableUse& use);
+    Id pointerTo(PartId index);
+    Id read(PartId index);
+    void write(PartId index, Id value);
     Id readComponent(Id whole, Indices indices, Flags flags);
     Id withComponent(Id whole, Indices indices, Id value, Flags flags);
-    void describePart(uint32_t index, const Instruction& note);
+    void describePart(PartId index, const Instruction& note);
     void noteValue(const Part& part);
 
     Builder& builder_;
     Module& module_;
     Slots& slots_;
     Memory& memory_;
-    std::vector<Part> parts_ = std::vector<Part>(1);
+    IndexedVector<PartId, Part> parts_{PartId(1)};
 };
 
 }  // namespace shaderkiln::opt

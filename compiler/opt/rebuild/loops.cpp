@@ -8,15 +8,10 @@ namespace shaderkiln::opt {
 
 std::vector<Slot> Rebuilder::slotsChangedBy(const Instruction& loop, const LoopUse& use) const {
     std::vector<Slot> changing;
-    const auto addAll = [&](Slot first, size_t end) {
-        for (Slot slot = first; slot < end; ++slot) changing.push_back(slot);
-    };
-    const Slot firstPhi = round_.targets[bodyOf(loop)].firstPhi;
-    addAll(firstPhi, firstPhi + module_.block(bodyOf(loop)).phis.size());
-    for (const Id variable : use.writes.variables) {
-        const auto [first, end] = locals_.slotsOf(valueOf(variable));
-        addAll(first, end);
-    }
+    for (size_t phi = 0; phi < module_.block(bodyOf(loop)).phis.size(); ++phi)
+        changing.push_back(round_.targets[bodyOf(loop)].firstPhi + phi);
+    for (const Id variable : use.writes.variables)
+        std::ranges::copy(locals_.slotsOf(valueOf(variable)), std::back_inserter(changing));
     if (use.writes.invocationMemory) changing.push_back(Memory::invocationSlot);
     if (use.writes.buffers) changing.push_back(Memory::buffersSlot);
     std::ranges::sort(changing);
@@ -37,8 +32,27 @@ bool Rebuilder::copyContinuing(const Instruction& source, Join& next, const Join
     return false;
 }
 
+/// `mark` starts a stretch of the slots' log, `undo` takes the slots back to its start, and `release` ends it. A jump
+/// records how the slots differ from its join's mark, so `arrive` must find them as they were at that mark. With
+///
+///     for (i = 0, s = 0; i < n; ++i) { if (i == k) continue; s += i; }
+///
+///     step                    i       s       what else happens
+///     merge.mark              0       0
+///     enterLoop               i1      s1      these are phis, which still lack the back edge's values
+///     next.mark               i1      s1
+///     `i < n` fails           i1      s1      the jump to `merge` records i1 and s1
+///     continue                i1      s1      the jump to `next` records nothing
+///     s += i                  i1      s2
+///     the body's end          i1      s2      the jump to `next` records s2
+///     undo, release next      i1      s1
+///     arrive at next          i1      s3      s3 is a phi of s1 and s2
+///     ++i                     i2      s3
+///     closeLoop               i2      s3      i1 becomes a phi of 0 and i2, and s1 one of 0 and s3
+///     undo, release merge     0       0
+///     arrive at merge         i1      s1      its one edge needs no phi
 Exit Rebuilder::keepLoop(const Instruction& source, const LoopUse& use) {
-    const uint32_t location = builder_.location;
+    const LocationId location = builder_.location;
     Join merge{module_.addBlocks(2)};
     Join header{merge.block + 1};
     Join next{merge.block + 2};
@@ -68,7 +82,7 @@ Exit Rebuilder::keepLoop(const Instruction& source, const LoopUse& use) {
     breakable_ = outer;
     if (joins_.closeLoop(header.block, changing, repeats) || !repeats) round_.progress.invitesAnotherRound = true;
     // The phis have their values, so the back edge is to record no changes.
-    header.mark = {.logged = merge.mark.logged, .slots = 0};
+    header.mark = {.logged = merge.mark.logged, .end = Slot(0)};
     leave(outside, Exit::to(header), merge.mark);
     slots_.release(merge.mark);
 
@@ -111,7 +125,7 @@ Exit Rebuilder::unroll(const Instruction& source, const LoopUse& use, const Trip
         for (uint32_t trip = 0;; ++trip) {
             const Exit exit = copyTrip(source, use, trips, trip == trips.repeats);
             if (!exit.reaches(header)) return exit;
-            assert(trip < trips.repeats);
+            SHADERKILN_CHECK(trip < trips.repeats);
         }
     });
 }
@@ -122,7 +136,7 @@ Exit Rebuilder::copyLoop(Id id) {
     std::optional<Trips> trips;
     if (builder_.runs(Pass::Branches)) {
         const bool neverContinues = module_.block(continuingOf(source)).edges == 0;
-        trips = neverContinues ? Trips() : countTrips(module_, source, use, round_.values);
+        trips = neverContinues ? Trips() : countTrips(module_, source, use, &round_.values);
     }
     if (trips && trips->repeats > 0) {
         uint64_t& spent = round_.progress.unrolledSize;

@@ -19,7 +19,7 @@ bool isSameIndex(const Module& module, Id one, Id other) {
 }
 
 size_t sharedIndices(const Module& module, std::span<const Operand> one, std::span<const Operand> other) {
-    const auto isSame = [&](Operand first, Operand second) { return isSameIndex(module, first.word, second.word); };
+    const auto isSame = [&](Operand first, Operand second) { return isSameIndex(module, first.id(), second.id()); };
     return static_cast<size_t>(std::ranges::mismatch(one, other, isSame).in1 - one.begin());
 }
 
@@ -27,8 +27,8 @@ size_t sharedIndices(const Module& module, std::span<const Operand> one, std::sp
 
 Memory::Memory(Builder& builder, Slots& slots, std::vector<Id>& variables)
     : builder_(builder), module_(builder.module), slots_(slots), variables_(variables) {
-    [[maybe_unused]] const std::array first = {slots.add({}), slots.add({})};
-    assert(first[0] == invocationSlot && first[1] == buffersSlot);
+    const std::array first = {slots.add({}), slots.add({})};
+    SHADERKILN_CHECK(first[0] == invocationSlot && first[1] == buffersSlot);
 }
 
 Id Memory::addVariable(Id type, const Instruction& like, bool escapes) {
@@ -48,7 +48,7 @@ std::optional<Slot> Memory::slotOf(Id pointer) const {
     if (space == Space::Other) return std::nullopt;
     if (space == Space::Buffers) return buffersSlot;
     const Instruction& root = module_[rootOf(module_, pointer)];
-    return root.op == Op::Variable ? root.detail : invocationSlot;
+    return root.op == Op::Variable ? root.slot() : invocationSlot;
 }
 
 void Memory::clobberAll() {
@@ -63,7 +63,7 @@ Id Memory::accessChain(const Instruction& chain) {
     Id type = baseType.element;
     for (const Operand index : indicesOf(chain)) {
         if (module_.type(type).within.empty()) break;
-        const uint32_t position = constantIndex(module_, index.word).value_or(0);
+        const uint32_t position = constantIndex(module_, index.id()).value_or(0);
         flags |= module_.type(type).flagsOfMember(position) & memoryFlags;
         type = module_.partType(type, position);
     }
@@ -72,8 +72,8 @@ Id Memory::accessChain(const Instruction& chain) {
         joined(base.op == Op::AccessChain ? copyOf(base.operands()) : Operands{chain[0]}, indicesOf(chain));
     // An index may not be a negative constant, even in code that never runs. A copy is none.
     for (Operand& index : std::span(operands).subspan(1)) {
-        if (const Instruction& value = module_[index.word];
-            value.op == Op::Constant && !constantIndex(module_, index.word))
+        if (const Instruction& value = module_[index.id()];
+            value.op == Op::Constant && !constantIndex(module_, index.id()))
             index = builder_.share(draft(Op::CopyObject, value.type, Operands{index}));
     }
     Instruction whole = withOperands(chain, operands);
@@ -88,7 +88,7 @@ Id Memory::pointInto(Id base, Indices indices) {
     if (indices.empty()) return base;
     const Type& pointer = module_.typeOf(base);
     Id type = pointer.element;
-    for (const Operand index : indices) type = module_.partType(type, constantIndex(module_, index.word).value_or(0));
+    for (const Operand index : indices) type = module_.partType(type, constantIndex(module_, index.id()).value_or(0));
     return accessChain(draft(Op::AccessChain, module_.pointerType(pointer.storage, type), joined({base}, indices)));
 }
 
@@ -120,7 +120,7 @@ bool Memory::areDisjoint(Id one, Id other) const {
     // Two elements of an array of descriptors may be one buffer.
     const bool choosesBuffer =
         isBuffer && fork == 0 && module_.type(module_.typeOf(root).element).is(Type::Kind::Array);
-    return !choosesBuffer && constantIndex(module_, first[fork].word) && constantIndex(module_, second[fork].word);
+    return !choosesBuffer && constantIndex(module_, first[fork].id()) && constantIndex(module_, second[fork].id());
 }
 
 /// Goes back past the stores to other places.
@@ -128,7 +128,7 @@ Id Memory::stateBefore(Id pointer, Id state) const {
     for (int step = 0; step < limits::lookBack; ++step) {
         const Instruction& store = module_[state];
         if (store.op != Op::Store || !areDisjoint(pointer, store[0])) break;
-        state = store.detail;
+        state = store.memoryState();
     }
     return state;
 }
@@ -148,7 +148,7 @@ Id Memory::loadAs(Id type, Id pointer, Flags flags) {
 
 Id Memory::tableFor(Id constant) {
     Id& table = tables_[constant];
-    if (table != 0) return table;
+    if (table != none) return table;
     const Id type = module_.pointerType(StorageClass::Function, module_[constant].type);
     const Operands operands = {literal(StorageClass::Function), constant};
     return table = variables_.emplace_back(module_.add(draft(Op::Variable, type, operands, {Flag::ReadOnly})));
@@ -162,7 +162,7 @@ std::optional<Memory::Original> Memory::originalOf(Id value, Slot copy) {
     if (loaded.effect != Effect::Reads || loaded.count > 1) return std::nullopt;
     // A younger variable may go out of scope first, and then its state is no longer followed.
     if (slotOf(loaded[0]) > std::max(copy, buffersSlot)) return std::nullopt;
-    return Original{pointAlong(loaded[0], source->path), loaded.detail};
+    return Original{pointAlong(loaded[0], source->path), loaded.memoryState()};
 }
 
 /// What a load finds, if the store has written all of it. A part of a copy is read from the original, if that is still
@@ -172,8 +172,8 @@ Id Memory::forwardFrom(Id store, const Instruction& load) {
     const Id value = module_[store][1];
     const Indices written = indicesOf(module_[target]);
     const Indices wanted = indicesOf(module_[load[0]]);
-    if (rootOf(module_, target) != rootOf(module_, load[0])) return 0;
-    if (sharedIndices(module_, written, wanted) != written.size()) return 0;
+    if (rootOf(module_, target) != rootOf(module_, load[0])) return none;
+    if (sharedIndices(module_, written, wanted) != written.size()) return none;
     const Indices rest = wanted.subspan(written.size());
     if (rest.empty()) return value;
 
@@ -187,13 +187,13 @@ Id Memory::forwardFrom(Id store, const Instruction& load) {
         if (isUnchanged && mayBeIndexed) return loadAs(load.type, pointInto(original, rest), load.flags & valueFlags);
     }
     // Taking a vector apart needs arithmetic, which a type in a buffer or an output may lack.
-    if (module_.typeOf(value).is(Type::Kind::Vector) && !module_.typeOf(value).hasArithmetic()) return 0;
+    if (module_.typeOf(value).is(Type::Kind::Vector) && !module_.typeOf(value).hasArithmetic()) return none;
     Id part = value;
     for (size_t step = 0; step < rest.size(); ++step) {
-        const std::optional<uint32_t> index = constantIndex(module_, rest[step].word);
+        const std::optional<uint32_t> index = constantIndex(module_, rest[step].id());
         if (!index || *index >= module_.typeOf(part).parts) {
             // A type with a layout is not for a local variable.
-            if (!isConstant(module_[part]) || spaceOf(module_, target) == Space::Buffers) return 0;
+            if (!isConstant(module_[part]) || spaceOf(module_, target) == Space::Buffers) return none;
             return loadAs(load.type, pointInto(tableFor(part), rest.subspan(step)), load.flags & valueFlags);
         }
         part = builder_.extract(part, *index, load.flags & Flags{Flag::Relaxed});
@@ -204,18 +204,18 @@ Id Memory::forwardFrom(Id store, const Instruction& load) {
 /// An input vector is loaded once, however its components are read.
 Id Memory::loadThroughVector(const Instruction& load) {
     const Instruction& chain = module_[load[0]];
-    if (indicesOf(chain).size() != 1 || module_.type(chain.type).storage != StorageClass::Input) return 0;
+    if (indicesOf(chain).size() != 1 || module_.type(chain.type).storage != StorageClass::Input) return none;
     const Id type = module_.typeOf(chain[0]).element;
     const Type& vector = module_.type(type);
     const std::optional<uint32_t> index = constantIndex(module_, chain[1]);
-    if (!vector.is(Type::Kind::Vector) || !vector.hasArithmetic() || !index || *index >= vector.parts) return 0;
+    if (!vector.is(Type::Kind::Vector) || !vector.hasArithmetic() || !index || *index >= vector.parts) return none;
     return builder_.extract(loadAs(type, chain[0], load.flags & Flags{Flag::Relaxed}), *index, load.flags & valueFlags);
 }
 
 Id Memory::loadPart(const Instruction& extract) {
     const Instruction& whole = module_[extract[0]];
-    if (whole.op != Op::Load || whole.effect != Effect::Reads || !module_[whole[0]].has(Flag::ReadOnly)) return 0;
-    if (!builder_.runs(Pass::Forward)) return 0;
+    if (whole.op != Op::Load || whole.effect != Effect::Reads || !module_[whole[0]].has(Flag::ReadOnly)) return none;
+    if (!builder_.runs(Pass::Forward)) return none;
     return loadAs(extract.type, pointAlong(whole[0], extract.operands().subspan(1)), extract.flags & valueFlags);
 }
 
@@ -233,9 +233,10 @@ Id Memory::load(const Instruction& load) {
     if (const Id component = loadThroughVector(load)) return component;
     if (pointer.has(Flag::ReadOnly)) return builder_.share(wanted);
 
-    wanted.detail = stateBefore(load[0], slots_.read(*slotOf(load[0])));
-    const Id known = module_[wanted.detail].op == Op::Store ? forwardFrom(wanted.detail, load) : 0;
-    return known != 0 ? builder_.inPlaceOf(known, load.flags) : builder_.share(wanted);
+    const Id state = stateBefore(load[0], slots_.read(*slotOf(load[0])));
+    wanted.detail = state;
+    const Id known = module_[state].op == Op::Store ? forwardFrom(state, load) : none;
+    return known != none ? builder_.inPlaceOf(known, load.flags) : builder_.share(wanted);
 }
 
 void Memory::store(const Instruction& store) {
@@ -253,7 +254,7 @@ void Memory::store(const Instruction& store) {
         isIndexable && slot != buffersSlot ? originalOf(store[1], *slot) : std::nullopt;
 
     wanted.detail = slots_.read(*slot);
-    const Id previous = stateBefore(store[0], wanted.detail);
+    const Id previous = stateBefore(store[0], wanted.memoryState());
     // Nothing has seen the earlier value. Without an effect, its store is swept away.
     if (module_[previous].op == Op::Store && module_[previous][0] == store[0] && builder_.isQuietSince(previous))
         module_[previous].effect = Effect::None;

@@ -12,8 +12,8 @@ namespace shaderkiln::opt {
 /// same state are the same.
 class Memory {
 public:
-    static constexpr Slot invocationSlot = 0;
-    static constexpr Slot buffersSlot = 1;
+    static constexpr Slot invocationSlot{0};
+    static constexpr Slot buffersSlot{1};
 
     Memory(Builder& builder, Slots& slots, std::vector<Id>& variables);
 
@@ -21,7 +21,8 @@ public:
     Id addVariable(Id type, const Instruction& like, bool escapes);
     Id accessChain(const Instruction& chain);
     Id load(const Instruction& load);
-    /// For an `OpCompositeExtract` from what was loaded from read-only memory: loads only that part. 0 for any other.
+    /// For an `OpCompositeExtract` from what was loaded from read-only memory: loads only that part. None for any
+    /// other.
     Id loadPart(const Instruction& extract);
     void store(const Instruction& store);
     /// After an instruction that may have written anywhere.
@@ -35,8 +36,8 @@ private:
 
     /// A place, as it was in some state, that a stored value was loaded from.
     struct Original {
-        Id pointer = 0;
-        Id state = 0;
+        Id pointer;
+        Id state;
     };
 
     Effect effectOfAccess(const Instruction& access) const;

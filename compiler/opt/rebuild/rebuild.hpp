@@ -1,3 +1,9 @@
+// A round of the optimizer. It copies the code in place of changing it, so that inlining, unrolling and following a
+// known branch are all just a choice of what to copy next, and no use ever has to be found and replaced.
+//
+// The walk follows the order of the code, and knows each variable's value where it stands (`slots.hpp`). Marks in that
+// state must nest as the constructs do; `loops.cpp` works through an example.
+
 #pragma once
 
 #include "compiler/opt/ir/module.hpp"

@@ -1,7 +1,6 @@
 #include "compiler/opt/rebuild/rebuilder.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 #include "compiler/opt/ir/constants.hpp"
 #include "compiler/opt/ir/pointers.hpp"
@@ -9,13 +8,9 @@
 
 namespace shaderkiln::opt {
 
-Round::Round(Module& whole, Passes off, Progress& sofar)
-    : module(whole), disabled(off), progress(sofar), usage(whole), values(whole.size()), targets(whole.blockCount()) {
-    std::iota(values.begin(), values.end(), 0);
-}
-
 void rebuild(Module& module, Passes disabled, Progress& progress) {
-    Round round(module, disabled, progress);
+    Round round{module, disabled, progress};
+    for (Id id; id < round.values.end(); ++id) round.values[id] = id;
     std::vector<Function> copies;
     for (const Function& function : module.functions) {
         if (function.isNeeded) copies.push_back(Rebuilder(round).rebuild(function));
@@ -46,15 +41,15 @@ Function Rebuilder::rebuild(const Function& source) {
         declareAtStart(globals);
     }
     declareAtStart(source.variables);
-    [[maybe_unused]] const Exit exit = copyBlock(source.body);
-    assert(exit.kind == Exit::Kind::Ends);
+    const Exit exit = copyBlock(source.body);
+    SHADERKILN_CHECK(exit.hasTerminator);
     return std::move(function_);
 }
 
 /// The entry point runs once, so a private variable that it alone uses may as well be its own.
 bool Rebuilder::isLocal(Id variable) const {
     const VariableUse& use = round_.usage.ofVariable(variable);
-    if (!module_[variable].has(Flag::Global)) return use.user != 0;
+    if (!module_[variable].has(Flag::Global)) return use.user != none;
     return use.user == module_.entryPoint && !use.hasSeveralUsers && !use.escapes && builder_.runs(Pass::Ssa);
 }
 
@@ -68,7 +63,7 @@ void Rebuilder::declare(Id variable) {
 
 void Rebuilder::declareAtStart(std::span<const Id> variables) {
     for (const Id variable : variables) {
-        if (!isLocal(variable) || round_.usage.ofVariable(variable).declaringStore != 0) continue;
+        if (!isLocal(variable) || round_.usage.ofVariable(variable).declaringStore != none) continue;
         declare(variable);
         const bool hasInitializer = module_[variable].count > 1;
         if (hasInitializer) locals_.store(valueOf(variable), module_[variable][1]);
@@ -80,13 +75,13 @@ void Rebuilder::declareIfFirst(Id store) {
     const VariableUse& use = round_.usage.ofVariable(variable);
     if (use.declaringStore != store || !isLocal(variable)) return;
     declare(variable);
-    if (use.earlyNote != 0) locals_.describe(module_[use.earlyNote], valueOf(variable));
+    if (use.earlyNote != none) locals_.describe(module_[use.earlyNote], valueOf(variable));
 }
 
 Operands Rebuilder::operandsOf(const Instruction& source) const {
     Operands operands = copyOf(source.operands());
     for (Operand& operand : operands) {
-        if (operand.isId) operand.word = valueOf(operand.word);
+        if (operand.isId) operand = valueOf(operand.id());
     }
     return operands;
 }
@@ -95,9 +90,9 @@ void Rebuilder::copyNote(Id id, const Instruction& note) {
     if (module_.isDebugOp(note, spv::DebugOp::DebugDeclare)) {
         const Id variable = module_[id][notedOperand];
         const VariableUse& use = round_.usage.ofVariable(variable);
-        const bool isYetToCome = use.declaringStore != 0 && use.earlyNote == id;
+        const bool isYetToCome = use.declaringStore != none && use.earlyNote == id;
         const bool exists =
-            module_[variable].op != Op::Variable || module_[variable].has(Flag::Global) || use.user != 0;
+            module_[variable].op != Op::Variable || module_[variable].has(Flag::Global) || use.user != none;
         if (exists && !isYetToCome) locals_.describe(note, note[notedOperand]);
     } else if (!frame_ || !module_.isDebugOp(note, spv::DebugOp::DebugFunctionDefinition)) {
         builder_.append(note);
@@ -106,7 +101,7 @@ void Rebuilder::copyNote(Id id, const Instruction& note) {
 
 Id Rebuilder::copyAccessChain(const Instruction& source, const Instruction& chain) {
     const auto isAsKnown = [&](Operand before, Operand after) {
-        return isConstant(module_[before.word]) == isConstant(module_[after.word]);
+        return isConstant(module_[before.id()]) == isConstant(module_[after.id()]);
     };
     // With an index that has become a constant, the variable may be split next time.
     if (isPrivateVariable(module_[rootOf(module_, source[0])]) &&
@@ -119,10 +114,10 @@ Id Rebuilder::copyAccessChain(const Instruction& source, const Instruction& chai
 void Rebuilder::limitMeshCounts(Operands& counts) {
     for (size_t index = 0; index < module_.meshLimits.size(); ++index) {
         const uint32_t most = module_.meshLimits[index];
-        const std::optional<Value> count = uniformValueOf(module_, counts[index].word);
+        const std::optional<Value> count = uniformValueOf(module_, counts[index].id());
         if (count && count->bits() > most)
-            counts[index].word =
-                uniformConstant(module_, module_[counts[index].word].type, Value::ofInteger(most, Scalar::Uint));
+            counts[index] =
+                uniformConstant(module_, module_[counts[index].id()].type, Value::ofInteger(most, Scalar::Uint));
     }
 }
 
@@ -132,7 +127,7 @@ void Rebuilder::copyInstruction(Id id) {
     Operands operands = operandsOf(source);
     if (source.op == Op::SetMeshOutputsEXT) limitMeshCounts(operands);
     Instruction copy = withOperands(source, operands);
-    copy.detail = 0;
+    copy.detail = {};
     Id& value = round_.values[id];
     if (source.op == Op::AccessChain) {
         value = copyAccessChain(source, copy);
@@ -146,8 +141,8 @@ void Rebuilder::copyInstruction(Id id) {
         copyNote(id, copy);
     } else if (passiveEffects.has(source.effect)) {
         const bool takesFewParts = source.op == Op::CompositeExtract && round_.usage.isSparselyUsed(source[0]);
-        value = takesFewParts ? memory_.loadPart(copy) : 0;
-        if (value == 0) value = builder_.compute(copy);
+        value = takesFewParts ? memory_.loadPart(copy) : none;
+        if (value == none) value = builder_.compute(copy);
     } else {
         value = builder_.append(copy);
         if (source.effect == Effect::Writes) memory_.clobberAll();
@@ -162,7 +157,7 @@ Exit Rebuilder::copy(Code code) {
         locate(source);
         Exit exit;
         switch (source.op) {
-            case jumpOp: pass(source.detail, source[0]); return Exit::to(*round_.targets[source.detail].join);
+            case jumpOp: pass(source.block(), source.word(0)); return Exit::to(*round_.targets[source.block()].join);
             case ifOp: exit = copyIf(source, code.subspan(position + 1)); break;
             case switchOp: exit = copySwitch(source); break;
             case scopeOp: exit = copyChosenArm(source, 0); break;

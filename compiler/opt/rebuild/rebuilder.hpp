@@ -13,35 +13,28 @@ struct Round {
     /// What a source block has become in its latest copy. Its phis are slots, which each jump to it writes.
     struct Target {
         Join* join = nullptr;
-        Slot firstPhi = 0;
+        Slot firstPhi;
     };
-
-    Round(Module& whole, Passes off, Progress& sofar);
 
     Module& module;
     const Passes disabled;
     Progress& progress;
-    const Usage usage;
+    const Usage usage{module};
     /// By source id, the value of its latest copy. GLSL has no recursion, so no function is being inlined twice at
     /// once.
-    std::vector<Id> values;
-    std::vector<Target> targets;  ///< By source block.
+    Values values{module.end()};
+    IndexedVector<BlockId, Target> targets{module.endOfBlocks()};  ///< By source block.
 };
 
 /// How copied code ends. A last jump is left to the caller, which often has no need for it.
 struct Exit {
-    enum class Kind : uint8_t {
-        GoesOn,  ///< With the code after it.
-        Jumps,
-        Ends,  ///< It has a terminator.
-    };
+    Join* join = nullptr;  ///< Where it jumps to, if it does.
+    bool hasTerminator = false;
 
-    Kind kind = Kind::GoesOn;
-    Join* join = nullptr;
-
-    static Exit to(Join& target) { return {Kind::Jumps, &target}; }
-    static Exit ended() { return {Kind::Ends}; }
-    bool goesOn() const { return kind == Kind::GoesOn; }
+    static Exit to(Join& target) { return {.join = &target}; }
+    static Exit ended() { return {.hasTerminator = true}; }
+    /// With the code after it.
+    bool goesOn() const { return !join && !hasTerminator; }
     bool reaches(const Join& target) const { return join == &target; }
 };
 
@@ -58,10 +51,10 @@ private:
     /// A call that is being inlined.
     struct Frame {
         Join exit;
-        Id result = 0;  ///< A pointer.
-        Slot hasReturned = 0;
-        Id inlinedAt = 0;
-        std::pair<uint32_t, uint32_t> latestLocation;  ///< In the callee, and here.
+        Id result;  ///< A pointer.
+        Slot hasReturned;
+        Id inlinedAt;
+        std::pair<LocationId, LocationId> latestLocation;  ///< In the callee, and here.
     };
 
     /// Where code went before an arm was entered.
@@ -120,7 +113,7 @@ private:
     Exit inlineCall(Id id);
     Exit copyReturn(const Instruction& source);
     Exit returnFromHere();
-    Id describeCall(uint32_t location);
+    Id describeCall(LocationId location);
     void describeAsLocal(Id variable);
     void locate(const Instruction& source);
 

@@ -24,7 +24,8 @@ int costOf(const Module& module, const Instruction& instruction) {
     if (instruction.effect == Effect::Note) return 0;
     if (instruction.op == Op::Load) return isSafeToLoad(module, instruction) ? 1 : unaffordable;
     const Type& type = module.type(instruction.type);
-    if (instruction.effect != Effect::None || instruction.type == 0 || type.is(Type::Kind::Whole)) return unaffordable;
+    if (instruction.effect != Effect::None || instruction.type == none || type.is(Type::Kind::Whole))
+        return unaffordable;
     switch (instruction.op) {
         case Op::FDiv:
         case Op::FMod:
@@ -37,7 +38,7 @@ int costOf(const Module& module, const Instruction& instruction) {
 
 /// Takes from `budget`, and stops as soon as that is spent.
 bool isAffordable(const Module& module, const Instruction& branch, int& budget) {
-    if ((branch[1] & spv::SelectionControl::DontFlatten) != 0) return false;
+    if ((branch.word(1) & spv::SelectionControl::DontFlatten) != 0) return false;
     for (const Id phi : module.block(mergeOf(branch)).phis) {
         if (!module.typeOf(phi).isScalarOrVector() || !module.typeOf(phi).hasArithmetic()) return false;
     }
@@ -45,8 +46,7 @@ bool isAffordable(const Module& module, const Instruction& branch, int& budget) 
     if (--budget < 0) return false;
     for (const bool side : {true, false}) {
         const std::span<const Id> code = module.block(armFor(branch, side)).code;
-        if (const Instruction& last = module[code.back()]; last.op != jumpOp || last.detail != mergeOf(branch))
-            return false;
+        if (!module[code.back()].jumpsTo(mergeOf(branch))) return false;
         for (const Id id : code.first(code.size() - 1)) {
             const Instruction& instruction = module[id];
             const bool fits = instruction.op == ifOp ? isAffordable(module, instruction, budget)
@@ -60,7 +60,7 @@ bool isAffordable(const Module& module, const Instruction& branch, int& budget) 
 }  // namespace
 
 bool Rebuilder::becomesSelects(const Instruction& source) const {
-    int budget = (source[1] & spv::SelectionControl::Flatten) != 0 ? flattenedCost : branchCost;
+    int budget = (source.word(1) & spv::SelectionControl::Flatten) != 0 ? flattenedCost : branchCost;
     return builder_.runs(Pass::Select) && isAffordable(module_, source, budget);
 }
 
@@ -71,7 +71,7 @@ void Rebuilder::copyAsSelects(const Instruction& source) {
             const Instruction& instruction = module_[id];
             locate(instruction);
             if (instruction.op == jumpOp) {
-                edges[arm] = instruction[0];
+                edges[arm] = instruction.word(0);
             } else if (instruction.op == ifOp) {
                 copyAsSelects(instruction);
             } else if (instruction.effect != Effect::Note) {

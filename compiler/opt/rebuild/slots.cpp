@@ -5,19 +5,18 @@
 namespace shaderkiln::opt {
 
 Slot Slots::add(Kind kind) {
-    slots_.push_back({.kind = kind, .serial = serial_});
-    return size() - 1;
+    return slots_.add({.kind = kind, .serial = serial_});
 }
 
 void Slots::write(Slot slot, Id value) {
     Entry& entry = slots_[slot];
     if (entry.value == value) return;
     if (entry.serial != serial_) log_.push_back({slot, entry.value, std::exchange(entry.serial, serial_)});
-    entry.value = module_[value].op == Op::Undef ? 0 : value;
+    entry.value = module_[value].op == Op::Undef ? none : value;
 }
 
 Slots::Mark Slots::mark() {
-    return {log_.size(), size(), std::exchange(serial_, ++latestSerial_)};
+    return {log_.size(), end(), std::exchange(serial_, ++latestSerial_)};
 }
 
 void Slots::undo(const Mark& mark) {
@@ -33,7 +32,7 @@ void Slots::release(const Mark& mark) {
     size_t kept = mark.logged;
     for (const Change change : std::span(log_).subspan(mark.logged)) {
         slots_[change.slot].serial = serial_;
-        if (change.oldSerial != serial_ && change.slot < mark.slots) log_[kept++] = change;
+        if (change.oldSerial != serial_ && change.slot < mark.end) log_[kept++] = change;
     }
     log_.resize(kept);
 }

@@ -6,8 +6,6 @@
 
 namespace shaderkiln::opt {
 
-using Slot = uint32_t;
-
 /// Everything that changes as the code runs, with its value at the place that is being rebuilt: the variables that
 /// become SSA values, and the states of memory. Changes are logged, so that going back to a construct's start, and
 /// finding what differs where its paths meet, cost no more than the changes did.
@@ -15,24 +13,24 @@ class Slots {
 public:
     /// What a phi for the slot looks like.
     struct Kind {
-        Id type = 0;  ///< 0 for a state of memory, which is the latest store or any other id of its own.
+        Id type;  ///< None for a state of memory, which is the latest store or any other id of its own.
         Flags flags;
-        uint32_t part = 0;  ///< The part of a local variable that it is, if any.
+        PartId part;  ///< The part of a local variable that it is, if any.
     };
 
     /// A place to go back to. Marks nest.
     struct Mark {
         size_t logged = 0;
         /// Later slots belong to variables that do not outlive the construct.
-        Slot slots = 0;
+        Slot end;
         uint32_t outerSerial = 0;
     };
 
     explicit Slots(Module& module) : module_(module) {}
 
-    /// It starts as 0: undefined, or the memory as it was.
+    /// It starts as none: undefined, or the memory as it was.
     Slot add(Kind kind);
-    Slot size() const { return static_cast<Slot>(slots_.size()); }
+    Slot end() const { return slots_.end(); }
     const Kind& kindOf(Slot slot) const { return slots_[slot].kind; }
     Id read(Slot slot) const { return module_.resolved(slots_[slot].value); }
     void write(Slot slot, Id value);
@@ -50,14 +48,14 @@ public:
     void forEachChange(const Mark& mark, Visit visit) const {
         module_.joinBudget.spend(log_.size() - mark.logged);
         for (const Change& change : std::span(log_).subspan(mark.logged)) {
-            if (change.slot < mark.slots) visit(change.slot);
+            if (change.slot < mark.end) visit(change.slot);
         }
     }
 
 private:
     struct Entry {
         Kind kind;
-        Id value = 0;
+        Id value;
         uint32_t serial = 0;  ///< Of the mark under which it was made or last logged. One entry for each is enough.
     };
 
@@ -68,7 +66,7 @@ private:
     };
 
     Module& module_;
-    std::vector<Entry> slots_;
+    IndexedVector<Slot, Entry> slots_;
     std::vector<Change> log_;
     uint32_t serial_ = 0;
     uint32_t latestSerial_ = 0;

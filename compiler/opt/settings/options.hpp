@@ -1,3 +1,6 @@
+// What steers the optimizer: the caller's options here, a stage's trim, and the budgets. The compiler's options and the
+// caches' keys include these, so this folder holds plain values and includes nothing else of the optimizer.
+
 #pragma once
 
 #include <cstdint>

@@ -74,7 +74,7 @@ Id Algebra::resultOf(rules::Term term, Id x) {
 
 Id Algebra::applyIdentities() {
     const std::array constants = {uniformValueOf(module_, it_[0]), uniformValueOf(module_, it_[1])};
-    if (!constants[0] && !constants[1] && it_[0] != it_[1]) return 0;
+    if (!constants[0] && !constants[1] && it_[0] != it_[1]) return none;
     const auto matches = [&](rules::Term term, size_t side) {
         return term == rules::X || constants[side] == valueOfTerm(term, module_.typeOf(it_[side]).shape.scalar);
     };
@@ -84,32 +84,32 @@ Id Algebra::applyIdentities() {
         if (needsSame ? it_[0] == it_[1] : matches(rule.left, 0) && matches(rule.right, 1))
             return resultOf(rule.result, it_[rule.left == rules::X ? 0 : 1]);
     }
-    return 0;
+    return none;
 }
 
 /// `(x + 1) + 2` is `x + 3`. Only for integers, which wrap and do not round.
 Id Algebra::gatherConstants() {
-    if (!isConstant(module_[it_[1]]) || !builder_.runs(Pass::Fold)) return 0;
+    if (!isConstant(module_[it_[1]]) || !builder_.runs(Pass::Fold)) return none;
     if (const Instruction* inner = definedAs(it_[0], it_.op); inner && isConstant(module_[(*inner)[1]]))
         return rebuilt(it_.op, {(*inner)[0], rebuilt(it_.op == Op::ISub ? Op::IAdd : it_.op, {(*inner)[1], it_[1]})});
-    if (it_.op != Op::IAdd && it_.op != Op::ISub) return 0;
+    if (it_.op != Op::IAdd && it_.op != Op::ISub) return none;
     const Instruction* inner = definedAs(it_[0], it_.op == Op::IAdd ? Op::ISub : Op::IAdd);
-    if (!inner || !isConstant(module_[(*inner)[1]])) return 0;
+    if (!inner || !isConstant(module_[(*inner)[1]])) return none;
     return rebuilt(it_.op, {(*inner)[0], rebuilt(Op::ISub, {it_[1], (*inner)[1]})});
 }
 
 /// `a + -b` is `a - b`, and `-a * 2` is `a * -2`.
 Id Algebra::absorbNegation() {
-    if (!allows(FloatFreedom::Exact)) return 0;
+    if (!allows(FloatFreedom::Exact)) return none;
     const Instruction* left = definedAs(it_[0], Op::FNegate);
     const Instruction* right = definedAs(it_[1], Op::FNegate);
     if (it_.op == Op::FMul || it_.op == Op::FDiv) {
         if (left && right) return rebuilt(it_.op, {(*left)[0], (*right)[0]});
         const bool foldsSign = left && isConstant(module_[it_[1]]) && builder_.runs(Pass::Fold);
-        return foldsSign ? rebuilt(it_.op, {(*left)[0], rebuilt(Op::FNegate, {it_[1]})}) : 0;
+        return foldsSign ? rebuilt(it_.op, {(*left)[0], rebuilt(Op::FNegate, {it_[1]})}) : none;
     }
     if (right) return rebuilt(it_.op == Op::FAdd ? Op::FSub : Op::FAdd, {it_[0], (*right)[0]});
-    return left && it_.op == Op::FAdd ? rebuilt(Op::FSub, {it_[1], (*left)[0]}) : 0;
+    return left && it_.op == Op::FAdd ? rebuilt(Op::FSub, {it_[1], (*left)[0]}) : none;
 }
 
 /// `v * vec3(s)` is `v * s`.
@@ -118,17 +118,17 @@ Id Algebra::scaleByScalar() {
         if (const Id scalar = splattedScalar(module_, it_[side]))
             return rebuilt(Op::VectorTimesScalar, {it_[1 - side], scalar});
     }
-    return 0;
+    return none;
 }
 
 /// `(c ? 1 : 0) != 0` is `c`. A bool goes that way through memory and back.
 Id Algebra::compareChoice() {
     const Instruction& choice = module_[it_[0]];
-    if (choice.op != Op::Select || !isTransparent(choice) || module_[choice[0]].type != it_.type) return 0;
+    if (choice.op != Op::Select || !isTransparent(choice) || module_[choice[0]].type != it_.type) return none;
     const auto outcome = [&](Id chosen) { return foldConstants(module_, withOperands(it_, Operands{chosen, it_[1]})); };
     const Id ifTrue = outcome(choice[1]);
-    const Id ifFalse = ifTrue != 0 ? outcome(choice[2]) : 0;
-    return ifFalse != 0 ? rebuilt(Op::Select, {choice[0], ifTrue, ifFalse}) : 0;
+    const Id ifFalse = ifTrue != none ? outcome(choice[2]) : none;
+    return ifFalse != none ? rebuilt(Op::Select, {choice[0], ifTrue, ifFalse}) : none;
 }
 
 Id Algebra::binary() {
@@ -146,27 +146,27 @@ Id Algebra::binary() {
         case Op::FAdd:
         case Op::FSub:
         case Op::FDiv: return absorbNegation();
-        default: return type_.shape.scalar == Scalar::Bool ? compareChoice() : 0;
+        default: return type_.shape.scalar == Scalar::Bool ? compareChoice() : none;
     }
 }
 
 Id Algebra::negation() {
-    if (it_.op == Op::FNegate && !allows(FloatFreedom::Exact)) return 0;
+    if (it_.op == Op::FNegate && !allows(FloatFreedom::Exact)) return none;
     if (const Instruction* inner = definedAs(it_[0], it_.op)) return asResult((*inner)[0]);
     const Instruction& operand = module_[it_[0]];
-    if (it_.op != Op::LogicalNot || !isTransparent(operand)) return 0;
+    if (it_.op != Op::LogicalNot || !isTransparent(operand)) return none;
     if (const std::optional<bool> truth = builder_.truthOf(it_[0]))
         return uniformConstant(module_, it_.type, Value::ofBool(!*truth));
     for (const auto& [one, other] : rules::opposites) {
         if (operand.op == one || operand.op == other)
             return builder_.compute(operand.op == one ? other : one, it_.type, {operand[0], operand[1]}, operand.flags);
     }
-    return 0;
+    return none;
 }
 
 Id Algebra::bitcast() {
     const Instruction* inner = definedAs(it_[0], Op::Bitcast);
-    return inner && module_.typeOf((*inner)[0]).hasArithmetic() ? asResult((*inner)[0]) : 0;
+    return inner && module_.typeOf((*inner)[0]).hasArithmetic() ? asResult((*inner)[0]) : none;
 }
 
 Id Algebra::logicalSelect(Id condition, Id ifTrue, Id ifFalse) {
@@ -176,7 +176,7 @@ Id Algebra::logicalSelect(Id condition, Id ifTrue, Id ifFalse) {
     if (whenTrue && whenFalse && *whenTrue != *whenFalse)
         return *whenTrue ? condition : rebuilt(Op::LogicalNot, {condition});
     if (whenTrue == true) return rebuilt(Op::LogicalOr, {condition, ifFalse});
-    return whenFalse == false ? rebuilt(Op::LogicalAnd, {condition, ifTrue}) : 0;
+    return whenFalse == false ? rebuilt(Op::LogicalAnd, {condition, ifTrue}) : none;
 }
 
 Id Algebra::select() {
@@ -184,18 +184,18 @@ Id Algebra::select() {
     const Id ifTrue = it_[1];
     const Id ifFalse = it_[2];
     const Id splatted = splattedScalar(module_, condition);
-    if (const std::optional<bool> truth = builder_.truthOf(splatted != 0 ? splatted : condition))
+    if (const std::optional<bool> truth = builder_.truthOf(splatted != none ? splatted : condition))
         return *truth ? ifTrue : ifFalse;
     if (ifTrue == ifFalse || module_[ifFalse].op == Op::Undef) return ifTrue;
     if (module_[ifTrue].op == Op::Undef) return ifFalse;
     if (const Instruction& negated = module_[condition]; negated.op == Op::LogicalNot && isTransparent(negated))
         return rebuilt(Op::Select, {negated[0], ifFalse, ifTrue});
-    if (splatted != 0 && module_.hasSpirv(4)) return rebuilt(Op::Select, {splatted, ifTrue, ifFalse});
-    return module_[condition].type == it_.type ? logicalSelect(condition, ifTrue, ifFalse) : 0;
+    if (splatted != none && module_.hasSpirv(4)) return rebuilt(Op::Select, {splatted, ifTrue, ifFalse});
+    return module_[condition].type == it_.type ? logicalSelect(condition, ifTrue, ifFalse) : none;
 }
 
 Id Algebra::simplify() {
-    if (!type_.hasArithmetic() || !type_.isScalarOrVector()) return 0;
+    if (!type_.hasArithmetic() || !type_.isScalarOrVector()) return none;
     switch (it_.op) {
         case Op::Select: return select();
         case Op::Bitcast: return bitcast();
@@ -203,7 +203,7 @@ Id Algebra::simplify() {
         case Op::SNegate:
         case Op::Not:
         case Op::LogicalNot: return negation();
-        default: return it_.count == 2 && it_.first[0].isId && it_.first[1].isId ? binary() : 0;
+        default: return it_.count == 2 && it_.first[0].isId && it_.first[1].isId ? binary() : none;
     }
 }
 

@@ -37,15 +37,15 @@ Id Builder::sharePhi(Instruction phi, BlockId block) {
     phi.detail = block;
     if (!runs(Pass::Number)) return addPhi(phi, block);
     Id& known = values_.find(module, phi);
-    if (known == 0) known = addPhi(phi, block);
+    if (known == none) known = addPhi(phi, block);
     return known;
 }
 
 Id Builder::share(const Instruction& instruction) {
-    assert(instruction.effect == Effect::None || instruction.effect == Effect::Reads);
+    SHADERKILN_CHECK(instruction.effect == Effect::None || instruction.effect == Effect::Reads);
     if (!runs(Pass::Number) || instruction.has(Flag::Decorated)) return append(instruction);
     Id& known = values_.find(module, instruction);
-    if (known == 0 || !isAvailable(known)) known = append(instruction);
+    if (known == none || !isAvailable(known)) known = append(instruction);
     return known;
 }
 
@@ -58,10 +58,10 @@ Id Builder::simplify(const Instruction& instruction) {
         case Op::VectorShuffle:
         case Op::VectorExtractDynamic:
         case Op::VectorInsertDynamic:
-        case Op::CopyLogical: return runs(Pass::Composites) ? simplifyComposite(*this, instruction) : 0;
+        case Op::CopyLogical: return runs(Pass::Composites) ? simplifyComposite(*this, instruction) : none;
         default:
-            if (const Id constant = runs(Pass::Fold) ? foldConstants(module, instruction) : 0) return constant;
-            return runs(Pass::Algebra) ? simplifyAlgebra(*this, instruction) : 0;
+            if (const Id constant = runs(Pass::Fold) ? foldConstants(module, instruction) : none) return constant;
+            return runs(Pass::Algebra) ? simplifyAlgebra(*this, instruction) : none;
     }
 }
 
@@ -76,7 +76,7 @@ Id Builder::compute(const Instruction& instruction) {
     Instruction handle = instruction;
     handle.flags.add(Flag::Handle);
     // A function that is inlined could not know this of its parameters.
-    for (const Operand part : instruction.operands()) handle.flags |= module[part.word].flags & Flags{Flag::NonUniform};
+    for (const Operand part : instruction.operands()) handle.flags |= module[part.id()].flags & Flags{Flag::NonUniform};
     return share(handle);
 }
 
@@ -103,14 +103,14 @@ Id Builder::select(Id condition, Id ifTrue, Id ifFalse, Flags flags) {
 size_t Builder::openScope() {
     scopes_.push_back(static_cast<uint32_t>(isOpen_.size()));
     isOpen_.push_back(1);
-    quietSince_ = module.size();
+    quietSince_ = module.end();
     return scopes_.size() - 1;
 }
 
 void Builder::closeScopes(size_t depth) {
     for (; scopes_.size() > depth; scopes_.pop_back()) isOpen_[scopes_.back()] = 0;
     while (!assumptions_.empty() && assumptions_.back().depth > depth) assumptions_.pop_back();
-    quietSince_ = module.size();
+    quietSince_ = module.end();
 }
 
 void Builder::assume(Id condition, bool truth) {

@@ -1,3 +1,9 @@
+// The way in for all new code. This folder folds, simplifies and shares each instruction as it is made, so there is no
+// list of work and no pass that runs until nothing changes.
+//
+// A rule sees only an instruction and those that define its operands, at most `limits::lookBack` steps back. It must
+// respect `FloatFreedom`, and look through nothing that is not `isTransparent`.
+
 #pragma once
 
 #include <optional>
@@ -18,8 +24,8 @@ public:
 
     /// For an instruction whose effect is at most `Reads`.
     Id compute(const Instruction& instruction);
-    Id compute(Op op, Id type, const Operands& operands, Flags flags = {}) {
-        return compute(draft(op, type, operands, flags));
+    Id compute(Op op, Id type, const Operands& operands, Flags flags = {}, Effect effect = Effect::None) {
+        return compute(draft(op, type, operands, flags, effect));
     }
     /// The same without simplifying.
     Id share(const Instruction& instruction);
@@ -49,7 +55,7 @@ public:
 
     Module& module;
     std::vector<Id>* code = nullptr;
-    uint32_t location = 0;
+    LocationId location;
 
 private:
     struct Assumption {
@@ -66,7 +72,7 @@ private:
     std::vector<uint32_t> scopes_ = {0};
     std::vector<uint8_t> isOpen_ = {1};
     std::vector<Assumption> assumptions_;
-    Id quietSince_ = 0;
+    Id quietSince_;
 };
 
 }  // namespace shaderkiln::opt

@@ -13,11 +13,11 @@ namespace {
 
 /// Where a component comes from. It may be at hand in both forms, and is in neither if nothing reads it.
 struct Lane {
-    Id scalar = 0;
-    Id vector = 0;
+    Id scalar;
+    Id vector;
     uint32_t index = 0;
 
-    bool isFree() const { return scalar == 0 && vector == 0; }
+    bool isFree() const { return scalar == none && vector == none; }
 };
 using Lanes = SmallVector<Lane, 4>;
 
@@ -32,7 +32,7 @@ public:
 private:
     uint32_t sizeOf(Id vector) const { return module_.typeOf(vector).parts; }
     bool isVector(Id value) const { return module_.typeOf(value).is(Type::Kind::Vector); }
-    bool isConstantLane(const Lane& lane) const { return lane.scalar != 0 && isConstant(module_[lane.scalar]); }
+    bool isConstantLane(const Lane& lane) const { return lane.scalar != none && isConstant(module_[lane.scalar]); }
     Lane laneOfScalar(Id scalar);
     std::optional<Lane> stepInto(const Instruction& vector, uint32_t index);
     Lane trace(Lane lane);
@@ -48,32 +48,34 @@ private:
 
 Lane Vectors::laneOfScalar(Id scalar) {
     const Instruction& definition = module_[scalar];
-    if (isUnneeded(definition)) return {};
+    if (definition.has(Flag::Unneeded)) return {};
     if (definition.op != Op::CompositeExtract || !isTransparent(definition)) return {scalar};
     const std::span<const Operand> toVector = definition.operands().first(definition.count - 1);
     const Id type = module_.partType(module_[definition[0]].type, toVector.subspan(1));
     if (!module_.type(type).is(Type::Kind::Vector)) return {scalar};
     const Id vector =
         toVector.size() == 1 ? definition[0] : builder_.share(draft(Op::CompositeExtract, type, toVector));
-    return {scalar, vector, definition[toVector.size()]};
+    return {scalar, vector, definition.word(toVector.size())};
 }
 
 /// One step towards the source; nothing if the vector is the source.
 std::optional<Lane> Vectors::stepInto(const Instruction& vector, uint32_t index) {
     switch (vector.op) {
         case Op::Undef:
-            return isUnneeded(vector) ? Lane() : Lane{undefinedValue(module_, module_.type(vector.type).element)};
-        case Op::CompositeInsert: return vector[2] == index ? laneOfScalar(vector[0]) : Lane{0, vector[1], index};
+            return vector.has(Flag::Unneeded) ? Lane()
+                                              : Lane{undefinedValue(module_, module_.type(vector.type).element)};
+        case Op::CompositeInsert:
+            return vector.word(2) == index ? laneOfScalar(vector[0]) : Lane{none, vector[1], index};
         case Op::VectorShuffle: {
-            const uint32_t chosen = vector[2 + index];
+            const uint32_t chosen = vector.word(2 + index);
             if (!isVector(vector[0]) || !isVector(vector[1])) return std::nullopt;
             const uint32_t firstSize = sizeOf(vector[0]);
-            return chosen < firstSize ? Lane{0, vector[0], chosen} : Lane{0, vector[1], chosen - firstSize};
+            return chosen < firstSize ? Lane{none, vector[0], chosen} : Lane{none, vector[1], chosen - firstSize};
         }
         case Op::CompositeConstruct:
             for (const Operand part : vector.operands()) {
-                const uint32_t size = isVector(part.word) ? sizeOf(part.word) : 1;
-                if (index < size) return isVector(part.word) ? Lane{0, part.word, index} : laneOfScalar(part.word);
+                const uint32_t size = isVector(part.id()) ? sizeOf(part.id()) : 1;
+                if (index < size) return isVector(part.id()) ? Lane{none, part.id(), index} : laneOfScalar(part.id());
                 index -= size;
             }
             return std::nullopt;
@@ -82,11 +84,11 @@ std::optional<Lane> Vectors::stepInto(const Instruction& vector, uint32_t index)
 }
 
 Lane Vectors::trace(Lane lane) {
-    for (int step = 0; step < limits::lookBack && lane.scalar == 0 && lane.vector != 0; ++step) {
+    for (int step = 0; step < limits::lookBack && lane.scalar == none && lane.vector != none; ++step) {
         const Instruction& vector = module_[lane.vector];
         if (isConstant(vector)) {
             const Id part = constantPart(module_, lane.vector, lane.index);
-            return part != 0 ? Lane{part} : lane;
+            return part != none ? Lane{part} : lane;
         }
         const std::optional<Lane> next = isTransparent(vector) ? stepInto(vector, lane.index) : std::nullopt;
         if (!next) break;
@@ -96,10 +98,10 @@ Lane Vectors::trace(Lane lane) {
 }
 
 Id Vectors::extract() {
-    if (it_[1] >= sizeOf(it_[0])) return undefinedValue(module_, it_.type);
-    const Lane lane = trace({0, it_[0], it_[1]});
+    if (it_.word(1) >= sizeOf(it_[0])) return undefinedValue(module_, it_.type);
+    const Lane lane = trace({none, it_[0], it_.word(1)});
     if (lane.isFree()) return unneededValue(module_, it_.type);
-    if (lane.scalar != 0) return lane.scalar;
+    if (lane.scalar != none) return lane.scalar;
     // One instruction reaches a component of a column or member too.
     const Instruction& source = module_[lane.vector];
     const bool isPart = source.op == Op::CompositeExtract && isTransparent(source);
@@ -110,7 +112,7 @@ Id Vectors::extract() {
 
 bool Vectors::startsWholeVector(std::span<const Lane> lanes) const {
     const Id vector = lanes[0].vector;
-    if (vector == 0 || sizeOf(vector) > lanes.size()) return false;
+    if (vector == none || sizeOf(vector) > lanes.size()) return false;
     for (uint32_t index = 0; index < sizeOf(vector); ++index) {
         if (!lanes[index].isFree() && (lanes[index].vector != vector || lanes[index].index != index)) return false;
     }
@@ -134,19 +136,19 @@ Id Vectors::construct(const Lanes& lanes, bool takesExtracts) {
             rest = rest.subspan(sizeOf(lane.vector));
             continue;
         }
-        if (lane.vector != 0 && (lane.scalar == 0 || !takesExtracts)) return 0;
+        if (lane.vector != none && (lane.scalar == none || !takesExtracts)) return none;
         parts.push_back(lane.isFree() ? unneededValue(module_, module_.type(it_.type).element) : lane.scalar);
         rest = rest.subspan(1);
     }
-    if (parts.size() == 1) return parts[0].word;
+    if (parts.size() == 1) return parts[0].id();
     return builder_.share(draft(Op::CompositeConstruct, it_.type, parts, it_.flags));
 }
 
 Id Vectors::shuffle(Lanes lanes) {
     const auto isLoose = [&](const Lane& lane) {
-        return lane.scalar != 0 && lane.vector == 0 && !isConstantLane(lane);
+        return lane.scalar != none && lane.vector == none && !isConstantLane(lane);
     };
-    if (std::ranges::any_of(lanes, isLoose)) return 0;
+    if (std::ranges::any_of(lanes, isLoose)) return none;
     // The constants make one more vector.
     SmallVector<Id, 4> sources;
     for (uint32_t index = 0; index < lanes.size(); ++index) {
@@ -154,7 +156,7 @@ Id Vectors::shuffle(Lanes lanes) {
         if (isConstantLane(lane)) lane = {lane.scalar, constantFrom(lanes), index};
         if (!lane.isFree() && std::ranges::count(sources, lane.vector) == 0) sources.push_back(lane.vector);
     }
-    if (sources.size() > 2) return 0;
+    if (sources.size() > 2) return none;
     Operands operands = {sources[0], sources.back()};
     for (const Lane& lane : lanes) {
         const bool isInSecond = !lane.isFree() && lane.vector != sources[0];
@@ -167,7 +169,7 @@ Id Vectors::build() {
     Lanes lanes;
     for (uint32_t index = 0; index < module_.type(it_.type).parts; ++index) {
         const std::optional<Lane> lane = stepInto(it_, index);
-        if (!lane) return 0;
+        if (!lane) return none;
         lanes.push_back(trace(*lane));
     }
     if (std::ranges::all_of(lanes, &Lane::isFree)) return unneededValue(module_, it_.type);
@@ -187,11 +189,11 @@ Id simplifyVector(Builder& builder, const Instruction& instruction) {
 
 Id splattedScalar(const Module& module, Id vector) {
     const Instruction& definition = module[vector];
-    if (definition.op != Op::CompositeConstruct || !isTransparent(definition)) return 0;
+    if (definition.op != Op::CompositeConstruct || !isTransparent(definition)) return none;
     const Type& type = module.type(definition.type);
-    const auto isFirst = [&](Operand part) { return part.word == definition[0]; };
+    const auto isFirst = [&](Operand part) { return part.id() == definition[0]; };
     const bool repeats = definition.count == type.parts && std::ranges::all_of(definition.operands(), isFirst);
-    return type.is(Type::Kind::Vector) && repeats ? definition[0] : 0;
+    return type.is(Type::Kind::Vector) && repeats ? definition[0] : none;
 }
 
 }  // namespace shaderkiln::opt

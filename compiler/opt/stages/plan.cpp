@@ -76,7 +76,7 @@ StageFacts factsOf(const Module& written, const Module& improved) {
         if (later == left.end()) continue;
         fact.isRead = later->isNeeded();
         // What is pinned may be written through a pointer that was handed on.
-        if (later->constant == 0 || later->isPinned || fact.shape.scalar == Scalar::None) continue;
+        if (later->constant == none || later->isPinned || fact.shape.scalar == Scalar::None) continue;
         Components room;
         for (const Value component : componentsOf(improved, later->constant, room))
             fact.constant.push_back(bitsOf(component, fact.shape.scalar));

@@ -1,3 +1,9 @@
+// Optimizing across stages. This folder finds a module's inputs and outputs (`varyings.hpp`), decides from those of a
+// whole program what each stage can do without, and takes that out (`trim.cpp`).
+//
+// The plan is plain data, apart from any module, so that each stage can then be optimized and cached alone. An output
+// may go only if no input that stays covers any of its locations. Where that is in doubt, both stages stay as they are.
+
 #pragma once
 
 #include <functional>

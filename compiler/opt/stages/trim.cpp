@@ -45,7 +45,7 @@ void redirect(Module& module, const Varying& varying, Id replacement, std::map<I
 
 /// The chains' types have to follow their variable into its new storage class.
 void repairPointers(Module& module, const std::set<Id>& replacements, const std::map<Id, Id>& bypassed) {
-    for (BlockId block = 1; block < module.blockCount(); ++block) {
+    for (BlockId block(1); block < module.endOfBlocks(); ++block) {
         std::vector<Id>& code = module.block(block).code;
         std::erase_if(code, [&](Id id) { return bypassed.contains(id); });
         for (const Id id : code) {
@@ -87,7 +87,7 @@ void applyTrim(Module& module, const InterfaceTrim& trim) {
         const InterfaceTrim::Input* input = entryFor(varying, trim);
         const std::span<const uint64_t> constant = input ? input->constant : std::span<const uint64_t>();
         if (varying.users.empty() || (constant.empty() && !isUnreadOutput(varying))) continue;
-        assert(!varying.isPinned);
+        SHADERKILN_CHECK(!varying.isPinned);
         const Id replacement = addPrivateVariable(module, varying, constant);
         replacements.insert(replacement);
         redirect(module, varying, replacement, bypassed);

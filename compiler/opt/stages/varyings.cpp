@@ -32,8 +32,8 @@ private:
             const Instruction& annotation = module_[entry.second];
             if (annotation.op != Op::Decorate && annotation.op != Op::MemberDecorate) continue;
             const size_t position = annotation.op == Op::Decorate ? 1 : 2;
-            if (annotation[position] == indexOf(kind))
-                return annotation.count > position + 1 ? annotation[position + 1] : 0;
+            if (annotation.as<Decoration>(position) == kind)
+                return annotation.count > position + 1 ? annotation.word(position + 1) : 0;
         }
         return std::nullopt;
     }
@@ -43,7 +43,7 @@ private:
         const Type& type = module_.type(id);
         if (type.is(Type::Kind::Array)) return canBePrivate(type.element);
         if (!type.is(Type::Kind::Struct)) return type.hasArithmetic();
-        return std::ranges::all_of(module_[id].operands(), [&](Operand member) { return canBePrivate(member.word); });
+        return std::ranges::all_of(module_[id].operands(), [&](Operand member) { return canBePrivate(member.id()); });
     }
 
     /// The declaration of a type or of an array's length, with those that it refers to and its members' places.
@@ -52,26 +52,27 @@ private:
         // A reference may lead back to its own type.
         if (module_.type(id).is(Type::Kind::Pointer)) return;
         for (const Operand operand : module_[id].operands())
-            operand.isId ? addLayout(operand.word, layout) : layout.push_back(operand.word);
+            operand.isId ? addLayout(operand.id(), layout) : layout.push_back(operand.word);
         for (const auto& entry : module_.annotationsOf(module_[id].origin)) {
             const Instruction& annotation = module_[entry.second];
             if (annotation.op != Op::MemberDecorate) continue;
-            if (annotation[2] == indexOf(Decoration::Location) || annotation[2] == indexOf(Decoration::Component))
-                layout.insert(layout.end(), {annotation[1], annotation[2], annotation[3]});
+            if (annotation.as<Decoration>(2) == Decoration::Location ||
+                annotation.as<Decoration>(2) == Decoration::Component)
+                layout.insert(layout.end(), {annotation.word(1), annotation.word(2), annotation.word(3)});
         }
     }
 
     /// Vulkan, "Interface Matching": the outermost array of these is not counted.
     bool isArrayedByStage(bool isOutput) const {
         using enum spv::ExecutionModel;
-        const auto model = static_cast<spv::ExecutionModel>(module_[module_.entryPointListing][0]);
+        const auto model = module_[module_.entryPointListing].as<spv::ExecutionModel>(0);
         return model == TessellationControl ||
                (isOutput ? model == MeshEXT || model == MeshNV : model == TessellationEvaluation || model == Geometry);
     }
 
     void declare(Id id) {
         const Instruction& variable = module_[id];
-        const auto storage = static_cast<StorageClass>(variable[0]);
+        const auto storage = variable.as<StorageClass>(0);
         if (storage != StorageClass::Input && storage != StorageClass::Output) return;
         const Id type = module_.type(variable.type).element;
         const Id innermost = module_.innermost(type);
@@ -107,8 +108,7 @@ private:
         for (const Id id : module_.block(block).code) {
             const Instruction& instruction = module_[id];
             if (isConstruct(instruction.op)) {
-                for (uint32_t arm = 0; arm < module_.block(mergeOf(instruction)).arms; ++arm)
-                    scan(armOf(instruction, arm));
+                for (const BlockId arm : module_.armsOf(instruction)) scan(arm);
             } else if (instruction.effect != Effect::Note) {
                 for (size_t index = 0; index < instruction.count; ++index) {
                     if (instruction.first[index].isId) noteUse(id, index);
@@ -141,7 +141,7 @@ private:
         if (user.op != Op::Store) return;
         const bool isWholeConstant = isConstant(module_[user[1]]) && module_[user[1]].type == varying.type;
         const bool agrees = !std::exchange(varying.isWritten, true) || varying.constant == user[1];
-        varying.constant = isWholeConstant && agrees ? user[1] : 0;
+        varying.constant = isWholeConstant && agrees ? user[1] : none;
     }
 
     /// The varyings of one variable.

@@ -10,8 +10,8 @@ namespace shaderkiln::opt {
 /// An input or an output with a location, or a member of such a block, and what the code does with it.
 struct Varying {
     VaryingKey key;
-    Id variable = 0;
-    Id type = 0;
+    Id variable;
+    Id type;
     bool isOutput = false;
     /// It has to stay in the interface, whatever the other stage does.
     bool isPinned = false;
@@ -19,8 +19,8 @@ struct Varying {
     bool isWritten = false;
     /// Equal for two variables whose parts lie at the same locations and components, counted from the first.
     std::vector<uint32_t> layout;
-    /// The constant that every store writes, or 0.
-    Id constant = 0;
+    /// The constant that every store writes, or none.
+    Id constant;
     /// The loads, stores and access chains that start at the variable and reach this.
     std::vector<Id> users;
 
