@@ -1,6 +1,9 @@
 #include "depscan/permutations.hpp"
 
 #include <algorithm>
+#include <unordered_map>
+#include <unordered_set>
+#include <utility>
 
 #include "compiler/base/format.hpp"
 
@@ -22,9 +25,10 @@ std::vector<Defines> combinationsOf(std::span<const Axis> axes) {
     std::vector<Defines> combinations(1);
     for (const Axis& axis : axes) {
         std::vector<Defines> longer;
-        for (const Defines& start : combinations) {
+        for (Defines& start : combinations) {
             for (const std::optional<std::string>& value : axis.values) {
-                Defines& combination = longer.emplace_back(start);
+                Defines& combination =
+                    longer.emplace_back(&value == &axis.values.back() ? std::exchange(start, {}) : start);
                 if (value) combination.push_back({axis.name, *value});
             }
         }
@@ -37,16 +41,29 @@ std::string_view withoutParameters(std::string_view macro) {
     return macro.substr(0, macro.find('('));
 }
 
-void undefine(Defines& defines, std::string_view name) {
-    std::erase_if(defines,
-                  [&](const Define& other) { return withoutParameters(other.name) == withoutParameters(name); });
+void undefine(Defines& defines, std::span<const std::string> names) {
+    std::unordered_set<std::string_view> removed;
+    for (const std::string& name : names) removed.insert(withoutParameters(name));
+    std::erase_if(defines, [&](const Define& other) { return removed.contains(withoutParameters(other.name)); });
 }
 
 void define(Defines& defines, std::span<const Define> later) {
-    for (const Define& definition : later) {
-        undefine(defines, definition.name);
-        defines.push_back(definition);
+    if (later.empty()) return;
+    defines.insert(defines.end(), later.begin(), later.end());
+    std::unordered_set<std::string_view> seen;
+    Defines latest;
+    for (auto definition = defines.rbegin(); definition != defines.rend(); ++definition) {
+        if (seen.insert(withoutParameters(definition->name)).second) latest.push_back(*definition);
     }
+    defines.assign(std::move_iterator(latest.rbegin()), std::move_iterator(latest.rend()));
+}
+
+std::vector<const Define*> definitionsOf(std::span<const std::string> names, const Defines& defines) {
+    std::unordered_map<std::string_view, const Define*> byName;
+    for (const Define& definition : defines) byName[withoutParameters(definition.name)] = &definition;
+    std::vector<const Define*> definitions;
+    for (const std::string& name : names) definitions.push_back(byName[name]);
+    return definitions;
 }
 
 std::string describe(const Defines& defines) {

@@ -51,10 +51,13 @@ double countVariants(std::span<const Axis> axes);
 /// The product of the axes, with the last changing fastest. Without axes there is one combination, which is empty.
 std::vector<Defines> combinationsOf(std::span<const Axis> axes);
 
-/// Removes the macro's definition, whether or not the two agree on its parameters.
-void undefine(Defines& defines, std::string_view name);
+/// Removes the macros' definitions, whether or not they agree on the parameters.
+void undefine(Defines& defines, std::span<const std::string> names);
 /// The last definition of a name wins.
 void define(Defines& defines, std::span<const Define> later);
+
+/// For each name, which has no parameters: its definition, or null.
+std::vector<const Define*> definitionsOf(std::span<const std::string> names, const Defines& defines);
 
 /// `SQUARE` of `SQUARE(x)`.
 std::string_view withoutParameters(std::string_view macro);

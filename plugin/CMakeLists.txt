@@ -19,17 +19,17 @@ if(WIN32)
 endif()
 shaderkiln_add_library(shaderkiln_base
   SOURCES
-    base/digest.cpp base/option_values.cpp base/workers.cpp base/system/console.cpp base/system/files.cpp
-    base/system/helper.cpp base/system/os_${system}.cpp base/system/os_files_${system}.cpp base/system/process.cpp
-    "${CMAKE_CURRENT_BINARY_DIR}/version.cpp"
+    base/digest.cpp base/option_values.cpp base/workers.cpp base/system/console.cpp base/system/file_marks.cpp
+    base/system/files.cpp base/system/helper.cpp base/system/os_${system}.cpp base/system/os_files_${system}.cpp
+    base/system/process.cpp "${CMAKE_CURRENT_BINARY_DIR}/version.cpp"
   PUBLIC shaderkiln_depscan Threads::Threads
   PRIVATE ${CMAKE_DL_LIBS})
 target_include_directories(shaderkiln_base SYSTEM PRIVATE "${XXHASH_INCLUDE_DIR}")
 add_dependencies(shaderkiln_base shaderkiln_version)
-# The first changes with every edit, the drop-ins do not link the second, and the macros of windows.h must reach no other
-# file.
-set_source_files_properties("${CMAKE_CURRENT_BINARY_DIR}/version.cpp" base/digest.cpp base/system/os_windows.cpp
-  base/system/os_files_windows.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# The first changes with every edit, the drop-ins do not link the next two, and the macros of windows.h must reach no
+# other file.
+set_source_files_properties("${CMAKE_CURRENT_BINARY_DIR}/version.cpp" base/digest.cpp base/system/file_marks.cpp
+  base/system/os_windows.cpp base/system/os_files_windows.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 file(GLOB sources CONFIGURE_DEPENDS build/cache/*.cpp)
 shaderkiln_add_library(shaderkiln_cache SOURCES ${sources} PUBLIC shaderkiln_base)

@@ -18,7 +18,8 @@ struct MacroUse {
     bool expanded = false;
     /// Named in any other way that makes its definition matter: defined again, or not called.
     bool mentioned = false;
-    bool isOption = false;  ///< The options define it, or remove it.
+    bool isTakenForZero = false;  ///< An `#if` has met the name where it was not defined.
+    bool isOption = false;        ///< The options define it, or remove it.
 };
 
 }  // namespace shaderkiln

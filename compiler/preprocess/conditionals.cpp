@@ -4,7 +4,11 @@
 namespace shaderkiln {
 
 bool Preprocessor::evaluateCondition(SourceLoc loc, const Tokens& line) {
-    ConditionEvaluator evaluator(expandLine(line, Context::Condition), loc, dialect_, diagnostics_);
+    const std::span<const Token> expanded = expandLine(line, Context::Condition);
+    for (const Token& token : expanded) {
+        if (token.is(TokenKind::Identifier)) workspace_.macroUses[token.name].isTakenForZero = true;
+    }
+    ConditionEvaluator evaluator(expanded, loc, dialect_, diagnostics_);
     const int32_t value = evaluator.expression();
     expectLineEnd(evaluator.rest(), "if");
     return value != 0;

@@ -23,7 +23,7 @@ std::optional<size_t> findTrailingComma(std::string_view text, size_t offset) {
     for (int tried = 0; tried < mostCandidates && comma > 0; ++tried) {
         comma = text.rfind(',', comma - 1);
         if (comma == std::string_view::npos) break;
-        std::string repaired(text);
+        std::string repaired(text.substr(0, offset + 1));
         repaired[comma] = ' ';
         try {
             std::ignore = Json::parse(repaired, nullptr, true, true);
@@ -45,12 +45,61 @@ std::string_view reasonIn(std::string_view what) {
     return what;
 }
 
+class LimitChecker final : public nlohmann::json_sax<Json> {
+public:
+    std::optional<std::string> excess;
+
+    bool null() override { return count(); }
+    bool boolean(bool /*value*/) override { return count(); }
+    bool number_integer(number_integer_t /*value*/) override { return count(); }
+    bool number_unsigned(number_unsigned_t /*value*/) override { return count(); }
+    bool number_float(number_float_t /*value*/, const string_t& /*text*/) override { return count(); }
+    bool string(string_t& /*value*/) override { return count(); }
+    bool binary(binary_t& /*value*/) override { return count(); }
+    bool start_object(size_t /*size*/) override { return enter(); }
+    bool start_array(size_t /*size*/) override { return enter(); }
+    bool end_object() override { return leave(); }
+    bool end_array() override { return leave(); }
+    bool key(string_t& /*name*/) override { return allow(++keys_.back(), json_limits::keys, "keys in one object"); }
+    bool parse_error(size_t /*at*/, const std::string& /*token*/, const Json::exception& /*error*/) override {
+        return false;
+    }
+
+private:
+    bool allow(size_t number, size_t limit, std::string_view what) {
+        if (number > limit) excess = formatText("it has more than {} {}, which is the limit", limit, what);
+        return !excess;
+    }
+
+    bool count() { return allow(++values_, json_limits::values, "values"); }
+
+    bool enter() {
+        keys_.push_back(0);
+        return count() && allow(keys_.size(), json_limits::depth, "levels of nesting");
+    }
+
+    bool leave() {
+        keys_.pop_back();
+        return true;
+    }
+
+    size_t values_ = 0;
+    std::vector<size_t> keys_;  ///< For each open level.
+};
+
 }  // namespace
+
+std::optional<std::string> findExcessInJson(std::string_view text) {
+    LimitChecker checker;
+    Json::sax_parse(text, &checker, Json::input_format_t::json, true, true);
+    return std::move(checker.excess);
+}
 
 Json parseJson(std::string_view text, std::string_view origin) {
     if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
         fail("{}: the file is UTF-16; save it as UTF-8", origin);
     }
+    if (const std::optional<std::string> excess = findExcessInJson(text)) fail("{}: {}", origin, *excess);
     try {
         return Json::parse(text, nullptr, true, true);
     } catch (const Json::parse_error& error) {

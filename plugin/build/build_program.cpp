@@ -7,6 +7,7 @@
 #include "compiler/base/paths.hpp"
 #include "compiler/base/text.hpp"
 #include "plugin/build/assemble.hpp"
+#include "plugin/build/axis_checks.hpp"
 #include "plugin/build/compile.hpp"
 #include "plugin/build/fingerprint.hpp"
 #include "plugin/build/finish.hpp"
@@ -42,7 +43,7 @@ public:
         });
         result_.counts.compiled = engine_.compiledCount();
         mergeMessages(variants, messages);
-        if (!succeeded || !checkAxes(reads)) return;
+        if (!succeeded || !checkVaryingMacros(recipe_, variants, reads, result_.program.messages)) return;
         result_.program.succeeded = !hasOutputs || makeOutputs(collector.take(built.variants), built);
     }
 
@@ -67,34 +68,6 @@ private:
         }
     }
 
-    /// Equal variants are wasted at best, and mostly not what was meant. Returns whether there is no error.
-    bool checkAxes(const MacroReads& reads) {
-        bool succeeded = true;
-        const auto report = [&](Check check, std::string text) {
-            const std::optional<Severity> severity = recipe_.settings.severities.of(check);
-            if (!severity) return;
-            result_.program.messages.push_back(Message::about(recipe_.program.sources.front().path, *severity,
-                                                              std::string(idOf(check)), std::move(text)));
-            succeeded &= severity != Severity::Error;
-        };
-        for (size_t index = 0; index < recipe_.settings.permutations.size(); ++index) {
-            const Axis& axis = recipe_.settings.permutations[index];
-            if (reads.uses[index].expanded) continue;
-            if (!reads.uses[index].tested) {
-                report(Check::UnusedAxis, formatText("no source of the program '{}' reads the permuted macro '{}'",
-                                                     recipe_.program.name, axis.name));
-            } else if (std::ranges::count(axis.values, std::optional<std::string>()) == 0) {
-                report(
-                    Check::AlwaysDefinedAxis,
-                    formatText(
-                        "the program '{0}' only asks whether '{1}' is defined, and every variant defines it; permute "
-                        "'{1}' without values to have it undefined and defined",
-                        recipe_.program.name, axis.name));
-            }
-        }
-        return succeeded;
-    }
-
     bool makeOutputs(std::vector<RawModule> modules, BuiltProgram& built) {
         FinishedModules finished = finishModules(std::move(modules), recipe_.settings, services_, result_);
         if (!finished.succeeded) return false;
@@ -117,9 +90,10 @@ private:
 
 /// A checksum shows that an entry arrived whole, not who made it. It must at least stay within the program's folder.
 bool isPlausible(const ProgramOutputs& program, const Recipe& recipe) {
-    const std::vector<std::string> aliases = stableNamesOf(recipe);
+    const std::vector<std::string> names = stableNamesOf(recipe);
+    const std::set<std::string_view> aliases(names.begin(), names.end());
     const auto isOurs = [&](const OutputFile& file) {
-        if (!isHashedName(file.name)) return file.name == manifestName || std::ranges::count(aliases, file.name) != 0;
+        if (!isHashedName(file.name)) return file.name == manifestName || aliases.contains(file.name);
         return isDebugName(file.name) || file.name == hashedName(file.bytes, extensionOf(file.name));
     };
     const auto isCode = [](const OutputFile& file) {

@@ -75,7 +75,7 @@ public:
                 compilations.emplace_back(compileOptionsFor(settings_, variant_, form_), snapshot_);
             result_.succeeded &= addSources(compilation, link) && generate(compilation, link);
             collectMessages(compilation, result_.messages);
-            result_.reads.add(compilation, varyingMacrosOf(settings_));
+            result_.reads.add(compilation, settings_, variant_);
         }
         if (result_.succeeded && result_.modules.size() > 1) {
             for (size_t at = 0; at < links.size(); ++at) compareStages(compilations[at], links[at]);
@@ -156,22 +156,34 @@ std::vector<const StageReflection*> reflectionsOf(const CompiledVariant& compile
     return reflections;
 }
 
-void MacroReads::add(const Compilation& compilation, std::span<const std::string> macros) {
+std::vector<bool> MacroReads::matters() const {
+    std::vector<bool> flags;
+    for (const Macro& macro : macros) flags.push_back(macro.matters);
+    return flags;
+}
+
+void MacroReads::add(const Compilation& compilation, const Settings& settings, const Variant& variant) {
+    const std::vector<std::string> names = varyingMacrosOf(settings);
+    const std::vector<const Define*> definitions = definitionsOf(names, variant.defines);
     MacroReads own;
-    for (const std::string& macro : macros) {
-        own.uses.push_back(compilation.useOfMacro(macro));
-        own.matters.push_back(compilation.dependsOnMacro(macro));
+    for (size_t index = 0; index < names.size(); ++index) {
+        Macro& macro = own.macros.emplace_back(
+            Macro{compilation.useOfMacro(names[index]), compilation.dependsOnMacro(names[index])});
+        const Define* definition = definitions[index];
+        if (definition && macro.use.expanded && compilation.useOfMacro(definition->value).isTakenForZero)
+            macro.unknownValues.insert(definition->value);
     }
     add(own);
 }
 
 void MacroReads::add(const MacroReads& other) {
-    uses.resize(other.uses.size());
-    matters.resize(other.uses.size());
-    for (size_t macro = 0; macro < uses.size(); ++macro) {
-        uses[macro].tested |= other.uses[macro].tested;
-        uses[macro].expanded |= other.uses[macro].expanded;
-        if (other.matters[macro]) matters[macro] = true;
+    macros.resize(other.macros.size());
+    for (size_t index = 0; index < macros.size(); ++index) {
+        const auto& [use, matters, unknownValues] = other.macros[index];
+        macros[index].use.tested |= use.tested;
+        macros[index].use.expanded |= use.expanded;
+        macros[index].matters |= matters;
+        macros[index].unknownValues.insert(unknownValues.begin(), unknownValues.end());
     }
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -18,11 +19,17 @@ struct CompiledModule {
 
 /// What compiles have asked about the macros of `varyingMacrosOf`.
 struct MacroReads {
-    std::vector<MacroUse> uses;
-    /// Whether another definition could have given another result.
-    std::vector<bool> matters;
+    struct Macro {
+        MacroUse use;
+        /// Whether another definition could have given another result.
+        bool matters = false;
+        /// Those of its values that are names, and that an `#if` has found undefined.
+        std::set<std::string> unknownValues;
+    };
+    std::vector<Macro> macros;
 
-    void add(const Compilation& compilation, std::span<const std::string> macros);
+    std::vector<bool> matters() const;
+    void add(const Compilation& compilation, const Settings& settings, const Variant& variant);
     void add(const MacroReads& other);
 };
 

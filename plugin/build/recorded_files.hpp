@@ -25,6 +25,7 @@ public:
 
     FileContent read(const std::string& path) override;
     std::optional<std::string> explainMissing(const std::string& path) const override;
+    std::string resolveLinks(const std::string& path) const override { return files_.resolveLinks(path); }
     TokenCachePool* tokenCaches() override { return files_.tokenCaches(); }
 
     /// By path, failed ones too.

@@ -32,6 +32,13 @@ std::string Snapshot::nameFolder(std::string_view path) {
     if (path != base_) {
         const std::string folder = normalFolder(path);
         name = pathFrom(normalFolder(base_), folder).value_or(folder);
+        // After a link, ".." leads elsewhere than the text says. The name would then be that of another folder too.
+        if (name.starts_with("..") || path.find("..") != std::string_view::npos ||
+            base_.find("..") != std::string::npos) {
+            const std::string real = files_.resolveLinks(joinPath(path, "."));
+            if (files_.resolveLinks(joinPath(base_, name)) != real)
+                name = pathFrom(files_.resolveLinks(joinPath(base_, ".")), real).value_or(real);
+        }
     }
     folders_.push_back({name + '/', std::string(path)});
     return name;

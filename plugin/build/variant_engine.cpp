@@ -48,7 +48,7 @@ SharedResults::Result SharedResults::find(const Request& request, const std::fun
     }
     finish();
 
-    const std::vector<bool>& matters = result->reads.matters;
+    const std::vector<bool> matters = result->reads.matters();
     everMattered_.resize(matters.size());
     for (size_t macro = 0; macro < matters.size(); ++macro)
         if (matters[macro]) everMattered_[macro] = true;
@@ -70,11 +70,8 @@ VariantEngine::VariantEngine(Snapshot& snapshot)
 SharedResults::Request VariantEngine::requestFor(const Variant& variant, ModuleForm form) const {
     // Optimizing comes later, but decides whether names are stripped and spelled-out instructions are marked.
     SharedResults::Request request{encode(variant.target, variant.optimization == Optimization::None, form)};
-    for (const std::string& macro : macros_) {
-        const auto definition =
-            std::ranges::find(variant.defines, macro, [](const Define& own) { return withoutParameters(own.name); });
-        request.values.push_back(definition == variant.defines.end() ? "" : encode(*definition));
-    }
+    for (const Define* definition : definitionsOf(macros_, variant.defines))
+        request.values.push_back(definition ? encode(*definition) : "");
     return request;
 }
 
@@ -89,11 +86,7 @@ SharedResults::Result VariantEngine::counted(SharedResults& results, const Share
 CompiledVariant VariantEngine::compile(const Variant& variant, ModuleForm form) {
     const SharedResults::Request request = requestFor(variant, form);
     const size_t sourceCount = recipe_.program.sources.size();
-    // In OpenGL and with these options, the stages agree on their interfaces while they are linked.
-    const CompileOptions& options = recipe_.settings.compiler;
-    const bool stagesStandAlone = variant.target.isVulkan() && !options.relaxedRules.enabled &&
-                                  !options.autoMapBindings && !options.autoMapLocations && !options.trimVaryings;
-    if (sourceCount > 1 && !macros_.empty() && stagesStandAlone) {
+    if (sourceCount > 1 && !macros_.empty() && stagesStandAlone(recipe_.settings, variant)) {
         std::vector<SharedResults::Result> stages;
         for (size_t source = 0; source < sourceCount; ++source)
             stages.push_back(
@@ -110,7 +103,7 @@ void VariantEngine::lookUpInputs(const Variant& variant) {
         counted(scans_[source], request, 0, [&] {
             Compilation compilation(compileOptionsFor(recipe_.settings, variant), snapshot_);
             CompiledVariant scanned{compilation.scan(snapshot_.source(recipe_.program.sources[source], variant))};
-            scanned.reads.add(compilation, macros_);
+            scanned.reads.add(compilation, recipe_.settings, variant);
             return scanned;
         });
     }

@@ -40,7 +40,9 @@ void Severities::set(std::string_view text) {
 
 std::optional<Severity> Severities::of(Check check) const {
     const auto request = std::ranges::find(requests_, idOf(check), &Request::id);
-    if (request == requests_.end() || request->policy == WarningPolicy::Report) return Severity::Warning;
+    const bool findsWrongVariant = check == Check::AlwaysDefinedAxis || check == Check::UndefinedAxisValue;
+    if (request == requests_.end()) return findsWrongVariant ? Severity::Error : Severity::Warning;
+    if (request->policy == WarningPolicy::Report) return Severity::Warning;
     return request->policy == WarningPolicy::AsErrors ? std::optional(Severity::Error) : std::nullopt;
 }
 

@@ -11,7 +11,7 @@
 
 namespace shaderkiln {
 
-/// What the pipeline warns of. Vulkan forbids none of it, so only a request for that very check makes it an error.
+/// What the pipeline looks for. Vulkan forbids none of it, so all are warnings but the two that find a wrong variant.
 enum class Check : uint8_t {
     BindingType,
     BlockLayout,
@@ -24,6 +24,7 @@ enum class Check : uint8_t {
     WiderOutput,
     UnusedAxis,
     AlwaysDefinedAxis,
+    UndefinedAxisValue,
     Validation,
     Optimizer,
 };
@@ -40,6 +41,7 @@ inline constexpr auto checkIds = std::to_array<std::string_view>({
     "wider-output",
     "unused-axis",
     "always-defined-axis",
+    "undefined-axis-value",
     "validation",
     "optimizer",
 });

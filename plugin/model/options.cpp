@@ -16,10 +16,9 @@ std::string keyOf(const OptionValue& value) {
 }
 
 OptionValue withContent(const OptionValue& value, SourceFiles& files) {
-    FileContent content = files.read(value.text);
-    if (content.status != FileContent::Status::Read) files.failToRead(value.text, content);
-    if (isUtf16(content.bytes)) fail("'{}' is saved as UTF-16; save it as UTF-8", value.text);
-    return {value.option, std::string(withoutByteOrderMark(content.bytes))};
+    const std::string text = files.readRequired(value.text);
+    if (isUtf16(text)) fail("'{}' is saved as UTF-16; save it as UTF-8", value.text);
+    return {value.option, std::string(withoutByteOrderMark(text))};
 }
 
 /// Keeps, beside the settings, the values that have made them. Those are the cache key.
@@ -38,12 +37,7 @@ public:
     }
 
     Settings finish() {
-        std::vector<std::string> contentKeys;
-        for (size_t index = 0; index < keys_.size(); ++index) {
-            if (allOptions()[index].changesOutputs) contentKeys.push_back(keys_[index]);
-        }
-        settings_.contentKey = Digest::of(encode(contentKeys));
-        settings_.key = Digest::of(encode(keys_));
+        settings_.contentKey = Digest::of(encode(keys_));
         return std::move(settings_);
     }
 
@@ -51,6 +45,7 @@ private:
     void set(const OptionValue& value) {
         const Option& option = *value.option;
         option.set(settings_, value);
+        if (!option.changesOutputs) return;
         std::string& key = keys_[static_cast<size_t>(&option - allOptions().data())];
         if (option.merge == Merge::Replace) key.clear();
         // A switch that is off has the key of one that was never given.

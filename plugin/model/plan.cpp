@@ -25,35 +25,56 @@ OptionList joined(OptionList first, const OptionList& second) {
     return first;
 }
 
-/// `project` is the outermost project file, if there is one.
-void addSources(const SourceGroup& group, const OptionList& options, const std::optional<std::string>& project,
-                Plan& plan) {
-    DiskFiles files;
-    const Settings settings =
-        mergeOptions(joined({optionValue("spirv_val", environmentVariable(validatorVariable))}, options), files);
-    const std::string& output = settings.outputFolder;
-    const std::string embedFolder = settings.embedFolder.value_or(joinPath(output, "embed"));
-    for (auto& [program, origin] : findPrograms(group, settings, plan.searchedFolders)) {
-        Destination destination{joinPath(output, program.name), joinPath(embedFolder, "shaders/" + program.name)};
-        plan.outputFolders[output][project.value_or(origin)].insert(program.name);
-        if (settings.pack) plan.packs[*settings.pack].push_back(destination.folder);
-        checkRecipe(
-            plan.recipes.emplace_back(Recipe{std::move(program), settings, std::move(destination), !group.name}));
-    }
-}
+class Planner {
+public:
+    Planner(const SourceGroup& arguments, SourceFiles& files, Plan& plan)
+        : arguments_(arguments), files_(files), plan_(plan) {}
 
-/// `options` are those of the group, and then those of whatever has led to it, so that the outer ones win.
-void addGroup(const SourceGroup& group, const OptionList& options, const std::optional<std::string>& outermost,
-              Plan& plan, int depth = 0) {
-    if (!group.project) return addSources(group, options, outermost, plan);
-    const std::string& path = *group.project;
-    constexpr int deepest = 8;
-    if (depth == deepest) fail("'{}' includes itself, or project files are nested more than {} deep", path, deepest);
-    plan.projectFiles.push_back(path);
-    const Project project = parseProject(readRequiredFile(path), path);
-    for (const SourceGroup& entry : project.groups)
-        addGroup(entry, joined(joined(project.defaults, entry.options), options), outermost, plan, depth + 1);
-}
+    /// `options` are those of the group, and then those of whatever has led to it, so that the outer ones win.
+    void add(const SourceGroup& group, const OptionList& options, int depth = 0) {
+        // Files that name each other several times multiply.
+        constexpr size_t mostEntries = 100'000;
+        if (depth > 0 && ++entries_ + plan_.recipes.size() > mostEntries)
+            fail("'{}' leads to more than {} entries and programs, which is the limit", *arguments_.project,
+                 mostEntries);
+        if (!group.project) return addSources(group, options);
+
+        const std::string& path = *group.project;
+        constexpr int deepest = 8;
+        if (depth == deepest)
+            fail("'{}' includes itself, or project files are nested more than {} deep", path, deepest);
+        const Project& project = projectAt(path);
+        for (const SourceGroup& entry : project.groups)
+            add(entry, joined(joined(project.defaults, entry.options), options), depth + 1);
+    }
+
+private:
+    const Project& projectAt(const std::string& path) {
+        if (const auto known = projects_.find(path); known != projects_.end()) return known->second;
+        plan_.projectFiles.push_back(path);
+        return projects_[path] = parseProject(files_.readRequired(path), path);
+    }
+
+    void addSources(const SourceGroup& group, const OptionList& options) {
+        const Settings settings =
+            mergeOptions(joined({optionValue("spirv_val", environmentVariable(validatorVariable))}, options), files_);
+        const std::string& output = settings.outputFolder;
+        const std::string embedFolder = settings.embedFolder.value_or(joinPath(output, "embed"));
+        for (auto& [program, origin] : findPrograms(group, settings, files_, plan_.searchedFolders)) {
+            Destination destination{joinPath(output, program.name), joinPath(embedFolder, "shaders/" + program.name)};
+            plan_.outputFolders[output][arguments_.project.value_or(origin)].insert(program.name);
+            if (settings.pack) plan_.packs[*settings.pack].push_back(destination.folder);
+            checkRecipe(
+                plan_.recipes.emplace_back(Recipe{std::move(program), settings, std::move(destination), !group.name}));
+        }
+    }
+
+    const SourceGroup& arguments_;
+    SourceFiles& files_;
+    Plan& plan_;
+    std::map<std::string, Project> projects_;  ///< By path.
+    size_t entries_ = 0;
+};
 
 /// Letter case is ignored, as the file system that holds the outputs may ignore it.
 void sortAndCheckNames(std::vector<Recipe>& recipes) {
@@ -73,7 +94,7 @@ void sortAndCheckNames(std::vector<Recipe>& recipes) {
             continue;
         }
         const Recipe& first = distinct[known->second];
-        if (encode(first.program, first.settings.key) == encode(recipe.program, recipe.settings.key)) continue;
+        if (keyOf(first) == keyOf(recipe)) continue;
         fail(
             "'{}' and '{}' belong to different programs, which are both called '{}'; pass a folder that holds both, or "
             "name them in a project file",
@@ -123,10 +144,10 @@ SourceGroup completed(SourceGroup arguments) {
 
 }  // namespace
 
-Plan makePlan(const Selection& selection) {
+Plan makePlan(const Selection& selection, SourceFiles& files) {
     const SourceGroup arguments = completed(selection.arguments);
     Plan plan;
-    addGroup(arguments, arguments.options, arguments.project, plan);
+    Planner(arguments, files, plan).add(arguments, arguments.options);
     sortAndCheckNames(plan.recipes);
     listFlatFiles(plan);
     const auto isFile = [&](const SourceOptions& source) { return !isFolder(source.path); };

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "plugin/base/system/file_marks.hpp"
 #include "plugin/model/project_file.hpp"
 #include "plugin/model/recipe.hpp"
 
@@ -27,7 +28,7 @@ struct Plan {
     /// Empty if the sources were named on the command line.
     std::vector<std::string> projectFiles;
     /// A new shader in one of them changes the plan.
-    std::vector<std::string> searchedFolders;
+    std::vector<FileMark> searchedFolders;
 
     /// For each pack, the folders of its programs.
     std::map<std::string, std::vector<std::string>> packs;
@@ -40,7 +41,7 @@ struct Plan {
 };
 
 /// Reads the project file and lists the folders. Throws `Failure` if the call is wrong.
-Plan makePlan(const Selection& selection);
+Plan makePlan(const Selection& selection, SourceFiles& files);
 
 /// Throws `Failure` if a program's target is plain GLSL.
 void requireSpirv(const Plan& plan);

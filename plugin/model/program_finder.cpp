@@ -11,14 +11,14 @@ namespace {
 
 class ProgramFinder {
 public:
-    ProgramFinder(const Settings& settings, std::vector<std::string>& searchedFolders)
-        : settings_(settings), searchedFolders_(searchedFolders) {}
+    ProgramFinder(const Settings& settings, SourceFiles& files, std::vector<FileMark>& searchedFolders)
+        : settings_(settings), files_(files), searchedFolders_(searchedFolders) {}
 
     std::vector<FoundProgram> find(const SourceGroup& group) {
         std::vector<ProgramSource> files;
         for (const SourceOptions& source : group.sources) {
             if (!isFolder(source.path)) {
-                files.push_back(resolveSource(source, settings_, disk_));
+                files.push_back(resolveSource(source, settings_, files_));
                 continue;
             }
             const auto isStage = [](const OptionValue& value) { return value.option->name == "stage"; };
@@ -43,7 +43,7 @@ public:
 private:
     /// `prefix` is the folder's path from the one that the user named.
     void search(const SourceOptions& folder, const std::string& prefix) {
-        searchedFolders_.push_back(folder.path);
+        searchedFolders_.push_back(FileMark::of(folder.path));
         std::vector<ProgramSource> sources;
         std::error_code error;
         const std::vector<os::FolderEntry> entries = os::listFolder(folder.path, error);
@@ -54,7 +54,7 @@ private:
             if (kind == os::FileKind::Folder) {
                 search(inner, prefix + name + '/');
             } else if (parseShaderName(name) && (kind == os::FileKind::Regular || !isFolder(inner.path))) {
-                sources.push_back(resolveSource(inner, settings_, disk_));
+                sources.push_back(resolveSource(inner, settings_, files_));
             }
         }
         addPrograms(sources, prefix);
@@ -67,16 +67,16 @@ private:
     }
 
     const Settings& settings_;
-    std::vector<std::string>& searchedFolders_;
-    DiskFiles disk_;
+    SourceFiles& files_;
+    std::vector<FileMark>& searchedFolders_;
     std::vector<FoundProgram> programs_;
 };
 
 }  // namespace
 
-std::vector<FoundProgram> findPrograms(const SourceGroup& group, const Settings& settings,
-                                       std::vector<std::string>& searchedFolders) {
-    return ProgramFinder(settings, searchedFolders).find(group);
+std::vector<FoundProgram> findPrograms(const SourceGroup& group, const Settings& settings, SourceFiles& files,
+                                       std::vector<FileMark>& searchedFolders) {
+    return ProgramFinder(settings, files, searchedFolders).find(group);
 }
 
 }  // namespace shaderkiln

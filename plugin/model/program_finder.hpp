@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "plugin/base/system/file_marks.hpp"
 #include "plugin/model/project_file.hpp"
 #include "plugin/model/sources.hpp"
 
@@ -15,7 +16,7 @@ struct FoundProgram {
 };
 
 /// Turns the files and folders of one group into programs, and adds to `searchedFolders`.
-std::vector<FoundProgram> findPrograms(const SourceGroup& group, const Settings& settings,
-                                       std::vector<std::string>& searchedFolders);
+std::vector<FoundProgram> findPrograms(const SourceGroup& group, const Settings& settings, SourceFiles& files,
+                                       std::vector<FileMark>& searchedFolders);
 
 }  // namespace shaderkiln

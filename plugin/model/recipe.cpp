@@ -4,6 +4,7 @@
 #include <set>
 
 #include "compiler/base/text.hpp"
+#include "plugin/base/encoding.hpp"
 #include "plugin/base/failure.hpp"
 #include "plugin/base/option_values.hpp"
 #include "plugin/base/text.hpp"
@@ -17,8 +18,9 @@ void checkAxes(const Recipe& recipe) {
     const std::vector<Axis>& axes = recipe.settings.permutations;
     const size_t names = recipe.settings.namedVariants.size();
     std::string sizes = names == 0 ? "" : std::to_string(names);
+    std::set<std::string_view> permuted;
     for (const Axis& axis : axes) {
-        if (std::ranges::count(axes, axis.name, &Axis::name) > 1) fail("'{}' is permuted twice", axis.name);
+        if (!permuted.insert(axis.name).second) fail("'{}' is permuted twice", axis.name);
         if (std::set(axis.values.begin(), axis.values.end()).size() != axis.values.size()) {
             fail("the permutation of '{}' lists a value twice", axis.name);
         }
@@ -83,6 +85,12 @@ void checkCombinations(const Recipe& recipe) {
 }
 
 }  // namespace
+
+Digest keyOf(const Recipe& recipe) {
+    const Settings& settings = recipe.settings;
+    return Digest::of(encode(recipe.program, settings.contentKey, settings.includeDirectories, settings.validator,
+                             normalPath(recipe.destination.folder), normalPath(recipe.destination.embedStem)));
+}
 
 void requireSpirv(const Recipe& recipe) {
     if (!recipe.settings.target.isSpirv()) fail("the target environment 'glsl' has no SPIR-V; it is for 'check'");

@@ -24,6 +24,9 @@ struct Recipe {
     bool isGuessed = false;
 };
 
+/// Equal for two recipes that write the same files from the same paths.
+Digest keyOf(const Recipe& recipe);
+
 /// Throws `Failure` if a target is plain GLSL.
 void requireSpirv(const Recipe& recipe);
 

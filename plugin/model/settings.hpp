@@ -75,8 +75,6 @@ struct Settings {
     /// Of the options that change what a program's files hold. It covers no path, so that it is the same in every
     /// checkout.
     Digest contentKey;
-    /// Of all the options.
-    Digest key;
 };
 
 }  // namespace shaderkiln

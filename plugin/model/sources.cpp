@@ -17,13 +17,11 @@ std::string tidyPath(const std::string& path) {
 
 /// The pragma may stand in a header or depend on a macro, so this preprocesses the first variant.
 Stage stageByPragma(const ProgramSource& source, const Settings& settings, SourceFiles& files) {
-    FileContent content = files.read(source.path);
-    if (content.status != FileContent::Status::Read) files.failToRead(source.path, content);
-
+    std::string text = files.readRequired(source.path);
     checkRecipe({{std::string(fileNameOf(source.path))}, settings});
     const Variant variant = variantsOf(settings).front();
     Compilation compilation(compileOptionsFor(settings, variant), files);
-    compilation.scan({source.path, std::move(content.bytes), std::nullopt, macrosFor(settings, source, variant)});
+    compilation.scan({source.path, std::move(text), std::nullopt, macrosFor(settings, source, variant)});
     if (const std::optional<Stage> stage = compilation.latestStage()) return *stage;
 
     // What has ended the preprocessing is the likelier cause.

@@ -1,6 +1,7 @@
 #include "plugin/model/variants.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "compiler/base/paths.hpp"
 #include "plugin/base/option_values.hpp"
@@ -8,6 +9,12 @@
 
 namespace shaderkiln {
 namespace {
+
+std::vector<std::string> namesOf(std::span<const Axis> axes) {
+    std::vector<std::string> names;
+    for (const Axis& axis : axes) names.emplace_back(withoutParameters(axis.name));
+    return names;
+}
 
 bool isExcluded(const Defines& defines, const Settings& settings) {
     return std::ranges::any_of(settings.exclusions, [&](const Exclusion& exclusion) {
@@ -51,7 +58,7 @@ std::vector<Variant> variantsOf(const Settings& settings) {
     for (const NamedVariant& named : settings.namedVariants.empty() ? nameless : settings.namedVariants) {
         Variant start{named.name, {}, targetOf(named, settings), named.optimization.value_or(settings.optimization)};
         define(start.defines, named.defines);
-        for (const Axis& axis : settings.permutations) undefine(start.defines, axis.name);
+        undefine(start.defines, namesOf(settings.permutations));
         for (const Defines& combination : combinations) {
             Variant variant = start;
             define(variant.defines, combination);
@@ -62,12 +69,12 @@ std::vector<Variant> variantsOf(const Settings& settings) {
 }
 
 std::vector<std::string> varyingMacrosOf(const Settings& settings) {
-    std::vector<std::string> names;
-    for (const Axis& axis : settings.permutations) names.emplace_back(withoutParameters(axis.name));
+    std::vector<std::string> names = namesOf(settings.permutations);
+    std::set<std::string> known(names.begin(), names.end());
     for (const NamedVariant& named : settings.namedVariants) {
         for (const Define& definition : named.defines) {
             const std::string_view name = withoutParameters(definition.name);
-            if (std::ranges::count(names, name) == 0) names.emplace_back(name);
+            if (known.emplace(name).second) names.emplace_back(name);
         }
     }
     return names;
@@ -77,6 +84,13 @@ std::string describe(const Variant& variant) {
     std::string text = variant.name;
     if (!variant.defines.empty()) appendItem(text, describe(variant.defines), " ");
     return text;
+}
+
+bool stagesStandAlone(const Settings& settings, const Variant& variant) {
+    // In OpenGL and with these options, the stages agree on their interfaces while they are linked.
+    const CompileOptions& options = settings.compiler;
+    return variant.target.isVulkan() && !options.relaxedRules.enabled && !options.autoMapBindings &&
+           !options.autoMapLocations && !options.trimVaryings;
 }
 
 OptimizerOptions optimizerOptionsFor(const Settings& settings, Optimization level) {
@@ -103,9 +117,9 @@ CompileOptions compileOptionsFor(const Settings& settings, const Variant& varian
 std::vector<MacroOption> macrosFor(const Settings& settings, const ProgramSource& source, const Variant& variant) {
     Defines defines;
     define(defines, settings.defines);
-    for (const std::string& name : settings.undefines) undefine(defines, name);
+    undefine(defines, settings.undefines);
     define(defines, source.defines);
-    for (const Axis& axis : settings.permutations) undefine(defines, axis.name);
+    undefine(defines, namesOf(settings.permutations));
     define(defines, variant.defines);
 
     std::vector<MacroOption> macros;
@@ -121,9 +135,8 @@ std::optional<std::string> stableNameOf(const Settings& settings, const ProgramS
     std::string name(withoutExtension(module));
     const std::string stage = module.substr(name.size());
     if (!variant.name.empty()) name += '.' + variant.name;
-    for (const Define& definition : variant.defines) {
-        const bool isAxis = std::ranges::count(settings.permutations, definition.name, &Axis::name) != 0;
-        if (isAxis) name += '.' + asPartOfFileName(definition.name + '-' + definition.value);
+    for (const Define* own : definitionsOf(namesOf(settings.permutations), variant.defines)) {
+        if (own) name += '.' + asPartOfFileName(own->name + '-' + own->value);
     }
     return formatText("{}{}{}.spv", settings.flat ? flatPrefix : "", name, stage);
 }

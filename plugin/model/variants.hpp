@@ -35,6 +35,9 @@ enum class ModuleForm : uint8_t {
     Named,  ///< With names and no more, to be translated.
 };
 
+/// Whether each stage gives the same unoptimized module, whichever stages it is linked with.
+bool stagesStandAlone(const Settings& settings, const Variant& variant);
+
 OptimizerOptions optimizerOptionsFor(const Settings& settings, Optimization level);
 
 /// The macros are left to `macrosFor`. Optimizing is left for later, so that equal modules go through it once.

@@ -200,6 +200,19 @@ TEST_F(Build, FollowsParentFoldersThroughSymbolicLinks) {
     EXPECT_THAT(read("stamp.d"), HasSubstr("library/value.glsl"));
 }
 
+TEST_F(Build, AnIncludeFolderDoesNotStandInForTheParentOfALinkedOne) {
+    write("engine/common/k.glsl", "#define K 3.0\n");
+    write("game/common/k.glsl", "#define K 5.0\n");
+    write("engine/shaders/a.frag", fragmentShader("#include \"../common/k.glsl\"", "K"));
+    write("engine/shaders/b.frag", fragmentShader("#include <k.glsl>", "K"));
+    ASSERT_THAT(run("ln -s ../engine/shaders game/shaders"), Succeeds());
+    build("game/shaders -Igame/common");
+    EXPECT_THAT(listing("out/a/a.frag.spv"), HasSubstr("%float 3"));
+    EXPECT_THAT(listing("out/b/b.frag.spv"), HasSubstr("%float 5"));
+    build("game/shaders/b.frag -Igame/shaders/../common");
+    EXPECT_THAT(listing("out/b/b.frag.spv"), HasSubstr("%float 3"));
+}
+
 TEST_F(Build, RefusesAWrongCall) {
     const auto refusal = [&](const std::string& arguments) { return run("shaderkiln build " + arguments); };
     EXPECT_THAT(refusal("absent.vert"), FailsWith(2, "cannot read 'absent.vert'"));

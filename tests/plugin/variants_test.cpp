@@ -48,8 +48,25 @@ TEST_F(Variants, ACommaInBracketsSeparatesNothing) {
     EXPECT_THAT(variantsFor("--permute 'T=(,a'"), ElementsAre("T=(", "T=a"));
 }
 
+TEST_F(Variants, RefusesValuesThatTheSourceCannotTellApart) {
+    for (const char* variants :
+         {"--permute FOG=0,1", "--permute 'FOG?=0,1'", "--variant 'a -DFOG=0' --variant 'b -DFOG=1'"})
+        EXPECT_THAT(refusal(variants), FailsWith(1, "write '#if FOG' in place of '#ifdef FOG'")) << variants;
+    EXPECT_THAT(refusal("--permute FOG=0,1 --severity always-defined-axis=warning"),
+                FailsWith(0, "warning: the program"));
+
+    const std::string test = "#if QUALITY == HIGH\n#endif";
+    write("mesh.vert", vertexShader(test));
+    for (const char* variants : {"--permute QUALITY=LOW,HIGH", "--permute QUALITY=0,HIGH", "--permute 'QUALITY?=HIGH'",
+                                 "--variant 'a -DQUALITY=LOW' --variant 'b -DQUALITY=HIGH'"})
+        EXPECT_THAT(refusal(variants), FailsWith(1, "as in '#define HIGH 1'")) << variants;
+    write("mesh.vert", vertexShader("#define LOW 0\n#define HIGH 1\n" + test));
+    EXPECT_EQ(refusal("--permute QUALITY=LOW,HIGH").err, "");
+    write("mesh.vert", vertexShader("const TYPE one = TYPE(1);"));
+    EXPECT_EQ(refusal("--permute TYPE=int,float").err, "");
+}
+
 TEST_F(Variants, WarnsOfAnAxisThatChangesNothing) {
-    EXPECT_THAT(refusal("--permute FOG=0,1 --warnings-as-errors"), FailsWith(0, "[always-defined-axis]"));
     EXPECT_THAT(refusal("--permute FGO --warnings-as-errors"), FailsWith(0, "'FGO' [unused-axis]"));
     EXPECT_THAT(refusal("--permute FGO --severity unused-axis=error"), FailsWith(1, "[unused-axis]"));
     EXPECT_EQ(refusal("--permute FOG").err, "");

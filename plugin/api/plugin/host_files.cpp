@@ -14,6 +14,9 @@ FileContent HostFiles::read(const std::string& path) {
     if (status != SHADERKILN_FILE_FOUND || (bytes == nullptr && size != 0)) {
         return {.status = FileContent::Status::Unreadable, .problem = "the host could not read it"};
     }
+    if (size > largestFile)
+        return {.status = FileContent::Status::Unreadable,
+                .problem = formatText("it is larger than the limit of {} MB", largestFile >> 20U)};
     const auto* text = static_cast<const char*>(bytes);
     return {FileContent::Status::Read, std::string(text, text + size), std::move(identity)};
 }

@@ -14,6 +14,7 @@ public:
 
     FileContent read(const std::string& path) override;
     std::optional<std::string> explainMissing(const std::string& /*path*/) const override { return std::nullopt; }
+    std::string resolveLinks(const std::string& path) const override { return normalPath(os::absolutePath(path)); }
 
 private:
     ShaderkilnFiles files_;

@@ -65,6 +65,7 @@ std::string readStandardInput() {
     os::useBinaryMode(stdin);
     std::string bytes;
     if (!readAll(stdin, bytes)) fail("cannot read standard input: {}", std::strerror(errno));
+    if (bytes.size() > largestFile) fail("standard input is larger than the limit of {} MB", largestFile >> 20U);
     return bytes;
 }
 

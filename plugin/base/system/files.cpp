@@ -53,10 +53,36 @@ std::optional<std::string> findIgnoringCase(const std::string& path) {
 }
 
 /// Reads straight into the result. The size is only a guess: the file may be growing, or a pipe.
-bool readSized(std::FILE* file, uint64_t size, std::string& bytes) {
+bool readSized(std::FILE* file, uint64_t size, std::string& bytes, size_t limit) {
     bytes.resize(size + 1);
     bytes.resize(std::fread(bytes.data(), 1, bytes.size(), file));
-    return bytes.size() > size ? readAll(file, bytes) : std::ferror(file) == 0;
+    return bytes.size() > size ? readAll(file, bytes, limit) : std::ferror(file) == 0;
+}
+
+FileContent unreadable(std::string problem) {
+    return {.status = FileContent::Status::Unreadable, .problem = std::move(problem)};
+}
+
+FileContent readOpenFile(std::FILE* file, size_t limit) {
+    const os::FileStatus status = os::statusOf(file);
+    if (status.kind == os::FileKind::Folder) return {};
+    // Nothing tells in advance how much a device will give.
+    if (status.kind != os::FileKind::Regular) limit = std::min(limit, largestFile);
+    try {
+        std::string bytes;
+        if (status.size <= limit && !readSized(file, status.size, bytes, limit))
+            return unreadable(latestError().message());
+        if (std::max<uint64_t>(status.size, bytes.size()) > limit)
+            return unreadable(formatText("it is larger than the limit of {} MB", limit >> 20U));
+        return {FileContent::Status::Read, std::move(bytes), formatText("{}:{}", status.device, status.number)};
+    } catch (const std::bad_alloc&) {
+        return unreadable("there is not enough memory for it");
+    }
+}
+
+/// `/dev/stdout` and its like stand for a descriptor, even where that leads to a file.
+bool namesDescriptor(const std::string& path) {
+    return path.starts_with("/proc/") || path.starts_with("/dev/fd/") || path.starts_with("/dev/std");
 }
 
 std::error_code createMissingFolders(const std::string& path) {
@@ -71,9 +97,9 @@ std::error_code createMissingFolders(const std::string& path) {
 
 }  // namespace
 
-bool readAll(std::FILE* stream, std::string& bytes) {
+bool readAll(std::FILE* stream, std::string& bytes, size_t limit) {
     std::array<char, 32768> buffer;
-    for (size_t count = buffer.size(); count == buffer.size();) {
+    for (size_t count = buffer.size(); count == buffer.size() && bytes.size() <= limit;) {
         count = std::fread(buffer.data(), 1, buffer.size(), stream);
         bytes.append(buffer.data(), count);
     }
@@ -118,18 +144,12 @@ os::FileTime currentTime() {
     return std::chrono::nanoseconds(std::chrono::system_clock::now().time_since_epoch()).count();
 }
 
-FileContent readFile(const std::string& path) {
+FileContent readFile(const std::string& path, size_t limit) {
     std::error_code error;
-    if (const os::File file = openUnbuffered(path, os::Access::Read, error)) {
-        const os::FileStatus status = os::statusOf(file.get());
-        if (status.kind == os::FileKind::Folder) return {};
-        if (std::string bytes; readSized(file.get(), status.size, bytes))
-            return {FileContent::Status::Read, std::move(bytes), formatText("{}:{}", status.device, status.number)};
-        error = latestError();
-    }
+    if (const os::File file = openUnbuffered(path, os::Access::Read, error)) return readOpenFile(file.get(), limit);
     if (error == std::errc::no_such_file_or_directory || error == std::errc::not_a_directory || isFolder(path))
         return {};
-    return {.status = FileContent::Status::Unreadable, .problem = error.message()};
+    return unreadable(error.message());
 }
 
 void SourceFiles::failToRead(const std::string& path, const FileContent& content) const {
@@ -137,8 +157,14 @@ void SourceFiles::failToRead(const std::string& path, const FileContent& content
     fail("cannot read '{}': {}", path, missing ? explainMissing(path).value_or("no such file") : content.problem);
 }
 
-std::string readRequiredFile(const std::string& path) {
-    FileContent content = readFile(path);
+std::string SourceFiles::readRequired(const std::string& path) {
+    FileContent content = read(path);
+    if (content.status != FileContent::Status::Read) failToRead(path, content);
+    return std::move(content.bytes);
+}
+
+std::string readRequiredFile(const std::string& path, size_t limit) {
+    FileContent content = readFile(path, limit);
     if (content.status != FileContent::Status::Read) DiskFiles().failToRead(path, content);
     return std::move(content.bytes);
 }
@@ -174,6 +200,15 @@ void StagedFile::commit() {
     temporary_.clear();
 }
 
+std::optional<std::string_view> StagedFile::targetOf(std::string_view name) {
+    if (!name.ends_with(suffix)) return std::nullopt;
+    const std::string_view stem = withoutExtension(name);
+    const std::string serial = extensionOf(stem);
+    const bool isOurs =
+        std::ranges::count(serial, '-') == 2 && serial.find_first_not_of("0123456789abcdef-") == std::string::npos;
+    return isOurs ? std::optional(withoutExtension(stem)) : std::nullopt;
+}
+
 bool StagedFile::isAbandoned(const std::string& path) {
     if (!path.ends_with(suffix)) return false;
     constexpr os::FileTime tenMinutes = 600'000 * os::millisecond;
@@ -181,12 +216,31 @@ bool StagedFile::isAbandoned(const std::string& path) {
     return status.exists() && currentTime() - status.modified > tenMinutes;
 }
 
+std::string followLinks(std::string path) {
+    constexpr int mostLinks = 40;
+    for (int count = 0; count < mostLinks && !namesDescriptor(path); ++count) {
+        const std::optional<std::string> target = os::linkTarget(path);
+        if (!target) break;
+        path = joinPath(folderOf(path), *target);
+    }
+    return path;
+}
+
 void writeFile(const std::string& path, std::string_view bytes) {
-    const os::FileKind kind = os::statusOf(path, os::Links::Keep).kind;
-    if (kind == os::FileKind::Regular || kind == os::FileKind::Missing) {
-        StagedFile(path, bytes).commit();
-    } else if (const std::error_code error = writeInPlace(path, bytes)) {
-        fail("cannot write '{}': {}", path, error.message());
+    const std::string target = followLinks(path);
+    const os::FileKind kind = os::statusOf(target, os::Links::Keep).kind;
+    if (kind == os::FileKind::Other || kind == os::FileKind::Folder || namesDescriptor(target)) {
+        if (const std::error_code error = writeInPlace(path, bytes))
+            fail("cannot write '{}': {}", path, error.message());
+        return;
+    }
+    for (;;) {
+        StagedFile staged(target, bytes);
+        try {
+            return staged.commit();
+        } catch (const Failure&) {
+            if (!staged.isLost()) throw;
+        }
     }
 }
 

@@ -74,6 +74,9 @@ std::string absolutePath(const std::string& path);
 /// With links resolved. Nothing if the file does not exist.
 std::optional<std::string> realPath(const std::string& path);
 
+/// Where a symbolic link leads, perhaps from its own folder. Nothing for anything else.
+std::optional<std::string> linkTarget(const std::string& path);
+
 /// Keeps every other lock on that folder waiting, in any process or thread. It ends with its process, and leaves no
 /// file. On a file system without locks it does nothing.
 class FolderLock {

@@ -101,6 +101,12 @@ std::optional<std::string> realPath(const std::string& path) {
     return realpath(path.c_str(), resolved.data()) ? std::optional<std::string>(resolved.data()) : std::nullopt;
 }
 
+std::optional<std::string> linkTarget(const std::string& path) {
+    std::array<char, PATH_MAX> target;
+    const ssize_t size = readlink(path.c_str(), target.data(), target.size());
+    return size > 0 ? std::optional(std::string(target.data(), static_cast<size_t>(size))) : std::nullopt;
+}
+
 FolderLock::FolderLock(const std::string& folder) : handle_(open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)) {
     while (handle_ >= 0 && flock(static_cast<int>(handle_), LOCK_EX) != 0 && errno == EINTR) continue;
 }

@@ -197,6 +197,11 @@ std::optional<std::string> realPath(const std::string& path) {
     return real.empty() ? absolutePath(path) : userPath(std::move(real));
 }
 
+std::optional<std::string> linkTarget(const std::string& path) {
+    const bool isLink = statusOf(path, Links::Keep).kind == FileKind::Other && statusOf(path).kind != FileKind::Other;
+    return isLink ? realPath(path) : std::nullopt;
+}
+
 // A folder cannot be locked, so this opens a file in it that nobody else may open, and that goes when it is closed.
 FolderLock::FolderLock(const std::string& folder) {
     const std::wstring path = systemPath(folder + "/.kiln-lock");

@@ -1,10 +1,12 @@
 #include "plugin/editor/lsp/connection.hpp"
 
-#include "compiler/base/input_limits.hpp"
 #include "plugin/base/text.hpp"
 
 namespace shaderkiln::lsp {
 namespace {
+
+/// A document is kept several times over while it is parsed and checked.
+constexpr size_t largestMessage = size_t{64} << 20;
 
 /// Only the end of a long one: what comes before is the rest of a message whose length was wrong.
 std::optional<std::string> readHeaderLine(std::FILE* input) {
@@ -37,9 +39,9 @@ std::optional<std::string> receive(std::FILE* input) {
         }
     }
     if (!length) throw ProtocolError(ErrorCode::ParseError, "the header has no valid Content-Length");
-    if (*length > input_limits::sourceBytes)
+    if (*length > largestMessage)
         throw ProtocolError(ErrorCode::InvalidRequest,
-                            formatText("a message may have at most {} MB", input_limits::sourceBytes >> 20U));
+                            formatText("a message may have at most {} MB", largestMessage >> 20U));
     std::string content(*length, '\0');
     if (std::fread(content.data(), 1, content.size(), input) != content.size()) return std::nullopt;
     if (!isUtf8) throw ProtocolError(ErrorCode::ParseError, "the content must be UTF-8");

@@ -55,9 +55,6 @@ public:
     const std::map<std::string, Document>& open() const { return open_; }
 
     FileContent read(const std::string& path) override;
-    std::optional<std::string> explainMissing(const std::string& path) const override {
-        return explainMissingFile(path);
-    }
 
 private:
     std::map<std::string, Document> open_;

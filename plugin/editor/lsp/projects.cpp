@@ -91,10 +91,10 @@ void Projects::load(const std::string& path, Project& project) {
     project.inputs = {};
     project.inputs.add(path);
     try {
-        Plan plan = makePlan({.arguments = {.project = path}});
-        for (const auto* inputs : {&plan.projectFiles, &plan.searchedFolders}) {
-            for (const std::string& input : *inputs) project.inputs.add(input);
-        }
+        MarkedFiles files;
+        Plan plan = makePlan({.arguments = {.project = path}}, files);
+        for (const SharedMark& mark : files.marks()) project.inputs.add(mark->path);
+        for (const FileMark& folder : plan.searchedFolders) project.inputs.add(folder.path);
         project.set = std::make_shared<ShaderSet>(std::move(plan.recipes));
         project.fault.clear();
     } catch (const Failure& failure) {

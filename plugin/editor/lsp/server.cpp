@@ -65,16 +65,10 @@ Abilities abilitiesOf(const Json& client) {
             .tokenRefresh = memberAt(client, "/workspace/semanticTokens/refreshSupport") == true};
 }
 
-/// Copying or comparing a deeper tree could exhaust the stack.
 Json parseMessage(std::string_view content) {
-    static constexpr int deepest = 64;
-    const auto limitDepth = [](int depth, Json::parse_event_t, const Json&) {
-        if (depth > deepest)
-            throw ProtocolError(ErrorCode::InvalidRequest,
-                                formatText("the message is nested more than {} deep", deepest));
-        return true;
-    };
-    Json message = Json::parse(content, limitDepth, false);
+    if (const std::optional<std::string> excess = findExcessInJson(content))
+        throw ProtocolError(ErrorCode::InvalidRequest, "the message is too large: " + *excess);
+    Json message = Json::parse(content, nullptr, false);
     if (message.is_discarded()) throw ProtocolError(ErrorCode::ParseError, "the content is not JSON in UTF-8");
     if (!message.is_object()) throw ProtocolError(ErrorCode::InvalidRequest, "a message must be an object");
     return message;

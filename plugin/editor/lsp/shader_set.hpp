@@ -5,7 +5,7 @@
 #include <optional>
 #include <set>
 
-#include "plugin/base/system/files.hpp"
+#include "plugin/base/system/file_marks.hpp"
 #include "plugin/editor/analysis.hpp"
 
 namespace shaderkiln::lsp {
@@ -13,13 +13,13 @@ namespace shaderkiln::lsp {
 /// Some files, and what the file system said of them.
 class Watched {
 public:
-    void add(const std::string& path) { files_.emplace(path, os::statusOf(path)); }
+    void add(const std::string& path) { marks_.try_emplace(path, FileMark::of(path)); }
     bool hasChanged() const {
-        return std::ranges::any_of(files_, [](const auto& file) { return os::statusOf(file.first) != file.second; });
+        return !std::ranges::all_of(marks_, [](const auto& file) { return file.second.holds(); });
     }
 
 private:
-    std::map<std::string, os::FileStatus> files_;
+    std::map<std::string, FileMark> marks_;
 };
 
 /// The programs of a project, or the shaders that lie around a file which has none.
