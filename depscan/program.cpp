@@ -42,6 +42,12 @@ std::string moduleNameOf(const ProgramSource& source) {
     return extensionOf(name) == suffix ? std::string(name) : formatText("{}.{}", name, suffix);
 }
 
+std::string stableNameOf(const ProgramSource& source, std::string_view variant) {
+    std::string name(withoutExtension(moduleNameOf(source)));
+    if (!variant.empty()) (name += '.') += variant;
+    return formatText("{}.{}.spv", name, suffixOf(source.stage));
+}
+
 Program makeProgram(std::string name, std::vector<ProgramSource> sources) {
     std::ranges::stable_sort(sources, {}, [](const ProgramSource& source) {
         return std::tuple(source.stage, fileNameOf(source.path), std::string_view(source.path));

@@ -29,6 +29,9 @@ struct ProgramSource {
 /// shader.
 std::string moduleNameOf(const ProgramSource& source);
 
+/// `mesh.vert.spv`, or `mesh.oit.vert.spv` for the variant `oit`.
+std::string stableNameOf(const ProgramSource& source, std::string_view variant);
+
 /// Shaders that one Vulkan pipeline uses together. Each source becomes a module.
 struct Program {
     std::string name;

@@ -62,9 +62,16 @@ shaderkiln_add_library(shaderkiln_pipeline
   PUBLIC $<TARGET_NAME_IF_EXISTS:shaderkiln_loader> shaderkiln_spirv shaderkiln_spirv_helper nlohmann_json::nlohmann_json)
 shaderkiln_group_sources(shaderkiln_pipeline "base|model" "embed|outputs|pack|loader|absent|translate|reflect" "build|checks")
 
+file(GLOB sources CONFIGURE_DEPENDS build/engine/*.cpp)
+shaderkiln_add_library(shaderkiln_engine SOURCES ${sources} PUBLIC shaderkiln_pipeline)
+
 file(GLOB sources CONFIGURE_DEPENDS editor/*.cpp)
 shaderkiln_add_library(shaderkiln_editor SOURCES ${sources} PUBLIC shaderkiln_pipeline)
 shaderkiln_optimize(shaderkiln_editor 1 0)
+
+file(GLOB sources CONFIGURE_DEPENDS editor/lsp/*.cpp)
+shaderkiln_add_library(shaderkiln_lsp SOURCES ${sources} PUBLIC shaderkiln_editor)
+shaderkiln_optimize(shaderkiln_lsp 1 0)
 
 add_subdirectory(cli)
 add_subdirectory(compat)

@@ -1,9 +1,14 @@
 #include "plugin/base/workers.hpp"
 
+#include <algorithm>
 #include <future>
+#include <thread>
 #include <vector>
 
 namespace shaderkiln {
+
+Workers::Workers(size_t threads)
+    : spare_(std::max<size_t>(threads != 0 ? threads : std::thread::hardware_concurrency(), 1) - 1) {}
 
 bool Workers::takeSpare() {
     size_t spare = spare_;

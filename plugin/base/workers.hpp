@@ -9,7 +9,8 @@ namespace shaderkiln {
 /// A budget of threads that nested loops share: many programs take one each, and a lone program's variants take all.
 class Workers {
 public:
-    explicit Workers(size_t threads) : spare_(threads > 1 ? threads - 1 : 0) {}
+    /// 0 stands for one thread per core.
+    explicit Workers(size_t threads = 0);
 
     /// Calls `body` with each index below `count`. The first exception stops the loop and is rethrown.
     void forEach(size_t count, const std::function<void(size_t)>& body);

@@ -122,7 +122,7 @@ void addProgress(CLI::App& app, BuildCommand& command) {
     app.add_flag("-q,--quiet", command.presentation.quiet, "Print no progress and no summary");
 }
 
-void addRule(CLI::App& app, BuildRule& rule) {
+void addRule(CLI::App& app, MakeRule& rule) {
     constexpr const char* group = "For build systems";
     CLI::Option* stamp = addText(app, "--stamp", rule.stamp, "FILE", "Touch this file after a build")->group(group);
     CLI::Option* depfile = addText(app, "--depfile", rule.depfile, "FILE", "Write the Make rule for the stamp");
@@ -139,11 +139,12 @@ void addRule(CLI::App& app, BuildRule& rule) {
 void declareBuild(CLI::App& app, BuildCommand& command) {
     addSelection(app, command.selection, Outputs::Files);
     addProgress(app, command);
-    app.add_flag("-k,--keep-going", command.keepGoing, "Build the other programs after one has failed");
+    app.add_flag("-k,--keep-going", command.options.keepGoing, "Build the other programs after one has failed");
     app.add_flag_callback(
-        "--check", [&command] { command.mode = BuildCommand::Mode::Compare; },
+        "--check", [&command] { command.options.mode = BuildOptions::Mode::Compare; },
         "Write nothing, and fail if the outputs are out of date");
-    app.add_flag("--prune", command.prune, "Remove the outputs of programs that the project or folder no longer has")
+    app.add_flag("--prune", command.options.prune,
+                 "Remove the outputs of programs that the project or folder no longer has")
         ->excludes("--check");
     app.add_flag("--explain", command.presentation.explain, "Say why each program was compiled");
     app.add_flag_callback(
@@ -157,16 +158,20 @@ void declareBuild(CLI::App& app, BuildCommand& command) {
         command.isForCMake = true;
     })->group("");
     app.add_flag_callback(
-           "--watch", [&command] { command.watch = command.keepGoing = true; },
+           "--watch", [&command] { command.watch = command.options.keepGoing = true; },
            "Stay, and rebuild the programs that an edit reaches")
         ->excludes("--check", "--stamp");
 }
 
 void declareCheck(CLI::App& app, BuildCommand& command) {
-    command = {.mode = BuildCommand::Mode::Discard, .keepGoing = true, .useCache = false};
+    command = {.options = {.mode = BuildOptions::Mode::Discard, .keepGoing = true}, .useCache = false};
     addSelection(app, command.selection, Outputs::None);
     addProgress(app, command);
     app.add_flag("--ast", command.printTrees, "Print the linked syntax trees in glslang's format");
+}
+
+void declareClean(CLI::App& app, CleanCommand& command) {
+    addSelection(app, command.selection, Outputs::Files);
 }
 
 void declareScan(CLI::App& app, ScanCommand& command) {
@@ -242,6 +247,7 @@ ExitStatus runCommandLine(std::vector<std::string> words) {
         run = [&command] { return command.run(); };
     };
     BuildCommand build;
+    CleanCommand clean;
     ScanCommand scan;
     ReflectCommand reflect;
     PackCommand pack;
@@ -251,6 +257,7 @@ ExitStatus runCommandLine(std::vector<std::string> words) {
     LspCommand lsp;
     addCommand("build", build, declareBuild, "Compile programs, and write their modules, reflection and manifests");
     addCommand("check", build, declareCheck, "Report errors, and write nothing");
+    addCommand("clean", clean, declareClean, "Remove the files that 'build' has written for the programs");
     addCommand("scan", scan, declareScan, "Print what each program includes");
     addCommand("reflect", reflect, declareReflect,
                "Print the interface of sources, a built program's folder, a pack or a .spv");

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "plugin/build/build_system.hpp"
-#include "plugin/cli/outcome.hpp"
+#include "plugin/build/engine/make_rule.hpp"
+#include "plugin/build/engine/outcome.hpp"
 #include "plugin/model/plan.hpp"
 
 /// The subcommands of `shaderkiln`. Each throws `Failure` if the call or the environment is wrong.
@@ -27,39 +27,27 @@ struct Presentation {
 
 /// `build`, and also `check`, which is a build that goes nowhere.
 struct BuildCommand {
-    enum class Mode : uint8_t { Write, Compare, Discard };
-    /// What that program reads through.
-    using FilesOf = std::function<SourceFiles&(const Recipe& recipe)>;
-
-    struct Result {
-        ExitStatus status = ExitStatus::Done;
-        /// One for each recipe of the plan.
-        std::vector<Outcome> outcomes;
-    };
-
     Selection selection;
-    Mode mode = Mode::Write;
+    BuildOptions options;
     Presentation presentation;
     /// 0 for one thread per core.
     size_t jobs = 0;
-    bool keepGoing = false;
     bool useCache = true;
     bool printTrees = false;
     bool watch = false;
-    /// Removes the outputs of programs that are gone.
-    bool prune = false;
     bool isForCMake = false;
     std::string reportFile;
-    BuildRule rule;
+    MakeRule rule;
 
     ExitStatus run() const;
-
-    Plan plan() const;
-    Result build(const Plan& plan, const FilesOf& filesOf) const;
 };
 
-/// Builds, and then again whatever an edit reaches, until the process is ended.
-[[noreturn]] void watchAndBuild(const BuildCommand& command);
+/// Removes what `build` has written.
+struct CleanCommand {
+    Selection selection;
+
+    ExitStatus run() const;
+};
 
 struct ScanCommand {
     enum class Format : uint8_t { Make, Json, Dot };
@@ -78,17 +66,12 @@ struct ReflectCommand {
     ExitStatus run() const;
 };
 
-enum class PackMode : bool { Compare, Write };
-
-/// Brings a pack in line with the built programs in `folders`. Returns whether it was out of date.
-bool updatePack(const std::string& path, std::span<const std::string> folders, PackMode mode, Workers& workers);
-
 /// Packs what has been built.
 struct PackCommand {
     /// Each is a program's, or an output folder.
     std::vector<std::string> folders;
     std::string output;
-    BuildRule rule;
+    MakeRule rule;
 
     ExitStatus run() const;
 };

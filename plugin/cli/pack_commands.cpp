@@ -1,8 +1,5 @@
-#include <thread>
-
 #include "compiler/base/paths.hpp"
 #include "plugin/api/loader/unpack.hpp"
-#include "plugin/base/system/os.hpp"
 #include "plugin/cli/commands.hpp"
 #include "plugin/emit/outputs/built_folder.hpp"
 #include "plugin/emit/pack/pack.hpp"
@@ -21,49 +18,40 @@ std::vector<std::string> programFoldersIn(const std::string& folder) {
 
 }  // namespace
 
-bool updatePack(const std::string& path, std::span<const std::string> folders, PackMode mode, Workers& workers) {
-    PackWriter writer;
-    for (const std::string& folder : folders) writer.add(readBuiltProgram(folder), folder);
-    if (writer.matches(readFile(path).bytes)) return false;
-    if (mode == PackMode::Write) {
-        createFolders(std::string(folderOf(path)));
-        writeFile(path, writer.write(workers));
-    }
-    return true;
-}
-
 ExitStatus PackCommand::run() const {
-    std::vector<std::string> programs;
+    MarkedFiles manifests;
+    Prerequisites prerequisites;
+    PackWriter pack;
     for (const std::string& folder : folders) {
-        for (std::string& program : programFoldersIn(folder)) programs.push_back(std::move(program));
+        for (const std::string& program : programFoldersIn(folder)) {
+            prerequisites.insert(trackablePath(manifests.markOf(joinPath(program, manifestName))->path));
+            pack.add(readBuiltProgram(program), program);
+        }
     }
-    Workers workers(std::thread::hardware_concurrency());
-    updatePack(output, programs, PackMode::Write, workers);
+    const OutputWriter writer(OutputWriter::Mode::Write, manifests.marks());
+    writer.checkNamedFile(output);
+    Workers workers;
+    if (!pack.matches(readFile(output, largestPack).bytes)) writer.writeNamedFile(output, pack.write(workers));
     if (!rule.stamp.empty()) {
-        std::set<std::string> prerequisites;
-        for (const std::string& program : programs)
-            prerequisites.insert(trackablePath(joinPath(program, manifestName)));
         rule.trackOutput(output, prerequisites);
-        rule.write(prerequisites);
+        rule.write(prerequisites, writer);
     }
     return ExitStatus::Done;
 }
 
 ExitStatus UnpackCommand::run() const {
-    std::vector<UnpackedProgram> programs = unpackPrograms(readRequiredFile(pack), pack);
+    const std::vector<UnpackedProgram> programs = unpackPrograms(readRequiredFile(pack, largestPack), pack);
     std::set<std::string> flatFiles;
-    for (const UnpackedProgram& program : programs) {
-        for (const OutputFile& file : program.files) {
-            if (file.name.starts_with(flatPrefix))
-                flatFiles.insert(pathOfOutput(joinPath(output, program.name), file.name));
+    for (const auto& [name, files] : programs) {
+        for (const PlacedFile& file : placeInFolder(files, joinPath(output, name))) {
+            if (file.name.starts_with(flatPrefix)) flatFiles.insert(entryOf(file.path));
         }
     }
-    for (UnpackedProgram& program : programs) {
-        const Destination destination{joinPath(output, program.name)};
-        createFolders(destination.folder);
-        const os::FolderLock lock(destination.folder);
-        const ProgramOutputs cooked{.files = std::move(program.files)};
-        OutputChanges(cooked, destination, flatFiles).apply();
+    const SharedMark input = std::make_shared<const FileMark>(FileMark::of(pack));
+    const OutputWriter writer(OutputWriter::Mode::Write, {&input, 1}, std::move(flatFiles));
+    for (const auto& [name, files] : programs) {
+        const std::string folder = joinPath(output, name);
+        writer.updateProgram(name, folder, placeInFolder(files, folder));
     }
     return ExitStatus::Done;
 }

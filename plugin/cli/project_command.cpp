@@ -1,4 +1,3 @@
-#include "compiler/base/paths.hpp"
 #include "plugin/base/system/console.hpp"
 #include "plugin/cli/commands.hpp"
 #include "plugin/model/cmake_call.hpp"
@@ -15,8 +14,7 @@ ExitStatus ProjectCommand::run() const {
             if (call.problem.empty()) groups.push_back(std::move(call.group));
         }
     }
-    createFolders(std::string(folderOf(output)));
-    writeFile(output, projectText(groups));
+    OutputWriter().writeNamedFile(output, projectText(groups));
     return ExitStatus::Done;
 }
 

@@ -1,4 +1,3 @@
-#include <thread>
 
 #include "compiler/base/paths.hpp"
 #include "plugin/api/loader/unpack.hpp"
@@ -8,6 +7,7 @@
 #include "plugin/cli/commands.hpp"
 #include "plugin/cli/reflection_table.hpp"
 #include "plugin/emit/outputs/program_folder.hpp"
+#include "plugin/emit/pack/pack.hpp"
 #include "plugin/emit/reflect/json_keys.hpp"
 #include "plugin/emit/reflect/reflection_json.hpp"
 #include "plugin/emit/reflect/spirv_module.hpp"
@@ -47,10 +47,10 @@ ProgramDescription reflectModule(const std::string& path) {
 
 /// Returns whether every program compiled.
 bool addCompiled(const Selection& selection, Programs& programs) {
-    Plan plan = makePlan(selection);
-    requireSpirv(plan);
     DiskFiles files;
-    Services services(CacheSettings(), std::thread::hardware_concurrency());
+    Plan plan = makePlan(selection, files);
+    requireSpirv(plan);
+    Services services(CacheSettings(), 0);
     bool succeeded = true;
     for (Recipe& recipe : plan.recipes) {
         // Reflection does not depend on these, but for the slots of what optimizing leaves.
@@ -109,8 +109,8 @@ ExitStatus ReflectCommand::run() const {
         if (const std::optional<std::string> folder = builtFolder(path)) {
             const auto read = [&](const std::string& name) { return readRequiredFile(joinPath(*folder, name)); };
             programs.push_back(readDescription(read, *folder));
-        } else if (const std::string bytes = readFile(path).bytes; isPackFile(path, bytes)) {
-            for (UnpackedProgram& program : unpackPrograms(readRequiredFile(path), path))
+        } else if (const std::string bytes = readFile(path, largestPack).bytes; isPackFile(path, bytes)) {
+            for (UnpackedProgram& program : unpackPrograms(readRequiredFile(path, largestPack), path))
                 programs.push_back(ProgramFolder(std::move(program.files), joinPath(path, program.name)));
         } else if (isSpirvFile(path, bytes)) {
             programs.push_back(reflectModule(path));

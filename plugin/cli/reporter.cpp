@@ -46,30 +46,39 @@ Reporter::Reporter(Presentation presentation, const Plan& plan)
       colour_(os::isTerminal(stderr) && environmentVariable("NO_COLOR").empty()),
       progress_(os::isTerminal(stderr) && !presentation.quiet) {}
 
-void Reporter::programDone(const Outcome& outcome) {
+void Reporter::programCompiled(const Outcome& outcome) {
     const std::scoped_lock lock(mutex_);
     eraseProgress();
     printMessages(outcome.messages);
-    if (presentation_.explain) printInformation(outcome.name + ": " + outcome.explanation);
     if (progress_) printError(progressBar(++done_, programCount_));
 }
 
-void Reporter::buildDone(std::span<const Outcome> outcomes, std::span<const Message> others, double milliseconds) {
+void Reporter::buildDone(const BuildResult& result, double milliseconds) {
     eraseProgress();
-    printMessages(others);
-    if (printsDocument()) {
-        std::vector<Message> all;
-        const auto gather = [&](std::span<const Message> messages) {
-            for (const Message& message : messages) {
-                if (said_.insert(message.rendered).second) all.push_back(message);
-            }
-        };
-        for (const Outcome& outcome : outcomes) gather(outcome.messages);
-        gather(others);
-        printOutput(presentation_.format == MessageFormat::Json ? messagesAsJson(all)
-                                                                : messagesAsSarif(all, mainFile_));
+    std::vector<Message> rest;
+    const auto gather = [&](const Outcome& outcome) {
+        std::ranges::copy_if(outcome.messages, std::back_inserter(rest),
+                             [&](const Message& message) { return !printsDocument() || isNew(message); });
+    };
+    std::ranges::for_each(result.programs, gather);
+    std::ranges::for_each(result.packs, gather);
+    gather(result.rest);
+    printMessages(rest);
+    if (printsDocument())
+        printOutput(presentation_.format == MessageFormat::Json ? messagesAsJson(rest)
+                                                                : messagesAsSarif(rest, mainFile_));
+    for (const Outcome& outcome : result.programs) {
+        if (presentation_.explain && outcome.status != Outcome::Status::Skipped)
+            printInformation(outcome.name + ": " + outcome.explanation);
     }
-    if (!presentation_.quiet) printInformation(summary(outcomes, milliseconds));
+    if (!presentation_.quiet) printInformation(summary(result.programs, milliseconds));
+}
+
+/// What is said of a place in a header is said once, whichever programs include it and by whichever path.
+bool Reporter::isNew(const Message& message) {
+    const Place& place = message.place;
+    if (place.source.empty()) return said_.insert(message.rendered).second;
+    return said_.insert(encode(normalPath(place.source), place.offset, message.severity, message.text)).second;
 }
 
 bool Reporter::printsDocument() const {
@@ -79,7 +88,7 @@ bool Reporter::printsDocument() const {
 void Reporter::printMessages(std::span<const Message> messages) {
     if (printsDocument()) return;
     for (const Message& message : messages) {
-        if (!said_.insert(message.rendered).second) continue;
+        if (!isNew(message)) continue;
         if (presentation_.format == MessageFormat::GitHub) {
             printOutput(gitHubAnnotation(message));
         } else {

@@ -5,8 +5,8 @@
 #include <span>
 #include <string>
 
+#include "plugin/build/engine/outcome.hpp"
 #include "plugin/cli/commands.hpp"
-#include "plugin/cli/outcome.hpp"
 
 namespace shaderkiln {
 
@@ -17,12 +17,12 @@ public:
     Reporter(Presentation presentation, const Plan& plan);
 
     /// Safe from any thread.
-    void programDone(const Outcome& outcome);
-    /// `others` are about no single program.
-    void buildDone(std::span<const Outcome> outcomes, std::span<const Message> others, double milliseconds);
+    void programCompiled(const Outcome& outcome);
+    void buildDone(const BuildResult& result, double milliseconds);
 
 private:
     bool printsDocument() const;
+    bool isNew(const Message& message);
     void printMessages(std::span<const Message> messages);
     void printInformation(const std::string& line) const;
     void eraseProgress() const;
@@ -35,7 +35,6 @@ private:
     const bool progress_;
     std::mutex mutex_;
     size_t done_ = 0;
-    /// A warning in a shared header is said once.
     std::set<std::string> said_;
 };
 

@@ -46,7 +46,10 @@ public:
 
     std::string makeRule() const {
         const std::string target = joinPath(snapshot_.recipe().destination.folder, manifestName);
-        return depfileRule(escapeForDepfile(target), prerequisitesOf(snapshot_));
+        Prerequisites paths;
+        for (const std::string& name : snapshot_.orderOfLookups())
+            paths.insert(prerequisiteFor(snapshot_.pathOf(name)));
+        return depfileRule(escapeForDepfile(target), std::vector(paths.begin(), paths.end()));
     }
 
     Json json() const {
@@ -123,13 +126,13 @@ void printAffected(const Plan& plan, std::span<const std::string> changed) {
 }  // namespace
 
 ExitStatus ScanCommand::run() const {
-    const Plan plan = makePlan(selection);
+    DiskFiles files;
+    const Plan plan = makePlan(selection, files);
     if (!affectedBy.empty()) {
         printAffected(plan, affectedBy);
         return ExitStatus::Done;
     }
 
-    DiskFiles files;
     bool succeeded = true;
     Json programs = Json::array();
     std::set<std::string> dotLines;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <unordered_map>
 
 #include "compiler/base/paths.hpp"
 #include "compiler/base/text.hpp"
@@ -11,7 +12,6 @@
 #include "plugin/base/system/console.hpp"
 #include "plugin/base/system/files.hpp"
 #include "plugin/base/text.hpp"
-#include "plugin/emit/outputs/built_folder.hpp"
 #include "plugin/model/program_finder.hpp"
 #include "plugin/model/variants.hpp"
 
@@ -103,25 +103,15 @@ void sortAndCheckNames(std::vector<Recipe>& recipes) {
     recipes = std::move(distinct);
 }
 
-void listFlatFiles(Plan& plan) {
-    for (const Recipe& recipe : plan.recipes) {
-        if (!recipe.settings.flat) continue;
-        for (const std::string& name : stableNamesOf(recipe))
-            plan.flatFiles.insert(pathOfOutput(recipe.destination.folder, name));
-    }
-}
-
-void keepShard(std::vector<Recipe>& recipes, const std::string& shard) {
+void keepShard(Plan& plan, const std::string& shard) {
     const std::vector<std::string_view> parts = split(shard, '/');
     const size_t number = parseInteger<size_t>(parts.front()).value_or(0);
     const size_t count = parseInteger<size_t>(parts.back()).value_or(0);
     if (parts.size() != 2 || number == 0 || number > count)
         fail("--shard is '{}', but must be I/N with I from 1 to N", shard);
-    std::vector<Recipe> kept;
-    for (size_t index = 0; index < recipes.size(); ++index) {
-        if (index % count == number - 1) kept.push_back(std::move(recipes[index]));
-    }
-    recipes = std::move(kept);
+    size_t index = 0;
+    for (Recipe& recipe : std::exchange(plan.recipes, {}))
+        (index++ % count == number - 1 ? plan.recipes : plan.otherShards).push_back(std::move(recipe));
 }
 
 bool gives(const OptionList& options, std::string_view name) {
@@ -149,21 +139,16 @@ Plan makePlan(const Selection& selection, SourceFiles& files) {
     Plan plan;
     Planner(arguments, files, plan).add(arguments, arguments.options);
     sortAndCheckNames(plan.recipes);
-    listFlatFiles(plan);
     const auto isFile = [&](const SourceOptions& source) { return !isFolder(source.path); };
     plan.namesAllPrograms = !arguments.name && std::ranges::none_of(arguments.sources, isFile);
     if (!selection.shard.empty()) {
-        keepShard(plan.recipes, selection.shard);
+        keepShard(plan, selection.shard);
         // A project's pack would pass for the whole, and hold only a part.
         plan.packs.clear();
         for (const Recipe& recipe : plan.recipes) {
             if (gives(arguments.options, "pack"))
                 plan.packs[*recipe.settings.pack].push_back(recipe.destination.folder);
         }
-    }
-    for (auto& [path, folders] : plan.packs) {
-        std::ranges::sort(folders);
-        folders.erase(std::ranges::unique(folders).begin(), folders.end());
     }
     return plan;
 }

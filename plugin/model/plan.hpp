@@ -25,6 +25,7 @@ struct Selection {
 struct Plan {
     /// In order of their names.
     std::vector<Recipe> recipes;
+    std::vector<Recipe> otherShards;
     /// Empty if the sources were named on the command line.
     std::vector<std::string> projectFiles;
     /// A new shader in one of them changes the plan.
@@ -35,9 +36,8 @@ struct Plan {
 
     /// False if single files were named, since those are hardly all that is built there.
     bool namesAllPrograms = false;
-    // These two also cover the other shards.
+    /// This also covers the other shards.
     std::map<std::string, ProgramsByOrigin> outputFolders;
-    std::set<std::string> flatFiles;
 };
 
 /// Reads the project file and lists the folders. Throws `Failure` if the call is wrong.

@@ -129,16 +129,17 @@ std::vector<MacroOption> macrosFor(const Settings& settings, const ProgramSource
     return macros;
 }
 
+std::string labelOf(const Variant& variant, const Settings& settings) {
+    std::string label = variant.name;
+    for (const Define* own : definitionsOf(namesOf(settings.permutations), variant.defines)) {
+        if (own) appendItem(label, asPartOfFileName(own->name + '-' + own->value), ".");
+    }
+    return label;
+}
+
 std::optional<std::string> stableNameOf(const Settings& settings, const ProgramSource& source, const Variant& variant) {
     if (!settings.flat && !settings.permutations.empty()) return std::nullopt;
-    const std::string module = moduleNameOf(source);
-    std::string name(withoutExtension(module));
-    const std::string stage = module.substr(name.size());
-    if (!variant.name.empty()) name += '.' + variant.name;
-    for (const Define* own : definitionsOf(namesOf(settings.permutations), variant.defines)) {
-        if (own) name += '.' + asPartOfFileName(own->name + '-' + own->value);
-    }
-    return formatText("{}{}{}.spv", settings.flat ? flatPrefix : "", name, stage);
+    return std::string(settings.flat ? flatPrefix : "") + stableNameOf(source, labelOf(variant, settings));
 }
 
 std::vector<std::string> stableNamesOf(const Recipe& recipe) {

@@ -47,6 +47,9 @@ CompileOptions compileOptionsFor(const Settings& settings, const Variant& varian
 /// A source's own win over the program's, a variant's over those, and an axis even where it leaves a macro undefined.
 std::vector<MacroOption> macrosFor(const Settings& settings, const ProgramSource& source, const Variant& variant);
 
+/// The variant as part of a file name: `oit.FOG-1`.
+std::string labelOf(const Variant& variant, const Settings& settings);
+
 /// Where a module also lies, under a name that does not depend on its bytes: `mesh.oit.vert.spv`. It is relative to the
 /// program's folder. With axes, only a flat layout has such names.
 std::optional<std::string> stableNameOf(const Settings& settings, const ProgramSource& source, const Variant& variant);

@@ -1,18 +1,33 @@
 #pragma once
 
 #include <functional>
+#include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "plugin/emit/outputs/files.hpp"
+#include "plugin/emit/outputs/manifest.hpp"
 
-/// Built programs on the disk.
+/// Reading built programs from the disk.
 namespace shaderkiln {
 
 /// Where one of the outputs of the program in `folder` lies.
 std::string pathOfOutput(std::string_view folder, std::string_view name);
 
-/// The names of the programs that were built into `output`, in order. The search ends once it has `most`.
+/// Nothing unless `text` is a whole manifest that names only what a build writes.
+std::optional<Manifest> manifestOfBuild(std::string_view text);
+
+/// The name of each file that a build with this manifest may have written, and the hashed name that has the same bytes.
+std::map<std::string, std::string> filesNamedBy(const Manifest& manifest);
+
+/// The folders below `output`, in order, that hold a file `fileName` in which `programOf` finds their own name. The
+/// search ends once it has `most`.
+std::vector<std::string> findProgramFolders(const std::string& output, std::string_view fileName,
+                                            const std::function<std::string(std::string_view text)>& programOf,
+                                            size_t most = SIZE_MAX);
+
+/// Those with a manifest.
 std::vector<std::string> findBuiltPrograms(const std::string& output, size_t most = SIZE_MAX);
 
 /// What a build has written, less the full modules of split debug information. Throws `Failure` if a file is missing,

@@ -42,6 +42,7 @@ Manifest parseManifest(std::string_view text, std::string_view path) {
         variantKeys(reader, manifest.variants.emplace_back());
         return false;
     };
+    if (const std::optional<std::string> excess = findExcessInJson(text)) fail("{}: {}", path, *excess);
     const Json rest = Json::parse(text, takeVariant, true, true);
     requireFormat(rest, manifestFormat, path);
     manifest.name = rest.at("name");

@@ -13,6 +13,9 @@
 /// The same programs give the same bytes, and a variant can be loaded without unpacking much else.
 namespace shaderkiln {
 
+/// For reading one. `format.h` has the same limit.
+inline constexpr size_t largestPack = size_t{1} << 31U;
+
 /// Gathers built programs in one file. Their order, and that of their files, makes no difference.
 class PackWriter {
 public:

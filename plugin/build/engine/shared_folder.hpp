@@ -5,24 +5,27 @@
 #include <string>
 #include <vector>
 
+#include "plugin/build/engine/output_writer.hpp"
 #include "plugin/model/plan.hpp"
 
 namespace shaderkiln {
 
 /// Tells the programs that a build once had from those that other builds keep in the same output folder.
 ///
-/// The outputs do not say, since they are the same wherever the sources lie. So a build that joins others in a folder
-/// lists its programs in a file there, and what no list has is the first build's. A folder of one build has no such
-/// file.
-class Ownership {
+/// The outputs and their records do not say, since they are the same wherever the sources lie. So a build that joins
+/// others in a folder lists its programs in a file there, and a recorded program that no list has is the first build's.
+/// A folder of one build has no such file.
+class SharedFolder {
 public:
     static constexpr const char* fileName = ".shaderkiln-builds.json";
 
     /// Before the build writes anything.
-    Ownership(std::string output, const ProgramsByOrigin& programs);
+    SharedFolder(std::string output, const ProgramsByOrigin& programs);
+
+    const std::string& path() const { return output_; }
 
     /// After it has.
-    void record() const;
+    void record(const OutputWriter& writer) const;
 
     /// The folders of the programs that this build's origins no longer have.
     std::vector<std::string> findGone() const;
@@ -30,7 +33,6 @@ public:
 private:
     ProgramsByOrigin readLists() const;
     bool isBuilt(const std::string& name) const;
-    bool isFromFirstRelease(const std::string& name) const;
 
     std::string output_;
     /// With origins as the file has them: relative to the output folder.

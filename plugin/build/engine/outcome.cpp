@@ -1,4 +1,4 @@
-#include "plugin/cli/outcome.hpp"
+#include "plugin/build/engine/outcome.hpp"
 
 #include <algorithm>
 #include <array>
@@ -24,6 +24,17 @@ Json figures(const WorkCounts& counts, uint64_t bytes, double milliseconds) {
 }
 
 }  // namespace
+
+const WrittenFile* Outcome::manifest() const {
+    const auto found = std::ranges::find(outputs, manifestName, &WrittenFile::name);
+    return found != outputs.end() ? &*found : nullptr;
+}
+
+void Outcome::abort(const std::string& reason) {
+    status = Status::Aborted;
+    explanation = reason;
+    messages.push_back(Message::about("", Severity::Error, "file", reason));
+}
 
 WorkCounts totalCounts(std::span<const Outcome> outcomes) {
     WorkCounts total;

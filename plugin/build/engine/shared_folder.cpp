@@ -1,11 +1,10 @@
-#include "plugin/cli/ownership.hpp"
+#include "plugin/build/engine/shared_folder.hpp"
 
 #include <algorithm>
 
 #include "compiler/base/paths.hpp"
 #include "plugin/base/json.hpp"
 #include "plugin/base/system/files.hpp"
-#include "plugin/base/system/os.hpp"
 #include "plugin/emit/outputs/built_folder.hpp"
 
 namespace shaderkiln {
@@ -19,8 +18,8 @@ bool anyHas(const ProgramsByOrigin& programs, const std::string& name) {
 
 }  // namespace
 
-Ownership::Ownership(std::string output, const ProgramsByOrigin& programs) : output_(std::move(output)) {
-    const auto isThere = [&](const std::string& name) { return isBuilt(name) && !isFromFirstRelease(name); };
+SharedFolder::SharedFolder(std::string output, const ProgramsByOrigin& programs) : output_(std::move(output)) {
+    const auto isThere = [&](const std::string& name) { return hasRecord(joinPath(output_, name)); };
     for (auto [origin, names] : programs) {
         const std::string place = canonicalPath(origin);
         const std::string key = origin.empty() ? "" : pathFrom(canonicalPath(output_), place).value_or(place);
@@ -31,22 +30,12 @@ Ownership::Ownership(std::string output, const ProgramsByOrigin& programs) : out
     }
 }
 
-bool Ownership::isBuilt(const std::string& name) const {
-    return exists(joinPath(joinPath(output_, name), manifestName));
-}
-
-/// That release kept no lists, so its outputs may be anyone's. Its reflection had fewer keys.
-bool Ownership::isFromFirstRelease(const std::string& name) const {
+bool SharedFolder::isBuilt(const std::string& name) const {
     const std::string folder = joinPath(output_, name);
-    const Json manifest = Json::parse(readFile(joinPath(folder, manifestName)).bytes, nullptr, false);
-    const Json::json_pointer first("/variants/0/reflection");
-    if (!manifest.contains(first) || !manifest[first].is_string()) return false;
-    const Json reflection =
-        Json::parse(readFile(joinPath(folder, manifest[first].get<std::string>())).bytes, nullptr, false);
-    return reflection.is_object() && !reflection.contains("shader_records");
+    return hasRecord(folder) || exists(joinPath(folder, manifestName));
 }
 
-ProgramsByOrigin Ownership::readLists() const {
+ProgramsByOrigin SharedFolder::readLists() const {
     const std::string path = joinPath(output_, fileName);
     const FileContent content = readFile(path);
     if (content.status == FileContent::Status::Missing) return {};
@@ -57,7 +46,7 @@ ProgramsByOrigin Ownership::readLists() const {
     }
 }
 
-void Ownership::record() const {
+void SharedFolder::record(const OutputWriter& writer) const {
     size_t newCount = 0;
     for (const auto& [origin, names] : newcomers_) newCount += names.size();
     // Looking only now also finds a build that has started at the same time.
@@ -73,21 +62,29 @@ void Ownership::record() const {
         std::erase_if(lists[origin], [&](const std::string& name) { return !isBuilt(name); });
         lists[origin].insert(names.begin(), names.end());
     }
-    if (lists != before) writeFile(joinPath(output_, fileName), jsonText({{"format", listsFormat}, {"builds", lists}}));
+    if (lists != before)
+        writer.writeNamedFile(joinPath(output_, fileName), jsonText({{"format", listsFormat}, {"builds", lists}}));
 }
 
-std::vector<std::string> Ownership::findGone() const {
+std::vector<std::string> SharedFolder::findGone() const {
     ProgramsByOrigin ours;
     ProgramsByOrigin theirs;
     for (const auto& list : readLists()) (programs_.contains(list.first) ? ours : theirs).insert(list);
     const bool isFirstBuild = std::ranges::any_of(
         programs_, [&](const auto& item) { return !ours.contains(item.first) && !newcomers_.contains(item.first); });
 
+    // A program without a record is from an earlier release, and may be anyone's unless a list says whose.
+    std::set<std::string> names;
+    if (isFirstBuild) {
+        for (std::string& name : findRecordedPrograms(output_)) names.insert(std::move(name));
+    }
+    for (const auto& [origin, listed] : ours) {
+        std::ranges::copy_if(listed, std::inserter(names, names.end()),
+                             [&](const std::string& name) { return isProgramName(name) && isBuilt(name); });
+    }
     std::vector<std::string> folders;
-    for (const std::string& name : findBuiltPrograms(output_)) {
-        if (anyHas(programs_, name) || anyHas(theirs, name)) continue;
-        if (anyHas(ours, name) || (isFirstBuild && !isFromFirstRelease(name)))
-            folders.push_back(joinPath(output_, name));
+    for (const std::string& name : names) {
+        if (!anyHas(programs_, name) && !anyHas(theirs, name)) folders.push_back(joinPath(output_, name));
     }
     return folders;
 }

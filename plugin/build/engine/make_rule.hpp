@@ -4,20 +4,24 @@
 #include <string>
 #include <vector>
 
-#include "plugin/build/output_folder.hpp"
-#include "plugin/build/snapshot.hpp"
+#include "plugin/build/engine/build.hpp"
 
 namespace shaderkiln {
+
+using Prerequisites = std::set<std::string>;
 
 /// `path` in the form in which a build system finds the same file.
 std::string trackablePath(const std::string& path);
 
-/// What a build system must watch to notice any change to the snapshot: the files that were read, and for each failed
-/// look-up the nearest folder that exists. Its time changes when a header appears that would shadow another.
-std::vector<std::string> prerequisitesOf(const Snapshot& snapshot);
+/// What a build system must watch to notice a change at a path that was looked up: the file, or else the nearest folder
+/// that exists. Its time changes when a header appears that would shadow another.
+std::string prerequisiteFor(const std::string& path);
+
+/// The paths of the files that a build has written, or found in place.
+std::vector<std::string> outputsOf(const BuildResult& result);
 
 /// Tells Make or Ninja when to run a build again.
-struct BuildRule {
+struct MakeRule {
     std::string depfile;
     /// A file that every build touches, since the outputs are touched only when they change.
     std::string stamp;
@@ -29,11 +33,11 @@ struct BuildRule {
     /// CMake copies a depfile for Make without its escapes. A wildcard in place of such a character survives that.
     bool usesWildcards = false;
 
-    /// What one program adds to the depfile. `changes` must have been applied.
-    std::set<std::string> track(const Snapshot& snapshot, const OutputChanges& changes) const;
     /// Adds an output, unless it is declared.
-    void trackOutput(const std::string& path, std::set<std::string>& prerequisites) const;
-    void write(const std::set<std::string>& prerequisites) const;
+    void trackOutput(const std::string& path, Prerequisites& prerequisites) const;
+    void write(const Prerequisites& prerequisites, const OutputWriter& writer) const;
+    /// The rule of a build that has succeeded.
+    void write(const Plan& plan, const MarkedFiles& files, const BuildResult& result) const;
 };
 
 }  // namespace shaderkiln

@@ -1,0 +1,331 @@
+#include "plugin/build/engine/build.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "plugin/base/stopwatch.hpp"
+#include "plugin/base/text.hpp"
+#include "plugin/build/engine/shared_folder.hpp"
+#include "plugin/build/finish.hpp"
+#include "plugin/emit/outputs/built_folder.hpp"
+#include "plugin/emit/pack/pack.hpp"
+
+namespace shaderkiln {
+namespace {
+
+using Mode = BuildOptions::Mode;
+using Status = Outcome::Status;
+
+/// Runs one step for an outcome, and adds its time and its failure to that.
+void attempt(Outcome& outcome, const auto& step) {
+    const Stopwatch stopwatch;
+    try {
+        step();
+    } catch (const Failure& failure) {
+        outcome.abort(failure.what());
+    }
+    outcome.milliseconds += stopwatch.milliseconds();
+}
+
+Message outdatedMessage(const std::string& path, std::string text) {
+    return Message::about(path, Severity::Error, "outdated", std::move(text));
+}
+
+class Build {
+public:
+    Build(const Plan& plan, const BuildOptions& options, Services& services, MarkedFiles& files,
+          const BuildState& state)
+        : plan_(plan),
+          options_(options),
+          services_(services),
+          files_(files),
+          state_(state),
+          built_(plan.recipes.size()) {
+        for (const Recipe& recipe : plan.recipes) result_.programs.push_back({recipe.program.name});
+    }
+
+    BuildResult run(std::set<std::string> spared) {
+        services_.workers.forEach(built_.size(), [this](size_t index) { compile(index); });
+        makeWriter(std::move(spared));
+        if (options_.mode == Mode::Discard) return std::move(result_);
+
+        std::vector<SharedFolder> outputFolders;
+        for (const auto& [output, programs] : plan_.outputFolders) outputFolders.emplace_back(output, programs);
+        refuseConflicts();
+        services_.workers.forEach(built_.size(), [this](size_t index) { write(index); });
+        updatePacks();
+        for (const SharedFolder& folder : outputFolders) attempt(result_.rest, [&] { handleGonePrograms(folder); });
+        return std::move(result_);
+    }
+
+private:
+    /// A program between being built and being written.
+    struct Built {
+        ProgramOutputs outputs;
+        std::vector<PlacedFile> placed;
+    };
+
+    void compile(size_t index) {
+        if (stopping_) return;
+        const Recipe& recipe = plan_.recipes[index];
+        Outcome& outcome = result_.programs[index];
+        attempt(outcome, [&] {
+            outcome.key = outcomeKeyOf(recipe, services_);
+            if (!recall(outcome)) return compileAnew(recipe, outcome, built_[index]);
+            outcome.explanation = "found in the cache";
+            outcome.counts.compiled = outcome.counts.optimized = 0;
+            outcome.counts.cacheHits = variantsOf(recipe.settings).size() * recipe.program.sources.size();
+        });
+        if (outcome.isBad() && !options_.keepGoing) stopping_ = true;
+        if (options_.onCompiled) options_.onCompiled(outcome);
+    }
+
+    bool recall(Outcome& outcome) const {
+        const Outcome* known = state_.find(outcome.key);
+        if (known == nullptr) return false;
+        std::string name = std::move(outcome.name);
+        outcome = *known;
+        outcome.name = std::move(name);
+        if (outcome.isGood()) outcome.status = Status::Unchanged;
+        outcome.milliseconds = 0;
+        return outcome.isRemembered = true;
+    }
+
+    void compileAnew(const Recipe& recipe, Outcome& outcome, Built& built) {
+        // These count even if one of them cannot be read.
+        for (const ProgramSource& source : recipe.program.sources) outcome.inputs.push_back(files_.markOf(source.path));
+        Snapshot snapshot(recipe, files_);
+        ProgramResult result = buildProgram(snapshot, services_);
+        outcome.inputs.clear();
+        for (const std::string& name : snapshot.orderOfLookups())
+            outcome.inputs.push_back(files_.markOf(snapshot.pathOf(name)));
+        outcome.status = result.program.succeeded ? Status::Unchanged : Status::Failed;
+        outcome.explanation = std::move(result.explanation);
+        outcome.counts = result.counts;
+        outcome.messages = std::move(result.program.messages);
+        outcome.isReproducible = result.isReproducible;
+        if (!outcome.isGood() || options_.mode == Mode::Discard) return;
+
+        built.outputs = std::move(result.program);
+        for (const OutputFile& file : built.outputs.files) outcome.outputBytes += file.bytes.size();
+        for (const OutputFile& file : built.outputs.embedded)
+            built.placed.push_back(
+                {OutputRole::Embedded, file.name, recipe.destination.embedStem + '.' + file.name, file.bytes});
+        for (PlacedFile& file : placeInFolder(built.outputs.files, recipe.destination.folder))
+            built.placed.push_back(std::move(file));
+    }
+
+    void makeWriter(std::set<std::string> wanted) {
+        // Only a program that is written, or one that is gone, gives up a file.
+        if (options_.prune || !std::ranges::all_of(result_.programs, &Outcome::isRemembered)) {
+            for (const Recipe& recipe : plan_.recipes) addSharedOutputs(recipe, wanted);
+            for (const Recipe& recipe : plan_.otherShards) addSharedOutputs(recipe, wanted);
+        }
+        const auto mode = options_.mode == Mode::Write ? OutputWriter::Mode::Write : OutputWriter::Mode::Compare;
+        result_.writer = OutputWriter(mode, inputsOf(files_, result_), std::move(wanted));
+    }
+
+    /// Programs may share a file, as long as they agree on the bytes. Letter case is ignored, as the disk may ignore
+    /// it.
+    void refuseConflicts() {
+        if (std::ranges::all_of(result_.programs, &Outcome::isRemembered)) return;
+        std::map<std::string, std::string> realFolders;
+        std::map<std::string, std::pair<const Outcome*, Digest>> claims;
+        const auto claim = [&](const Outcome& outcome, const std::string& path, Digest content) {
+            const auto [folder, isNew] = realFolders.try_emplace(std::string(folderOf(path)));
+            if (isNew) folder->second = folderOf(entryOf(path));
+            const auto& [first, firstContent] =
+                claims.try_emplace(toLower(joinPath(folder->second, fileNameOf(path))), &outcome, content)
+                    .first->second;
+            if (firstContent == content) return;
+            fail(
+                "the programs '{}' and '{}' would write different modules to '{}'; give one a named variant, or "
+                "another path",
+                first->name, outcome.name, path);
+        };
+        // A program's own folder is no other's.
+        const auto mayBeShared = [](OutputRole role, const std::string& name) {
+            return role == OutputRole::Module || role == OutputRole::Embedded || name.ends_with(".spv");
+        };
+        for (const Outcome& outcome : result_.programs) {
+            for (const WrittenFile& file : outcome.outputs) {
+                if (outcome.isGood() && mayBeShared(file.role, file.name) && !isHashedName(file.name))
+                    attempt(result_.rest, [&] { claim(outcome, file.mark.path, file.content); });
+            }
+        }
+        for (size_t index = 0; index < built_.size(); ++index) {
+            Outcome& outcome = result_.programs[index];
+            attempt(outcome, [&] {
+                for (const PlacedFile& file : built_[index].placed) {
+                    if (mayBeShared(file.role, file.name) && !isHashedName(file.name))
+                        claim(outcome, file.path, Digest::of(file.bytes));
+                }
+            });
+        }
+    }
+
+    void write(size_t index) {
+        const Recipe& recipe = plan_.recipes[index];
+        Outcome& outcome = result_.programs[index];
+        if (!outcome.isGood() || outcome.isRemembered) return;
+        attempt(outcome, [&] {
+            const std::string& folder = recipe.destination.folder;
+            OutputWriter::Changes changes = result_.writer.updateProgram(outcome.name, folder, built_[index].placed);
+            outcome.outputs = std::move(changes.outputs);
+            const size_t count = changes.outdated.size() + changes.obsolete.size();
+            if (count == 0) return;
+            outcome.status = options_.mode == Mode::Write ? Status::Written : Status::Outdated;
+            if (options_.mode == Mode::Write) {
+                outcome.explanation += "; " + counted(count, "output") + " changed";
+                return;
+            }
+            Message& message = outcome.messages.emplace_back(outdatedMessage(
+                joinPath(folder, manifestName), "the outputs do not match the sources; build without --check"));
+            for (const std::string& path : changes.outdated) message.addNote(path + " is missing or differs");
+            for (const std::string& path : changes.obsolete) message.addNote(path + " is no longer an output");
+        });
+    }
+
+    /// A pack stays as it is while any of its programs fails.
+    void updatePacks() {
+        std::map<std::string, size_t> byFolder;
+        for (size_t index = 0; index < built_.size() && !plan_.packs.empty(); ++index)
+            byFolder[normalPath(plan_.recipes[index].destination.folder)] = index;
+        for (const auto& [path, folders] : plan_.packs) {
+            std::set<size_t> members;
+            for (const std::string& folder : folders) members.insert(byFolder.at(normalPath(folder)));
+            Outcome& pack = result_.packs.emplace_back(Outcome{path});
+            if (std::ranges::all_of(members, [&](size_t index) { return result_.programs[index].isGood(); }))
+                attempt(pack, [&] { updatePack(pack, members); });
+        }
+    }
+
+    void updatePack(Outcome& pack, const std::set<size_t>& members) {
+        const std::string path = pack.name;
+        std::string manifests = encode(path);
+        for (const size_t index : members) manifests += encode(result_.programs[index].manifest()->content);
+        pack.key = Digest::of(manifests);
+        if (recall(pack)) return;
+
+        result_.writer.checkNamedFile(path);
+        PackWriter writer;
+        for (const size_t index : members) writer.add(filesOf(index), plan_.recipes[index].destination.folder);
+        const FileMark before = FileMark::of(path);
+        const bool isCurrent = writer.matches(readFile(path, largestPack).bytes);
+        pack.status = isCurrent ? Status::Unchanged : options_.mode == Mode::Write ? Status::Written : Status::Outdated;
+        if (pack.status == Status::Outdated)
+            pack.messages.push_back(
+                outdatedMessage(path, "the pack does not match the sources; build without --check"));
+        if (pack.status == Status::Written) result_.writer.writeNamedFile(path, writer.write(services_.workers));
+        // Another build may have replaced it just now, so only one that was found current is remembered as such.
+        pack.isReproducible = isCurrent;
+        pack.outputs.push_back({OutputRole::Module, "", isCurrent ? before : FileMark::of(path)});
+    }
+
+    /// The program's folder as this build has it. One that was up to date is read, unless it has changed meanwhile.
+    OutputFiles filesOf(size_t index) {
+        const Outcome& outcome = result_.programs[index];
+        if (!outcome.isRemembered) return built_[index].outputs.files;
+        OutputFiles files;
+        for (const WrittenFile& file : outcome.outputs) {
+            if (file.role != OutputRole::InFolder) continue;
+            if (Digest::of(files.emplace_back(OutputFile{file.name, readFile(file.mark.path).bytes}).bytes) ==
+                file.content)
+                continue;
+            Snapshot snapshot(plan_.recipes[index], files_);
+            ProgramOutputs again = buildProgram(snapshot, services_).program;
+            if (!again.succeeded) fail("the sources of '{}' have changed during the build", outcome.name);
+            return std::move(again.files);
+        }
+        return files;
+    }
+
+    void handleGonePrograms(const SharedFolder& output) {
+        if (options_.prune) {
+            for (const std::string& folder : output.findGone()) result_.writer.removeProgram(folder, output.path());
+        }
+        if (options_.mode == Mode::Write) output.record(result_.writer);
+        if (options_.mode != Mode::Compare || !plan_.namesAllPrograms) return;
+        for (const std::string& folder : output.findGone()) {
+            result_.rest.status = std::max(result_.rest.status, Status::Outdated);
+            result_.rest.messages.push_back(outdatedMessage(
+                joinPath(folder, manifestName), "these are the outputs of a program that is gone; build with --prune"));
+        }
+    }
+
+    const Plan& plan_;
+    const BuildOptions& options_;
+    Services& services_;
+    MarkedFiles& files_;
+    const BuildState& state_;
+    std::vector<Built> built_;
+    BuildResult result_;
+    std::atomic<bool> stopping_ = false;
+};
+
+}  // namespace
+
+Outcome::Status BuildResult::worstStatus() const {
+    Status worst = rest.status;
+    for (const Outcome& program : programs) worst = std::max(worst, program.status);
+    for (const Outcome& pack : packs) worst = std::max(worst, pack.status);
+    return worst;
+}
+
+std::vector<SharedMark> inputsOf(const MarkedFiles& files, const BuildResult& result) {
+    std::vector<SharedMark> inputs = files.marks();
+    for (const Outcome& program : result.programs)
+        inputs.insert(inputs.end(), program.inputs.begin(), program.inputs.end());
+    std::ranges::sort(inputs);
+    inputs.erase(std::unique(inputs.begin(), inputs.end()), inputs.end());
+    return inputs;
+}
+
+Digest outcomeKeyOf(const Recipe& recipe, Services& services) {
+    const Settings& settings = recipe.settings;
+    return Digest::of(encode(keyOf(recipe),
+                             settings.validator.empty() ? "" : validatorFor(settings, services).identity(),
+                             settings.translations.empty() ? "" : services.translator.identity()));
+}
+
+void addSharedOutputs(const Recipe& recipe, std::set<std::string>& entries) {
+    if (!recipe.settings.flat) return;
+    for (const std::string& name : stableNamesOf(recipe))
+        entries.insert(entryOf(pathOfOutput(recipe.destination.folder, name)));
+}
+
+void refuseSuffixOfSources(const std::string& path, const Plan& plan) {
+    const std::string suffix = extensionOf(path);
+    const auto hasSuffix = [&](const ProgramSource& source) { return extensionOf(source.path) == suffix; };
+    for (const Recipe& recipe : plan.recipes) {
+        if (!suffix.empty() && std::ranges::any_of(recipe.program.sources, hasSuffix))
+            fail("will not write '{}', because that is the name of a shader; choose another", path);
+    }
+}
+
+void removeOutputs(const Plan& plan, const MarkedFiles& files) {
+    const OutputWriter writer(OutputWriter::Mode::Write, files.marks());
+    for (const auto& [output, programs] : plan.outputFolders) {
+        if (!plan.namesAllPrograms) continue;
+        for (const std::string& folder : SharedFolder(output, programs).findGone())
+            writer.removeProgram(folder, output);
+    }
+    for (const Recipe& recipe : plan.recipes)
+        writer.removeProgram(recipe.destination.folder, recipe.settings.outputFolder);
+}
+
+BuildResult runBuild(const Plan& plan, const BuildOptions& options, Services& services, MarkedFiles& files,
+                     BuildState& state, std::set<std::string> spared) {
+    BuildResult result = Build(plan, options, services, files, state).run(std::move(spared));
+    state = {};
+    for (const std::vector<Outcome>* outcomes : {&result.programs, &result.packs}) {
+        for (const Outcome& outcome : *outcomes) {
+            if (outcome.status != Status::Skipped) state.add(outcome);
+        }
+    }
+    if (std::optional<std::string> trouble = services.cache.finish())
+        result.rest.messages.push_back(Message::about("", Severity::Warning, "cache", std::move(*trouble)));
+    return result;
+}
+
+}  // namespace shaderkiln

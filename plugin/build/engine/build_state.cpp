@@ -1,0 +1,116 @@
+#include "plugin/build/engine/build_state.hpp"
+
+#include <algorithm>
+#include <unordered_map>
+
+#include "plugin/base/encoding.hpp"
+#include "plugin/build/cache/entry.hpp"
+#include "plugin/build/fingerprint.hpp"
+
+namespace shaderkiln {
+namespace {
+
+struct StoredOutcome {
+    Digest key;
+    std::vector<uint32_t> inputs;  ///< Places in `StoredState::inputs`.
+    std::vector<WrittenFile> outputs;
+    std::vector<Message> messages;
+    WorkCounts counts;
+    uint64_t outputBytes = 0;
+
+    static auto fields(auto& self) {
+        return std::tie(self.key, self.inputs, self.outputs, self.messages, self.counts, self.outputBytes);
+    }
+};
+
+struct StoredState {
+    std::vector<FileMark> inputs;  ///< A header that many programs share is here once.
+    std::vector<StoredOutcome> outcomes;
+
+    static auto fields(auto& self) { return std::tie(self.inputs, self.outcomes); }
+};
+
+}  // namespace
+
+BuildState::BuildState(std::string_view bytes) {
+    std::optional<StoredState> stored = decode<StoredState>(openEntry(toolsDigest(), bytes).value_or(""));
+    if (!stored) return;
+    std::vector<SharedMark> inputs;
+    for (FileMark& mark : stored->inputs) inputs.push_back(std::make_shared<const FileMark>(std::move(mark)));
+    for (StoredOutcome& earlier : stored->outcomes) {
+        Outcome& outcome = outcomes_[earlier.key];
+        outcome = {.status = Outcome::Status::Unchanged,
+                   .counts = earlier.counts,
+                   .outputBytes = earlier.outputBytes,
+                   .messages = std::move(earlier.messages),
+                   .key = earlier.key,
+                   .outputs = std::move(earlier.outputs)};
+        for (const uint32_t place : earlier.inputs) outcome.inputs.push_back(inputs.at(place));
+    }
+}
+
+std::string BuildState::encode() const {
+    StoredState stored;
+    std::unordered_map<std::string, uint32_t> places;
+    for (const auto& [key, outcome] : outcomes_) {
+        if (!outcome.isGood() || !outcome.isReproducible) continue;
+        std::vector<uint32_t> inputs;
+        for (const SharedMark& mark : outcome.inputs) {
+            const auto [known, isNew] =
+                places.try_emplace(shaderkiln::encode(*mark), static_cast<uint32_t>(places.size()));
+            if (isNew) stored.inputs.push_back(*mark);
+            inputs.push_back(known->second);
+        }
+        stored.outcomes.push_back(
+            {key, std::move(inputs), outcome.outputs, outcome.messages, outcome.counts, outcome.outputBytes});
+    }
+    return sealEntry(toolsDigest(), shaderkiln::encode(stored));
+}
+
+bool BuildState::allOutputsHold(const Outcome& outcome) {
+    return std::ranges::all_of(outcome.outputs, [](const WrittenFile& file) { return file.mark.holds(); });
+}
+
+bool BuildState::forgetChanged(const OutputTest& outputsHold) {
+    std::unordered_map<SharedMark, bool> findings;
+    const auto holds = [&](const SharedMark& mark) {
+        const auto [known, isNew] = findings.try_emplace(mark);
+        if (isNew) known->second = mark->holds();
+        return known->second;
+    };
+    const auto hasChanged = [&](const auto& item) {
+        return !std::ranges::all_of(item.second.inputs, holds) || !outputsHold(item.second);
+    };
+    return std::erase_if(outcomes_, hasChanged) != 0;
+}
+
+void BuildState::forgetAborted() {
+    std::erase_if(outcomes_, [](const auto& item) { return item.second.status == Outcome::Status::Aborted; });
+}
+
+const Outcome* BuildState::find(Digest key) const {
+    const auto found = outcomes_.find(key);
+    return found != outcomes_.end() ? &found->second : nullptr;
+}
+
+CachedState::CachedState(const LocalStore* store, const Plan& plan) {
+    // For fewer, keeping the state costs about what it saves.
+    constexpr size_t fewestPrograms = 32;
+    store_ = plan.recipes.size() >= fewestPrograms ? store : nullptr;
+    if (!store_) return;
+    std::string places = os::absolutePath(".");
+    for (const auto& [output, origins] : plan.outputFolders) {
+        for (const auto& [origin, names] : origins) places += encode(output, origin);
+    }
+    key_ = Digest::of(encode(std::string("state"), places));
+    loaded_ = store_->load(key_).value_or("");
+    state = BuildState(loaded_);
+    state.forgetChanged();
+}
+
+void CachedState::save() const {
+    if (!store_) return;
+    if (const std::string bytes = state.encode(); bytes != loaded_) store_->store(key_, bytes);
+}
+
+}  // namespace shaderkiln
