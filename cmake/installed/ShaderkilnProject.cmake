@@ -1,41 +1,37 @@
-# The targets shaderkiln_project and shaderkiln_watch, which cover every shader program of the build tree.
+# The targets shaderkiln_project, shaderkiln_watch and shaderkiln_clean, which cover every shader program of the build
+# tree.
 #
-# Generator expressions can yield any text, and CMake cannot escape it for JSON. So each folder lists the arguments of
-# its programs, one a line, and shaderkiln makes the project file of them.
+# Generator expressions can yield any text, and CMake cannot escape it for JSON. So each batch lists the words of its
+# calls, and shaderkiln makes the project file of them.
 
-# Runs at the end of a folder, whose imported targets the generator expressions may name.
-function(_shaderkiln_write_calls)
-  get_property(calls DIRECTORY PROPERTY _SHADERKILN_CALLS)
-  set_property(DIRECTORY PROPERTY _SHADERKILN_CALLS)
-  set_property(DIRECTORY PROPERTY _SHADERKILN_HAS_CALLS OFF)
-  get_property(files TARGET shaderkiln_project PROPERTY _SHADERKILN_CALL_FILES)
-  list(LENGTH files number)
-  set(file "${CMAKE_BINARY_DIR}/CMakeFiles/shaderkiln/calls-${number}-$<CONFIG>.txt")
-  set_property(TARGET shaderkiln_project APPEND PROPERTY _SHADERKILN_CALL_FILES "${file}")
-  file(GENERATE OUTPUT "${file}" CONTENT "${calls}")
-endfunction()
-
-# The first program of a folder calls this, and has set `executable`.
-function(_shaderkiln_start_calls)
-  set_property(DIRECTORY PROPERTY _SHADERKILN_HAS_CALLS ON)
-  cmake_language(DEFER CALL _shaderkiln_write_calls)
+# The first program of a directory calls this, and has set `executable`.
+function(_shaderkiln_add_project_targets)
   if(TARGET shaderkiln_project)
     return()
   endif()
-
-  # Not shaderkiln.json, which in an in-source build may be the user's.
-  set(project "${CMAKE_BINARY_DIR}/shaderkiln-project.json")
+  set(private "${CMAKE_BINARY_DIR}/CMakeFiles/shaderkiln")
+  set(config "")
   if(_SHADERKILN_MULTI_CONFIG)
-    set(project "${CMAKE_BINARY_DIR}/shaderkiln-project-$<CONFIG>.json")
+    set(config "-$<CONFIG>")
   endif()
+  # Not shaderkiln.json, which in an in-source build may be the user's.
+  set(project "${CMAKE_BINARY_DIR}/shaderkiln-project${config}.json")
+  set(index "${private}/index${config}")
   set(files "$<GENEX_EVAL:$<TARGET_PROPERTY:shaderkiln_project,_SHADERKILN_CALL_FILES>>")
+  file(GENERATE OUTPUT "${index}" CONTENT "${files}")
   add_custom_command(OUTPUT "${project}"
-    COMMAND "${executable}" project "--output=${project}" "${files}"
-    DEPENDS "${executable}" "${files}"
+    COMMAND "${executable}" cmake-project "${index}" "${project}"
+    DEPENDS "${executable}" "${index}" "${files}"
     COMMENT "Writing the shaders' project file"
-    COMMAND_EXPAND_LISTS VERBATIM)
+    VERBATIM)
   add_custom_target(shaderkiln_project ALL DEPENDS "${project}")
-  add_custom_target(shaderkiln_watch COMMAND "${executable}" build --watch "--project=${project}"
-    USES_TERMINAL VERBATIM)
+  set_property(TARGET shaderkiln_project PROPERTY _SHADERKILN_INDEX "${index}")
+  add_custom_target(shaderkiln_watch COMMAND "${executable}" build --watch "--project=${project}" USES_TERMINAL VERBATIM)
+  add_custom_target(shaderkiln_clean COMMAND "${executable}" clean "--project=${project}" VERBATIM)
   add_dependencies(shaderkiln_watch shaderkiln_project)
+  add_dependencies(shaderkiln_clean shaderkiln_project)
+
+  # A batch touches this when it has written what was not foreseen.
+  file(CONFIGURE OUTPUT "${private}/reconfigure" CONTENT "")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${private}/reconfigure")
 endfunction()

@@ -31,6 +31,26 @@ inline std::string toUpper(std::string_view text) {
     return upper;
 }
 
+/// With `_` for each character that a C identifier cannot have there.
+inline std::string asIdentifier(std::string_view text) {
+    std::string identifier = text.empty() || isDigit(text.front()) ? "_" : "";
+    for (const char character : text) identifier += isIdentifierPart(character) ? character : '_';
+    return identifier;
+}
+
+/// With `_` for each character that some file system or shell would stumble over.
+inline std::string asPartOfFileName(std::string_view text) {
+    std::string part;
+    for (const char character : text)
+        part += isIdentifierPart(character) || character == '.' || character == '-' ? character : '_';
+    return part;
+}
+
+/// So that `./lit.vert` and `lit.frag` share a folder. ".." stays, since it may follow a symbolic link.
+inline std::string tidyPath(const std::string& path) {
+    return path.find("..") == std::string::npos ? normalPath(path) : path;
+}
+
 /// Nothing unless all of `text` is a decimal number that fits.
 template <typename Integer>
 std::optional<Integer> parseInteger(std::string_view text) {

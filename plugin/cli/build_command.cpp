@@ -17,7 +17,6 @@ Plan planOf(const BuildCommand& command, MarkedFiles& files) {
     if (command.options.mode != Mode::Discard) requireSpirv(plan);
     if (command.options.prune && !plan.namesAllPrograms)
         fail("--prune needs a project or folders, to know all the programs");
-    if (command.isForCMake) plan.outputFolders.clear();
     for (const auto& [path, folders] : plan.packs) refuseSuffixOfSources(path, plan);
     refuseSuffixOfSources(command.reportFile, plan);
     return plan;
@@ -51,6 +50,7 @@ ExitStatus buildAndReport(const BuildCommand& command, const Plan& plan, Service
         if (!isOld(outcome)) reporter.programCompiled(outcome);
     };
     BuildResult result = runBuild(plan, options, services, files, state);
+    state = stateAfter(result);
 
     const Outcome::Status worst = result.worstStatus();
     if (worst < Outcome::Status::Outdated && options.mode == Mode::Write && !command.rule.stamp.empty())

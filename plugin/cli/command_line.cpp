@@ -130,7 +130,6 @@ void addRule(CLI::App& app, MakeRule& rule) {
     addText(app, "--depfile-target", rule.target, "TEXT", "The rule's name for the stamp")
         ->needs(depfile)
         ->group(group);
-    app.add_flag("--depfile-wildcards", rule.usesWildcards, "Write ? for what Make would need escaped")->group(group);
     addEach(app, "--declared-outputs", "A;B", "Output names to leave out of the rule",
             [&rule](const std::string& list) { rule.declaredOutputs = splitCMakeList(list); })
         ->group(group);
@@ -151,12 +150,6 @@ void declareBuild(CLI::App& app, BuildCommand& command) {
         "--no-cache", [&command] { command.useCache = false; }, "Neither read nor write the cache");
     app.add_option("--report", command.reportFile, "Write counts, sizes and times as JSON")->type_name("FILE");
     addRule(app, command.rule);
-    addEach(app, "--cmake-call", "LIST", "", [&command](const std::string& list) {
-        CMakeCall call = parseCMakeCall(list);
-        if (!call.problem.empty()) fail("{}: {}", call.title, call.problem);
-        command.selection.arguments = std::move(call.group);
-        command.isForCMake = true;
-    })->group("");
     app.add_flag_callback(
            "--watch", [&command] { command.watch = command.options.keepGoing = true; },
            "Stay, and rebuild the programs that an edit reaches")
@@ -192,6 +185,7 @@ void declarePack(CLI::App& app, PackCommand& command) {
     app.add_option("folders", command.folders, "Built programs, or output folders")->type_name("FOLDER")->required();
     app.add_option("-o,--output", command.output, "The pack")->type_name("FILE")->required();
     addRule(app, command.rule);
+    app.add_flag("--wildcards", command.rule.usesWildcards)->group("");
 }
 
 void declareUnpack(CLI::App& app, UnpackCommand& command) {
@@ -200,11 +194,35 @@ void declareUnpack(CLI::App& app, UnpackCommand& command) {
         ->type_name("FOLDER");
 }
 
-void declareProject(CLI::App& app, ProjectCommand& command) {
-    app.add_option("calls", command.callFiles, "Files in which CMake has listed its calls")
-        ->type_name("FILE")
-        ->required();
-    app.add_option("-o,--output", command.output, "The project file")->type_name("FILE")->required();
+void declareShow(CLI::App& app, ShowCommand& command) {
+    addSelection(app, command.selection, Outputs::None);
+    addText(app, "--program", command.program, "NAME", "The program, if the build has several");
+    addText(app, "--select", command.variantWords, "'NAME A=1 !B'",
+            "The variant, by its name or macros; by default the first");
+}
+
+void declareCMakeBuild(CLI::App& app, CMakeBuildCommand& command) {
+    CMakeBatch& batch = command.batch;
+    for (const auto& [name, value] : {std::pair("stem", &batch.stem),
+                                      {"index", &batch.index},
+                                      {"sources", &batch.sourceRoot},
+                                      {"binaries", &batch.buildRoot},
+                                      {"stamp", &batch.rule.stamp}})
+        app.add_option(name, *value)->required();
+    app.add_option("--depfile", batch.rule.depfile);
+    app.add_flag("--wildcards", batch.rule.usesWildcards);
+    app.add_option("--reconfigure", batch.reconfigure);
+    app.add_flag("--quiet", command.quiet);
+}
+
+void declareCMakeStatus(CLI::App& app, CMakeStatusCommand& command) {
+    app.add_option("status", command.status)->required();
+    app.add_option("stamp", command.stamp)->required();
+}
+
+void declareCMakeProject(CLI::App& app, CMakeProjectCommand& command) {
+    app.add_option("index", command.index)->required();
+    app.add_option("output", command.output)->required();
 }
 
 void declareLsp(CLI::App& app, LspCommand& command) {
@@ -241,6 +259,8 @@ ExitStatus runCommandLine(std::vector<std::string> words) {
     std::function<ExitStatus()> run;
     const auto addCommand = [&](const char* name, auto& command, auto declare, const char* help) {
         CLI::App* subcommand = app.add_subcommand(name, help);
+        // One without help is only for CMake.
+        if (*help == '\0') subcommand->group("");
         if (words.empty() || words.front() != name) return;
         declare(*subcommand, command);
         checkSwitches(*subcommand, words);
@@ -252,7 +272,11 @@ ExitStatus runCommandLine(std::vector<std::string> words) {
     ReflectCommand reflect;
     PackCommand pack;
     UnpackCommand unpack;
-    ProjectCommand project;
+    ShowCommand preprocess;
+    ShowCommand disassemble{.disassembles = true};
+    CMakeBuildCommand cmakeBuild;
+    CMakeStatusCommand cmakeStatus;
+    CMakeProjectCommand cmakeProject;
     CacheCommand cache;
     LspCommand lsp;
     addCommand("build", build, declareBuild, "Compile programs, and write their modules, reflection and manifests");
@@ -261,11 +285,15 @@ ExitStatus runCommandLine(std::vector<std::string> words) {
     addCommand("scan", scan, declareScan, "Print what each program includes");
     addCommand("reflect", reflect, declareReflect,
                "Print the interface of sources, a built program's folder, a pack or a .spv");
+    addCommand("preprocess", preprocess, declareShow, "Print one variant's preprocessed text");
+    addCommand("disassemble", disassemble, declareShow, "Print one variant's modules as assembly");
     addCommand("pack", pack, declarePack, "Put programs that have been built in one file");
     addCommand("unpack", unpack, declareUnpack, "Write the folders of a pack's programs");
-    addCommand("project", project, declareProject, "Gather CMake's calls in a project file");
     addCommand("lsp", lsp, declareLsp, "Serve an editor through the Language Server Protocol");
     addCommand("cache", cache, declareCache, "Inspect or clean the local cache");
+    addCommand("cmake-build", cmakeBuild, declareCMakeBuild, "");
+    addCommand("cmake-status", cmakeStatus, declareCMakeStatus, "");
+    addCommand("cmake-project", cmakeProject, declareCMakeProject, "");
 
     try {
         app.parse(normalize(words));

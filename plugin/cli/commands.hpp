@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "plugin/build/engine/make_rule.hpp"
+#include "plugin/build/engine/cmake_build.hpp"
 #include "plugin/build/engine/outcome.hpp"
 #include "plugin/model/plan.hpp"
 
@@ -35,7 +35,6 @@ struct BuildCommand {
     bool useCache = true;
     bool printTrees = false;
     bool watch = false;
-    bool isForCMake = false;
     std::string reportFile;
     MakeRule rule;
 
@@ -83,9 +82,37 @@ struct UnpackCommand {
     ExitStatus run() const;
 };
 
-/// Gathers the calls of CMake's functions in one project file.
-struct ProjectCommand {
-    std::vector<std::string> callFiles;
+/// `preprocess` and `disassemble`, which print one variant as the build makes it.
+struct ShowCommand {
+    bool disassembles = false;
+    Selection selection;
+    /// Empty if there is only one.
+    std::string program;
+    /// Its name and tests of its macros, as in "oit FOG=1". Empty for the first.
+    std::string variantWords;
+
+    ExitStatus run() const;
+};
+
+/// The three that CMake's functions run. This builds a batch.
+struct CMakeBuildCommand {
+    CMakeBatch batch;
+    bool quiet = false;
+
+    ExitStatus run() const;
+};
+
+/// Fails if the batch has left an error for one target.
+struct CMakeStatusCommand {
+    std::string status;
+    std::string stamp;
+
+    ExitStatus run() const;
+};
+
+/// Gathers the calls of all batches in one project file.
+struct CMakeProjectCommand {
+    std::string index;
     std::string output;
 
     ExitStatus run() const;

@@ -51,7 +51,7 @@ public:
 
     void read(std::span<const std::string> words) {
         const auto isKeyword = [&](const std::string& word) {
-            return word == "SOURCE_DIRECTORY" || keywords_.contains(word);
+            return word.starts_with("_SHADERKILN_") || keywords_.contains(word);
         };
         while (!words.empty()) {
             if (!isKeyword(words.front())) refuseKeyword(words.front());
@@ -74,8 +74,8 @@ private:
         const auto found = keywords_.find(keyword);
         if (found != keywords_.end() && found->second != nullptr) return takeOption(keyword, *found->second, values);
         SourceGroup& group = call_.group;
-        if (keyword == "SOURCE_DIRECTORY") {
-            folder_ = oneValue(keyword, values);
+        if (keyword.starts_with('_')) {
+            takeOwn(keyword, values);
         } else if (keyword == "OUTPUT_NAME") {
             group.name = oneValue(keyword, values);
         } else if (keyword == "PROJECT") {
@@ -85,6 +85,18 @@ private:
                 if (isInCapitals(word) && !isFolder(joinPath(folder_, word))) refuseKeyword(word);
                 if (!word.empty()) addSourceWord(group.sources, word, folder_);
             }
+        }
+    }
+
+    void takeOwn(const std::string& keyword, Words values) {
+        if (keyword.ends_with("_FOLDER")) folder_ = oneValue(keyword, values);
+        if (keyword.ends_with("_PACK")) call_.pack = oneValue(keyword, values);
+        if (keyword.ends_with("_INSTALLED")) call_.isInstalled = isTrue(oneValue(keyword, values));
+        for (const std::string& path : values) {
+            if (path.empty()) continue;
+            if (keyword.ends_with("_DECLARED")) call_.declaredFiles.insert(normalPath(path));
+            if (keyword.ends_with("_WITHHELD")) call_.withheldFiles.insert(normalPath(path));
+            if (keyword.ends_with("_EMBEDDED")) call_.embeddedSources.push_back(path);
         }
     }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -19,13 +20,22 @@ struct CMakeCall {
     /// Why the words make no sense. There is no group then.
     std::string problem;
     std::vector<std::string> warnings;
+
+    /// The pack of `add_shader_pack()` that its program is in.
+    std::string pack;
+    bool isInstalled = false;
+    /// The outputs that Ninja knows, and those that it may know once a build has written them.
+    std::set<std::string> declaredFiles;
+    std::set<std::string> withheldFiles;
+    /// The files that gather its programs' C++ or C.
+    std::vector<std::string> embeddedSources;
 };
 
 /// The items of a list as CMake writes it, empty ones too.
 std::vector<std::string> splitCMakeList(std::string_view list);
 
-/// `list` has the function's name, the target's, and then keywords with their values. Besides the user's, there is
-/// `SOURCE_DIRECTORY`, where the relative paths after it start.
+/// `list` has the function's name, the target's, and then keywords with their values. Besides the user's, there are
+/// some that start with `_SHADERKILN_`, for the members above and for the folder where relative paths start.
 CMakeCall parseCMakeCall(std::string_view list);
 
 /// A file of such lists, each of which ends in ASCII's record separator.

@@ -27,7 +27,7 @@ public:
     explicit OptionMerger(SourceFiles& files) : files_(files), keys_(allOptions().size()) {}
 
     void apply(const OptionValue& value) {
-        if (value.option->type != OptionType::File) return set(value);
+        if (value.option->type != OptionType::File || value.option->hasBuiltIn(value.text)) return set(value);
         const OptionValue content = withContent(value, files_);
         try {
             set(content);
@@ -73,6 +73,11 @@ std::string Option::cmakeKeyword() const {
     return keyword.empty() ? toUpper(name) : std::string(keyword);
 }
 
+bool Option::hasBuiltIn(std::string_view text) const {
+    const std::vector<std::string_view> names = split(builtIns, ',');
+    return !text.empty() && std::ranges::count(names, text) != 0;
+}
+
 const Option* findOption(std::string_view name) {
     const std::span<const Option> options = allOptions();
     const auto found = std::ranges::find(options, name, &Option::name);
@@ -81,7 +86,8 @@ const Option* findOption(std::string_view name) {
 
 OptionValue optionValue(const Option& option, std::string text, std::string_view folder) {
     const bool isBareProgram = option.type == OptionType::Program && folderOf(text).empty();
-    if (option.isPath() && !isBareProgram) return {&option, joinPath(folder, text)};
+    if (option.isPath() && !isBareProgram && !option.hasBuiltIn(text) && !text.starts_with("@source_dir@"))
+        return {&option, joinPath(folder, text)};
     if (option.type != OptionType::Exclusion) return {&option, std::move(text)};
 
     OptionValue exclusion{&option};

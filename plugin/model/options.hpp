@@ -59,6 +59,8 @@ struct Option {
     Merge merge = Merge::Replace;
     /// Stands for the value in the help.
     std::string_view placeholder;
+    /// For a `File`: the names that stand for a built-in content, with commas between.
+    std::string_view builtIns;
     /// Applies before any other value. A switch without one is off.
     std::string_view byDefault;
     /// These two are needed only where they do not follow from the name, as `--keep-names` and `KEEP_NAMES` do.
@@ -75,6 +77,7 @@ struct Option {
     std::string longFlag() const;
     std::string cmakeKeyword() const;
     bool isPath() const { return type == OptionType::Path || type == OptionType::Program || type == OptionType::File; }
+    bool hasBuiltIn(std::string_view text) const;
     /// Whether `--no-NAME` and `NO_NAME` exist.
     bool hasNegation() const { return type == OptionType::Switch && byDefault == "true"; }
 };

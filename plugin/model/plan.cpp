@@ -52,7 +52,9 @@ private:
     const Project& projectAt(const std::string& path) {
         if (const auto known = projects_.find(path); known != projects_.end()) return known->second;
         plan_.projectFiles.push_back(path);
-        return projects_[path] = parseProject(files_.readRequired(path), path);
+        Project& project = projects_[path] = parseProject(files_.readRequired(path), path);
+        project.defaults.insert(project.defaults.begin(), optionValue("source_root", std::string(folderOf(path))));
+        return project;
     }
 
     void addSources(const SourceGroup& group, const OptionList& options) {
@@ -60,12 +62,12 @@ private:
             mergeOptions(joined({optionValue("spirv_val", environmentVariable(validatorVariable))}, options), files_);
         const std::string& output = settings.outputFolder;
         const std::string embedFolder = settings.embedFolder.value_or(joinPath(output, "embed"));
-        for (auto& [program, origin] : findPrograms(group, settings, files_, plan_.searchedFolders)) {
+        for (auto& [program, origin, root] : findPrograms(group, settings, files_, plan_.searchedFolders)) {
             Destination destination{joinPath(output, program.name), joinPath(embedFolder, "shaders/" + program.name)};
             plan_.outputFolders[output][arguments_.project.value_or(origin)].insert(program.name);
             if (settings.pack) plan_.packs[*settings.pack].push_back(destination.folder);
-            checkRecipe(
-                plan_.recipes.emplace_back(Recipe{std::move(program), settings, std::move(destination), !group.name}));
+            checkRecipe(plan_.recipes.emplace_back(
+                Recipe{std::move(program), settings, std::move(destination), !group.name, std::move(root)}));
         }
     }
 
@@ -101,6 +103,26 @@ void sortAndCheckNames(std::vector<Recipe>& recipes) {
             first.program.sources.front().path, recipe.program.sources.front().path, first.program.name);
     }
     recipes = std::move(distinct);
+}
+
+/// From static libraries, a linker would take one of two such programs for both.
+void checkEmbeddedNames(const std::vector<Recipe>& recipes) {
+    std::map<std::pair<std::string, std::string>, std::string_view> names;
+    for (const Recipe& recipe : recipes) {
+        if (!recipe.settings.embed && !recipe.settings.embedC) continue;
+        const std::string& name = recipe.program.name;
+        const auto claim = [&](const std::string& scope) {
+            const std::string_view first =
+                names.try_emplace({recipe.settings.embedNamespace, scope}, name).first->second;
+            if (first == name) return;
+            fail("the programs '{}' and '{}' would be embedded under one name; give one another namespace", first,
+                 name);
+        };
+        std::string nested;
+        for (const std::string_view part : split(name, '/')) nested += "::" + asIdentifier(part);
+        if (recipe.settings.embed) claim(nested);
+        if (recipe.settings.embedC) claim(asIdentifier(name));
+    }
 }
 
 void keepShard(Plan& plan, const std::string& shard) {
@@ -139,6 +161,7 @@ Plan makePlan(const Selection& selection, SourceFiles& files) {
     Plan plan;
     Planner(arguments, files, plan).add(arguments, arguments.options);
     sortAndCheckNames(plan.recipes);
+    checkEmbeddedNames(plan.recipes);
     const auto isFile = [&](const SourceOptions& source) { return !isFolder(source.path); };
     plan.namesAllPrograms = !arguments.name && std::ranges::none_of(arguments.sources, isFile);
     if (!selection.shard.empty()) {
@@ -151,6 +174,13 @@ Plan makePlan(const Selection& selection, SourceFiles& files) {
         }
     }
     return plan;
+}
+
+Digest keyOf(const Plan& plan) {
+    Encoder key;
+    for (const Recipe& recipe : plan.recipes) key.add(keyOf(recipe));
+    for (const auto& [path, folders] : plan.packs) key.add(encode(path, folders));
+    return Digest::of(key.take());
 }
 
 void requireSpirv(const Plan& plan) {

@@ -43,6 +43,9 @@ struct Plan {
 /// Reads the project file and lists the folders. Throws `Failure` if the call is wrong.
 Plan makePlan(const Selection& selection, SourceFiles& files);
 
+/// Changes with the programs, their options and the packs that they are in.
+Digest keyOf(const Plan& plan);
+
 /// Throws `Failure` if a program's target is plain GLSL.
 void requireSpirv(const Plan& plan);
 

@@ -5,6 +5,7 @@
 #include "compiler/base/paths.hpp"
 #include "depscan/shader_name.hpp"
 #include "plugin/base/failure.hpp"
+#include "plugin/model/module_paths.hpp"
 
 namespace shaderkiln {
 namespace {
@@ -27,17 +28,26 @@ public:
             const size_t earlier = programs_.size();
             search(source, "");
             if (programs_.size() == earlier) fail("no shaders (.vert, .frag, .comp, ...) in '{}'", source.path);
-            for (FoundProgram& found : std::span(programs_).subspan(earlier)) found.origin = source.path;
+            for (FoundProgram& found : std::span(programs_).subspan(earlier)) found.origin = found.root = source.path;
         }
 
         if (!group.name) {
+            const size_t earlier = programs_.size();
             addPrograms(files, "");
+            for (auto& [program, origin, root] : std::span(programs_).subspan(earlier)) {
+                root = settings_.sourceRoot;
+                // The programs' names then matter to nobody, and the files of two folders may have the same.
+                if (!settings_.moduleFile.empty())
+                    program.name = joinPath(folderBelow(root, program.sources.front()), program.name);
+            }
             return std::move(programs_);
         }
         for (const FoundProgram& found : programs_)
             files.insert(files.end(), found.program.sources.begin(), found.program.sources.end());
         if (files.empty()) fail("the program '{}' has no sources", *group.name);
-        return {{makeProgram(*group.name, std::move(files))}};
+        const bool isOneFolder = group.sources.size() == 1 && !programs_.empty();
+        return {{makeProgram(*group.name, std::move(files)), "",
+                 isOneFolder ? programs_.front().root : settings_.sourceRoot}};
     }
 
 private:

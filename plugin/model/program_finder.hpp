@@ -13,6 +13,8 @@ struct FoundProgram {
     Program program;
     /// The folder that the user named, or "" for a file.
     std::string origin;
+    /// As in `Recipe`.
+    std::string root;
 };
 
 /// Turns the files and folders of one group into programs, and adds to `searchedFolders`.

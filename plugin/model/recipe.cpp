@@ -6,10 +6,9 @@
 #include "compiler/base/text.hpp"
 #include "plugin/base/encoding.hpp"
 #include "plugin/base/failure.hpp"
-#include "plugin/base/option_values.hpp"
 #include "plugin/base/text.hpp"
 #include "plugin/emit/outputs/files.hpp"
-#include "plugin/model/variants.hpp"
+#include "plugin/model/module_paths.hpp"
 
 namespace shaderkiln {
 namespace {
@@ -34,12 +33,9 @@ void checkAxes(const Recipe& recipe) {
 }
 
 void checkVariantNames(const Recipe& recipe) {
-    const auto fitsFileName = [](char character) {
-        return isIdentifier(std::string{'_', character}) || character == '-' || character == '.';
-    };
     std::set<std::string> names;
     for (const NamedVariant& variant : recipe.settings.namedVariants) {
-        if (variant.name.empty() || !std::ranges::all_of(variant.name, fitsFileName)) {
+        if (variant.name.empty() || asPartOfFileName(variant.name) != variant.name) {
             fail("'{}' cannot name a variant; it becomes part of a file name, so use letters, digits, '_', '-' and '.'",
                  variant.name);
         }
@@ -79,6 +75,11 @@ void checkCombinations(const Recipe& recipe) {
     if (settings.optimizesAcrossStages && settings.optimizesWithTools)
         fail("only Shaderkiln's own optimizer works across stages, and '{}' asks for SPIRV-Tools'",
              recipe.program.name);
+    if (settings.moduleTemplate && settings.moduleFile.empty())
+        fail("the program '{}' has a module template, but no module file to say where that goes", recipe.program.name);
+    // A wrong placeholder is found before anything is compiled.
+    if (!settings.moduleFile.empty() && !recipe.program.sources.empty())
+        ModuleOfProgram{recipe, recipe.program.sources.front(), variantsOf(settings).front()}.path();
     const auto isForOpenGl = [](const Variant& variant) { return variant.target.api == Api::OpenGl; };
     if (!settings.translations.empty() && std::ranges::any_of(variantsOf(settings), isForOpenGl))
         fail("translating starts from Vulkan's SPIR-V, and the program '{}' is built for OpenGL", recipe.program.name);
@@ -89,7 +90,8 @@ void checkCombinations(const Recipe& recipe) {
 Digest keyOf(const Recipe& recipe) {
     const Settings& settings = recipe.settings;
     return Digest::of(encode(recipe.program, settings.contentKey, settings.includeDirectories, settings.validator,
-                             normalPath(recipe.destination.folder), normalPath(recipe.destination.embedStem)));
+                             settings.moduleFile, recipe.root, normalPath(recipe.destination.folder),
+                             normalPath(recipe.destination.embedStem)));
 }
 
 void requireSpirv(const Recipe& recipe) {

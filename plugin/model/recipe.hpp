@@ -22,6 +22,8 @@ struct Recipe {
     Destination destination;
     /// Nobody has said that the sources go together: they only have the same stem.
     bool isGuessed = false;
+    /// Where `@dir@` starts: the folder that the sources were found in, or else the source root.
+    std::string root;
 };
 
 /// Equal for two recipes that write the same files from the same paths.

@@ -71,6 +71,11 @@ struct Settings {
     std::optional<std::string> embedFolder;
     std::optional<std::string> pack;
     bool flat = false;
+    /// With placeholders; empty for none.
+    std::string moduleFile;
+    /// The text itself, or the name of a built-in one.
+    std::optional<std::string> moduleTemplate;
+    std::string sourceRoot;
 
     /// Of the options that change what a program's files hold. It covers no path, so that it is the same in every
     /// checkout.

@@ -5,15 +5,11 @@
 #include "compiler/compilation.hpp"
 #include "depscan/shader_name.hpp"
 #include "plugin/base/failure.hpp"
+#include "plugin/base/text.hpp"
 #include "plugin/model/variants.hpp"
 
 namespace shaderkiln {
 namespace {
-
-/// So that `./lit.vert` and `lit.frag` share a folder. ".." stays, since it may follow a symbolic link.
-std::string tidyPath(const std::string& path) {
-    return path.find("..") == std::string::npos ? normalPath(path) : path;
-}
 
 /// The pragma may stand in a header or depend on a macro, so this preprocesses the first variant.
 Stage stageByPragma(const ProgramSource& source, const Settings& settings, SourceFiles& files) {

@@ -4,8 +4,9 @@
 #include <set>
 
 #include "compiler/base/paths.hpp"
-#include "plugin/base/option_values.hpp"
+#include "plugin/base/text.hpp"
 #include "plugin/emit/outputs/files.hpp"
+#include "plugin/model/option_parsers.hpp"
 
 namespace shaderkiln {
 namespace {
@@ -29,15 +30,6 @@ Target targetOf(const NamedVariant& named, const Settings& settings) {
     target.spirv = named.spirvVersion.value_or(target.spirv);
     // Plain GLSL is for checking, and then stands for the whole program.
     return settings.target.isSpirv() ? target : settings.target;
-}
-
-std::string asPartOfFileName(std::string_view text) {
-    std::string part;
-    for (const char character : text) {
-        const bool isSafe = isIdentifier(std::string{'_', character}) || character == '.' || character == '-';
-        part += isSafe ? character : '_';
-    }
-    return part;
 }
 
 DebugInfo debugInfoFor(const Settings& settings, const Variant& variant, ModuleForm form) {
@@ -127,6 +119,10 @@ std::vector<MacroOption> macrosFor(const Settings& settings, const ProgramSource
     for (Define& definition : defines)
         macros.push_back({std::move(definition.name), std::move(definition.value), definition.valueIsDefault});
     return macros;
+}
+
+bool fitsWord(const Variant& variant, std::string_view word) {
+    return word == variant.name || parseMacroTest(word).passes(variant.defines);
 }
 
 std::string labelOf(const Variant& variant, const Settings& settings) {

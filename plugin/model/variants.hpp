@@ -47,6 +47,9 @@ CompileOptions compileOptionsFor(const Settings& settings, const Variant& varian
 /// A source's own win over the program's, a variant's over those, and an axis even where it leaves a macro undefined.
 std::vector<MacroOption> macrosFor(const Settings& settings, const ProgramSource& source, const Variant& variant);
 
+/// Whether `word` is its name, or a test of its macros that it passes: `FOG=1`, `FOG` or `!FOG`.
+bool fitsWord(const Variant& variant, std::string_view word);
+
 /// The variant as part of a file name: `oit.FOG-1`.
 std::string labelOf(const Variant& variant, const Settings& settings);
 

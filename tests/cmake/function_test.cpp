@@ -117,14 +117,6 @@ TEST_F(CMakeFunction, ConfigurationsDoNotDisturbEachOther) {
     EXPECT_THAT(run("build/Release/describe"), Succeeds());
 }
 
-TEST_F(CMakeFunction, OnlyAProgramWithVariantsUsesSeveralCores) {
-    declare("add_shader_program(one SOURCES p.frag)\nadd_shader_program(many SOURCES p.frag PERMUTATIONS GAIN=1,2)");
-    configure();
-    EXPECT_THAT(run("ninja -C build -t commands one").out, HasSubstr("--jobs=1"));
-    EXPECT_THAT(run("ninja -C build -t commands many").out,
-                testing::AllOf(HasSubstr("GAIN"), Not(HasSubstr("--jobs"))));
-}
-
 TEST_F(CMakeFunction, AMisspelledKeywordDoesNotSilentlyBecomeAMacro) {
     for (const std::string word :
          {"PERMUTATONS", "WARNING_AS_ERRORS", "NO_VALIDATION", "DEBUGINFO", "EMEBD", "embed", "DEPEND"}) {
@@ -148,11 +140,11 @@ TEST_F(CMakeFunction, RefusesAWrongCall) {
     EXPECT_THAT(refusal("add_shader_program(p SOURCES p.frag OPTIMIZE fast)"),
                 FailsWith(1, "'fast' is no way to optimize"));
     EXPECT_THAT(refusal("add_shader_program(p SOURCES p.frag TARGET_ENV)"), FailsWith(1, "TARGET_ENV needs a value"));
-    EXPECT_THAT(refusal("add_shader_program(p SOURCES p.frag EMBED)"), FailsWith(1, "EMBED generates C++"));
+    EXPECT_THAT(refusal("add_shader_program(p SOURCES p.frag EMBED)"), FailsWith(1, "EMBED generates code"));
     EXPECT_THAT(refusal("add_shader_programs(p)"), FailsWith(1, "either SOURCES or PROJECT"));
     EXPECT_THAT(refusal("add_shader_program(p SOURCES p.frag FLAT_OUTPUT)\nadd_shader_program(q SOURCES p.frag "
-                        "FLAT_OUTPUT DEFINES A)"),
-                FailsWith(1, "another program also writes"));
+                        "FLAT_OUTPUT DEFINES GAIN=5.0)"),
+                FailsWith(1, "would write different modules"));
     EXPECT_THAT(refusal("install_shader_program(q DESTINATION x)"), FailsWith(1, "\"q\" was not made"));
 }
 

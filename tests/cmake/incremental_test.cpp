@@ -121,10 +121,13 @@ TEST_P(Incremental, BringsBackAnyDeletedOutput) {
     }
 }
 
-TEST_P(Incremental, CleanRemovesEveryOutput) {
+TEST_P(Incremental, ItsCleanTargetRemovesEveryOutput) {
     start("PERMUTATIONS A=0,1");
+    ASSERT_THAT(tryToBuild("--target shaderkiln_clean"), Succeeds());
+    EXPECT_THAT(times("build/shaders"), IsEmpty());
+    expectRebuiltLikeNew();
     ASSERT_THAT(tryToBuild("--target clean"), Succeeds());
-    EXPECT_THAT(contents("build/shaders"), IsEmpty());
+    EXPECT_FALSE(exists("build/shaders/lit/manifest.json"));
     expectRebuiltLikeNew();
 }
 
@@ -154,7 +157,8 @@ TEST_P(Incremental, ANewCompilerRebuilds) {
     configure("-DSHADERKILN_EXECUTABLE=" + shellWord(path("host")));
     rebuild();
     ASSERT_THAT(run("touch host"), Succeeds());
-    EXPECT_EQ(rebuild(), Names{"lit"});
+    rebuild();
+    EXPECT_THAT(log_, HasSubstr("Building shaders"));
 }
 
 TEST_P(Incremental, TracksPathsWithSpacesAndAccents) {

@@ -142,8 +142,7 @@ TEST_F(Package, AsASubdirectoryItBuildsTheCompilerFirstAndLeavesTheParentAlone) 
     configure();
     EXPECT_THAT(read("build/CMakeCache.txt"),
                 testing::AllOf(HasSubstr("CMAKE_BUILD_TYPE:STRING=\n"), Not(HasSubstr("GTest"))));
-    EXPECT_THAT(run("ninja -C build -t commands p").out,
-                HasMatch("-o shaderkiln/bin/shaderkiln .*\n.*add_shader_program;p;"));
+    EXPECT_THAT(run("ninja -C build -t commands p").out, HasMatch("-o shaderkiln/bin/shaderkiln .*\n.*cmake-build"));
     EXPECT_THAT(run("ninja -C build -t targets all").out, Not(HasMatch("tests|samples|package")));
 }
 
@@ -177,7 +176,7 @@ TEST_F(Package, ACrossBuildMakesAHostCompilerUnlessItIsGivenOne) {
     declareWith(asSubdirectory);
     configure("-DCMAKE_SYSTEM_NAME=Linux");
     const std::string plan = run("ninja -C build -t commands p").out;
-    EXPECT_THAT(plan, HasSubstr("host/shaderkiln/bin/shaderkiln build"));
+    EXPECT_THAT(plan, HasSubstr("host/shaderkiln/bin/shaderkiln cmake-build"));
     EXPECT_THAT(plan, Not(HasSubstr(".cpp")));
     configure("-DSHADERKILN_EXECUTABLE=" + shellWord(BIN_FOLDER "/shaderkiln"));
     EXPECT_EQ(rebuild(), Names{"p"});

@@ -8,22 +8,21 @@
 namespace shaderkiln::tests {
 namespace {
 
-std::string cmakeWord() {
-    const std::string chosen = environmentVariable("TEST_CMAKE");
-    return shellWord(chosen.empty() ? CMAKE_EXECUTABLE : chosen);
-}
-
 Names programsBuiltIn(std::string_view log) {
-    constexpr std::string_view announcement = "Building shader program ";
     Names names;
     for (const std::string_view line : split(log, '\n')) {
-        const size_t at = line.find(announcement);
-        if (at != std::string_view::npos) names.emplace(line.substr(at + announcement.size()));
+        if (!line.starts_with("Built ") || line.find(" shader program") == std::string_view::npos) continue;
+        for (const std::string_view name : split(line.substr(line.find(':') + 1), ',')) names.emplace(name.substr(1));
     }
     return names;
 }
 
 }  // namespace
+
+std::string CMakeProject::cmakeWord() {
+    const std::string chosen = environmentVariable("TEST_CMAKE");
+    return shellWord(chosen.empty() ? CMAKE_EXECUTABLE : chosen);
+}
 
 void CMakeProject::declare(std::string_view body, std::string_view languages) const {
     write(source_ + "/CMakeLists.txt",
@@ -41,14 +40,14 @@ Ran CMakeProject::cmake(const std::string& arguments) const {
 }
 
 Ran CMakeProject::tryToConfigure(const std::string& options) const {
-    return cmake(formatText("-S {} -B {} -G {} -DShaderkiln_DIR={} {}", shellWord(source_), shellWord(build_),
-                            shellWord(generator_), shellWord(BUILD_FOLDER), options));
+    return cmake(formatText("-S {} -B {} -G {} --no-warn-unused-cli -DShaderkiln_DIR={} {}", shellWord(source_),
+                            shellWord(build_), shellWord(generator_), shellWord(BUILD_FOLDER), options));
 }
 
 void CMakeProject::configure(const std::string& options) const {
     const Ran ran = tryToConfigure(options);
     EXPECT_THAT(ran, Succeeds());
-    EXPECT_THAT(ran.err, Not(HasMatch("Deprecation|\\(dev\\)|\\(author\\)")));
+    EXPECT_THAT(ran.err, Not(HasMatch("Warning|Deprecation|\\(dev\\)|\\(author\\)")));
 }
 
 Ran CMakeProject::tryToBuild(const std::string& options) const {
@@ -58,7 +57,7 @@ Ran CMakeProject::tryToBuild(const std::string& options) const {
 Names CMakeProject::rebuild(const std::string& options) {
     const Ran first = tryToBuild(options);
     EXPECT_THAT(first, Succeeds());
-    EXPECT_THAT(tryToBuild(options).out, Not(HasMatch("Building|Linking|Generating")));
+    EXPECT_THAT(tryToBuild(options).out, Not(HasMatch("Building|Confirming|Checking shader|Linking|Generating")));
     log_ = first.out;
     return programsBuiltIn(log_);
 }

@@ -17,12 +17,13 @@ protected:
     void declare(std::string_view body, std::string_view languages = "NONE") const;
     void copySample(std::string_view name = "forward") const;
 
+    static std::string cmakeWord();
     Ran cmake(const std::string& arguments) const;
     Ran tryToConfigure(const std::string& options = "") const;
     void configure(const std::string& options = "") const;
     Ran tryToBuild(const std::string& options = "") const;
 
-    /// Builds, and returns the programs whose command ran. A second build must then find nothing to do.
+    /// Builds, and returns the programs that were built again. A second build must then find nothing to do.
     Names rebuild(const std::string& options = "");
     /// What a build from nothing, without the cache, writes to `shaders`.
     FileBytes cleanOutputs() const;

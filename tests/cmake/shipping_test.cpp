@@ -107,7 +107,7 @@ TEST_F(CMakeShipping, RefusesAWrongCall) {
     EXPECT_THAT(refusal("add_shader_pack(game PROGRAMS b)"), FailsWith(1, "\"b\" was not made"));
     EXPECT_THAT(refusal("add_shader_pack(x PROGRAMS a)\nadd_shader_pack(y PROGRAMS a)"),
                 FailsWith(1, "\"a\" is in the pack"));
-    EXPECT_THAT(refusal("add_shader_program(b SOURCES a.comp EMBED_C)"), FailsWith(1, "EMBED_C generates C"));
+    EXPECT_THAT(refusal("add_shader_program(b SOURCES a.comp EMBED_C)"), FailsWith(1, "EMBED_C generates code"));
 }
 
 }  // namespace

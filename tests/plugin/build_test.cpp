@@ -233,7 +233,8 @@ TEST_F(Build, RefusesAWrongCall) {
 }
 
 TEST_F(Build, EverySubcommandHasHelp) {
-    for (const std::string command : {"build", "check", "scan", "reflect", "project", "cache", "cache trim"}) {
+    for (const std::string command :
+         {"build", "check", "scan", "reflect", "clean", "preprocess", "cache", "cache trim"}) {
         EXPECT_THAT(run("shaderkiln " + command + " --help"), FailsWith(0, command + " [OPTIONS]"));
     }
 }

@@ -124,12 +124,10 @@ TEST_F(Ci, BuildsThatShareAFolderEachPassTheirCheck) {
 
 TEST_F(Ci, AFolderThatTheFirstReleaseSharedStillPasses) {
     write("t/x.comp", computeShader());
-    const std::string reflection = std::string(32, '0') + ".json";
-    for (const std::string name : {"a", "b", "c", "x"}) {
-        write("out/" + name + "/" + reflection, R"({"format": 1, "descriptor_sets": []})");
-        write("out/" + name + "/manifest.json",
-              jsonText({{"format", 1}, {"name", name}, {"variants", Json::array({{{"reflection", reflection}}})}}));
-    }
+    build("s");
+    build("t");
+    // That release kept neither records nor lists.
+    ASSERT_THAT(run("find out -name '.shaderkiln-*' -delete"), Succeeds());
     build("s");
     EXPECT_THAT(run("shaderkiln build s --check"), Succeeds());
     build("t");

@@ -12,7 +12,7 @@ TEST_F(InputLimits, AHugeFileIsRefusedByName) {
     if (onWindows) GTEST_SKIP() << "needs sparse files and devices";
     ASSERT_THAT(run("truncate -s 3G big.frag big.json big.pack && ln -s /dev/zero endless.frag"), Succeeds());
     EXPECT_THAT(run("shaderkiln build big.frag"), FailsWith(2, "'big.frag': it is larger than the limit of 256 MB"));
-    EXPECT_THAT(run("shaderkiln-glslc big.frag"), FailsWith(2, "'big.frag': it is larger than the limit"));
+    EXPECT_THAT(run("shaderkiln-glslc big.frag"), FailsWith(1, "'big.frag': it is larger than the limit"));
     EXPECT_THAT(run("shaderkiln build --project big.json"), FailsWith(2, "'big.json': it is larger than the limit"));
     EXPECT_THAT(run("shaderkiln unpack big.pack"), FailsWith(2, "'big.pack': it is larger than the limit of 2048 MB"));
     EXPECT_THAT(run("shaderkiln check endless.frag"), FailsWith(2, "'endless.frag': it is larger than the limit"));

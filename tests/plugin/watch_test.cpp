@@ -136,6 +136,17 @@ TEST_F(Watch, KeepsAPackUpToDate) {
     remove("game.pack");
     nextBuild();
     EXPECT_THAT(isCurrent(), Succeeds());
+
+    const std::string whole = read("game.pack");
+    save("inc/gain.glsl", "#error broken\n");
+    nextBuild();
+    save("s/other.comp", computeShader("shared int x;", "x = 1;"));
+    nextBuild();
+    EXPECT_EQ(read("game.pack"), whole) << "one of its programs still fails";
+    save("inc/gain.glsl", "#define GAIN 4.0\n");
+    nextBuild();
+    EXPECT_THAT(isCurrent(), Succeeds());
+
     remove("s/other.comp");
     nextBuild();
     EXPECT_EQ(run("shaderkiln unpack game.pack -o again && ls again").out, "lit\n");

@@ -104,7 +104,9 @@ FileTimes Workspace::times(std::string_view folder) const {
 
 FileBytes Workspace::contents(std::string_view folder) const {
     FileBytes files;
-    for (const auto& [name, time] : times(folder)) files[name] = read(std::string(folder) + '/' + name);
+    for (const auto& [name, time] : times(folder)) {
+        if (fileNameOf(name) != ".shaderkiln-files") files[name] = read(std::string(folder) + '/' + name);
+    }
     return files;
 }
 

@@ -55,7 +55,8 @@ public:
     void replace(std::string_view name, std::string_view before, std::string_view after) const;
     void remove(std::string_view name) const;
 
-    /// Of every file below `folder`, by its path from there.
+    /// Of every file below `folder`, by its path from there. The first leaves out the records of what builds have
+    /// written.
     FileBytes contents(std::string_view folder) const;
     FileTimes times(std::string_view folder) const;
 

@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "compiler/base/paths.hpp"
+#include "plugin/build/module_files.hpp"
 #include "plugin/emit/outputs/manifest.hpp"
 #include "plugin/emit/reflect/vulkan_values.hpp"
 #include "plugin/model/variants.hpp"
@@ -54,8 +55,10 @@ void Result::setOutputs(const Recipe& recipe, OutputFiles files) {
     output_count = outputs_.size();
 }
 
-void Result::setEmbedded(const Recipe& recipe, const OutputFiles& files) {
-    for (const OutputFile& file : files) {
+void Result::setEmbedded(const Recipe& recipe, const ProgramOutputs& program) {
+    for (const ModuleFile& file : moduleFilesOf(recipe, program))
+        embedded_.push_back({keep(file.path), keep(file.bytes), file.bytes.size()});
+    for (const OutputFile& file : program.embedded) {
         embedded_.push_back(
             {keep(formatText("shaders/{}.{}", recipe.program.name, file.name)), keep(file.bytes), file.bytes.size()});
     }

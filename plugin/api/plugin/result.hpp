@@ -22,7 +22,7 @@ public:
 
     /// `files` is the folder of a program that was cooked from `recipe`.
     void setOutputs(const Recipe& recipe, OutputFiles files);
-    void setEmbedded(const Recipe& recipe, const OutputFiles& files);
+    void setEmbedded(const Recipe& recipe, const ProgramOutputs& program);
     void setPack(std::string bytes);
     void setDependencies(const std::map<std::string, FileState>& lookups);
     void addDiagnostic(const Message& message);

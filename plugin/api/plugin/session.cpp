@@ -60,7 +60,9 @@ Recipe recipeOf(const ShaderkilnRecipe& given, const char* entryText, SourceFile
     if (entry.project) refuse("project");
     OptionList options = optionsOf(given);
     for (const OptionValue& value : entry.options) {
-        if (value.option->group == OptionGroup::Places || value.option->name == "single") refuse(value.option->name);
+        constexpr auto forDisk =
+            std::to_array<std::string_view>({"single", "flat", "pack", "output_directory", "embed_directory"});
+        if (std::ranges::count(forDisk, value.option->name) != 0) refuse(value.option->name);
         options.push_back(value);
     }
     Settings settings = mergeOptions(options, files);
@@ -74,6 +76,7 @@ Recipe recipeOf(const ShaderkilnRecipe& given, const char* entryText, SourceFile
     const std::string stem(withoutExtension(moduleNameOf(sources.front())));
     Recipe recipe{makeProgram(entry.name.value_or(textOf(given.name).value_or(stem)), std::move(sources)),
                   std::move(settings)};
+    recipe.root = recipe.settings.sourceRoot;
     checkRecipe(recipe);
     requireSpirv(recipe);
     return recipe;
@@ -163,8 +166,10 @@ void ShaderkilnSession::cookInto(Result& result, const Recipe& recipe, SourceFil
             result.addDiagnostic(Message::about("", Severity::Warning, "cache", *trouble));
         }
     }
-    if (program.succeeded) result.setOutputs(recipe, std::move(program.files));
-    result.setEmbedded(recipe, program.embedded);
+    if (program.succeeded) {
+        result.setEmbedded(recipe, program);
+        result.setOutputs(recipe, std::move(program.files));
+    }
     result.not_validated_count = program.notValidated;
     result.status = program.succeeded ? SHADERKILN_DONE : SHADERKILN_WRONG_SHADER;
 }

@@ -7,8 +7,10 @@
 #include "plugin/base/text.hpp"
 #include "plugin/build/engine/shared_folder.hpp"
 #include "plugin/build/finish.hpp"
+#include "plugin/build/module_files.hpp"
 #include "plugin/emit/outputs/built_folder.hpp"
 #include "plugin/emit/pack/pack.hpp"
+#include "plugin/model/module_paths.hpp"
 
 namespace shaderkiln {
 namespace {
@@ -62,6 +64,7 @@ private:
     /// A program between being built and being written.
     struct Built {
         ProgramOutputs outputs;
+        std::vector<ModuleFile> moduleFiles;
         std::vector<PlacedFile> placed;
     };
 
@@ -111,15 +114,18 @@ private:
         for (const OutputFile& file : built.outputs.embedded)
             built.placed.push_back(
                 {OutputRole::Embedded, file.name, recipe.destination.embedStem + '.' + file.name, file.bytes});
+        built.moduleFiles = moduleFilesOf(recipe, built.outputs);
+        for (const ModuleFile& file : built.moduleFiles)
+            built.placed.push_back({OutputRole::Module, file.installedName, file.path, file.bytes});
         for (PlacedFile& file : placeInFolder(built.outputs.files, recipe.destination.folder))
             built.placed.push_back(std::move(file));
     }
 
     void makeWriter(std::set<std::string> wanted) {
-        // Only a program that is written, or one that is gone, gives up a file.
-        if (options_.prune || !std::ranges::all_of(result_.programs, &Outcome::isRemembered)) {
-            for (const Recipe& recipe : plan_.recipes) addSharedOutputs(recipe, wanted);
-            for (const Recipe& recipe : plan_.otherShards) addSharedOutputs(recipe, wanted);
+        for (const std::vector<Recipe>* recipes : {&plan_.recipes, &plan_.otherShards}) {
+            for (const Recipe& recipe : *recipes) {
+                for (SharedOutput& output : sharedOutputsOf(recipe)) wanted.insert(std::move(output.entry));
+            }
         }
         const auto mode = options_.mode == Mode::Write ? OutputWriter::Mode::Write : OutputWriter::Mode::Compare;
         result_.writer = OutputWriter(mode, inputsOf(files_, result_), std::move(wanted));
@@ -288,10 +294,18 @@ Digest outcomeKeyOf(const Recipe& recipe, Services& services) {
                              settings.translations.empty() ? "" : services.translator.identity()));
 }
 
-void addSharedOutputs(const Recipe& recipe, std::set<std::string>& entries) {
-    if (!recipe.settings.flat) return;
-    for (const std::string& name : stableNamesOf(recipe))
-        entries.insert(entryOf(pathOfOutput(recipe.destination.folder, name)));
+std::vector<SharedOutput> sharedOutputsOf(const Recipe& recipe) {
+    const Settings& settings = recipe.settings;
+    std::vector<SharedOutput> outputs;
+    if (!settings.flat && settings.moduleFile.empty()) return outputs;
+    for (const Variant& variant : variantsOf(settings)) {
+        for (const ProgramSource& source : recipe.program.sources) {
+            const auto add = [&](const std::string& path) { outputs.push_back({entryOf(path), &source, variant}); };
+            if (settings.flat) add(pathOfOutput(recipe.destination.folder, *stableNameOf(settings, source, variant)));
+            if (!settings.moduleFile.empty()) add(ModuleOfProgram{recipe, source, variant}.path());
+        }
+    }
+    return outputs;
 }
 
 void refuseSuffixOfSources(const std::string& path, const Plan& plan) {
@@ -315,17 +329,21 @@ void removeOutputs(const Plan& plan, const MarkedFiles& files) {
 }
 
 BuildResult runBuild(const Plan& plan, const BuildOptions& options, Services& services, MarkedFiles& files,
-                     BuildState& state, std::set<std::string> spared) {
+                     const BuildState& state, std::set<std::string> spared) {
     BuildResult result = Build(plan, options, services, files, state).run(std::move(spared));
-    state = {};
+    if (std::optional<std::string> trouble = services.cache.finish())
+        result.rest.messages.push_back(Message::about("", Severity::Warning, "cache", std::move(*trouble)));
+    return result;
+}
+
+BuildState stateAfter(const BuildResult& result) {
+    BuildState state;
     for (const std::vector<Outcome>* outcomes : {&result.programs, &result.packs}) {
         for (const Outcome& outcome : *outcomes) {
             if (outcome.status != Status::Skipped) state.add(outcome);
         }
     }
-    if (std::optional<std::string> trouble = services.cache.finish())
-        result.rest.messages.push_back(Message::about("", Severity::Warning, "cache", std::move(*trouble)));
-    return result;
+    return state;
 }
 
 }  // namespace shaderkiln

@@ -47,8 +47,13 @@ std::vector<SharedMark> inputsOf(const MarkedFiles& files, const BuildResult& re
 /// That of the program's `Outcome`.
 Digest outcomeKeyOf(const Recipe& recipe, Services& services);
 
-/// The `entryOf` each output whose name the user has chosen, and which other programs may have too.
-void addSharedOutputs(const Recipe& recipe, std::set<std::string>& entries);
+/// An output whose name the user has chosen, and which other programs may have too.
+struct SharedOutput {
+    std::string entry;  ///< As `entryOf` gives it.
+    const ProgramSource* source = nullptr;
+    Variant variant;
+};
+std::vector<SharedOutput> sharedOutputsOf(const Recipe& recipe);
 
 /// Throws `Failure` if `path` ends like one of the plan's sources, as when `--pack *.vs` has lost the pack's name.
 void refuseSuffixOfSources(const std::string& path, const Plan& plan);
@@ -57,9 +62,10 @@ void refuseSuffixOfSources(const std::string& path, const Plan& plan);
 void removeOutputs(const Plan& plan, const MarkedFiles& files);
 
 /// `files` are those that the plan was made from. A program that `state` has is not built again, so the caller must
-/// have had it forget what has changed. Afterwards it has this build's outcomes. `spared` are shared outputs of other
-/// builds.
+/// have had it forget what has changed. `spared` are the shared outputs of other builds.
 BuildResult runBuild(const Plan& plan, const BuildOptions& options, Services& services, MarkedFiles& files,
-                     BuildState& state, std::set<std::string> spared = {});
+                     const BuildState& state, std::set<std::string> spared = {});
+
+BuildState stateAfter(const BuildResult& result);
 
 }  // namespace shaderkiln

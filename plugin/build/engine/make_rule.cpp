@@ -38,13 +38,14 @@ std::string prerequisiteFor(const std::string& path) {
 
 std::vector<std::string> outputsOf(const BuildResult& result) {
     std::vector<std::string> paths;
-    for (const std::vector<Outcome>* outcomes : {&result.programs, &result.packs}) {
-        for (const Outcome& outcome : *outcomes) {
-            for (const WrittenFile& file : outcome.outputs) {
-                if (file.role != OutputRole::Folder) paths.push_back(file.mark.path);
-            }
+    const auto add = [&](const Outcome& outcome) {
+        for (const WrittenFile& file : outcome.outputs) {
+            if (file.role != OutputRole::Folder) paths.push_back(file.mark.path);
         }
-    }
+    };
+    std::ranges::for_each(result.programs, add);
+    std::ranges::for_each(result.packs, add);
+    add(result.rest);
     return paths;
 }
 

@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <map>
 
+#include "compiler/base/text.hpp"
 #include "depscan/shader_name.hpp"
-#include "plugin/base/failure.hpp"
+#include "plugin/base/json.hpp"
 #include "plugin/emit/outputs/built_folder.hpp"
 
 namespace shaderkiln {
@@ -27,6 +28,15 @@ bool hasContent(const std::string& path, std::string_view bytes) {
     const os::FileStatus status = os::statusOf(path);
     return status.kind == os::FileKind::Regular && status.size == bytes.size() &&
            readFile(path, SIZE_MAX).bytes == bytes;
+}
+
+/// Whether what is at the file's path now is a build's, even if damaged.
+bool isFromBuild(const PlacedFile& file, const std::string& name, const OutputRecord& record) {
+    const std::string bytes = readFile(file.path).bytes;
+    if (record.files.contains({name, Digest::of(bytes).hex()})) return true;
+    if (file.role == OutputRole::Embedded) return withoutByteOrderMark(bytes).starts_with(embeddedHeading);
+    // A record outlives a manifest that is deleted, and sound JSON in its place is no accident.
+    return record.has(name) && (name != manifestName || !Json::accept(bytes));
 }
 
 /// Removes what killed builds have staged for these paths.
@@ -112,8 +122,7 @@ void OutputWriter::compare(const PlacedFile& file, Update& update) const {
     const bool isThere = os::statusOf(file.path, os::Links::Keep).exists();
     if (isThere && hasContent(file.path, file.bytes)) return;
     if (isThere || isNamedByUser(file)) requireReplaceable(file.path);
-    if (isThere && !isNamedByUser(file) && !update.history.record.has(name) &&
-        !(file.role == OutputRole::Embedded && readFile(file.path).bytes.starts_with(embeddedHeading))) {
+    if (isThere && !isNamedByUser(file) && !isFromBuild(file, name, update.history.record)) {
         fail("will not replace '{}', because no build has written it; move it away, or build into another folder",
              file.path);
     }
@@ -148,9 +157,8 @@ void OutputWriter::findObsolete(Update& update) const {
 void OutputWriter::apply(Update& update) {
     const std::string text = update.record.text();
     const std::vector<std::string>& abandoned = update.history.abandoned;
-    if (update.writes.empty() && update.changes.obsolete.empty() && abandoned.empty() &&
-        hasContent(update.recordPath(), text))
-        return;
+    const bool isRecorded = hasContent(update.recordPath(), text);
+    if (isRecorded && update.writes.empty() && update.changes.obsolete.empty() && abandoned.empty()) return;
 
     // The record is staged first and replaced last. If this process is killed in between, the next build reads both.
     StagedFile record(update.recordPath(), text);
@@ -181,7 +189,7 @@ void OutputWriter::apply(Update& update) {
     }
     // A file that a running game holds open goes next time.
     if (!isTidy) return record.abandon();
-    record.commit();
+    if (!isRecorded) record.commit();
     for (const std::string& path : abandoned) os::remove(path);
 }
 

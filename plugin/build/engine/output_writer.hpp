@@ -47,9 +47,9 @@ public:
         std::vector<WrittenFile> outputs;
     };
 
+    OutputWriter() = default;
     /// `wanted` has the `entryOf` files that programs may share. They stay, whichever program gives them up.
-    explicit OutputWriter(Mode mode = Mode::Write, std::span<const SharedMark> inputs = {},
-                          std::set<std::string> wanted = {});
+    OutputWriter(Mode mode, std::span<const SharedMark> inputs, std::set<std::string> wanted = {});
 
     /// Brings the disk in line with a program. Every new file is written in full before any is replaced, so a full disk
     /// loses nothing. They are replaced in their order, and obsolete files go after that: whichever manifest a reader
@@ -73,7 +73,7 @@ private:
     void findObsolete(Update& update) const;
     static void apply(Update& update);
 
-    Mode mode_;
+    Mode mode_ = Mode::Write;
     std::set<std::pair<uint64_t, uint64_t>> inputs_;  ///< Their devices and numbers.
     std::set<std::string> wanted_;
 };

@@ -4,8 +4,6 @@
 #include <chrono>
 #include <thread>
 
-#include "plugin/base/encoding.hpp"
-
 namespace shaderkiln {
 namespace {
 
@@ -24,14 +22,6 @@ bool hasLostNoOutput(const Outcome& outcome) {
     const WrittenFile* manifest = outcome.manifest();
     return manifest != nullptr && exists(manifest->mark.path) &&
            Digest::of(readFile(manifest->mark.path).bytes) != manifest->content;
-}
-
-/// Changes with the programs, their options and the packs that they are in.
-Digest keyOf(const Plan& plan) {
-    Encoder key;
-    for (const Recipe& recipe : plan.recipes) key.add(keyOf(recipe));
-    for (const auto& [path, folders] : plan.packs) key.add(encode(path, folders));
-    return Digest::of(key.take());
 }
 
 }  // namespace

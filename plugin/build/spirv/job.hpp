@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <cstring>
 #include <optional>
 #include <span>
 #include <string>
@@ -59,6 +60,12 @@ struct SpirvResult {
 /// A module as it is stored in a file.
 inline std::string_view bytesOf(std::span<const uint32_t> module) {
     return {reinterpret_cast<const char*>(module.data()), module.size_bytes()};
+}
+
+inline std::vector<uint32_t> wordsOf(std::string_view bytes) {
+    std::vector<uint32_t> words(bytes.size() / sizeof(uint32_t));
+    std::memcpy(words.data(), bytes.data(), words.size() * sizeof(uint32_t));
+    return words;
 }
 
 }  // namespace shaderkiln

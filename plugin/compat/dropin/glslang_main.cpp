@@ -4,10 +4,10 @@
 #include "compiler/compilation.hpp"
 #include "depscan/depfile.hpp"
 #include "depscan/shader_name.hpp"
+#include "plugin/base/module_text.hpp"
 #include "plugin/base/system/console.hpp"
 #include "plugin/base/system/files.hpp"
 #include "plugin/base/version.hpp"
-#include "plugin/base/word_list.hpp"
 #include "plugin/build/spirv/spirv_helper.hpp"
 #include "plugin/compat/dropin/common.hpp"
 #include "plugin/compat/dropin/glslang_command.hpp"
@@ -191,10 +191,8 @@ private:
     }
 
     std::string asText(std::span<const uint32_t> module) const {
-        const std::string words = wordList(module, 8, "\t");
-        if (command_.variableName.empty()) return formatText("\t// Shaderkiln {}\n{}\n", version, words);
-        return formatText("\t// Shaderkiln {}\n\t #pragma once\nconst uint32_t {}[] = {{\n{}\n}};\n", version,
-                          command_.variableName, words);
+        if (!command_.variableName.empty()) return moduleAsVariable(module, command_.variableName);
+        return formatText("\t// Shaderkiln {}\n{}\n", version, wordList(module, 8, "\t"));
     }
 
     void writeDepfile(std::span<const Module> modules, const Dependencies& dependencies) const {

@@ -7,10 +7,10 @@
 #include "compiler/compilation.hpp"
 #include "compiler/diag/render.hpp"
 #include "depscan/depfile.hpp"
+#include "plugin/base/module_text.hpp"
 #include "plugin/base/system/console.hpp"
 #include "plugin/base/system/files.hpp"
 #include "plugin/base/text.hpp"
-#include "plugin/base/word_list.hpp"
 #include "plugin/base/workers.hpp"
 #include "plugin/build/spirv/spirv_helper.hpp"
 #include "plugin/compat/dropin/common.hpp"
@@ -33,10 +33,9 @@ void emit(const std::string& path, std::string_view bytes) {
 }
 
 std::string formatModule(std::span<const uint32_t> module, GlslcCommand::Format format) {
-    constexpr size_t wordsPerLine = 4;
     switch (format) {
-        case GlslcCommand::Format::Numbers: return wordList(module, wordsPerLine, "") + '\n';
-        case GlslcCommand::Format::CInitializer: return '{' + wordList(module, wordsPerLine, "") + "}\n";
+        case GlslcCommand::Format::Numbers: return moduleAsNumbers(module);
+        case GlslcCommand::Format::CInitializer: return moduleAsInitializer(module);
         case GlslcCommand::Format::Binary: break;
     }
     return std::string(bytesOf(module));

@@ -2,7 +2,6 @@
 
 #include "depscan/shader_name.hpp"
 #include "plugin/base/text.hpp"
-#include "plugin/model/option_parsers.hpp"
 #include "plugin/model/plan.hpp"
 
 namespace shaderkiln::lsp {
@@ -22,10 +21,6 @@ void findGenerated(const std::string& folder, int depth, std::vector<std::string
             !exists(joinPath(folder, "CMakeCache.txt")))
             findGenerated(path, depth + 1, found);
     }
-}
-
-bool fitsWord(const Variant& variant, std::string_view word) {
-    return word == variant.name || parseMacroTest(word).passes(variant.defines);
 }
 
 }  // namespace

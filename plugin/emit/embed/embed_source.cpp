@@ -56,7 +56,8 @@ const ::{4}::Variant* findVariant(std::string_view name, std::initializer_list<:
 }
 
 std::string cSource(const ProgramFolder& program, const Spelling& spelling) {
-    Initializers values(spelling);
+    // Without namespaces, several programs can share a source file only if even their static names differ.
+    Initializers values(spelling, spelling.scopeOf(program.manifest.name) + "_data_");
     std::string variants;
     for (const Manifest::Variant& variant : program.manifest.variants) {
         values.addText(variant.name);
@@ -73,7 +74,7 @@ const KilnVariant {1}_variants[] = {{
 {3}}};
 const size_t {1}_variant_count = {4};
 
-static int has_value(const KilnVariant* variant, KilnDefine wanted) {{
+static int {1}_has_value(const KilnVariant* variant, KilnDefine wanted) {{
     for (size_t i = 0; i < variant->define_count; ++i) {{
         const KilnDefine own = variant->defines[i];
         if (strcmp(own.name, wanted.name) == 0) return wanted.value != NULL && strcmp(own.value, wanted.value) == 0;
@@ -85,7 +86,7 @@ const KilnVariant* {1}_find_variant(const char* name, const KilnDefine* defines,
     for (size_t i = 0; i < {1}_variant_count; ++i) {{
         const KilnVariant* variant = &{1}_variants[i];
         int matches = name == NULL || strcmp(name, variant->name) == 0;
-        for (size_t j = 0; matches && j < define_count; ++j) matches = has_value(variant, defines[j]);
+        for (size_t j = 0; matches && j < define_count; ++j) matches = {1}_has_value(variant, defines[j]);
         if (matches) return variant;
     }}
     return NULL;

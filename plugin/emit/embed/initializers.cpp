@@ -2,7 +2,7 @@
 
 #include <cstring>
 
-#include "plugin/base/word_list.hpp"
+#include "plugin/base/module_text.hpp"
 #include "plugin/emit/embed/cpp_text.hpp"
 
 namespace shaderkiln {
@@ -51,7 +51,7 @@ void Initializers::addText(std::string_view text) {
 }
 
 void Initializers::addCode(const OutputFile& module) {
-    const auto [known, isNew] = files_.try_emplace(&module, formatText("code{}", files_.size()));
+    const auto [known, isNew] = files_.try_emplace(&module, formatText("{}code{}", prefix_, files_.size()));
     if (isNew) {
         std::vector<uint32_t> words(module.bytes.size() / sizeof(uint32_t));
         std::memcpy(words.data(), module.bytes.data(), words.size() * sizeof(uint32_t));
@@ -61,7 +61,7 @@ void Initializers::addCode(const OutputFile& module) {
 }
 
 void Initializers::addTranslatedText(const OutputFile& file) {
-    const auto [known, isNew] = files_.try_emplace(&file, formatText("text{}", files_.size()));
+    const auto [known, isNew] = files_.try_emplace(&file, formatText("{}text{}", prefix_, files_.size()));
     if (isNew) define("char", known->second, characterList(file.bytes));
     add(known->second);
 }
@@ -71,7 +71,8 @@ void Initializers::endList(std::string_view type, size_t count) {
     const std::string items = close() + ',';
     std::string name = spelling_.isC() ? "NULL" : "nullptr";
     if (count != 0) {
-        const auto [known, isNew] = lists_.try_emplace({type, Digest::of(items)}, formatText("list{}", lists_.size()));
+        const auto [known, isNew] =
+            lists_.try_emplace({type, Digest::of(items)}, formatText("{}list{}", prefix_, lists_.size()));
         if (isNew) define(spelling_.type(type), known->second, items);
         name = known->second;
     }

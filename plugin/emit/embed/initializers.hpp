@@ -13,7 +13,9 @@ namespace shaderkiln {
 /// Spells records as initializers of C or C++. Lists and files become constant arrays, and equal ones are defined once.
 class Initializers final : public RecordWriter {
 public:
-    explicit Initializers(const Spelling& spelling) : spelling_(spelling) {}
+    /// `prefix` starts the names of the arrays.
+    explicit Initializers(const Spelling& spelling, std::string prefix = "")
+        : spelling_(spelling), prefix_(std::move(prefix)) {}
 
     /// What was added outside any group since the last call.
     std::string take() { return std::exchange(open_.front().text, ""); }
@@ -42,6 +44,7 @@ private:
     void define(std::string_view type, std::string_view name, std::string_view items);
 
     const Spelling& spelling_;
+    const std::string prefix_;
     std::vector<Level> open_ = std::vector<Level>(1);
     std::string arrays_;
     std::map<const OutputFile*, std::string> files_;

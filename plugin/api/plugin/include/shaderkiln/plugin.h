@@ -50,7 +50,7 @@ typedef struct ShaderkilnRecipe {
     ShaderkilnStrings sources;             /* "shaders/lit.vert" */
     ShaderkilnStrings include_directories; /* "include" */
     ShaderkilnStrings defines;             /* "FOG", "MAX_LIGHTS=8" */
-    ShaderkilnStrings permutations;        /* "SHADOWS=0,1", "FOG", "QUALITY?=LOW,HIGH" */
+    ShaderkilnStrings permutations;        /* "SHADOWS=0,1", "FOG", "SAMPLES?=2,4" */
     const char* target_env;                /* "vulkan1.0" (the default) to "vulkan1.4", or "opengl" */
     const char* optimize;                  /* "none" (the default), "performance" or "size" */
     uint32_t flags;                        /* Of those above. */
@@ -158,7 +158,8 @@ typedef struct ShaderkilnResult {
     size_t not_validated_count;       /* Distinct modules on which the validator gave no verdict. */
     const char* const* variant_names; /* One for each variant; empty unless the program has named variants. */
 
-    /* Since version 3. What "embed" and "embed_c" ask for, by its path in an include folder: "shaders/lit.h". */
+    /* Since version 3. What "embed" and "embed_c" ask for, by its path in an include folder: "shaders/lit.h".
+     * Before those come the files of "module_file", each by the path that the pattern gives. */
     const ShaderkilnOutput* embedded;
     size_t embedded_count;
 } ShaderkilnResult;

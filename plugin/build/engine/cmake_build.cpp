@@ -1,0 +1,255 @@
+#include "plugin/build/engine/cmake_build.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "plugin/base/text.hpp"
+#include "plugin/build/engine/cmake_conflicts.hpp"
+#include "plugin/build/engine/cmake_prerequisites.hpp"
+
+namespace shaderkiln {
+namespace {
+
+std::vector<CMakeTarget> planCalls(const std::string& path, SourceFiles& files) {
+    std::vector<CMakeTarget> targets;
+    for (CMakeCall& call : parseCMakeCalls(readRequiredFile(path))) targets.emplace_back(std::move(call), files);
+    return targets;
+}
+
+/// The output folder of each program's folder.
+using ProgramFolders = std::map<std::string, std::string>;
+
+ProgramFolders foldersOf(std::span<const CMakeTarget> targets) {
+    ProgramFolders folders;
+    for (const CMakeTarget& target : targets) {
+        for (const Recipe& recipe : target.plan.recipes)
+            folders[recipe.destination.folder] = recipe.settings.outputFolder;
+    }
+    return folders;
+}
+
+/// One line for the output folder, and one for the program's.
+std::string textOf(const ProgramFolders& folders) {
+    std::string text;
+    for (const auto& [folder, output] : folders) text += formatText("{}\n{}\n", output, folder);
+    return text;
+}
+
+class BatchBuild {
+public:
+    BatchBuild(const CMakeBatch& batch, Services& services)
+        : batch_(batch),
+          services_(services),
+          targets_(planCalls(pathOf("calls"), files_)),
+          earlierState_(readFile(pathOf("state")).bytes),
+          state_(earlierState_) {}
+
+    CMakeBatchResult run() {
+        findGonePrograms();
+        // Only what is new can be in the way of another target, and only what is gone may have moved to one.
+        if (!gone_.empty() || hasNewProgram()) consultOtherBatches();
+        state_.forgetChanged();
+        plan_ = joinPlans();
+        result_ = runBuild(plan_, {.keepGoing = true}, services_, files_, state_, std::move(spared_));
+        handOutOutcomes();
+        removeGonePrograms();
+
+        BuildState next = stateAfter(result_);
+        bool mustReconfigure = false;
+        for (CMakeTarget& target : targets_) {
+            if (target.firstError().empty()) completeTarget(target, next);
+            mustReconfigure |= updateStatus(target, targetPath(target, "status"), result_.writer);
+        }
+        updateFile(pathOf("packed"), packedManifests(), result_.writer);
+        if (const std::string state = next.encode(); state != earlierState_)
+            result_.writer.writeNamedFile(pathOf("state"), state);
+        if (mustReconfigure && !batch_.reconfigure.empty()) result_.writer.writeNamedFile(batch_.reconfigure, "");
+        writeRule();
+        return report();
+    }
+
+private:
+    std::string pathOf(std::string_view extension) const { return formatText("{}.{}", batch_.stem, extension); }
+
+    std::string targetPath(const CMakeTarget& target, std::string_view extension) const {
+        return joinPath(folderOf(batch_.stem), formatText("{}.{}", target.call.target, extension));
+    }
+
+    bool hasProblem() const {
+        return std::ranges::any_of(targets_, [](const CMakeTarget& target) { return !target.call.problem.empty(); });
+    }
+
+    /// The list is written before any program is, so that it also has those of a build that was killed.
+    void findGonePrograms() {
+        const std::string earlier = readFile(pathOf("programs")).bytes;
+        const std::vector<std::string_view> lines = split(earlier, '\n');
+        ProgramFolders known = foldersOf(targets_);
+        for (size_t line = 0; line + 1 < lines.size(); line += 2) {
+            if (known.emplace(lines[line + 1], lines[line]).second) gone_.emplace(lines[line + 1], lines[line]);
+        }
+        if (textOf(known) != earlier) OutputWriter().writeNamedFile(pathOf("programs"), textOf(known));
+    }
+
+    bool hasNewProgram() const {
+        for (const CMakeTarget& target : targets_) {
+            for (const Recipe& recipe : target.plan.recipes) {
+                if (!isKnown(recipe)) return true;
+            }
+            if (!target.plan.packs.empty()) return true;
+        }
+        return false;
+    }
+
+    bool isKnown(const Recipe& recipe) const {
+        try {
+            return state_.find(outcomeKeyOf(recipe, services_)) != nullptr;
+        } catch (const Failure&) {
+            // The build reports it.
+            return false;
+        }
+    }
+
+    void consultOtherBatches() {
+        DiskFiles disk;
+        std::vector<CMakeTarget> others;
+        for (const std::string& calls : readCallIndex(batch_.index)) {
+            if (calls != pathOf("calls")) std::ranges::move(planCalls(calls, disk), std::back_inserter(others));
+        }
+        for (const CMakeTarget& other : others) {
+            for (const Recipe& recipe : other.plan.recipes) {
+                gone_.erase(recipe.destination.folder);
+                for (SharedOutput& output : sharedOutputsOf(recipe)) spared_.insert(std::move(output.entry));
+            }
+        }
+        refuseConflictingTargets(targets_, others);
+    }
+
+    Plan joinPlans() const {
+        Plan plan;
+        for (const CMakeTarget& target : targets_) {
+            plan.recipes.insert(plan.recipes.end(), target.plan.recipes.begin(), target.plan.recipes.end());
+            plan.packs.insert(target.plan.packs.begin(), target.plan.packs.end());
+        }
+        return plan;
+    }
+
+    void handOutOutcomes() {
+        const Outcome* next = result_.programs.data();
+        for (CMakeTarget& target : targets_) {
+            while (target.programs.size() < target.plan.recipes.size()) target.programs.push_back(next++);
+            for (const auto& [path, folders] : target.plan.packs)
+                target.packs.push_back(&*std::ranges::find(result_.packs, path, &Outcome::name));
+        }
+    }
+
+    void removeGonePrograms() {
+        // A call with a problem has no plan, and its programs only seem to be gone.
+        if (hasProblem()) return;
+        for (const auto& [folder, output] : gone_) result_.writer.removeProgram(folder, output);
+        updateFile(pathOf("programs"), textOf(foldersOf(targets_)), result_.writer);
+    }
+
+    void completeTarget(CMakeTarget& target, BuildState& next) {
+        try {
+            for (const std::string& source : target.call.embeddedSources)
+                updateFile(source, embeddedSources(target, extensionOf(source)), result_.writer);
+            if (!target.call.isInstalled) return;
+            const Outcome staged = stageForInstalling(target, targetPath(target, "install"), state_);
+            next.add(staged);
+            result_.rest.outputs.insert(result_.rest.outputs.end(), staged.outputs.begin(), staged.outputs.end());
+        } catch (const Failure& failure) {
+            target.call.problem = failure.what();
+        }
+    }
+
+    /// The commands of `add_shader_pack()` depend on this, which changes exactly when their programs do.
+    std::string packedManifests() const {
+        std::string text;
+        for (const CMakeTarget& target : targets_) {
+            for (const Outcome* program : target.programs) {
+                if (!target.call.pack.empty() && program->isGood()) text += program->manifest()->content.hex() + '\n';
+            }
+        }
+        return text;
+    }
+
+    /// Whether the plans would come out the same now. The build may itself have written to their folders.
+    bool plansHold() const {
+        DiskFiles disk;
+        return std::ranges::all_of(targets_, [&](const CMakeTarget& target) {
+            return std::ranges::all_of(target.plan.searchedFolders, &FileMark::holds) ||
+                   keyOf(CMakeTarget(target.call, disk).plan) == keyOf(target.plan);
+        });
+    }
+
+    void writeRule() const {
+        const MakeRule& rule = batch_.rule;
+        if (rule.depfile.empty()) return result_.writer.writeNamedFile(rule.stamp, "");
+
+        const std::vector<SharedMark> inputs = inputsOf(files_, result_);
+        BatchPrerequisites prerequisites(batch_.sourceRoot, batch_.buildRoot);
+        for (const SharedMark& input : inputs) prerequisites.addInput(input->path);
+        std::set<std::string> declared;
+        for (const CMakeTarget& target : targets_) {
+            for (const FileMark& folder : target.plan.searchedFolders) prerequisites.addFolder(folder.path);
+            declared.insert(target.call.declaredFiles.begin(), target.call.declaredFiles.end());
+        }
+        for (const std::string& output : outputsOf(result_)) {
+            if (!declared.contains(normalPath(output))) prerequisites.paths.insert(trackablePath(output));
+        }
+        rule.write(prerequisites.paths, result_.writer);
+
+        // Errors are shown again until they are mended, and an edit that was saved during the build is older than the
+        // stamp. A prerequisite that does not exist has the command run again.
+        if (hasProblem() || result_.worstStatus() >= Outcome::Status::Outdated ||
+            !std::ranges::all_of(inputs, &FileMark::holds) || !plansHold()) {
+            prerequisites.paths.insert(pathOf("again"));
+            rule.write(prerequisites.paths, result_.writer);
+        }
+    }
+
+    CMakeBatchResult report() const {
+        CMakeBatchResult report{.messages = result_.rest.messages};
+        const auto tell = [&](const Outcome* outcome) {
+            if (!outcome->isRemembered)
+                report.messages.insert(report.messages.end(), outcome->messages.begin(), outcome->messages.end());
+        };
+        for (const CMakeTarget& target : targets_) {
+            const CMakeCall& call = target.call;
+            if (!call.problem.empty())
+                report.messages.push_back(
+                    Message::about("", Severity::Error, "call", call.title + ": " + call.problem));
+            std::ranges::for_each(target.programs, tell);
+            std::ranges::for_each(target.packs, tell);
+            for (const Outcome* program : target.programs) {
+                if (program->isGood() && !program->isRemembered) report.built.push_back(program->name);
+            }
+        }
+        return report;
+    }
+
+    const CMakeBatch& batch_;
+    Services& services_;
+    MarkedFiles files_;
+    std::vector<CMakeTarget> targets_;
+    const std::string earlierState_;
+    BuildState state_;
+    ProgramFolders gone_;
+    std::set<std::string> spared_;
+    Plan plan_;
+    BuildResult result_;
+};
+
+}  // namespace
+
+std::vector<std::string> readCallIndex(const std::string& index) {
+    std::vector<std::string> paths = splitCMakeList(readRequiredFile(index));
+    std::erase(paths, "");
+    return paths;
+}
+
+CMakeBatchResult runCMakeBatch(const CMakeBatch& batch, Services& services) {
+    return BatchBuild(batch, services).run();
+}
+
+}  // namespace shaderkiln

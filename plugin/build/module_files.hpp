@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "plugin/build/program_outputs.hpp"
+#include "plugin/model/recipe.hpp"
+
+namespace shaderkiln {
+
+/// A module at the path that `--module-file` gives it, and in the shape of `--module-template`.
+struct ModuleFile {
+    std::string path;
+    std::string installedName;
+    std::string bytes;
+};
+
+/// Empty unless the recipe has a module file. Throws `Failure` if two modules that differ have one path.
+std::vector<ModuleFile> moduleFilesOf(const Recipe& recipe, const ProgramOutputs& program);
+
+}  // namespace shaderkiln
