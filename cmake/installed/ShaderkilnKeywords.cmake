@@ -49,7 +49,7 @@ function(_shaderkiln_read_switch keyword)
   set(arg_${keyword} "${condition}" PARENT_SCOPE)
 endfunction()
 
-# Sets `arg_*`; the paths `output`, `module_file`, `pack` and `private`; and the `words` for shaderkiln. The caller has
+# Sets `arg_*`; the paths `output`, `module_file`, `gather_files`, `pack` and `private`; and the `words` for shaderkiln. The caller has
 # its arguments in `words`, and passes the keywords that only it has.
 macro(_shaderkiln_read_call)
   get_property(defaults DIRECTORY PROPERTY _SHADERKILN_DEFAULTS)
@@ -90,6 +90,13 @@ macro(_shaderkiln_read_call)
     _shaderkiln_place_pack(PACK_FILE)
     string(APPEND last ";PACK_FILE;${pack}")
   endif()
+  set(gather_files "")
+  while(arg_GATHER_FILES)
+    _shaderkiln_last_path(file GATHER_FILES)
+    list(POP_BACK arg_GATHER_FILES)
+    list(PREPEND gather_files "${file}")
+  endwhile()
+  string(APPEND last ";_SHADERKILN_GATHER;${gather_files}")
   foreach(library IN LISTS arg_LIBRARIES)
     string(APPEND first ";DEFINES;$<TARGET_PROPERTY:${library},INTERFACE_COMPILE_DEFINITIONS>")
     string(APPEND last ";INCLUDE_DIRECTORIES;$<TARGET_PROPERTY:${library},INTERFACE_INCLUDE_DIRECTORIES>")

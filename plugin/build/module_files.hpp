@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <vector>
 
@@ -17,5 +18,13 @@ struct ModuleFile {
 
 /// Empty unless the recipe has a module file. Throws `Failure` if two modules that differ have one path.
 std::vector<ModuleFile> moduleFilesOf(const Recipe& recipe, const ProgramOutputs& program);
+
+struct GatheredProgram {
+    const Recipe* recipe = nullptr;
+    OutputFiles files;
+};
+
+/// The template, with each part from `@each@` to `@end@` repeated for every module of the programs.
+std::string gatherModules(std::string_view textTemplate, std::span<const GatheredProgram> programs);
 
 }  // namespace shaderkiln

@@ -17,7 +17,7 @@ Plan planOf(const BuildCommand& command, MarkedFiles& files) {
     if (command.options.mode != Mode::Discard) requireSpirv(plan);
     if (command.options.prune && !plan.namesAllPrograms)
         fail("--prune needs a project or folders, to know all the programs");
-    for (const auto& [path, folders] : plan.packs) refuseSuffixOfSources(path, plan);
+    for (const auto& [path, bundle] : plan.bundles) refuseSuffixOfSources(path, plan);
     refuseSuffixOfSources(command.reportFile, plan);
     return plan;
 }

@@ -61,7 +61,7 @@ void Reporter::buildDone(const BuildResult& result, double milliseconds) {
                              [&](const Message& message) { return !printsDocument() || isNew(message); });
     };
     std::ranges::for_each(result.programs, gather);
-    std::ranges::for_each(result.packs, gather);
+    std::ranges::for_each(result.bundles, gather);
     gather(result.rest);
     printMessages(rest);
     if (printsDocument())

@@ -96,12 +96,15 @@ private:
             if (path.empty()) continue;
             if (keyword.ends_with("_DECLARED")) call_.declaredFiles.insert(normalPath(path));
             if (keyword.ends_with("_WITHHELD")) call_.withheldFiles.insert(normalPath(path));
+            if (keyword.ends_with("_GATHER")) call_.group.options.push_back(optionValue("gather_files", path));
             if (keyword.ends_with("_EMBEDDED")) call_.embeddedSources.push_back(path);
         }
     }
 
     void takeOption(const std::string& keyword, const Option& option, Words values) {
         OptionList& options = call_.group.options;
+        // They start in the build folder, and so come again from CMake.
+        if (option.name == "gather_files") return;
         if (option.merge == Merge::Append) {
             for (const std::string& word : values) {
                 checkListItem(option, word);

@@ -65,10 +65,25 @@ private:
         for (auto& [program, origin, root] : findPrograms(group, settings, files_, plan_.searchedFolders)) {
             Destination destination{joinPath(output, program.name), joinPath(embedFolder, "shaders/" + program.name)};
             plan_.outputFolders[output][arguments_.project.value_or(origin)].insert(program.name);
-            if (settings.pack) plan_.packs[*settings.pack].push_back(destination.folder);
             checkRecipe(plan_.recipes.emplace_back(
                 Recipe{std::move(program), settings, std::move(destination), !group.name, std::move(root)}));
+            addToBundles(plan_.recipes.back());
         }
+    }
+
+    void addToBundles(const Recipe& recipe) {
+        const auto add = [&](const std::string& path, const std::optional<std::string>& text) {
+            const auto [bundle, isNew] = plan_.bundles.try_emplace(path);
+            if (isNew) bundle->second.textTemplate = text;
+            if (bundle->second.textTemplate != text) fail("'{}' would be written in two different shapes", path);
+            bundle->second.folders.push_back(recipe.destination.folder);
+        };
+        const Settings& settings = recipe.settings;
+        if (settings.pack) add(*settings.pack, std::nullopt);
+        if (settings.gatherFiles.size() != settings.gatherTemplates.size())
+            fail("the program '{}' needs one gather template for each gather file", recipe.program.name);
+        for (size_t index = 0; index < settings.gatherFiles.size(); ++index)
+            add(settings.gatherFiles[index], settings.gatherTemplates[index]);
     }
 
     const SourceGroup& arguments_;
@@ -166,11 +181,11 @@ Plan makePlan(const Selection& selection, SourceFiles& files) {
     plan.namesAllPrograms = !arguments.name && std::ranges::none_of(arguments.sources, isFile);
     if (!selection.shard.empty()) {
         keepShard(plan, selection.shard);
-        // A project's pack would pass for the whole, and hold only a part.
-        plan.packs.clear();
+        // A project's bundle would pass for the whole, and hold only a part.
+        plan.bundles.clear();
         for (const Recipe& recipe : plan.recipes) {
             if (gives(arguments.options, "pack"))
-                plan.packs[*recipe.settings.pack].push_back(recipe.destination.folder);
+                plan.bundles[*recipe.settings.pack].folders.push_back(recipe.destination.folder);
         }
     }
     return plan;
@@ -179,7 +194,7 @@ Plan makePlan(const Selection& selection, SourceFiles& files) {
 Digest keyOf(const Plan& plan) {
     Encoder key;
     for (const Recipe& recipe : plan.recipes) key.add(keyOf(recipe));
-    for (const auto& [path, folders] : plan.packs) key.add(encode(path, folders));
+    for (const auto& [path, bundle] : plan.bundles) key.add(encode(path, bundle.textTemplate, bundle.folders));
     return Digest::of(key.take());
 }
 

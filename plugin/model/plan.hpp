@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
@@ -22,6 +23,16 @@ struct Selection {
     std::string shard;
 };
 
+/// A file that is made of many programs: a pack, or a text that gathers their modules.
+struct Bundle {
+    /// That of a text.
+    std::optional<std::string> textTemplate;
+    /// Those of its programs.
+    std::vector<std::string> folders;
+    /// False if it may have further programs, which could not be planned. It is not written then.
+    bool isComplete = true;
+};
+
 struct Plan {
     /// In order of their names.
     std::vector<Recipe> recipes;
@@ -31,8 +42,8 @@ struct Plan {
     /// A new shader in one of them changes the plan.
     std::vector<FileMark> searchedFolders;
 
-    /// For each pack, the folders of its programs.
-    std::map<std::string, std::vector<std::string>> packs;
+    /// By path.
+    std::map<std::string, Bundle> bundles;
 
     /// False if single files were named, since those are hardly all that is built there.
     bool namesAllPrograms = false;
@@ -43,7 +54,7 @@ struct Plan {
 /// Reads the project file and lists the folders. Throws `Failure` if the call is wrong.
 Plan makePlan(const Selection& selection, SourceFiles& files);
 
-/// Changes with the programs, their options and the packs that they are in.
+/// Changes with the programs, their options and the bundles that they are in.
 Digest keyOf(const Plan& plan);
 
 /// Throws `Failure` if a program's target is plain GLSL.

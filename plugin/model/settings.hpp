@@ -75,6 +75,9 @@ struct Settings {
     std::string moduleFile;
     /// The text itself, or the name of a built-in one.
     std::optional<std::string> moduleTemplate;
+    /// Each path goes with the text at the same index.
+    std::vector<std::string> gatherFiles;
+    std::vector<std::string> gatherTemplates;
     std::string sourceRoot;
 
     /// Of the options that change what a program's files hold. It covers no path, so that it is the same in every

@@ -173,6 +173,25 @@ TEST_P(Batch, CodeThatIncludesAModuleFollowsItInTheSameBuild) {
     }
 }
 
+TEST_P(Batch, SeveralTargetsFillOneHeader) {
+    write("src/all.h.in", "@each@\nconst unsigned @stem@[] = {@words@};\n@end@\n");
+    write("src/main.c", "#include <stdio.h>\n#include <all.h>\nint main(void) { fwrite(b, 1, sizeof b, stdout); }\n");
+    start(R"(
+        set_shader_defaults(INCLUDE_DIRECTORIES inc GATHER_FILES gen/all.h GATHER_TEMPLATES all.h.in)
+        add_executable(main main.c)
+        add_shader_program(a SOURCES s/a.frag)
+        add_shader_program(b SOURCES s/b.frag MODULE_FILE $<TARGET_FILE_DIR:main>/@file@.spv)
+        target_link_libraries(main PRIVATE a))",
+          "C");
+    write("src/s/b.frag", fragmentShader("", "7.0"));
+    EXPECT_THAT(rebuild("--target main"), ElementsAre("b"));
+    EXPECT_THAT(run("build/main | cmp - build/b.frag.spv"), Succeeds());
+
+    // A header that lacked the one program would pass for the whole.
+    write("src/s/b.frag", "broken");
+    EXPECT_THAT(tryToBuild("--target main"), FailsWith(generator_ == "Ninja" ? 1 : 2, "waits for another target"));
+}
+
 TEST_P(Batch, AWholeFolderCanBeEmbedded) {
     write("src/main.cpp",
           "#include <shaders/a.hpp>\n#include <shaders/b.h>\n"

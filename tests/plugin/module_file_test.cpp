@@ -71,6 +71,28 @@ TEST_F(ModuleFiles, ATemplateGivesCodeThatHoldsTheModule) {
     EXPECT_EQ(ran.out, read("out/blur/blur.frag.spv"));
 }
 
+TEST_F(ModuleFiles, ATemplateGathersEveryModule) {
+    write("kernels/b.comp", computeShader());
+    write("kernels/sub/a.comp", computeShader());
+    write("list.in", "\xEF\xBB\xBF@count@:\r\n  @each@\r\n@index@ @output@\r\n@end@\r\n[@each@@stem:upper@,@end@]");
+    const std::string command =
+        "shaderkiln build kernels --module-file 'bin/@dir@/@file@.spv' --gather-file list --gather-template list.in";
+    EXPECT_THAT(run(command), Succeeds());
+    EXPECT_EQ(read("list"), "2:\r\n0 b.comp.spv\r\n1 sub/a.comp.spv\r\n[B,A,]");
+
+    write("kernels/c.comp", "broken");
+    EXPECT_THAT(run(command + " -k"), FailsWith(1, "c.comp"));
+    EXPECT_THAT(read("list"), testing::EndsWith("[B,A,]"));
+    remove("kernels/c.comp");
+    write("list.in", "@each@@stem@@end@");
+    EXPECT_THAT(run(command + " --check"), FailsWith(1, "the file does not match the sources"));
+    write("list.in", "@each@@stem@");
+    EXPECT_THAT(run(command), FailsWith(2, "an @each@ without an @end@"));
+    write("list.in", "@words@");
+    EXPECT_THAT(run(command), FailsWith(2, "outside @each@ and @end@, has '@words@'"));
+    EXPECT_THAT(run(command + " --gather-file other"), FailsWith(2, "one gather template for each gather file"));
+}
+
 TEST_F(ModuleFiles, ProgramsThatWouldBeEmbeddedUnderOneNameAreRefused) {
     write("kernels/a/b.comp", computeShader());
     write("kernels/a_b.comp", computeShader());

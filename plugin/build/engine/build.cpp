@@ -55,7 +55,7 @@ public:
         for (const auto& [output, programs] : plan_.outputFolders) outputFolders.emplace_back(output, programs);
         refuseConflicts();
         services_.workers.forEach(built_.size(), [this](size_t index) { write(index); });
-        updatePacks();
+        updateBundles();
         for (const SharedFolder& folder : outputFolders) attempt(result_.rest, [&] { handleGonePrograms(folder); });
         return std::move(result_);
     }
@@ -192,40 +192,60 @@ private:
         });
     }
 
-    /// A pack stays as it is while any of its programs fails.
-    void updatePacks() {
+    /// A bundle stays as it is while any of its programs fails.
+    void updateBundles() {
         std::map<std::string, size_t> byFolder;
-        for (size_t index = 0; index < built_.size() && !plan_.packs.empty(); ++index)
+        for (size_t index = 0; index < built_.size() && !plan_.bundles.empty(); ++index)
             byFolder[normalPath(plan_.recipes[index].destination.folder)] = index;
-        for (const auto& [path, folders] : plan_.packs) {
+        for (const auto& item : plan_.bundles) {
+            const Bundle& bundle = item.second;
             std::set<size_t> members;
-            for (const std::string& folder : folders) members.insert(byFolder.at(normalPath(folder)));
-            Outcome& pack = result_.packs.emplace_back(Outcome{path});
-            if (std::ranges::all_of(members, [&](size_t index) { return result_.programs[index].isGood(); }))
-                attempt(pack, [&] { updatePack(pack, members); });
+            for (const std::string& folder : bundle.folders) members.insert(byFolder.at(normalPath(folder)));
+            Outcome& outcome = result_.bundles.emplace_back(Outcome{item.first});
+            const auto isGood = [&](size_t index) { return result_.programs[index].isGood(); };
+            if (bundle.isComplete && std::ranges::all_of(members, isGood))
+                attempt(outcome, [&] { updateBundle(outcome, bundle, members); });
         }
     }
 
-    void updatePack(Outcome& pack, const std::set<size_t>& members) {
-        const std::string path = pack.name;
-        std::string manifests = encode(path);
-        for (const size_t index : members) manifests += encode(result_.programs[index].manifest()->content);
-        pack.key = Digest::of(manifests);
-        if (recall(pack)) return;
+    void updateBundle(Outcome& outcome, const Bundle& bundle, const std::set<size_t>& members) {
+        const std::string path = outcome.name;
+        std::string key = encode(path, bundle.textTemplate);
+        for (const size_t index : members)
+            key += encode(result_.programs[index].key, result_.programs[index].manifest()->content);
+        outcome.key = Digest::of(key);
+        if (recall(outcome)) return;
 
         result_.writer.checkNamedFile(path);
+        const FileMark before = FileMark::of(path);
+        const std::string present = readFile(path, largestPack).bytes;
+        const std::optional<std::string> bytes =
+            bundle.textTemplate ? textUnless(present, *bundle.textTemplate, members) : packUnless(present, members);
+        outcome.status = !bytes ? Status::Unchanged : options_.mode == Mode::Write ? Status::Written : Status::Outdated;
+        if (outcome.status == Status::Outdated) {
+            outcome.messages.push_back(
+                outdatedMessage(path, formatText("the {} does not match the sources; build without --check",
+                                                 bundle.textTemplate ? "file" : "pack")));
+        }
+        if (bytes && options_.mode == Mode::Write) result_.writer.writeNamedFile(path, *bytes);
+        // Another build may have replaced it just now, so only one that was found current is remembered as such.
+        outcome.isReproducible = !bytes;
+        outcome.outputs.push_back({OutputRole::Module, "", bytes ? FileMark::of(path) : before});
+    }
+
+    /// Nothing if `present` is that pack already.
+    std::optional<std::string> packUnless(std::string_view present, const std::set<size_t>& members) {
         PackWriter writer;
         for (const size_t index : members) writer.add(filesOf(index), plan_.recipes[index].destination.folder);
-        const FileMark before = FileMark::of(path);
-        const bool isCurrent = writer.matches(readFile(path, largestPack).bytes);
-        pack.status = isCurrent ? Status::Unchanged : options_.mode == Mode::Write ? Status::Written : Status::Outdated;
-        if (pack.status == Status::Outdated)
-            pack.messages.push_back(
-                outdatedMessage(path, "the pack does not match the sources; build without --check"));
-        if (pack.status == Status::Written) result_.writer.writeNamedFile(path, writer.write(services_.workers));
-        // Another build may have replaced it just now, so only one that was found current is remembered as such.
-        pack.isReproducible = isCurrent;
-        pack.outputs.push_back({OutputRole::Module, "", isCurrent ? before : FileMark::of(path)});
+        return writer.matches(present) ? std::nullopt : std::optional(writer.write(services_.workers));
+    }
+
+    std::optional<std::string> textUnless(std::string_view present, std::string_view textTemplate,
+                                          const std::set<size_t>& members) {
+        std::vector<GatheredProgram> programs;
+        for (const size_t index : members) programs.push_back({&plan_.recipes[index], filesOf(index)});
+        std::string text = gatherModules(textTemplate, programs);
+        return text == present ? std::nullopt : std::optional(std::move(text));
     }
 
     /// The program's folder as this build has it. One that was up to date is read, unless it has changed meanwhile.
@@ -274,7 +294,7 @@ private:
 Outcome::Status BuildResult::worstStatus() const {
     Status worst = rest.status;
     for (const Outcome& program : programs) worst = std::max(worst, program.status);
-    for (const Outcome& pack : packs) worst = std::max(worst, pack.status);
+    for (const Outcome& bundle : bundles) worst = std::max(worst, bundle.status);
     return worst;
 }
 
@@ -338,7 +358,7 @@ BuildResult runBuild(const Plan& plan, const BuildOptions& options, Services& se
 
 BuildState stateAfter(const BuildResult& result) {
     BuildState state;
-    for (const std::vector<Outcome>* outcomes : {&result.programs, &result.packs}) {
+    for (const std::vector<Outcome>* outcomes : {&result.programs, &result.bundles}) {
         for (const Outcome& outcome : *outcomes) {
             if (outcome.status != Status::Skipped) state.add(outcome);
         }

@@ -32,8 +32,8 @@ struct BuildResult {
     /// One for each recipe of the plan.
     std::vector<Outcome> programs;
     /// Each is named by its path.
-    std::vector<Outcome> packs;
-    /// What is about no single program, and about no pack.
+    std::vector<Outcome> bundles;
+    /// What is about no single program, and about no bundle.
     Outcome rest{.status = Outcome::Status::Unchanged};
     /// For the caller's own files, since it knows the build's inputs.
     OutputWriter writer;

@@ -95,7 +95,7 @@ private:
             for (const Recipe& recipe : target.plan.recipes) {
                 if (!isKnown(recipe)) return true;
             }
-            if (!target.plan.packs.empty()) return true;
+            if (!target.plan.bundles.empty()) return true;
         }
         return false;
     }
@@ -125,10 +125,16 @@ private:
     }
 
     Plan joinPlans() const {
+        const bool isComplete = !hasProblem();
         Plan plan;
         for (const CMakeTarget& target : targets_) {
             plan.recipes.insert(plan.recipes.end(), target.plan.recipes.begin(), target.plan.recipes.end());
-            plan.packs.insert(target.plan.packs.begin(), target.plan.packs.end());
+            for (const auto& [path, own] : target.plan.bundles) {
+                Bundle& bundle = plan.bundles[path];
+                bundle.textTemplate = own.textTemplate;
+                bundle.folders.insert(bundle.folders.end(), own.folders.begin(), own.folders.end());
+                bundle.isComplete = !own.textTemplate || isComplete;
+            }
         }
         return plan;
     }
@@ -137,8 +143,8 @@ private:
         const Outcome* next = result_.programs.data();
         for (CMakeTarget& target : targets_) {
             while (target.programs.size() < target.plan.recipes.size()) target.programs.push_back(next++);
-            for (const auto& [path, folders] : target.plan.packs)
-                target.packs.push_back(&*std::ranges::find(result_.packs, path, &Outcome::name));
+            for (const auto& [path, bundle] : target.plan.bundles)
+                target.bundles.push_back(&*std::ranges::find(result_.bundles, path, &Outcome::name));
         }
     }
 
@@ -210,8 +216,9 @@ private:
 
     CMakeBatchResult report() const {
         CMakeBatchResult report{.messages = result_.rest.messages};
+        std::set<const Outcome*> told;
         const auto tell = [&](const Outcome* outcome) {
-            if (!outcome->isRemembered)
+            if (!outcome->isRemembered && told.insert(outcome).second)
                 report.messages.insert(report.messages.end(), outcome->messages.begin(), outcome->messages.end());
         };
         for (const CMakeTarget& target : targets_) {
@@ -220,7 +227,7 @@ private:
                 report.messages.push_back(
                     Message::about("", Severity::Error, "call", call.title + ": " + call.problem));
             std::ranges::for_each(target.programs, tell);
-            std::ranges::for_each(target.packs, tell);
+            std::ranges::for_each(target.bundles, tell);
             for (const Outcome* program : target.programs) {
                 if (program->isGood() && !program->isRemembered) report.built.push_back(program->name);
             }

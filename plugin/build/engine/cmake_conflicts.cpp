@@ -27,6 +27,11 @@ Digest originOf(const Recipe& recipe, const SharedOutput& output) {
     return Digest::of(origin.take());
 }
 
+/// A pack is one target's. The targets of one batch may gather their modules in one text.
+Digest originOf(const Bundle& bundle, const CMakeTarget& target, bool isOfOtherBatch) {
+    return Digest::of(bundle.textTemplate ? encode(*bundle.textTemplate, isOfOtherBatch) : target.call.target);
+}
+
 void addClaims(const CMakeTarget& target, Claims& folders, Claims* files) {
     for (const Recipe& recipe : target.plan.recipes) {
         folders.insert({toLower(canonicalPath(recipe.destination.folder)), {&target, keyOf(recipe)}});
@@ -34,8 +39,8 @@ void addClaims(const CMakeTarget& target, Claims& folders, Claims* files) {
         for (const SharedOutput& output : sharedOutputsOf(recipe))
             files->insert({toLower(output.entry), {&target, originOf(recipe, output)}});
     }
-    for (const auto& [path, members] : target.plan.packs)
-        folders.insert({toLower(entryOf(path)), {&target, Digest::of(target.call.target)}});
+    for (const auto& [path, bundle] : target.plan.bundles)
+        folders.insert({toLower(entryOf(path)), {&target, originOf(bundle, target, files != nullptr)}});
 }
 
 /// The first target that claims the path for something else, or null.
@@ -66,9 +71,12 @@ std::string findConflict(const CMakeTarget& target, const Claims& folders, const
             }
         }
     }
-    for (const auto& [path, members] : target.plan.packs) {
-        if (const CMakeTarget* rival = findRival(folders, entryOf(path), Digest::of(target.call.target)))
-            return formatText("{} also writes the pack '{}'", rival->call.title, path);
+    for (const auto& [path, bundle] : target.plan.bundles) {
+        const CMakeTarget* rival = findRival(folders, entryOf(path), originOf(bundle, target, false));
+        if (rival == nullptr) continue;
+        if (!bundle.textTemplate) return formatText("{} also writes the pack '{}'", rival->call.title, path);
+        return formatText("{} also writes '{}', with another template, in another directory or after other targets",
+                          rival->call.title, path);
     }
     return "";
 }

@@ -38,7 +38,7 @@ std::map<std::string, bool> stableOutputsOf(const CMakeTarget& target) {
             outputs[normalPath(file.mark.path)] = isHeader(file, target.plan.recipes[index]);
         }
     }
-    for (const Outcome* pack : target.packs) outputs[normalPath(pack->name)] = false;
+    for (const auto& [path, bundle] : target.plan.bundles) outputs[normalPath(path)] = bundle.textTemplate.has_value();
     return outputs;
 }
 
@@ -49,7 +49,7 @@ CMakeTarget::CMakeTarget(CMakeCall given, SourceFiles& files) : call(std::move(g
     try {
         Plan planned = makePlan({call.group}, files);
         requireSpirv(planned);
-        for (const auto& [path, folders] : planned.packs) refuseSuffixOfSources(path, planned);
+        for (const auto& [path, bundle] : planned.bundles) refuseSuffixOfSources(path, planned);
         plan = std::move(planned);
     } catch (const Failure& failure) {
         call.problem = failure.what();
@@ -58,7 +58,7 @@ CMakeTarget::CMakeTarget(CMakeCall given, SourceFiles& files) : call(std::move(g
 
 std::string CMakeTarget::firstError() const {
     if (!call.problem.empty()) return call.problem;
-    for (const std::vector<const Outcome*>* outcomes : {&programs, &packs}) {
+    for (const std::vector<const Outcome*>* outcomes : {&programs, &bundles}) {
         for (const Outcome* outcome : *outcomes) {
             const auto error = std::ranges::find(outcome->messages, Severity::Error, &Message::severity);
             if (error == outcome->messages.end()) continue;
@@ -67,7 +67,9 @@ std::string CMakeTarget::firstError() const {
                                   : error->text;
         }
     }
-    return "";
+    const auto skipped = std::ranges::find(bundles, Outcome::Status::Skipped, &Outcome::status);
+    return skipped == bundles.end() ? ""
+                                    : formatText("'{}' waits for another target, which has failed", (*skipped)->name);
 }
 
 void updateFile(const std::string& path, std::string_view bytes, const OutputWriter& writer) {

@@ -16,7 +16,7 @@ struct CMakeTarget {
     Plan plan;
     /// One for each recipe of the plan, once it is built.
     std::vector<const Outcome*> programs;
-    std::vector<const Outcome*> packs;
+    std::vector<const Outcome*> bundles;
 
     /// Plans the call. A `Failure` becomes its problem.
     CMakeTarget(CMakeCall given, SourceFiles& files);

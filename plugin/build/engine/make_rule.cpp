@@ -44,7 +44,7 @@ std::vector<std::string> outputsOf(const BuildResult& result) {
         }
     };
     std::ranges::for_each(result.programs, add);
-    std::ranges::for_each(result.packs, add);
+    std::ranges::for_each(result.bundles, add);
     add(result.rest);
     return paths;
 }
