@@ -85,6 +85,8 @@ TEST_F(CompilerOptions, ReachTheCompiler) {
     write("c.frag", fragmentShader("uniform float gain;", "gain"));
     expectLikeGlslang("c.frag", "--relaxed-rules --default-uniform-block Globals:1:3",
                       "-R --amb --aml --set-default-uniform-block Globals 1 3");
+    write("nan.frag", fragmentShader("", "max(gl_FragCoord.x, 1.0)"));
+    expectLikeGlslang("nan.frag", "--nan-clamp", "--nan-clamp");
     write("d.frag", fragmentShader("", "GAIN"));
     expectLikeGlslang("d.frag", "--preamble '#define GAIN 3.0'", "-DGAIN=3.0");
 }
