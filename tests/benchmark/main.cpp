@@ -31,6 +31,7 @@ constexpr auto parts = std::to_array<Part>({
     {"ninja", cleanNinjaBuild, "a clean Ninja build of the vertex and fragment pairs"},
     {"cache", cachedBuild, "an optimized build of those pairs: without the cache, cold and warm"},
     {"configure", configureManyPrograms, "CMake's time for 2,000 programs"},
+    {"increments", rebuildAfterEdits, "Ninja's commands and time after an edit to 300 programs"},
 });
 
 std::string usage() {

@@ -28,5 +28,6 @@ void cleanNinjaBuild(const Corpus& corpus);
 void buildAllAtOnce(const Corpus& corpus);
 void cachedBuild(const Corpus& corpus);
 void configureManyPrograms(const Corpus& corpus);
+void rebuildAfterEdits(const Corpus& corpus);
 
 }  // namespace shaderkiln::benchmark
