@@ -101,6 +101,21 @@ TEST_F(Translate, VaryingsMatchByNameAndQualifierWhateverTheSourceCallsThem) {
     }
 }
 
+TEST_F(Translate, BothStagesHaveOneSignatureInHlsl) {
+    write("s/p.vert", R"(#version 450
+        layout(location = 0) out vec2 unread[2]; layout(location = 2) out float w; layout(location = 3) out vec4 wide;
+        void main() { unread[gl_VertexIndex] = vec2(1); w = gl_VertexIndex; wide = vec4(w); gl_Position = wide; })");
+    write("s/p.frag", R"(#version 450
+        layout(location = 2) flat in float q; layout(location = 3) in vec3 narrow; layout(location = 0) out vec4 c;
+        void main() { c = vec4(narrow, q) + gl_FragCoord; })");
+    build("s --translate=hlsl --severity wider-output=off");
+    constexpr std::string_view members =
+        "{{\n    float2 {}[2] : TEXCOORD0;\n    nointerpolation float {} : TEXCOORD2;\n    float4 {} : TEXCOORD3;\n"
+        "    float4 {} : SV_Position;\n}};";
+    EXPECT_THAT(text(0, "hlsl"), HasSubstr(formatText(members, "unread", "w", "wide", "gl_Position")));
+    EXPECT_THAT(text(1, "hlsl"), HasSubstr(formatText(members, "SPIRV_Cross_Unused0", "q", "narrow", "gl_FragCoord")));
+}
+
 TEST_F(Translate, ResultsAreHashedCachedAndPacked) {
     write("p.frag", fragmentShader());
     build("p.frag --translate=msl --pack game.pack");

@@ -5,6 +5,7 @@
 #include "compiler/compilation.hpp"
 #include "plugin/base/text.hpp"
 #include "plugin/emit/translate/cross/features.hpp"
+#include "plugin/emit/translate/cross/signatures.hpp"
 #include "plugin/emit/translate/cross/slots.hpp"
 #include "plugin/emit/translate/cross/varyings.hpp"
 
@@ -60,6 +61,9 @@ private:
                                 {request_.language.word(), language_.version, stages[at].entryPoint(),
                                  reflectSlots(stages[at], resources[at])}});
         });
+        // HLSL gets no other pair of stages than a vertex and a fragment shader.
+        if (language_.family == Language::Family::Hlsl && results_.size() == 2)
+            matchSignatures(results_[0].text, results_[1].text);
     }
 
     /// In place of an instruction that it does not know, SPIRV-Cross writes a comment.
