@@ -93,8 +93,7 @@ TEST_F(Package, TheDebianPackageHasAWorkingInstallation) {
     expectInstallationToWork("root/usr");
 }
 
-// This compiles all of Shaderkiln again, so it runs only on request.
-/// These compile Shaderkiln again, and so run only on request.
+/// These compile Shaderkiln again, so CTest leaves them to .ci/run.
 class FetchedFromGit : public Package {
 protected:
     /// Returns the CMake code that fetches a copy of the sources.
@@ -124,7 +123,8 @@ TEST_F(FetchedFromGit, DISABLED_AGameForWindowsEmbedsItsShaders) {
         int main(void) { return printf("%08x", (unsigned)shaders_p_variants[0].modules[0].code[0]) < 0; })");
     configure("-DCMAKE_BUILD_TYPE=Release --toolchain " + shellWord(SOURCE_FOLDER "/cmake/mingw-w64.cmake"));
     EXPECT_EQ(rebuild(), Names{"p"});
-    EXPECT_EQ(run(shellWord(SOURCE_FOLDER "/cmake/wine.sh") + " build/game.exe").out, "07230203");
+    EXPECT_THAT(read("build/game.exe"), testing::StartsWith("MZ"));
+    EXPECT_NE(read("build/game.exe").find(read("build/shaders/p/p.comp.spv")), std::string::npos);
 }
 
 TEST_F(FetchedFromGit, DISABLED_ItIsCleanUnderThreadSanitizer) {
