@@ -10,6 +10,8 @@
 #include "compiler/lang/stage.hpp"
 #include "depscan/permutations.hpp"
 
+/// `depscan` knows which files form a program, which variants it has, and how to write what they include as a depfile.
+/// It never touches the disk, and takes includes from the real preprocessor, so that no second one can disagree.
 namespace shaderkiln {
 
 struct ProgramSource {

@@ -13,7 +13,7 @@
 /// The binary form of cache entries, cache keys and messages to helper programs.
 ///
 /// A structure takes part through a static `fields(self)` that ties its members. Written with a structured binding,
-/// that function stops compiling when a member is added, so no option can be left out of a cache key.
+/// that function stops compiling when a member is added, so none can be left out of an entry or a key.
 namespace shaderkiln {
 
 static_assert(std::endian::native == std::endian::little, "encoded values and SPIR-V files are little-endian");

@@ -4,6 +4,8 @@
 
 #include "compiler/base/format.hpp"
 
+/// `base` has the small tools that every room uses, and in `system` all that touches the operating system. The drop-ins
+/// link it, and a typical compile takes them 1.5 ms, so nothing here may run or load anything before it is called.
 namespace shaderkiln {
 
 /// The call or the environment is wrong. What is wrong with a shader is a diagnostic instead.

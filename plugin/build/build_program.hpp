@@ -11,6 +11,11 @@
 #include "plugin/build/spirv/verdicts.hpp"
 #include "plugin/emit/translate/translator.hpp"
 
+/// `build` turns one program's recipe into its outputs in memory. `engine` does so for a whole plan, and writes them.
+///
+/// The same sources and options must give the same bytes anywhere. So the compiler sees only a `Snapshot`, which has
+/// each file once and under a name that does not depend on the checkout, and the cache key is made of that same
+/// snapshot.
 namespace shaderkiln {
 
 /// Numbers of modules.

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "plugin/build/message.hpp"
-#include "plugin/emit/outputs/files.hpp"
+#include "plugin/model/output_files.hpp"
 
 namespace shaderkiln {
 

@@ -127,12 +127,6 @@ void addRule(CLI::App& app, MakeRule& rule) {
     CLI::Option* stamp = addText(app, "--stamp", rule.stamp, "FILE", "Touch this file after a build")->group(group);
     CLI::Option* depfile = addText(app, "--depfile", rule.depfile, "FILE", "Write the Make rule for the stamp");
     stamp->needs(depfile->needs(stamp)->group(group));
-    addText(app, "--depfile-target", rule.target, "TEXT", "The rule's name for the stamp")
-        ->needs(depfile)
-        ->group(group);
-    addEach(app, "--declared-outputs", "A;B", "Output names to leave out of the rule",
-            [&rule](const std::string& list) { rule.declaredOutputs = splitCMakeList(list); })
-        ->group(group);
 }
 
 void declareBuild(CLI::App& app, BuildCommand& command) {

@@ -10,7 +10,9 @@
 #include "plugin/build/engine/outcome.hpp"
 #include "plugin/model/plan.hpp"
 
-/// The subcommands of `shaderkiln`. Each throws `Failure` if the call or the environment is wrong.
+/// `cli` parses arguments and prints. Whatever another interface could want too belongs in a room below.
+///
+/// These are the subcommands of `shaderkiln`. Each throws `Failure` if the call or the environment is wrong.
 namespace shaderkiln {
 
 /// From the best to the worst.

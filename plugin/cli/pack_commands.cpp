@@ -33,7 +33,7 @@ ExitStatus PackCommand::run() const {
     Workers workers;
     if (!pack.matches(readFile(output, largestPack).bytes)) writer.writeNamedFile(output, pack.write(workers));
     if (!rule.stamp.empty()) {
-        rule.trackOutput(output, prerequisites);
+        prerequisites.insert(trackablePath(output));
         rule.write(prerequisites, writer);
     }
     return ExitStatus::Done;

@@ -7,8 +7,8 @@
 #include "plugin/base/encoding.hpp"
 #include "plugin/base/failure.hpp"
 #include "plugin/base/text.hpp"
-#include "plugin/emit/outputs/files.hpp"
 #include "plugin/model/module_paths.hpp"
+#include "plugin/model/output_files.hpp"
 
 namespace shaderkiln {
 namespace {

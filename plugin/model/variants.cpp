@@ -5,8 +5,8 @@
 
 #include "compiler/base/paths.hpp"
 #include "plugin/base/text.hpp"
-#include "plugin/emit/outputs/files.hpp"
 #include "plugin/model/option_parsers.hpp"
+#include "plugin/model/output_files.hpp"
 
 namespace shaderkiln {
 namespace {

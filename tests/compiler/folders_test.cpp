@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <map>
 #include <sstream>
@@ -25,7 +26,7 @@ void addInclusionsOf(const std::string& file, Inclusions& inclusions) {
     }
 }
 
-TEST(Folders, DoNotIncludeEachOther) {
+Inclusions findInclusions() {
     const std::filesystem::path root = SOURCE_FOLDER;
     Inclusions inclusions;
     for (const char* part : {"compiler", "depscan", "plugin"}) {
@@ -34,11 +35,29 @@ TEST(Folders, DoNotIncludeEachOther) {
             if (file.ends_with(".cpp") || file.ends_with(".hpp")) addInclusionsOf(file, inclusions);
         }
     }
+    return inclusions;
+}
 
+TEST(Folders, DoNotIncludeEachOther) {
+    const Inclusions inclusions = findInclusions();
     EXPECT_TRUE(inclusions.contains({"compiler/parse", "compiler/preprocess"}));
     for (const auto& [folders, file] : inclusions) {
         const auto& [including, included] = folders;
         EXPECT_FALSE(inclusions.contains({included, including})) << file << " includes from " << included;
+    }
+}
+
+TEST(Folders, IncludeOnlyFromTheRoomsBelow) {
+    const std::vector<std::string_view> rooms = {"compiler",      "depscan",      "plugin/base", "plugin/model",
+                                                 "plugin/emit",   "plugin/build", "plugin/api",  "plugin/compat",
+                                                 "plugin/editor", "plugin/cli"};
+    const auto roomOf = [&](const std::string& folder) {
+        return std::ranges::find_if(rooms, [&](std::string_view room) { return folder.starts_with(room); });
+    };
+    for (const auto& [folders, file] : findInclusions()) {
+        const auto& [including, included] = folders;
+        if (roomOf(included) == rooms.end()) continue;
+        EXPECT_TRUE(roomOf(included) <= roomOf(including)) << file << " includes from " << included;
     }
 }
 

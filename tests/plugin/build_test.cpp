@@ -109,8 +109,7 @@ TEST_F(Build, MakeReadsTheDepfileWhateverThePathsHold) {
         write(folder + "/p.comp", computeShader("#include \"h.glsl\""));
         write(folder + "/h.glsl", "");
         write("Makefile", "include rule\nstamp:\n\t@true\n");
-        build(shellWord(folder + "/p.comp") +
-              " --stamp stamp --depfile rule --declared-outputs 'manifest.json;p.comp.spv'");
+        build(shellWord(folder + "/p.comp") + " --stamp stamp --depfile rule");
         EXPECT_THAT(run("make -q stamp"), Succeeds()) << folder;
         write(folder + "/h.glsl", "\n");
         EXPECT_EQ(run("make -q stamp").status, 1) << folder;

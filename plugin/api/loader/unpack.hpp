@@ -4,8 +4,8 @@
 #include <string_view>
 #include <vector>
 
-#include "plugin/emit/outputs/files.hpp"
 #include "plugin/emit/pack/format.h"
+#include "plugin/model/output_files.hpp"
 
 /// The tools read packs with the engines' loader, so that there is one reader of the format.
 namespace shaderkiln {

@@ -8,6 +8,10 @@
 #include "plugin/build/cache/local_store.hpp"
 #include "plugin/build/cache/shared_store.hpp"
 
+/// Bytes by key, on this disk and on a server. What the bytes mean is the callers' business.
+///
+/// Many processes use one cache at once and may be killed, so an entry is a file with a checksum, and whatever is wrong
+/// with it is a miss. libcurl lives in a helper program, since loading it takes longer than a typical compile.
 namespace shaderkiln {
 
 /// The local store in front of the shared one; either may be absent. Safe from any thread, and never fails a build.

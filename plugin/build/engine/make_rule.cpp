@@ -49,14 +49,10 @@ std::vector<std::string> outputsOf(const BuildResult& result) {
     return paths;
 }
 
-void MakeRule::trackOutput(const std::string& path, Prerequisites& prerequisites) const {
-    if (std::ranges::count(declaredOutputs, fileNameOf(path)) == 0) prerequisites.insert(trackablePath(path));
-}
-
 void MakeRule::write(const Prerequisites& prerequisites, const OutputWriter& writer) const {
     std::vector<std::string> paths(prerequisites.begin(), prerequisites.end());
     if (usesWildcards) std::ranges::transform(paths, paths.begin(), withWildcards);
-    writer.writeNamedFile(depfile, depfileRule(escapeForDepfile(target.empty() ? stamp : target), paths));
+    writer.writeNamedFile(depfile, depfileRule(escapeForDepfile(stamp), paths));
     writer.writeNamedFile(stamp, "");
 }
 
@@ -64,7 +60,7 @@ void MakeRule::write(const Plan& plan, const MarkedFiles& files, const BuildResu
     const std::vector<SharedMark> inputs = inputsOf(files, result);
     Prerequisites prerequisites;
     for (const SharedMark& input : inputs) prerequisites.insert(prerequisiteFor(input->path));
-    for (const std::string& output : outputsOf(result)) trackOutput(output, prerequisites);
+    for (const std::string& output : outputsOf(result)) prerequisites.insert(trackablePath(output));
     for (const FileMark& folder : plan.searchedFolders) {
         // Writing the stamp would make its own folder newer than itself.
         if (!isSameFile(folder.path, joinPath(folderOf(stamp), "."))) prerequisites.insert(trackablePath(folder.path));

@@ -25,18 +25,11 @@ struct MakeRule {
     std::string depfile;
     /// A file that every build touches, since the outputs are touched only when they change.
     std::string stamp;
-    /// The depfile's name for the stamp, if it is not the path.
-    std::string target;
-    /// File names of the outputs that the build system knows. The depfile lists the others, so that they come back
-    /// when they are deleted; listing these would be a cycle.
-    std::vector<std::string> declaredOutputs;
     /// CMake copies a depfile for Make without its escapes. A wildcard in place of such a character survives that.
     bool usesWildcards = false;
 
-    /// Adds an output, unless it is declared.
-    void trackOutput(const std::string& path, Prerequisites& prerequisites) const;
     void write(const Prerequisites& prerequisites, const OutputWriter& writer) const;
-    /// The rule of a build that has succeeded.
+    /// The rule of a build that has succeeded. It lists the outputs too, so that they come back when they are deleted.
     void write(const Plan& plan, const MarkedFiles& files, const BuildResult& result) const;
 };
 

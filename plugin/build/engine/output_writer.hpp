@@ -8,7 +8,7 @@
 #include "plugin/base/system/file_marks.hpp"
 #include "plugin/build/engine/outcome.hpp"
 #include "plugin/build/engine/output_record.hpp"
-#include "plugin/emit/outputs/files.hpp"
+#include "plugin/model/output_files.hpp"
 
 namespace shaderkiln {
 

@@ -11,6 +11,11 @@
 
 #include "plugin/base/option_values.hpp"
 
+/// All use of SPIRV-Tools: validating, assembling, disassembling, and its optimizer for those who ask for that.
+///
+/// Work is a `SpirvJob`, which can be cached and sent to the helper `shaderkiln-spirv`. The drop-ins send every job
+/// there, since linking the library would double their size and slow their start. A build sends only the optimizer's,
+/// which crashes on some valid modules.
 namespace shaderkiln {
 
 inline constexpr const char* withoutSpirvTools = "this Shaderkiln was built without SPIRV-Tools";

@@ -10,7 +10,10 @@
 #include "compiler/context/options.hpp"
 #include "plugin/compat/dropin/flags.hpp"
 
-/// What the two drop-ins do alike.
+/// The drop-ins for glslc and glslang. They follow the originals' flags, files and messages, and use neither the table
+/// of options nor the engine: a build system starts one for each shader, so start-up is most of their time.
+///
+/// This is what the two do alike.
 namespace shaderkiln {
 
 /// If the flag's value names a stage: that stage, and the next word becomes the value.

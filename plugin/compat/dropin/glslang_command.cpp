@@ -177,7 +177,7 @@ constexpr auto flags = std::to_array<Flag<Command>>({
     {"--disable-pass=<name>", "Optimize without this pass.",
      [](Command& c, Arguments& a) { c.options.optimizer.disabledPasses.add(parsePass(a.value())); }},
     {"--optimizer=<name>", "shaderkiln (the default) or spirv-tools.",
-     [](Command& c, Arguments& a) { c.optimizesWithTools = namesSpirvTools(a.value()); }},
+     [](Command& c, Arguments& a) { c.optimizer.choose(a.value()); }},
 
     {"--aml, --auto-map-locations", "Assign missing locations.", enable<&CompileOptions::autoMapLocations>},
     {"--amb, --auto-map-binding, --auto-map-bindings", "Assign missing bindings.",
@@ -302,7 +302,7 @@ GlslangCommand parseGlslangCommand(std::span<const std::string_view> words) {
     checkCombination(command);
 
     if (!command.inputs.empty()) hideCheckoutFolder(command.options, command.inputs.front());
-    if (command.optimizesWithTools) command.toolsOptimization = std::exchange(command.options.optimizer.level, {});
+    command.optimizer.settle(command.options);
     return command;
 }
 

@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "compiler/context/options.hpp"
-#include "plugin/build/spirv/job.hpp"
 #include "plugin/compat/dropin/glslang_text.hpp"
+#include "plugin/compat/dropin/optimizer_choice.hpp"
 
 namespace shaderkiln {
 
@@ -28,9 +28,7 @@ struct GlslangCommand {
 
     bool preprocessOnly = false;
     bool link = false;
-    bool optimizesWithTools = false;
-    /// What `options.optimizer` would have, if SPIRV-Tools optimizes in its place.
-    Optimization toolsOptimization = Optimization::None;
+    OptimizerChoice optimizer;
     bool validate = false;
     bool requireValidation = false;
 

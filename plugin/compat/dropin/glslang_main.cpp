@@ -155,11 +155,9 @@ private:
         log(render(compilation.diagnostics().subspan(earlier), compilation));
         if (!module) return std::nullopt;
 
-        SpirvJob job{.module = std::move(*module),
-                     .target = command_.options.target,
-                     .validate = command_.validate,
-                     .optimization = command_.toolsOptimization,
-                     .disassemble = command_.printAssembly};
+        SpirvJob job = command_.optimizer.jobFor(std::move(*module), command_.options);
+        job.validate = command_.validate;
+        job.disassemble = command_.printAssembly;
         if (job.validate) {
             job.scalarLayout = compilation.reflect(stage).asksForScalarLayout;
             job.validator = environmentVariable(validatorVariable);

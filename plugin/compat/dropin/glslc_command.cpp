@@ -119,7 +119,7 @@ constexpr auto flags = std::to_array<Flag<Command>>({
     {"--disable-pass=<name>", "Optimize without this pass.",
      [](Command& c, Arguments& a) { c.options.optimizer.disabledPasses.add(parsePass(a.value())); }},
     {"--optimizer=<name>", "shaderkiln (the default) or spirv-tools.",
-     [](Command& c, Arguments& a) { c.optimizesWithTools = namesSpirvTools(a.value()); }},
+     [](Command& c, Arguments& a) { c.optimizer.choose(a.value()); }},
     {"-fpreserve-bindings", "Keep unused resources when optimizing.",
      [](Command& c, Arguments&) { c.options.optimizer.preserveBindings = true; }},
     {"-fmax-id-bound=<n>", "Fail if an optimized module needs more ids.",
@@ -212,7 +212,7 @@ GlslcCommand parseGlslcCommand(std::span<const std::string_view> words) {
     if (command.forcedSpirv) options.target.spirv = *command.forcedSpirv;
     if (command.product == Product::Dependencies) options.warnings = WarningPolicy::Suppress;
     stripNamesIfOptimizing(options);
-    if (command.optimizesWithTools) command.toolsOptimization = std::exchange(command.options.optimizer.level, {});
+    command.optimizer.settle(command.options);
     return command;
 }
 

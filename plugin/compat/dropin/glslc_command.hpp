@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "plugin/build/spirv/job.hpp"
+#include "plugin/compat/dropin/optimizer_choice.hpp"
 #include "plugin/compat/shaderc/defaults.hpp"
 
 namespace shaderkiln {
@@ -28,9 +28,7 @@ struct GlslcCommand {
     CompileOptions options = shadercDefaults();
     Product product = Product::LinkedModule;
     std::optional<Format> format;
-    bool optimizesWithTools = false;
-    /// What `options.optimizer` would have, if SPIRV-Tools optimizes in its place.
-    Optimization toolsOptimization = Optimization::None;
+    OptimizerChoice optimizer;
     std::string output;
 
     bool writeDepfile = false;

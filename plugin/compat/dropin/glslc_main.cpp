@@ -167,11 +167,8 @@ private:
 
     std::optional<std::string> finish(std::vector<uint32_t> module, const Input& input, Transcript& transcript) {
         const bool assembly = command_.product == Product::Assembly;
-        SpirvJob job{.module = std::move(module),
-                     .target = command_.options.target,
-                     .optimization = command_.toolsOptimization,
-                     .preserveBindings = command_.options.optimizer.preserveBindings,
-                     .disassemble = assembly};
+        SpirvJob job = command_.optimizer.jobFor(std::move(module), command_.options);
+        job.disassemble = assembly;
         const SpirvResult result = tools_.run({.job = std::move(job), .useCache = true});
         if (!result.error.empty()) {
             ++transcript.errors;

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "plugin/emit/outputs/files.hpp"
 #include "plugin/emit/outputs/manifest.hpp"
+#include "plugin/model/output_files.hpp"
 
 /// Reading built programs from the disk.
 namespace shaderkiln {

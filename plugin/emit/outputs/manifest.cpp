@@ -1,7 +1,7 @@
 #include "plugin/emit/outputs/manifest.hpp"
 
-#include "plugin/emit/outputs/files.hpp"
 #include "plugin/emit/reflect/json_keys.hpp"
+#include "plugin/model/output_files.hpp"
 
 namespace shaderkiln {
 namespace {

@@ -5,9 +5,9 @@
 #include <memory>
 #include <string>
 
-#include "plugin/emit/outputs/files.hpp"
 #include "plugin/emit/outputs/manifest.hpp"
 #include "plugin/emit/reflect/program_reflection.hpp"
+#include "plugin/model/output_files.hpp"
 
 /// What a build makes of a program, in memory.
 ///

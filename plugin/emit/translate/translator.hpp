@@ -9,6 +9,8 @@
 #include "plugin/emit/reflect/translation.hpp"
 #include "plugin/model/language.hpp"
 
+/// Translation to other shading languages. SPIRV-Cross does the work in a helper, whose code is in `cross`, so that
+/// nothing else has to load it.
 namespace shaderkiln {
 
 /// The stages of one variant go together, since they share their slots and the language's version.

@@ -1,4 +1,4 @@
-#include "plugin/emit/outputs/files.hpp"
+#include "plugin/model/output_files.hpp"
 
 #include <algorithm>
 #include <array>
