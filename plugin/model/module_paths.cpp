@@ -13,7 +13,7 @@ namespace {
 
 constexpr std::string_view sourceFolderPlaceholder = "@source_dir@";
 
-std::string modified(std::string text, std::string_view modifier, std::string_view where) {
+std::string modified(std::string_view text, std::string_view modifier, std::string_view where) {
     if (modifier == "upper") return toUpper(text);
     if (modifier == "lower") return toLower(text);
     if (modifier == "id") return asIdentifier(text);
@@ -55,8 +55,7 @@ std::string expandPlaceholders(std::string_view text, const PlaceholderValues& v
         std::optional<std::string> value = valueOf(words.front());
         if (!value)
             fail("{} has '@{}@', which is neither a placeholder nor one of the program's macros", where, words.front());
-        for (const std::string_view modifier : std::span(words).subspan(1))
-            value = modified(std::move(*value), modifier, where);
+        for (const std::string_view modifier : std::span(words).subspan(1)) value = modified(*value, modifier, where);
         expanded += *value;
         text.remove_prefix(end + 1);
     }
