@@ -19,7 +19,8 @@ shaderkiln_add_executable(shaderkiln SOURCES main.cpp LIBRARIES shaderkiln_comma
 add_dependencies(shaderkiln shaderkiln-spirv)
 
 if(spirv_cross_c_shared_FOUND)
-  set(cross cross_module.cpp features.cpp resources.cpp signatures.cpp slots.cpp translate.cpp varyings.cpp)
+  set(cross cross_module.cpp features.cpp instructions.cpp names.cpp resources.cpp signatures.cpp
+    slots.cpp translate.cpp varyings.cpp)
   list(TRANSFORM cross PREPEND ../emit/translate/cross/)
   shaderkiln_add_executable(shaderkiln-translate DYNAMIC
     SOURCES helpers/translate_main.cpp ${cross}

@@ -116,6 +116,59 @@ TEST_F(Translate, BothStagesHaveOneSignatureInHlsl) {
     EXPECT_THAT(text(1, "hlsl"), HasSubstr(formatText(members, "SPIRV_Cross_Unused0", "q", "narrow", "gl_FragCoord")));
 }
 
+TEST_F(Translate, NoNameMeetsOneOfTheLanguage) {
+    write("p.frag", fragmentShader(R"(layout(binding = 0) uniform U { float new, half3x2, rotate; } u;
+        float frac(float x) { return -x; } float powr(float x) { return x + 1.0; })",
+                                   "frac(u.new) + fract(u.half3x2) + powr(u.rotate)"));
+    build("p.frag --translate=hlsl,msl");
+    EXPECT_THAT(text(0, "hlsl"), testing::AllOf(HasSubstr("float frac_("), HasSubstr("frac(u_half3x2_)")));
+    EXPECT_THAT(text(0, "msl"), testing::AllOf(HasSubstr("float powr_("), HasSubstr("float new_;"),
+                                               HasSubstr("float rotate;"), HasSubstr("float frac(")));
+}
+
+TEST_F(Translate, WhatTheHostMustSupplyHasASlot) {
+    write("p.vert", vertexShader("layout(binding = 0) uniform U { float f; } u; layout(location = 3) in mat2 m;",
+                                 "u.f + m[1].x + gl_InstanceIndex"));
+    build("p.vert --translate=hlsl,essl");
+    EXPECT_THAT(slots(0, "hlsl"), ElementsAre("uniform_buffer 0 U 0.0", "draw_bases 1 SPIRV_Cross_VertexInfo"));
+    EXPECT_THAT(text(0, "hlsl"),
+                testing::AllOf(HasSubstr("SPIRV_Cross_VertexInfo : register(b1)"), HasSubstr(": TEXCOORD4;")));
+    EXPECT_THAT(slots(0, "essl"), ElementsAre("uniform_buffer 0 vert_U 0.0", "draw_bases 0 SPIRV_Cross_BaseInstance"));
+
+    write("p.comp", computeShader("layout(binding = 0, r32ui) uniform uimage2D heads;"
+                                  "layout(binding = 1) buffer B { uint v; } b;",
+                                  "b.v = imageAtomicAdd(heads, ivec2(0), 1u);"));
+    build("p.comp --translate=msl");
+    EXPECT_THAT(slots(0, "msl"),
+                ElementsAre("image 0 heads 0.0", "storage_buffer 0 b 0.1", "image_atomics 1 heads_atomic 0.0"));
+    EXPECT_THAT(text(0, "msl"), HasSubstr("heads_atomic [[buffer(1)]]"));
+}
+
+TEST_F(Translate, AnArrayMayBeAsLongAsASpecializedWorkgroup) {
+    write("p.comp", R"(#version 450
+        #extension GL_EXT_debug_printf : require
+        layout(local_size_x_id = 7) in; shared uint lanes[gl_WorkGroupSize.x * 2];
+        void main() { lanes[gl_LocalInvocationIndex] = 1u; debugPrintfEXT("%u", lanes[0]); })");
+    build("p.comp --translate=essl,hlsl,msl");
+    for (const char* language : {"essl", "hlsl", "msl"}) {
+        EXPECT_THAT(text(0, language), HasSubstr("#define SPIRV_CROSS_CONSTANT_ID_7"));
+        EXPECT_THAT(text(0, language), Not(HasMatch("function_constant|debugPrintf")));
+    }
+}
+
+TEST_F(Translate, HlslTakesTheModelThatTheCodeNeeds) {
+    const std::string shadow =
+        "layout(binding = 0) uniform sampler2DShadow s[2]; layout(binding = 1) uniform U { int k; };";
+    write("p.frag", fragmentShader(shadow, "textureLod(s[1], shade.xyz, 0.0)"));
+    build("p.frag --translate=hlsl");
+    EXPECT_EQ(reflected(0, "hlsl")["version"], 50);
+    write("p.frag", fragmentShader(shadow, "textureLod(s[k], shade.xyz, 0.0)"));
+    build("p.frag --translate=hlsl");
+    EXPECT_EQ(reflected(0, "hlsl")["version"], 51);
+    write("p.frag", fragmentShader(shadow, "textureLod(s[1], shade.xyz, 2.0)"));
+    EXPECT_THAT(run("shaderkiln build p.frag --translate=hlsl"), FailsWith(1, "a shadow sampler is read with a level"));
+}
+
 TEST_F(Translate, ResultsAreHashedCachedAndPacked) {
     write("p.frag", fragmentShader());
     build("p.frag --translate=msl --pack game.pack");

@@ -23,6 +23,10 @@ enum class SlotKind : uint8_t {
     /// Direct3D has no `gl_NumWorkGroups`, and Metal no length of a buffer. The engine supplies them in buffers.
     WorkgroupCounts,
     BufferSizes,
+    /// Outside Vulkan and Metal, the indices of vertices and instances may lack the draw's first ones.
+    DrawBases,
+    /// Metal does atomic operations on an image through the buffer that holds it.
+    ImageAtomics,
 };
 
 inline constexpr auto slotKindNames = std::to_array<std::string_view>({
@@ -36,6 +40,8 @@ inline constexpr auto slotKindNames = std::to_array<std::string_view>({
     "push_constants",
     "workgroup_counts",
     "buffer_sizes",
+    "draw_bases",
+    "image_atomics",
 });
 
 /// Where Vulkan would have a resource.

@@ -1,5 +1,7 @@
 #include "plugin/emit/translate/cross/cross_module.hpp"
 
+#include "plugin/emit/translate/cross/instructions.hpp"
+
 namespace shaderkiln {
 
 using Family = Language::Family;
@@ -14,7 +16,8 @@ CrossModule::CrossModule(const TranslationRequest::Module& module, Language lang
                                  : language.family == Family::Hlsl ? SPVC_BACKEND_HLSL
                                                                    : SPVC_BACKEND_MSL;
     spvc_parsed_ir parsed = nullptr;
-    check(spvc_context_parse_spirv(context, module.words.data(), module.words.size(), &parsed));
+    const std::vector<uint32_t> words = lowerForCross(module.words);
+    check(spvc_context_parse_spirv(context, words.data(), words.size(), &parsed));
     check(spvc_context_create_compiler(context, backend, parsed, SPVC_CAPTURE_MODE_TAKE_OWNERSHIP, &compiler_));
     setOptions();
 
@@ -45,8 +48,11 @@ void CrossModule::setOptions() {
         set(SPVC_COMPILER_OPTION_HLSL_ENABLE_16BIT_TYPES, version >= 62 ? 1 : 0);
         // Shaders write gl_PointSize whatever they draw, and Direct3D's points are one pixel.
         set(SPVC_COMPILER_OPTION_HLSL_POINT_SIZE_COMPAT, 1);
+        set(SPVC_COMPILER_OPTION_HLSL_SUPPORT_NONZERO_BASE_VERTEX_BASE_INSTANCE, 1);
+        set(SPVC_COMPILER_OPTION_HLSL_FLATTEN_MATRIX_VERTEX_INPUT_SEMANTICS, 1);
     } else {
         set(SPVC_COMPILER_OPTION_MSL_VERSION, SPVC_MAKE_MSL_VERSION(version / 10, version % 10, 0));
+        set(SPVC_COMPILER_OPTION_MSL_TEXTURE_BUFFER_NATIVE, version >= 21 ? 1 : 0);
     }
     check(spvc_compiler_install_compiler_options(compiler_, options));
 }
@@ -78,12 +84,14 @@ std::string CrossModule::nameOf(SpvId id) const {
     return name.empty() ? formatText("_{}", id) : name;
 }
 
+bool CrossModule::reads(SpvBuiltIn builtIn) const {
+    spvc_compiler_update_active_builtins(compiler_);
+    return spvc_compiler_has_active_builtin(compiler_, builtIn, SpvStorageClassInput) != 0;
+}
+
 std::string CrossModule::compile() {
-    if (language_.family == Family::Hlsl) {
-        spvc_compiler_update_active_builtins(compiler_);
-        if (spvc_compiler_has_active_builtin(compiler_, SpvBuiltInPointCoord, SpvStorageClassInput) != 0)
-            throw Inexpressible("the shader reads gl_PointCoord, and Direct3D has no points larger than a pixel");
-    }
+    if (language_.family == Family::Hlsl && reads(SpvBuiltInPointCoord))
+        throw Inexpressible("the shader reads gl_PointCoord, and Direct3D has no points larger than a pixel");
     const char* text = nullptr;
     check(spvc_compiler_compile(compiler_, &text));
     return text;

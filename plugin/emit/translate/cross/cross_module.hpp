@@ -42,6 +42,8 @@ public:
     std::string nameOf(SpvId id) const;
     void rename(SpvId id, const std::string& name) { spvc_compiler_set_name(compiler_, id, name.c_str()); }
 
+    bool reads(SpvBuiltIn builtIn) const;
+
     /// Names may change in the course of it, to avoid the language's keywords.
     std::string compile();
     std::string entryPoint() const;

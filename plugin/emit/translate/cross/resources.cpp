@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <set>
 
+#include "plugin/emit/translate/cross/instructions.hpp"
 #include "plugin/emit/translate/cross/slots.hpp"
 
 namespace shaderkiln {
@@ -10,7 +11,7 @@ class ResourceFinder {
 public:
     explicit ResourceFinder(CrossModule& module) : module_(module), compiler_(module.compiler()) {}
 
-    BoundVariables run() {
+    BoundVariables run(std::span<const uint32_t> words) {
         const bool isOpenGl = module_.language().isOpenGl();
         const bool isHlsl = module_.language().family == Language::Family::Hlsl;
         addAll(SPVC_RESOURCE_TYPE_UNIFORM_BUFFER, SlotKind::UniformBuffer);
@@ -28,6 +29,14 @@ public:
             addSeparateSamplers();
         }
         if (isHlsl) addWorkgroupCounts();
+        if (isHlsl || isOpenGl) {
+            // OpenGL's gl_VertexID has its base already.
+            if (module_.reads(SpvBuiltInInstanceIndex) || (isHlsl && module_.reads(SpvBuiltInVertexIndex)))
+                add(0, {.kind = SlotKind::DrawBases});
+        } else {
+            for (const uint32_t image : findAtomicImages(words))
+                add(image, {.kind = SlotKind::ImageAtomics, .place = module_.placeOf(image)});
+        }
         return std::move(found_);
     }
 
@@ -148,8 +157,8 @@ private:
 
 }  // namespace
 
-BoundVariables findResources(CrossModule& module) {
-    return ResourceFinder(module).run();
+BoundVariables findResources(CrossModule& module, std::span<const uint32_t> words) {
+    return ResourceFinder(module).run(words);
 }
 
 }  // namespace shaderkiln

@@ -53,8 +53,7 @@ std::optional<Signature> findSignature(std::string_view text, std::string_view s
         if (semantic == std::string_view::npos) break;
         const std::string_view rest = line.substr(semantic + varyingSemantic.size());
         const uint32_t location = parseInteger<uint32_t>(rest.substr(0, rest.find(';'))).value_or(0);
-        if (!signature.byLocation.emplace(location, parseSignatureMember(line.substr(0, semantic))).second)
-            throw Inexpressible(formatText("several varyings share the location {}", location));
+        signature.byLocation[location] = parseSignatureMember(line.substr(0, semantic));
         signature.size += line.size() + 1;
     }
     return signature;

@@ -45,11 +45,20 @@ uint32_t renderTargetCount(const CrossModule& last) {
 }
 
 auto identityOf(const BoundVariable& variable) {
-    return std::tuple(variable.slot.place, variable.slot.sampler, variable.slot.kind, variable.alias);
+    // Those come last, so that the others have the slots that they have without them.
+    const bool isExtra = variable.slot.kind == SlotKind::ImageAtomics;
+    return std::tuple(isExtra, variable.slot.place, variable.slot.sampler, variable.slot.kind, variable.alias);
 }
 
-/// A combined sampler is one variable in two slots. Anything else uses only one of them.
-void bindVariable(CrossModule& module, spvc_variable_id id, uint32_t slot, uint32_t sampler) {
+/// A combined sampler is one variable in two slots, and so is an image with its buffer for atomics.
+struct VariableSlots {
+    uint32_t slot = 0;
+    uint32_t sampler = 0;
+    std::optional<uint32_t> atomics;
+};
+
+void bindVariable(CrossModule& module, spvc_variable_id id, const VariableSlots& slots) {
+    const auto& [slot, sampler, atomics] = slots;
     spvc_compiler compiler = module.compiler();
     const SpvExecutionModel stage = spvc_compiler_get_execution_model(compiler);
     // SPIRV-Cross goes by set and binding. With its id for a binding, each alias can have a slot of its own.
@@ -72,7 +81,7 @@ void bindVariable(CrossModule& module, spvc_variable_id id, uint32_t slot, uint3
         const spvc_msl_resource_binding binding{stage,
                                                 isPushed ? SPVC_MSL_PUSH_CONSTANT_DESC_SET : 0,
                                                 isPushed ? SPVC_MSL_PUSH_CONSTANT_BINDING : id,
-                                                slot,
+                                                atomics.value_or(slot),
                                                 slot,
                                                 sampler};
         module.check(spvc_compiler_msl_add_resource_binding(compiler, &binding));
@@ -83,6 +92,8 @@ std::string declaredNameOf(const CrossModule& module, const BoundVariable& varia
     using enum SlotKind;
     const SlotKind kind = variable.slot.kind;
     const bool isHlsl = module.language().family == Family::Hlsl;
+    if (kind == DrawBases) return isHlsl ? "SPIRV_Cross_VertexInfo" : "SPIRV_Cross_BaseInstance";
+    if (kind == ImageAtomics) return module.nameOf(variable.id) + "_atomic";
     const bool isNamedAsBlock =
         module.language().isOpenGl()
             ? kind == UniformBuffer || kind == StorageBuffer
@@ -121,22 +132,33 @@ void assignSlots(std::span<const CrossModule> stages, std::span<BoundVariables> 
 void bindSlots(CrossModule& module, const BoundVariables& resources) {
     if (module.language().isOpenGl()) {
         for (const BoundVariable& variable : resources) {
-            if (variable.slot.kind == SlotKind::PushConstants) continue;
+            if (variable.slot.kind == SlotKind::PushConstants || variable.slot.kind == SlotKind::DrawBases) continue;
             spvc_compiler_unset_decoration(module.compiler(), variable.id, SpvDecorationDescriptorSet);
             spvc_compiler_set_decoration(module.compiler(), variable.id, SpvDecorationBinding, variable.slot.slot);
         }
         return;
     }
-    struct Pair {
-        uint32_t slot = 0;
-        uint32_t sampler = 0;
-    };
-    std::map<spvc_variable_id, Pair> pairs;
+    std::map<spvc_variable_id, VariableSlots> byVariable;
     for (const BoundVariable& variable : resources) {
-        Pair& pair = pairs[variable.id];
-        (variable.slot.kind == SlotKind::Sampler ? pair.sampler : pair.slot) = variable.slot.slot;
+        const SlotKind kind = variable.slot.kind;
+        if (kind == SlotKind::DrawBases) continue;
+        VariableSlots& slots = byVariable[variable.id];
+        if (kind == SlotKind::ImageAtomics) {
+            slots.atomics = variable.slot.slot;
+        } else {
+            (kind == SlotKind::Sampler ? slots.sampler : slots.slot) = variable.slot.slot;
+        }
     }
-    for (const auto& [id, pair] : pairs) bindVariable(module, id, pair.slot, pair.sampler);
+    for (const auto& [id, slots] : byVariable) bindVariable(module, id, slots);
+}
+
+void bindDrawBases(std::string& text, const BoundVariables& resources) {
+    constexpr std::string_view declaration = "cbuffer SPIRV_Cross_VertexInfo";
+    for (const BoundVariable& variable : resources) {
+        const size_t start = variable.slot.kind == SlotKind::DrawBases ? text.find(declaration) : std::string::npos;
+        if (start != std::string::npos)
+            text.insert(start + declaration.size(), formatText(" : register(b{})", variable.slot.slot));
+    }
 }
 
 std::vector<ReflectedSlot> reflectSlots(const CrossModule& module, const BoundVariables& resources) {

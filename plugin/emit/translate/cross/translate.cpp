@@ -5,6 +5,8 @@
 #include "compiler/compilation.hpp"
 #include "plugin/base/text.hpp"
 #include "plugin/emit/translate/cross/features.hpp"
+#include "plugin/emit/translate/cross/instructions.hpp"
+#include "plugin/emit/translate/cross/names.hpp"
 #include "plugin/emit/translate/cross/signatures.hpp"
 #include "plugin/emit/translate/cross/slots.hpp"
 #include "plugin/emit/translate/cross/varyings.hpp"
@@ -46,10 +48,13 @@ private:
         std::vector<BoundVariables> resources;
         forEachStage([&](size_t at) {
             const std::vector<const char*> extensions = requireFeatures(request_.modules[at], language_);
+            const std::span<const uint32_t> words = request_.modules[at].words;
+            refuseLostInstructions(words, language_);
             CrossModule& module = stages.emplace_back(request_.modules[at], language_);
+            avoidReservedNames(module, words);
             for (const char* extension : extensions)
                 module.check(spvc_compiler_require_extension(module.compiler(), extension));
-            resources.push_back(findResources(module));
+            resources.push_back(findResources(module, words));
         });
         assignSlots(stages, resources);
         if (language_.isOpenGl()) matchVaryingsByName(stages);
@@ -57,6 +62,7 @@ private:
             bindSlots(stages[at], resources[at]);
             std::string text = stages[at].compile();
             refuseGaps(text);
+            bindDrawBases(text, resources[at]);
             results_.push_back({std::move(text),
                                 {request_.language.word(), language_.version, stages[at].entryPoint(),
                                  reflectSlots(stages[at], resources[at])}});
