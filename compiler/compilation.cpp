@@ -1,7 +1,6 @@
 #include "compiler/compilation.hpp"
 
 #include "compiler/compat/builtin_symbols.hpp"
-#include "compiler/compat/processes.hpp"
 #include "compiler/compat/tree.hpp"
 #include "compiler/link/link.hpp"
 #include "compiler/link/rewrites.hpp"
@@ -54,7 +53,8 @@ struct Compilation::State {
         return workspace.diagnostics.errorCount() == errorsBefore;
     }
 
-    void start(Preprocessor& preprocessor, Source source) {
+    /// Takes the path and the text.
+    void start(Preprocessor& preprocessor, Source& source) {
         if (source.stageIsForced) preprocessor.ignoreStagePragmas();
         latestLacksStage = false;
         latestStatedVersion.reset();
@@ -71,11 +71,26 @@ struct Compilation::State {
         Dialect dialect;
         Preprocessor preprocessor(workspace, includes, dialect, purpose);
         const bool succeeded = attempt([&] {
-            start(preprocessor, std::move(source));
+            start(preprocessor, source);
             consume(preprocessor);
         });
         latestStage = preprocessor.stage();
         return succeeded;
+    }
+
+    /// What a debugger needs to compile the unit again.
+    void noteOrigin(Shader& unit, size_t earlierInclusions, const std::vector<MacroOption>& ownMacros) const {
+        const std::deque<Inclusion>& all = workspace.sources.inclusions();
+        for (size_t index = earlierInclusions; index < all.size(); ++index) {
+            if (all[index].path != commandLinePath) unit.inclusions.push_back(&all[index]);
+        }
+        const auto isRecorded = [&](const MacroOption& macro) {
+            const Name name = workspace.names.find(macro.name.substr(0, macro.name.find('(')));
+            return !workspace.options.debugInfo.omitsIdleOptions ||
+                   (name && workspace.macroUses.get(name).latestUnit == unit.start);
+        };
+        for (const std::vector<MacroOption>* macros : {&workspace.options.macros, &ownMacros})
+            std::ranges::copy_if(*macros, std::back_inserter(unit.recordedMacros), isRecorded);
     }
 
     void announce(Stage stage) { workspace.diagnostics.setActivity(formatText("Linking {} stage", describe(stage))); }
@@ -121,7 +136,8 @@ bool Compilation::add(Source source) {
     const size_t earlierDiagnostics = diagnostics().size();
     state_->latestIsSound = state_->attempt([&] {
         Preprocessor preprocessor(workspace, state_->includes, unit.dialect, Preprocessor::Purpose::Compile);
-        state_->start(preprocessor, std::move(source));
+        const size_t earlierInclusions = sources().inclusions().size();
+        state_->start(preprocessor, source);
         unit.start = preprocessor.startOfUnit();
         Checker checker(workspace, unit);
         Parser parser(preprocessor, checker);
@@ -136,6 +152,8 @@ bool Compilation::add(Source source) {
         parser.parseUnit();
         unit.pragmas = preprocessor.pragmas();
         finishUnit(checker);
+        const DebugInfo& debug = workspace.options.debugInfo;
+        if (debug.lines || debug.nonSemantic) state_->noteOrigin(unit, earlierInclusions, source.macros);
         if (workspace.options.exportFunctions) checkExports(workspace.diagnostics, unit);
     });
     if (!state_->latestIsSound)
@@ -221,8 +239,6 @@ std::optional<std::vector<uint32_t>> Compilation::generateSpirv(Stage stage) {
             module = optimized(workspace, shader, module);
     });
     if (!succeeded) return std::nullopt;
-    if (options.debugInfo.lines && options.debugInfo.recordsOptions && !options.debugInfo.stripNames)
-        recordOptions(module, options, stage);
     return module;
 }
 

@@ -8,6 +8,7 @@
 
 #include "compiler/ast/stmt.hpp"
 #include "compiler/base/hash.hpp"
+#include "compiler/context/options.hpp"
 #include "compiler/lang/dialect.hpp"
 #include "compiler/lang/resource_limits.hpp"
 #include "compiler/preprocess/pragmas.hpp"
@@ -98,7 +99,9 @@ struct Shader {
     Dialect dialect;
     Pragmas pragmas;
     SourceLoc start;
-    SourceLoc end;  ///< Of the first unit.
+    SourceLoc end;                             ///< Of the first unit.
+    std::vector<const Inclusion*> inclusions;  ///< The sources, and all that they include.
+    std::vector<MacroOption> recordedMacros;   ///< For the debug information.
     std::vector<Item> items;
     /// Those that the shader declares or redeclares, in order, constants included.
     std::vector<Variable*> globals;

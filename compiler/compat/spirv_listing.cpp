@@ -89,9 +89,9 @@ std::string Listing::extendedInstruction(Words& words) {
     const uint32_t set = take(words);
     const uint32_t number = take(words);
     const lang::EnumerantInfo* info =
-        names_[set] == spv::standardSetName                       ? lang::findEnumerant(OperandKind::Std450, number)
-        : names_[set].starts_with("NonSemantic.Shader.DebugInfo") ? lang::findEnumerant(OperandKind::DebugOp, number)
-                                                                  : nullptr;
+        names_[set] == spv::standardSetName            ? lang::findEnumerant(OperandKind::Std450, number)
+        : names_[set].starts_with(spv::debugSetPrefix) ? lang::findEnumerant(OperandKind::DebugOp, number)
+                                                       : nullptr;
     return info ? formatText(" {} {}({})", idText(set), number, info->name.view())
                 : formatText(" {} {}", idText(set), number);
 }

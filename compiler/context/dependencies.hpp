@@ -3,6 +3,8 @@
 #include <string>
 #include <vector>
 
+#include "compiler/diag/source_map.hpp"
+
 namespace shaderkiln {
 
 /// What the include search saw. Paths are as it composed them, each once, in order of first use.
@@ -20,6 +22,7 @@ struct MacroUse {
     bool mentioned = false;
     bool isTakenForZero = false;  ///< An `#if` has met the name where it was not defined.
     bool isOption = false;        ///< The options define it, or remove it.
+    SourceLoc latestUnit;         ///< The start of the latest unit that has asked.
 };
 
 }  // namespace shaderkiln

@@ -65,8 +65,10 @@ struct DebugInfo {
     bool stripNames = false;         ///< Not even `OpName`.
     /// Paths are written relative to this folder, so that a module does not depend on where the checkout is.
     std::string baseDirectory;
-    /// With `lines`: the macros and the other options, as `OpModuleProcessed`.
+    /// With `lines` or `nonSemantic`: the macros and the other options.
     bool recordsOptions = false;
+    /// But not those that made no difference, so that the variants of a program can still share a module.
+    bool omitsIdleOptions = false;
     /// More of those, in the caller's words.
     std::vector<std::string> processes;
     /// Shown in place of the source's own path and text.

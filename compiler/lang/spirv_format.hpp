@@ -15,6 +15,7 @@ inline constexpr uint32_t mostWordsInInstruction = 0xFFFF;
 inline constexpr uint32_t highestBound = 0x3FFFFF;
 
 inline constexpr std::string_view standardSetName = "GLSL.std.450";
-inline constexpr std::string_view debugSetName = "NonSemantic.Shader.DebugInfo.100";
+/// The number of a revision follows.
+inline constexpr std::string_view debugSetPrefix = "NonSemantic.Shader.DebugInfo.";
 
 }  // namespace shaderkiln::spv

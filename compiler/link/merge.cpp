@@ -192,6 +192,7 @@ Shader mergeUnits(Workspace& workspace, std::span<const Shader* const> units) {
         mergeSettings(diagnostics, merged, *unit);
         mergeVariables(diagnostics, merged.builtins, unit->builtins);
         mergeVariables(diagnostics, merged.globals, unit->globals);
+        append(merged.inclusions, unit->inclusions);
         append(merged.items, unit->items);
         append(merged.callsOutsideFunctions, unit->callsOutsideFunctions);
         merged.passesThrough = merged.passesThrough || unit->passesThrough;

@@ -127,7 +127,7 @@ bool Preprocessor::expand(const Token& name, Macro& macro) {
     const size_t scratchBefore = scratch_.size();
     Arguments arguments;
     if (macro.isFunction) {
-        workspace_.macroUses[name.name].mentioned = true;
+        useOf(name.name).mentioned = true;
         const Token following = nextUnexpanded();
         if (!following.is(TokenKind::LeftParen)) {
             if (!following.is(TokenKind::End)) pending_.push_back(following);
@@ -138,7 +138,7 @@ bool Preprocessor::expand(const Token& name, Macro& macro) {
             return true;
         }
     }
-    workspace_.macroUses[name.name].expanded = true;
+    useOf(name.name).expanded = true;
     if (workspace_.index && indexMention(name) && isOutermost)
         openOccurrence_ = workspace_.index->occurrences.size() - 1;
     if (macro.body.empty()) {

@@ -46,7 +46,7 @@ std::optional<int> Preprocessor::predefinedValue(const Token& token) const {
 
 bool Preprocessor::isDefined(const Token& token) {
     if (workspace_.index) indexMention(token);
-    workspace_.macroUses[token.name].tested = true;
+    useOf(token.name).tested = true;
     return macros_.get(token.name) != nullptr || predefinedValue(token).has_value();
 }
 
@@ -76,8 +76,7 @@ bool Preprocessor::checkMacroName(SourceLoc loc, const Tokens& line) {
 
 void Preprocessor::noteRedefinition(const Token& name) {
     const bool isOfOptions = name.loc >= commandLine_ && name.loc < commandLineEnd_;
-    MacroUse& use = workspace_.macroUses[name.name];
-    (isOfOptions ? use.isOption : use.mentioned) = true;
+    (isOfOptions ? workspace_.macroUses[name.name].isOption : useOf(name.name).mentioned) = true;
 }
 
 void Preprocessor::indexDefinition(const Macro& macro, Name name) {

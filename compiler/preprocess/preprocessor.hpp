@@ -139,6 +139,11 @@ private:
     void undefine(SourceLoc loc, const Tokens& line);
     bool checkMacroName(SourceLoc loc, const Tokens& line);
     std::optional<int> predefinedValue(const Token& token) const;
+    MacroUse& useOf(Name name) {
+        MacroUse& use = workspace_.macroUses[name];
+        use.latestUnit = startOfUnit_;
+        return use;
+    }
     bool isDefined(const Token& token);
     void noteRedefinition(const Token& name);
     void indexDefinition(const Macro& macro, Name name);

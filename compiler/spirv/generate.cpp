@@ -197,6 +197,7 @@ std::vector<uint32_t> generate(Workspace& workspace, const Shader& shader) {
     emitPendingFunctions(emitter);
     if (shader.entryPoint) Modes(emitter, entryPoint).emit();
     if (!shader.entryPoint) module.require(Capability::Linkage);
+    if (emitter.debug) emitter.debug->finish();
     describeSource(emitter);
     finishTypes(emitter);
 

@@ -72,9 +72,10 @@ Id ModuleBuilder::share(Op op, Id type, const Operands& operands, uint32_t varia
     return id;
 }
 
-Id ModuleBuilder::import(std::string_view instructionSet) {
-    if (const auto known = imports_.find(instructionSet); known != imports_.end()) return known->second;
-    const Id id = imports_[std::string(instructionSet)] = newId();
+Id ModuleBuilder::import(std::string_view instructionSet, Id reserved) {
+    const auto known = imports_.find(instructionSet);
+    if (known != imports_.end() && reserved == 0) return known->second;
+    const Id id = imports_[std::string(instructionSet)] = reserved != 0 ? reserved : newId();
     append(Section::Imports, Op::ExtInstImport, withString({id}, instructionSet));
     if (instructionSet.starts_with("NonSemantic.") && !target_.hasSpirv(6))
         requireExtension("SPV_KHR_non_semantic_info");

@@ -38,6 +38,7 @@ enum class Section : uint8_t {
     Modes,
     Sources,
     Names,
+    Processes,
     Decorations,
     Globals,
     Functions
@@ -73,7 +74,8 @@ public:
     Id declare(Op op, Id type, const Operands& operands);
     /// The same, unless an equal one exists. A different `variant` keeps equal declarations apart.
     Id share(Op op, Id type, const Operands& operands, uint32_t variant = 0);
-    Id import(std::string_view instructionSet);
+    /// `reserved` is an id from `newId` that stands for the set already.
+    Id import(std::string_view instructionSet, Id reserved = 0);
     Id string(std::string_view text);
 
     /// Does nothing for a decoration without operands that the id already has.

@@ -156,6 +156,7 @@ void IfChain::emit(const IfStmt& first) {
                  spv::SelectionControl::None);
             setUndecided(false);
         }
+        emitter_.locate(stmt->loc);
         const Id otherwise = open(valueOf(emitter_, *stmt->condition), stmt->otherwise ? Else::Present : Else::Absent,
                                   selectionControl(stmt->attributes));
         emitStatement(emitter_, stmt->then);
@@ -170,6 +171,7 @@ void emitLoop(Emitter& emitter, const LoopStmt& loop) {
     const DebugScope scope(emitter, loop.loc);
     ModuleBuilder& module = emitter.module;
     emitStatement(emitter, loop.start);
+    if (emitter.debug && loop.conditionVariable) emitter.debug->describeLocal(*loop.conditionVariable, 0);
     const Id header = module.newId();
     JumpTarget merge{module.newId()};
     JumpTarget next{module.newId()};
@@ -240,8 +242,12 @@ void emitSwitch(Emitter& emitter, const SwitchStmt& stmt) {
 
 void emitJump(Emitter& emitter, const JumpStmt& jump) {
     switch (jump.keyword) {
-        case Keyword::Break: jumpTo(emitter, *emitter.body.breakTarget); break;
-        case Keyword::Continue: jumpTo(emitter, *emitter.body.continueTarget); break;
+        case Keyword::Break:
+        case Keyword::Continue:
+            // Other branches have no line, but a debugger stops at these.
+            if (emitter.debug) emitter.debug->flushLine();
+            jumpTo(emitter, *(jump.keyword == Keyword::Break ? emitter.body.breakTarget : emitter.body.continueTarget));
+            break;
         case Keyword::Discard:
             // SPIR-V 1.6 deprecates OpKill.
             if (!emitter.hasSpirv(6) || emitter.options.discardTerminates) {
@@ -257,8 +263,9 @@ void emitJump(Emitter& emitter, const JumpStmt& jump) {
         case Keyword::IgnoreIntersection: emitter.terminate(Op::IgnoreIntersectionKHR); break;
         case Keyword::TerminateRay: emitter.terminate(Op::TerminateRayKHR); break;
         default:
-            if (jump.value) emitter.terminate(Op::ReturnValue, {valueOf(emitter, *jump.value)});
-            emitter.terminate(Op::Return);
+            const Operands value = jump.value ? Operands{valueOf(emitter, *jump.value)} : Operands();
+            emitter.locate(jump.loc);
+            emitter.terminate(jump.value ? Op::ReturnValue : Op::Return, value);
     }
 }
 

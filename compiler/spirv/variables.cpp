@@ -122,6 +122,7 @@ Binding bindingOf(Emitter& emitter, const Variable& written) {
     auto& known = isGlobal ? emitter.variables.globals : emitter.body.locals;
     if (const Binding* found = known.find(&variable)) return *found;
     const Binding* twin = findTwin(emitter, variable);
+    if (twin && emitter.debug) emitter.debug->describeGlobal(variable, twin->id);
     const Binding binding = twin       ? *twin
                             : isGlobal ? declareGlobal(emitter, variable)
                                        : declareLocal(emitter, variable);

@@ -35,8 +35,9 @@ Target targetOf(const NamedVariant& named, const Settings& settings) {
 DebugInfo debugInfoFor(const Settings& settings, const Variant& variant, ModuleForm form) {
     if (form == ModuleForm::Named) return {};
     if (form == ModuleForm::Debug || settings.debugInfo == DebugLevel::Source)
-        return {.nonSemantic = true, .nonSemanticSource = true};
-    if (settings.debugInfo == DebugLevel::Lines) return {.lines = true};
+        return {.nonSemantic = true, .nonSemanticSource = true, .recordsOptions = true, .omitsIdleOptions = true};
+    if (settings.debugInfo == DebugLevel::Lines)
+        return {.lines = true, .recordsOptions = true, .omitsIdleOptions = true};
     const bool wouldStrip = variant.optimization != Optimization::None || settings.debugInfo == DebugLevel::Split;
     return {.stripNames = wouldStrip && !settings.keepsNames};
 }

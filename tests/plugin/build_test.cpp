@@ -128,12 +128,8 @@ TEST_F(Build, OptimizesAsTheDropInDoesAndWithoutAHelper) {
     if (!hasToolsOptimizer()) GTEST_SKIP() << "needs SPIRV-Tools' optimizer";
     write("p.frag", fragmentShader("float twice(float x) { return x + x; }", "twice(shade.x)"));
     ASSERT_THAT(run("cp \"$(command -v shaderkiln)\" alone"), Succeeds());
-    // Like glslc, the drop-in lists its options ahead of the source that -g embeds.
     ASSERT_THAT(run("./alone build p.frag -O -g && shaderkiln-glslc p.frag -O -g"), Succeeds());
-    std::string fromDropIn = listing("a.spv");
-    const size_t optionsStart = fromDropIn.find("// OpModuleProcessed");
-    fromDropIn.erase(optionsStart, fromDropIn.find("#version") - optionsStart);
-    EXPECT_EQ(listing("out/p/p.frag.spv"), fromDropIn);
+    EXPECT_EQ(listing("out/p/p.frag.spv"), listing("a.spv"));
     for (const std::string options : {"-O", "-Os", "-O --disable-pass=inline --disable-pass=fold"}) {
         ASSERT_THAT(run("./alone build p.frag " + options + " && shaderkiln-glslc p.frag " + options), Succeeds());
         EXPECT_EQ(read("out/p/p.frag.spv"), read("a.spv")) << options;

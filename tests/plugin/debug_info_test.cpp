@@ -46,6 +46,30 @@ TEST_F(DebugLevels, SplittingShipsTheUsualBytesAndNamesTheFullModuleAfterThem) {
     EXPECT_FALSE(exists("out/p/" + name));
 }
 
+TEST_F(DebugLevels, RecordTheMacrosThatAStageUses) {
+    write("p.vert", vertexShader());
+    write("p.frag", fragmentShader("", "GAIN"));
+    for (const char* options :
+         {"lines", "source", "lines -O --target-env=vulkan1.2", "source -O --target-env=vulkan1.2"}) {
+        build(formatText("p.vert p.frag -DGAIN=0.25 -DIDLE --debug-info={}", options));
+        EXPECT_THAT(read("out/p/p.frag.spv"),
+                    testing::AllOf(HasSubstr("define-macro GAIN=0.25"), Not(HasSubstr("IDLE"))))
+            << options;
+        EXPECT_THAT(read("out/p/p.vert.spv"), Not(HasSubstr("GAIN"))) << options;
+    }
+}
+
+TEST_F(DebugLevels, RecordArgumentsThatCompileTheSameModule) {
+    write("p.frag", fragmentShader("uniform sampler2D t;", "texture(t, SPOT).x"));
+    ASSERT_THAT(run("shaderkiln-glslc -gVS -fauto-bind-uniforms --target-env=vulkan1.2 '-DSPOT=vec2(1, 2)' "
+                    "'-DODD=$(x)`y`' p.frag"),
+                Succeeds());
+    const std::string module = read("a.spv");
+    const std::string arguments = module.c_str() + module.find("-S frag");
+    ASSERT_THAT(run("shaderkiln-glslang " + arguments + " p.frag"), Succeeds());
+    EXPECT_EQ(read("frag.spv"), module);
+}
+
 TEST_F(DebugLevels, NamesCanOutliveOptimizing) {
     EXPECT_THAT(moduleWith("-O"), Not(HasSubstr("colour")));
     EXPECT_THAT(moduleWith("-O --keep-names"), HasSubstr("colour"));

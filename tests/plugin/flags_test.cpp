@@ -64,8 +64,9 @@ TEST_P(OriginalFlags, GiveTheSameStatusFilesAndInterface) {
 
 TEST_P(OriginalFlags, AreAllCompared) {
     // The first three are our own, and glslang lists the last in its help without knowing it.
-    const std::set<std::string> exempt = {"--disable-pass=", "--optimizer=", "--require-validation",
-                                          "--set-block-backing"};
+    std::set<std::string> exempt = {"--disable-pass=", "--optimizer=", "--require-validation", "--set-block-backing"};
+    // Of the originals, only glslang has these.
+    if (GetParam() == std::string_view("glslc")) exempt.insert({"-gv", "-gvs"});
     const std::string recorded = toLower(readRequiredFile(recordPath()));
     const std::string help = run(formatText("shaderkiln-{} --help", GetParam())).out;
     const std::regex spelling("(?:\n  |, )(-[-\\w]+=?)");

@@ -81,7 +81,7 @@ void Reader::readPreamble(const Decoder::Decoded& decoded) {
     } else if (instruction.op == Op::ExtInstImport) {
         const std::string name = textOf(instruction.operands());
         if (name == spv::standardSetName) module_.standardSet = decoded.result;
-        if (name == spv::debugSetName) module_.debugSet = decoded.result;
+        if (name.starts_with(spv::debugSetPrefix)) module_.debugSet = decoded.result;
     } else if (instruction.op == Op::EntryPoint) {
         using enum spv::ExecutionModel;
         const auto model = instruction.as<spv::ExecutionModel>(0);
@@ -268,6 +268,7 @@ void Reader::read() {
             case Op::String:
             case Op::Source:
             case Op::SourceContinued:
+            case Op::ModuleProcessed:
             case Op::SourceExtension: readPreamble(next); break;
             case Op::Name:
             case Op::MemberName:

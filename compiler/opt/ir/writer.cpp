@@ -47,11 +47,12 @@ std::optional<std::vector<uint32_t>> writeModule(const Module& module, const Opt
     useRoots(module, options, encoder);
 
     Words words = {spv::magicNumber, module.version, module.generator, encoder.bound(), 0};
+    Words processes;
     for (const Id id : module.preamble) {
         if (module[id].op == Op::EntryPoint) {
             writeEntryPoint(encoder, words, module[id]);
         } else if (!module[id].hasResult() || encoder.isUsed(id)) {
-            encoder.write(words, id);
+            encoder.write(module[id].op == Op::ModuleProcessed ? processes : words, id);
         }
     }
     Words globals;
@@ -62,7 +63,7 @@ std::optional<std::vector<uint32_t>> writeModule(const Module& module, const Opt
     if (encoder.exceedsLimits()) return std::nullopt;
 
     words.reserve(words.size() + encoder.names.size() + encoder.decorations.size() + globals.size() + code.size());
-    for (const Words* part : {&encoder.names, &encoder.decorations, &globals, &code})
+    for (const Words* part : {&encoder.names, &processes, &encoder.decorations, &globals, &code})
         words.insert(words.end(), part->begin(), part->end());
     return words;
 }

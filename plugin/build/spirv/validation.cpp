@@ -16,6 +16,7 @@ constexpr auto obsoleteRules = std::to_array<std::string_view>({
     "RuntimeSpirv-Offset-10213",         // The same rule, by its later name.
     "32-bit int type for Base operand",  // Lifted by VK_KHR_maintenance9.
     "DynamicIndexing is not allowed by Vulkan", "DebugTypePointer: expected operand Base Type",
+    "DebugTypeArray: Component Count must be",  // It may be a specialization constant.
     "default value must be at least 1", "If OpTypeBool is stored in conjunction", "StandaloneSpirv-Component-04924",
     "OpTypeRuntimeArray must be decorated with BufferBlock",  // Lifted by VK_EXT_shader_uniform_buffer_unsized_array.
 });

@@ -125,6 +125,10 @@ constexpr auto flags = std::to_array<Flag<Command>>({
     {"-fmax-id-bound=<n>", "Fail if an optimized module needs more ids.",
      [](Command& c, Arguments& a) { c.options.maxIdBound = numberOf(a); }},
     {"-g", "Add source-level debug information.", [](Command& c, Arguments&) { c.options.debugInfo.lines = true; }},
+    {"-gV", "Add non-semantic debug information, as glslang does.",
+     [](Command& c, Arguments&) { c.options.debugInfo.nonSemantic = true; }},
+    {"-gVS", "The same, with the source text.",
+     [](Command& c, Arguments&) { c.options.debugInfo.nonSemantic = c.options.debugInfo.nonSemanticSource = true; }},
     {"-w", "Suppress warnings.", [](Command& c, Arguments&) { c.options.warnings = WarningPolicy::Suppress; }},
     {"-Werror", "Treat warnings as errors.",
      [](Command& c, Arguments&) {

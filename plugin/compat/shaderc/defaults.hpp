@@ -15,7 +15,8 @@ inline CompileOptions shadercDefaults() {
 
 /// Optimizing drops the names, unless debug information is asked for.
 inline void stripNamesIfOptimizing(CompileOptions& options) {
-    options.debugInfo.stripNames = options.optimizer.level != Optimization::None && !options.debugInfo.lines;
+    options.debugInfo.stripNames =
+        options.optimizer.level != Optimization::None && !options.debugInfo.lines && !options.debugInfo.nonSemantic;
 }
 
 }  // namespace shaderkiln

@@ -124,7 +124,7 @@ struct Settings {
     std::optional<uint8_t> spirvMinorVersion;  ///< By default the newest that the target guarantees.
     std::string limits;                        ///< The text of a limits file: "MaxDrawBuffers 8".
 
-    /// With `debugInfo`, records the defines and the other options, as the drop-ins' -g does.
+    /// With debug information, records the defines and the other options, as the drop-ins' -g does.
     bool recordOptions = false;
     bool nonSemanticDebugInfo = false;  ///< -gV
     bool nonSemanticSource = false;     ///< -gVS
