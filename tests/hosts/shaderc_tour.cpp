@@ -143,7 +143,7 @@ void tourSources() {
 void tourTargets() {
     for (const auto environment :
          {shaderc_target_env_vulkan, shaderc_target_env_opengl, shaderc_target_env_opengl_compat}) {
-        for (const uint32_t version : {0, 450, 0x400000, 0x401000, 0x402000, 0x403000, 0x404000, 0x403007}) {
+        for (const uint32_t version : {0, 450, 460, 0x400000, 0x401000, 0x402000, 0x403000, 0x404000, 0x403007}) {
             if (environment != shaderc_target_env_vulkan && version > 0x400000) break;
             compile("environment " + std::to_string(environment) + ' ' + std::to_string(version), shader(),
                     [&](Options& o) { o.SetTargetEnvironment(environment, version); });

@@ -141,5 +141,13 @@ TEST_F(Glslang, RefusesWhatItDoesNotSupport) {
     EXPECT_THAT(glslang("a.txt"), FailsWith(1, "gives no stage"));
 }
 
+TEST_F(Glslang, PrintsItsUsageWithoutAFile) {
+    for (const char* arguments : {"", "--quiet", "-V -o a.spv"}) {
+        const auto result = glslang(arguments);
+        EXPECT_EQ(result.status, 1);
+        EXPECT_THAT(result.out, testing::AllOf(HasSubstr("Usage: "), HasSubstr("--quiet")));
+    }
+}
+
 }  // namespace
 }  // namespace shaderkiln::tests

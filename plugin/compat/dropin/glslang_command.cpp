@@ -253,17 +253,19 @@ constexpr auto flags = std::to_array<Flag<Command>>({
 });
 // clang-format on
 
+std::string usage() {
+    return "Checks GLSL and compiles it to SPIR-V, with glslang's command line.\n\n"
+           "Usage: shaderkiln-glslang [options] file...\n\n"
+           "A file's name gives its stage: lit.vert, or lit.vert.glsl. Long options may be in any case.\n\nOptions:\n" +
+           describeFlags<Command>(flags);
+}
+
 void showHelp(Command& command, Arguments& /*arguments*/) {
-    command.information =
-        "Checks GLSL and compiles it to SPIR-V, with glslang's command line.\n\n"
-        "Usage: shaderkiln-glslang [options] file...\n\n"
-        "A file's name gives its stage: lit.vert, or lit.vert.glsl. Long options may be in any case.\n\nOptions:\n" +
-        describeFlags<Command>(flags);
+    command.information = usage();
 }
 
 void checkCombination(const Command& command) {
     const bool generates = command.options.target.isSpirv();
-    if (command.inputs.empty() && !command.readStandardInput) fail("no input files (--help shows the usage)");
     if (command.readStandardInput && !command.forcedStage) fail("--stdin needs -S");
     if (command.preprocessOnly && command.link) fail("-E cannot be used with -l, -V or -G");
     if (!generates && !command.output.empty()) fail("-o needs -V or -G");
@@ -300,6 +302,9 @@ GlslangCommand parseGlslangCommand(std::span<const std::string_view> words) {
     if (command.forcedSpirv) target.spirv = *command.forcedSpirv;
     command.link |= target.isSpirv();
     checkCombination(command);
+    // Builds look for a flag in this text, to learn whether they may pass it.
+    command.lacksInput = command.inputs.empty() && !command.readStandardInput;
+    if (command.lacksInput) command.information = usage();
 
     if (!command.inputs.empty()) hideCheckoutFolder(command.options, command.inputs.front());
     command.optimizer.settle(command.options);

@@ -49,6 +49,7 @@ struct GlslangCommand {
 
     /// What `--help` and its like ask for. If there is any, nothing is compiled.
     std::string information;
+    bool lacksInput = false;  ///< `information` is then the usage, and the call has failed.
 
     void addInput(std::string_view path);
 };

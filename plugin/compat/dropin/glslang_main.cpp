@@ -210,7 +210,7 @@ int run(std::span<const std::string_view> words) {
     const GlslangCommand command = parseGlslangCommand(words);
     if (command.information.empty()) return static_cast<int>(Glslang(command).run());
     printOutput(command.information);
-    return 0;
+    return command.lacksInput ? 1 : 0;
 }
 
 }  // namespace

@@ -63,16 +63,14 @@ std::optional<LanguageVersion> forcedVersionOf(int number, shaderc_profile profi
 
 std::optional<Target> targetOf(shaderc_target_env environment, uint32_t version) {
     if (environment == shaderc_target_env_opengl_compat) return std::nullopt;
-    if (environment == shaderc_target_env_opengl) {
-        const bool fits = version == 0 || version == shaderc_env_version_opengl_4_5;
-        return fits ? std::optional(Target{Api::OpenGl}) : std::nullopt;
-    }
-    if (version == shaderc_env_version_opengl_4_5) return std::nullopt;
+    const bool isOpenGl = environment == shaderc_target_env_opengl;
+    if (!isOpenGl && version == shaderc_env_version_opengl_4_5) return std::nullopt;
     for (uint8_t minor = 0; minor <= Target::newestVulkan.minor; ++minor) {
-        if (version == shaderc_env_version_vulkan_1_0 + (uint32_t{minor} << 12U)) return Target::forVulkan(minor);
+        if (version == shaderc_env_version_vulkan_1_0 + (uint32_t{minor} << 12U))
+            return isOpenGl ? std::nullopt : std::optional(Target::forVulkan(minor));
     }
-    // As in libshaderc, where programs pass a device's version with its patch level.
-    return Target::forVulkan(0);
+    // As in libshaderc, where programs pass OpenGL's 460, or a device's version with its patch level.
+    return isOpenGl ? Target{Api::OpenGl} : Target::forVulkan(0);
 }
 
 std::optional<MinorVersion> spirvVersionOf(uint32_t word) {
