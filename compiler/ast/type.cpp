@@ -307,8 +307,11 @@ std::string nameOf(const Type& type) {
     if (name.empty()) name = "struct";
     if (inner.signature) name = inner.signature->name.text();
     if (inner.isLongVector()) name += formatText("<{}, {}>", nameOf(inner.scalar()), inner.rows());
-    if (inner.is(TypeKind::Tensor))
-        name += formatText("<{}, {}>", nameOf(inner.scalar()), inner.parameters[0]->values()[0].bits());
+    if (inner.is(TypeKind::Tensor)) {
+        const Expr& rank = *inner.parameters[0];
+        name += formatText("<{}, {}>", nameOf(inner.scalar()),
+                           rank.isConstant() ? std::to_string(rank.values()[0].bits()) : "...");
+    }
     for (const Type* array = &type; array->isArray(); array = array->element) {
         name += array->isUnsizedArray() ? "[]" : formatText("[{}]", array->length());
     }

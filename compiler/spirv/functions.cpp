@@ -35,7 +35,7 @@ Passing passingOf(const Emitter& emitter, const Variable& parameter) {
 }
 
 Binding bindingFor(const Variable& parameter, Passing passing, Representation representation) {
-    if (passing != Passing::Original) return {.isPointer = passing == Passing::Copy};
+    if (passing != Passing::Original || representation.isValue) return {.isPointer = passing == Passing::Copy};
     const EnumSet<TypeKind> kinds = kindsIn(*parameter.type);
     const StorageClass storage = kinds.hasAny(traversalKinds)         ? StorageClass::Private
                                  : kinds.has(TypeKind::AtomicCounter) ? StorageClass::AtomicCounter
@@ -47,6 +47,7 @@ Binding bindingFor(const Variable& parameter, Passing passing, Representation re
 
 /// A value that changes, or that a variable may index, has to be in memory.
 bool needsCopy(const Emitter& emitter, const Variable& parameter) {
+    if (parameter.type->isOpaque()) return false;
     return parameter.written || kindsIn(*parameter.type).has(TypeKind::Array) || emitter.options.debugInfo.nonSemantic;
 }
 
@@ -189,6 +190,10 @@ Id call(Emitter& emitter, const Expr& expr) {
         const Passing passing = passingOf(emitter, parameter);
         if (isLiteral) {
             arguments = concatenate(arguments, literalOf(argument));
+        } else if (!instruction && parameter.type->is(TypeKind::AccelerationStructure) &&
+                   !isInMemory(emitter, argument)) {
+            instance.parameters[index].isValue = true;
+            arguments.push_back(valueOf(emitter, argument));
         } else if (instruction ? byReference : passing == Passing::Original) {
             Place place = placeOf(emitter, argument);
 

@@ -20,6 +20,7 @@ struct Representation {
     spv::ImageFormat format = spv::ImageFormat::Unknown;
     bool isInHeap = false;  ///< A pointer to it has no type.
     bool isTileAttachment = false;
+    bool isValue = false;      ///< Of an acceleration structure that is made from an address, and so lies in no memory.
     bool holdsDepth = false;   ///< Of a texture. Translators to other shading languages need to know.
     bool isInvariant = false;  ///< Of a structure, whose members then say so too.
 

@@ -40,6 +40,8 @@ bool reachesAtomic(const Function& first, size_t index) {
 void noteOpaqueArgument(Checker& checker, const Function& callee, size_t index, const Expr& written) {
     const SourceLoc loc = written.range.first;
     const Expr& argument = withoutNonUniform(written);
+    // An acceleration structure that is made from an address is passed as a value.
+    if (argument.is(ExprKind::Convert) && argument.type->is(TypeKind::AccelerationStructure)) return;
     const Variable* root = rootVariable(argument);
     const bool isDescriptor =
         !kindsIn(*argument.type).hasAny(traversalKinds | EnumSet{TypeKind::AtomicCounter, TypeKind::Attachment});

@@ -2,6 +2,7 @@
 
 #include "compiler/sema/calls/open_call.hpp"
 #include "compiler/sema/core/conversions.hpp"
+#include "compiler/sema/types/cooperative_types.hpp"
 
 namespace shaderkiln {
 namespace {
@@ -13,7 +14,8 @@ public:
     void check();
 
 private:
-    uint64_t rank() const { return typeOf(0).parameters[0]->values()[0].bits(); }
+    /// Nothing where it is specialized: the application then has to make the call agree with it.
+    std::optional<uint64_t> rank() const { return knownParameter(typeOf(0), 0); }
     void access();
     void operands();
 };
@@ -21,8 +23,10 @@ private:
 void TensorCall::access() {
     const Scalar element = typeOf(0).scalar();
     const Type& coordinates = typeOf(1);
-    expect(coordinates.isArray() && coordinates.element->isScalar(Scalar::Uint) && coordinates.length() == rank(),
-           formatText("an array of {} uint coordinates", rank()));
+    const bool isList =
+        coordinates.isArray() && !coordinates.isUnsizedArray() && coordinates.element->isScalar(Scalar::Uint);
+    expect(isList && (!rank() || coordinates.length() == rank()),
+           rank() ? formatText("an array of {} uint coordinates", *rank()) : "an array of uint coordinates");
 
     const bool writes = hook() == Hook::TensorWrite;
     if (Expr* converted =
@@ -63,7 +67,8 @@ void TensorCall::check() {
     if (!expect(typeOf(0).is(TypeKind::Tensor), "a tensor")) return;
     if (hook() != Hook::TensorSize) return access();
     const Expr& dimension = call_.operand(1);
-    expect(!dimension.isConstant() || dimension.values()[0].bits() < rank(), "a dimension below the tensor's rank");
+    expect(!dimension.isConstant() || !rank() || dimension.values()[0].bits() < rank(),
+           "a dimension below the tensor's rank");
 }
 
 }  // namespace

@@ -223,7 +223,14 @@ Expr* workgroupSize(Checker& checker, Variable& variable, SourceLoc loc) {
     }
     const auto declared = std::span(shader.modes).subspan(indexOf(ModeGroup::LocalSizeX), 3);
     if (!variable.isSpecialized && std::ranges::none_of(declared, &ModeSetting::operator bool)) {
-        checker.error(loc, Diag::Layout, "'gl_WorkGroupSize' is used before 'layout(local_size_x = ...) in;'");
+        // glslang takes it for 1, which is right only if no other size follows.
+        const std::string message = "'gl_WorkGroupSize' is used before 'layout(local_size_x = ...) in;'";
+        const auto hasOtherSize = [](const Shader& linked) {
+            return linked.hasLocalSizeId() || linked.localSize(0) != 1 || linked.localSize(1) != 1 ||
+                   linked.localSize(2) != 1;
+        };
+        checker.lapse(loc, Diag::Layout, "{}", message);
+        checker.deferError(loc, message, hasOtherSize, Diag::Layout);
     }
     Expr* size = checker.constant(loc, variable.type, values);
     size->precision = variable.qualifiers.precision;

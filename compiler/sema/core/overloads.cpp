@@ -25,6 +25,24 @@ Fit fitOf(const Checker& checker, const Type& argument, const lang::Parameter& p
     return same ? Fit::Exact : Fit::None;
 }
 
+/// Whether two cooperative matrices may be of one type once they are specialized.
+bool maySpecializeAlike(const Type& left, const Type& right) {
+    const auto mayAgree = [](const Expr* a, const Expr* b) {
+        return !a->isConstant() || !b->isConstant() || a->values()[0].bits() == b->values()[0].bits();
+    };
+    return left.is(TypeKind::CoopMatrix) && left.shape == right.shape &&
+           std::ranges::equal(left.parameters, right.parameters, mayAgree);
+}
+
+Fit fitOf(const Checker& checker, const Type& argument, const Function& function, size_t index) {
+    const Variable& parameter = *function.parameters[index];
+    const Fit fit = fitOf(checker, argument, *parameter.type, parameter.direction);
+    // An instruction that is spelled out has no signature in the module, so it takes the argument as it is.
+    const bool isTaken = fit == Fit::None && function.instruction() && parameter.direction == Direction::In &&
+                         maySpecializeAlike(argument, *parameter.type);
+    return isTaken ? Fit::Converted : fit;
+}
+
 Fit fitOf(const Checker& checker, const Callee& callee, Arguments arguments) {
     // A form without parameters takes nothing further, or it would fit every call that the others refuse.
     const bool takesMore =
@@ -34,8 +52,7 @@ Fit fitOf(const Checker& checker, const Callee& callee, Arguments arguments) {
     Fit worst = Fit::Exact;
     for (size_t index = 0; index < arguments.size() && worst != Fit::None; ++index) {
         const Type& argument = *arguments[index]->type;
-        worst = std::min(worst, callee.function ? fitOf(checker, argument, *callee.function->parameters[index]->type,
-                                                        callee.direction(index))
+        worst = std::min(worst, callee.function ? fitOf(checker, argument, *callee.function, index)
                                                 : fitOf(checker, argument, callee.builtin->parameters[index]));
     }
     return worst;

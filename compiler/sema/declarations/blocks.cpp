@@ -91,6 +91,8 @@ void checkMemberQualifiers(Checker& checker, const Qualifiers& block, const Writ
     Qualifiers& own = member.qualifiers;
     const SourceLoc loc = member.loc;
     forbidModes(checker, written);
+    if (block.has(Flag::PerView) && member.type->isUnsizedArray())
+        sizeViewDimension(checker, *member.type, member.name, loc);
     const Type& inner = member.type->innermost();
     const bool repeatsItsType =
         isHeap(block) && inner.pointsToBlock() && own.storage == inner.record->qualifiers.storage;

@@ -40,8 +40,9 @@ const Type* checkLongVector(Checker& checker, Shape kind, const Type& component,
 const Type* checkTensor(Checker& checker, const Type& component, std::span<Expr* const> parameters, SourceLoc loc) {
     Expr* rank = parameters[0];
     if (component.isError() || rank->isError()) return errorType();
-    const bool isRank = rank->isConstant() && rank->type->isIntegerScalar() && rank->values()[0].integer() >= 1 &&
-                        rank->values()[0].integer() <= INT32_MAX;
+    const bool isInRange = rank->isConstant() && rank->type->isIntegerScalar() && rank->values()[0].integer() >= 1 &&
+                           rank->values()[0].integer() <= INT32_MAX;
+    const bool isRank = isInRange || (rank->isSpecialized && rank->type->isIntegerScalar());
     if (!component.isNumeric() || microscaledScalars.has(component.scalar()) || parameters.size() != 1 || !isRank) {
         checker.error(loc, Diag::InvalidType,
                       "expected tensorARM<TYPE, RANK> with a scalar type and a constant rank of at least 1");
@@ -50,7 +51,8 @@ const Type* checkTensor(Checker& checker, const Type& component, std::span<Expr*
     if (!component.isScalar())
         checker.lapse(loc, Diag::InvalidType, "a tensor holds scalars, so {} is read as {}", component,
                       nameOf(component.scalar()));
-    const std::array<const Expr*, 1> constants = {convertComponents(checker, rank, Scalar::Uint)};
+    const std::array<const Expr*, 1> constants = {rank->isSpecialized ? rank
+                                                                      : convertComponents(checker, rank, Scalar::Uint)};
     return checker.arena.make(
         Type{.shape = {TypeKind::Tensor, component.scalar()}, .parameters = checker.arena.copy(constants)});
 }
