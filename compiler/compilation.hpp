@@ -1,3 +1,7 @@
+// `compiler/` turns GLSL into SPIR-V and reflection, and this is its one entry point. It works in memory: it has no
+// global state, reads no environment, and reaches files only through `FileSystem`. Nothing runs at start-up, and the
+// same sources and options give the same bytes on any machine.
+
 #pragma once
 
 #include <cstdint>

@@ -1,3 +1,7 @@
+// `analysis` answers the questions about a tree that several phases ask: where a member lies, which locations a
+// variable takes, and how far `precise` reaches. Each answer is worked out here alone, so the checker, the module and
+// the reflection agree.
+
 #pragma once
 
 #include <map>

@@ -1,3 +1,6 @@
+// `api` is the installed library, a thin layer over `Compilation`. Its header is C++17, and needs neither fmt nor the
+// compiler's own headers.
+
 #pragma once
 
 #include <shaderkiln/program.hpp>

@@ -1,3 +1,6 @@
+// `ast` is the one typed tree, which `sema` builds and all later phases read. It holds meaning: conversions are
+// explicit, and constants are folded. Its nodes lie in the compilation's arena, and no destructor runs for them.
+
 #pragma once
 
 #include <array>

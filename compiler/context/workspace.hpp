@@ -1,3 +1,7 @@
+// `context` has what the phases of one compilation share: its options, its memory, its diagnostics, and what it has
+// learnt about its inputs. It is data without rules. Nothing here is shared between compilations, so none of it needs a
+// lock.
+
 #pragma once
 
 #include <memory>

@@ -1,3 +1,7 @@
+// `diag` has locations, and the errors and warnings that point at them. A location is one number, since every token and
+// node has one; lines and columns are worked out only for a message. A phase says how a rule was broken, and
+// `Diagnostics` alone decides whether that is an error, a warning or nothing.
+
 #pragma once
 
 #include <exception>

@@ -1,3 +1,7 @@
+// `lang` says what GLSL and SPIR-V are, and `Dialect` says how much of that one unit may use. The tables are generated
+// from `definitions/` when Shaderkiln is built. They hold indices in place of pointers, so they need no relocation and
+// no parsing when a program starts, and a compile touches only the rows that it asks for.
+
 #pragma once
 
 #include <cstdint>
@@ -13,7 +17,6 @@
 #include "compiler/lang/target.hpp"
 #include "compiler/lang/vocabulary.hpp"
 
-/// What GLSL is, as generated from `definitions/`.
 namespace shaderkiln::lang {
 
 /// The versions that have something. 0 stands for "never" in a start, and for "still" in an end.

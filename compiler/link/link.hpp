@@ -1,3 +1,7 @@
+// `link` makes one complete `Shader` of each stage's units, compares the stages, and assigns what the source left open:
+// sizes, locations and bindings. It reports the last errors of the language, so the phases after it can rely on the
+// tree.
+
 #pragma once
 
 #include <span>

@@ -1,10 +1,11 @@
+// `lint` warns of code that is allowed, but is hardly what was meant. It reads the linked tree and changes nothing.
+// Each warning stays silent unless it is sure, because the other variants of a shader are not in sight.
+
 #pragma once
 
 #include "compiler/ast/shader.hpp"
 #include "compiler/context/workspace.hpp"
 
-/// Warnings about code that is allowed, but is hardly what was meant. Each stays silent unless it is sure: the other
-/// variants of a shader are not in sight.
 namespace shaderkiln {
 
 /// Looks at the functions that a linked shader reaches.

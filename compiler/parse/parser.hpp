@@ -1,3 +1,7 @@
+// `parse` knows GLSL's grammar and none of its rules. It builds the statements, and leaves expressions and declarations
+// to `sema`, which it calls as it goes: whether a name is a type depends on the declarations before it. Its recursion
+// is bounded, and it reads long chains of operators and of `else if` in loops.
+
 #pragma once
 
 #include "compiler/parse/token_stream.hpp"

@@ -1,3 +1,8 @@
+// `preprocess` turns text into tokens: it lexes, expands macros, follows includes, and keeps the unit's `Dialect` up to
+// date. Compiling, scanning for dependencies and `-E` all use this one preprocessor, so they cannot disagree. A general
+// C preprocessor would not do: in GLSL, `#version` and `#extension` change which macros exist and how later text is
+// read.
+
 #pragma once
 
 #include <optional>

@@ -1,3 +1,7 @@
+// `reflect` describes a linked stage's interface for the program that feeds it. It reads the tree and not the module,
+// so names and unused resources are there even after optimizing. Its result is plain data that outlives the
+// compilation.
+
 #pragma once
 
 #include "compiler/ast/shader.hpp"

@@ -1,3 +1,7 @@
+// `spirv` writes the module of a linked stage. Everything is declared when it is first used, so code that nothing
+// reaches leaves no trace. Drivers have been tested on glslang's modules, so where two shapes are valid, this writes
+// glslang's. The bytes must not depend on the C++ compiler, so no two arguments of one call may both add to the module.
+
 #pragma once
 
 #include <cstdint>

@@ -1,3 +1,6 @@
+// `generator` reads the definition files and SPIR-V's grammar, and writes the tables of `lang` as C++. It runs on the
+// machine that builds, so its output must not depend on that machine. docs/definition-files.md describes its input.
+
 #pragma once
 
 #include <map>

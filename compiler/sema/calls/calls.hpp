@@ -1,3 +1,6 @@
+// `sema/calls` checks calls. The definition files say which arguments a built-in function takes; only what they cannot
+// say is checked here, by the function's `Hook` and the `Role` of each parameter.
+
 #pragma once
 
 #include "compiler/sema/core/checker.hpp"

@@ -1,3 +1,6 @@
+// `sema/core` has the checker's state, and what all the rules need: scopes, conversions, overloads, folding and
+// precision. It includes no other folder of `sema`.
+
 #pragma once
 
 #include <initializer_list>

@@ -1,3 +1,6 @@
+// `sema/declarations` checks variables, blocks, types and functions, and enters them into the scopes and the `Shader`.
+// A faulty declaration still declares its name, so that its uses give no further errors.
+
 #pragma once
 
 #include "compiler/sema/core/checker.hpp"

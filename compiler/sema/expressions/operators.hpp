@@ -1,3 +1,6 @@
+// `sema/expressions` checks every expression but a call. Each function takes checked operands and returns a typed node,
+// with its conversions made explicit, and folded if it is constant.
+
 #pragma once
 
 #include "compiler/sema/core/checker.hpp"

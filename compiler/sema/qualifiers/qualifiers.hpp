@@ -1,3 +1,6 @@
+// `sema/qualifiers` collects qualifiers as they are written, checks where each may stand, and claims the locations and
+// offsets that they name. `placement.cpp` has the table of those that glslang overlooks.
+
 #pragma once
 
 #include "compiler/sema/core/checker.hpp"

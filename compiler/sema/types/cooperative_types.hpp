@@ -1,3 +1,6 @@
+// `sema/types` checks the types that take parameters in angle brackets. A parameter may be a specialization constant,
+// whose value only the application knows, so a rule refuses only what no value could make right.
+
 #pragma once
 
 #include "compiler/sema/core/checker.hpp"
