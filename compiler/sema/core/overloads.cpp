@@ -127,6 +127,19 @@ Callee bestOf(const Checker& checker, const std::vector<Callee>& viable, Argumen
     return {};
 }
 
+/// GL_ARB_gpu_shader_int64 has no conversion from uint to int64_t, so a candidate that needs it cannot rival the
+/// others.
+void dropSignedWidenings(std::vector<Callee>& viable, Arguments arguments) {
+    const auto widens = [&](const Callee& callee) {
+        for (size_t index = 0; index < std::min(arguments.size(), callee.parameterCount()); ++index) {
+            if (arguments[index]->type->scalar() == Scalar::Uint && callee.shape(index).scalar == Scalar::Int64)
+                return true;
+        }
+        return false;
+    };
+    if (!std::ranges::all_of(viable, widens)) std::erase_if(viable, widens);
+}
+
 std::string signatureOf(const Callee& callee) {
     if (callee.function) return signatureOf(*callee.function);
     std::string parameters;
@@ -332,6 +345,7 @@ Callee resolveCall(Checker& checker, Name name, SourceLoc loc, Arguments argumen
     std::ranges::copy_if(candidates, std::back_inserter(viable),
                          [&](const Callee& callee) { return fitOf(checker, callee, arguments) != Fit::None; });
     if (viable.empty()) return reportNoMatch(checker, name, loc, arguments, std::move(candidates));
+    if (!checker.has(Feature::ExplicitTypes)) dropSignedWidenings(viable, arguments);
     if (const Callee best = bestOf(checker, viable, arguments)) {
         if (known) known->overload = best.builtin;
         return best;
