@@ -66,7 +66,7 @@ void Preprocessor::keep(SourceLoc loc, std::string_view name, const Tokens& line
 
 std::string Preprocessor::lineDirective(int nextLine, const Position* file) const {
     const uint32_t number = static_cast<uint32_t>(nextLine) - (dialect_.has(Feature::LineNamesTheNext) ? 0 : 1);
-    const std::string start = formatText("#line {}", static_cast<int>(number));
+    std::string start = formatText("#line {}", static_cast<int>(number));
     if (!file) return start;
     if (!file->isNamed) return formatText("{} {}", start, file->sourceString);
     // The name is taken as written, so it has no escapes.
