@@ -55,7 +55,7 @@ function(_shaderkiln_add_targets)
   _shaderkiln_add_builder(${builder})
   set_target_properties(${name} PROPERTIES
     SHADER_OUTPUT_DIRECTORY "${output}"
-    SHADER_MODULE_FILES "${modules}"
+    SHADER_MODULE_FILES "${known_modules}"
     SHADER_PACK_FILE "${pack}"
     _SHADERKILN_BUILDER ${builder}
     _SHADERKILN_STAGING "${private}/${name}.install/files")
@@ -104,6 +104,9 @@ function(set_shader_defaults)
       string(APPEND words ";${keyword};${path}")
     endif()
   endforeach()
+  set(given "${arg_GATHER_FILES}")
+  _shaderkiln_read_gather_files()
+  string(REPLACE ";GATHER_FILES;${given}" ";GATHER_FILES;${gather_files}" words "${words}")
   set_property(DIRECTORY PROPERTY _SHADERKILN_DEFAULTS "${words}")
 endfunction()
 

@@ -35,6 +35,7 @@ ExitStatus CMakeStatusCommand::run() const {
 }
 
 ExitStatus CMakeProjectCommand::run() const {
+    removeGoneBatches(index);
     std::vector<SourceGroup> groups;
     for (const std::string& path : readCallIndex(index)) {
         for (CMakeCall& call : parseCMakeCalls(readRequiredFile(path))) {

@@ -112,7 +112,7 @@ struct CMakeStatusCommand {
     ExitStatus run() const;
 };
 
-/// Gathers the calls of all batches in one project file.
+/// Gathers the calls of all batches in one project file, and tidies up after the batches that are gone.
 struct CMakeProjectCommand {
     std::string index;
     std::string output;

@@ -140,7 +140,8 @@ TEST_P(Batch, DefaultsHoldForTheDirectoriesBelow) {
 }
 
 TEST_P(Batch, OtherRulesCanDependOnTheModuleFiles) {
-    start(R"(add_shader_programs(all_of SOURCES s NAMED_VARIANTS x y -DY PERMUTATIONS A?=1,2 SEVERITIES unused-axis=off
+    start(
+        R"(add_shader_programs(all_of SOURCES s/a.frag s/b.frag s/c.frag NAMED_VARIANTS x y -DY PERMUTATIONS A?=1,2 SEVERITIES unused-axis=off
           MODULE_FILE bin/@stem@-@variant@-@A@.@stage@.spv)
         get_target_property(modules all_of SHADER_MODULE_FILES)
         add_custom_command(OUTPUT joined DEPENDS all_of ${modules} COMMAND ${CMAKE_COMMAND} -E cat ${modules} > joined)
@@ -190,6 +191,38 @@ TEST_P(Batch, SeveralTargetsFillOneHeader) {
     // A header that lacked the one program would pass for the whole.
     write("src/s/b.frag", "broken");
     EXPECT_THAT(tryToBuild("--target main"), FailsWith(generator_ == "Ninja" ? 1 : 2, "waits for another target"));
+}
+
+TEST_P(Batch, ADirectoryThatIsGoneLeavesNoModules) {
+    const std::string top = R"(
+        set_shader_defaults(MODULE_FILE spv/@file@.spv)
+        add_shader_program(a SOURCES s/a.frag)
+    )";
+    write("src/s/CMakeLists.txt", "add_shader_programs(more SOURCES a.frag b.frag)");
+    start(top + "add_subdirectory(s)");
+    EXPECT_THAT(contents("build/spv"), testing::SizeIs(2));
+    start(top);
+    EXPECT_THAT(contents("build/spv"), ElementsAre(testing::Key("a.frag.spv")));
+}
+
+TEST_P(Batch, DefaultsPlaceAGatheredFileForTheDirectoriesBelow) {
+    write("src/all.in", "@each@@file@@end@");
+    write("src/s/CMakeLists.txt", "add_shader_programs(more SOURCES a.frag b.frag)");
+    start("set_shader_defaults(GATHER_FILES gen/all GATHER_TEMPLATES all.in)\nadd_subdirectory(s)");
+    EXPECT_EQ(read("build/gen/all"), "a.fragb.frag");
+}
+
+TEST_P(Batch, AFolderMayBeGeneratedAndThenHasNoListOfModules) {
+    start(R"(
+        add_custom_command(OUTPUT made/g.frag
+          COMMAND ${CMAKE_COMMAND} -E copy ${CMAKE_SOURCE_DIR}/s/a.frag made/g.frag)
+        add_custom_target(maker DEPENDS made/g.frag)
+        add_shader_programs(found SOURCES s/b.frag ${CMAKE_BINARY_DIR}/made DEPENDS maker MODULE_FILE @file@.spv)
+        add_shader_programs(listed SOURCES s/a.frag s/c.frag MODULE_FILE other/@file@.spv)
+        file(GENERATE OUTPUT lists
+          CONTENT "$<TARGET_PROPERTY:found,SHADER_MODULE_FILES> $<TARGET_PROPERTY:listed,SHADER_MODULE_FILES>"))");
+    EXPECT_TRUE(exists("build/g.frag.spv"));
+    EXPECT_THAT(read("build/lists"), HasMatch("^SHADER_MODULE_FILES-NOTFOUND .*/[ac].frag.spv;.*/[ac].frag.spv$"));
 }
 
 TEST_P(Batch, AWholeFolderCanBeEmbedded) {

@@ -35,6 +35,28 @@ std::string textOf(const ProgramFolders& folders) {
     return text;
 }
 
+ProgramFolders parseFolders(std::string_view text) {
+    const std::vector<std::string_view> lines = split(text, '\n');
+    ProgramFolders folders;
+    for (size_t line = 0; line + 1 < lines.size(); line += 2) folders.emplace(lines[line + 1], lines[line]);
+    return folders;
+}
+
+/// Takes the programs of `targets` out of `gone`, and adds the outputs that they may share to `spared`.
+void spare(std::span<const CMakeTarget> targets, ProgramFolders& gone, std::set<std::string>& spared) {
+    for (const CMakeTarget& target : targets) {
+        for (const Recipe& recipe : target.plan.recipes) {
+            gone.erase(recipe.destination.folder);
+            for (SharedOutput& output : sharedOutputsOf(recipe)) spared.insert(std::move(output.entry));
+        }
+    }
+}
+
+/// The programs of a call with a problem only seem to be gone, since it has no plan.
+bool hasProblem(std::span<const CMakeTarget> targets) {
+    return std::ranges::any_of(targets, [](const CMakeTarget& target) { return !target.call.problem.empty(); });
+}
+
 class BatchBuild {
 public:
     BatchBuild(const CMakeBatch& batch, Services& services)
@@ -75,17 +97,12 @@ private:
         return joinPath(folderOf(batch_.stem), formatText("{}.{}", target.call.target, extension));
     }
 
-    bool hasProblem() const {
-        return std::ranges::any_of(targets_, [](const CMakeTarget& target) { return !target.call.problem.empty(); });
-    }
-
     /// The list is written before any program is, so that it also has those of a build that was killed.
     void findGonePrograms() {
         const std::string earlier = readFile(pathOf("programs")).bytes;
-        const std::vector<std::string_view> lines = split(earlier, '\n');
         ProgramFolders known = foldersOf(targets_);
-        for (size_t line = 0; line + 1 < lines.size(); line += 2) {
-            if (known.emplace(lines[line + 1], lines[line]).second) gone_.emplace(lines[line + 1], lines[line]);
+        for (const auto& program : parseFolders(earlier)) {
+            if (known.insert(program).second) gone_.insert(program);
         }
         if (textOf(known) != earlier) OutputWriter().writeNamedFile(pathOf("programs"), textOf(known));
     }
@@ -115,17 +132,12 @@ private:
         for (const std::string& calls : readCallIndex(batch_.index)) {
             if (calls != pathOf("calls")) std::ranges::move(planCalls(calls, disk), std::back_inserter(others));
         }
-        for (const CMakeTarget& other : others) {
-            for (const Recipe& recipe : other.plan.recipes) {
-                gone_.erase(recipe.destination.folder);
-                for (SharedOutput& output : sharedOutputsOf(recipe)) spared_.insert(std::move(output.entry));
-            }
-        }
+        spare(others, gone_, spared_);
         refuseConflictingTargets(targets_, others);
     }
 
     Plan joinPlans() const {
-        const bool isComplete = !hasProblem();
+        const bool isComplete = !hasProblem(targets_);
         Plan plan;
         for (const CMakeTarget& target : targets_) {
             plan.recipes.insert(plan.recipes.end(), target.plan.recipes.begin(), target.plan.recipes.end());
@@ -149,8 +161,7 @@ private:
     }
 
     void removeGonePrograms() {
-        // A call with a problem has no plan, and its programs only seem to be gone.
-        if (hasProblem()) return;
+        if (hasProblem(targets_)) return;
         for (const auto& [folder, output] : gone_) result_.writer.removeProgram(folder, output);
         updateFile(pathOf("programs"), textOf(foldersOf(targets_)), result_.writer);
     }
@@ -207,7 +218,7 @@ private:
 
         // Errors are shown again until they are mended, and an edit that was saved during the build is older than the
         // stamp. A prerequisite that does not exist has the command run again.
-        if (hasProblem() || result_.worstStatus() >= Outcome::Status::Outdated ||
+        if (hasProblem(targets_) || result_.worstStatus() >= Outcome::Status::Outdated ||
             !std::ranges::all_of(inputs, &FileMark::holds) || !plansHold()) {
             prerequisites.paths.insert(pathOf("again"));
             rule.write(prerequisites.paths, result_.writer);
@@ -253,6 +264,33 @@ std::vector<std::string> readCallIndex(const std::string& index) {
     std::vector<std::string> paths = splitCMakeList(readRequiredFile(index));
     std::erase(paths, "");
     return paths;
+}
+
+void removeGoneBatches(const std::string& index) {
+    const std::string listPath = index + ".seen";
+    const std::string earlier = readFile(listPath).bytes;
+    const std::vector<std::string> current = readCallIndex(index);
+    std::set<std::string> seen(current.begin(), current.end());
+    ProgramFolders gone;
+    for (const std::string_view calls : split(earlier, '\n')) {
+        if (!calls.empty() && seen.emplace(calls).second)
+            gone.merge(parseFolders(readFile(formatText("{}.programs", withoutExtension(calls))).bytes));
+    }
+
+    DiskFiles disk;
+    std::vector<CMakeTarget> targets;
+    for (size_t at = 0; at < current.size() && !gone.empty(); ++at)
+        std::ranges::move(planCalls(current[at], disk), std::back_inserter(targets));
+    if (!hasProblem(targets)) {
+        std::set<std::string> spared;
+        spare(targets, gone, spared);
+        const OutputWriter writer(OutputWriter::Mode::Write, {}, std::move(spared));
+        for (const auto& [folder, output] : gone) writer.removeProgram(folder, output);
+        seen = {current.begin(), current.end()};
+    }
+    std::string list;
+    for (const std::string& calls : seen) list += calls + '\n';
+    updateFile(listPath, list, OutputWriter());
 }
 
 CMakeBatchResult runCMakeBatch(const CMakeBatch& batch, Services& services) {

@@ -31,6 +31,9 @@ struct CMakeBatch {
 /// The paths that the index lists.
 std::vector<std::string> readCallIndex(const std::string& index);
 
+/// Removes the programs of the batches that the index had when this last ran, and no longer has.
+void removeGoneBatches(const std::string& index);
+
 struct CMakeBatchResult {
     /// The programs that an edit has reached.
     std::vector<std::string> built;

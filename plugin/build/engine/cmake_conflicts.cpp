@@ -75,8 +75,11 @@ std::string findConflict(const CMakeTarget& target, const Claims& folders, const
         const CMakeTarget* rival = findRival(folders, entryOf(path), originOf(bundle, target, false));
         if (rival == nullptr) continue;
         if (!bundle.textTemplate) return formatText("{} also writes the pack '{}'", rival->call.title, path);
-        return formatText("{} also writes '{}', with another template, in another directory or after other targets",
-                          rival->call.title, path);
+        return formatText(
+            "{} also writes '{}'; to fill one file, both calls need the same template, the same directory, and the "
+            "same "
+            "DEPENDS and LIBRARIES",
+            rival->call.title, path);
     }
     return "";
 }
