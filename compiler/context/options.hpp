@@ -30,6 +30,7 @@ enum class ResourceClass : uint8_t {
     CombinedSampler,
     AccelerationStructure,
     UnorderedAccess,  ///< Only under `hlslResourceClasses`.
+    Tensor,
 };
 
 /// Added to the stated bindings of one class of resource, and the first of those that are assigned. A shift for one

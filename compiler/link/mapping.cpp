@@ -53,6 +53,7 @@ std::optional<ResourceClass> classOf(const Variable& variable) {
         case TypeKind::Texture:
         case TypeKind::SubpassInput: return ResourceClass::Texture;
         case TypeKind::AccelerationStructure: return ResourceClass::AccelerationStructure;
+        case TypeKind::Tensor: return ResourceClass::Tensor;
         case TypeKind::AtomicCounter: return std::nullopt;  // Its binding counts buffers of its own kind.
         default: return containsOpaque(inner) ? std::optional(ResourceClass::CombinedSampler) : std::nullopt;
     }
