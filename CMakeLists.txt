@@ -42,9 +42,7 @@ add_subdirectory(depscan)
 add_subdirectory(plugin)
 
 include(cmake/Package.cmake)
-if(SHADERKILN_INSTALL)
-  include(cmake/Compat.cmake)
-endif()
+include(cmake/Compat.cmake)
 
 if(PROJECT_IS_TOP_LEVEL)
   include(cmake/Archives.cmake)

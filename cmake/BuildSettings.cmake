@@ -123,14 +123,15 @@ function(shaderkiln_add_executable name)
   endif()
 endfunction()
 
-# Has a shared library export only what matches <pattern>.
-function(shaderkiln_export_only target pattern)
+# Has a shared library export only what matches one of the patterns that follow its name.
+function(shaderkiln_export_only target)
   # Hidden visibility reaches neither the standard library's templates nor SPIRV-Tools.
   if(APPLE)
-    target_link_options(${target} PRIVATE "LINKER:-exported_symbol,_${pattern}")
+    list(TRANSFORM ARGN PREPEND "LINKER:-exported_symbol,_" OUTPUT_VARIABLE options)
+    target_link_options(${target} PRIVATE ${options})
   elseif(NOT WIN32)
     set(script "${CMAKE_CURRENT_BINARY_DIR}/${target}.exports")
-    file(CONFIGURE OUTPUT "${script}" CONTENT "{ global: ${pattern}; local: *; };\n")
+    file(CONFIGURE OUTPUT "${script}" CONTENT "{ global: ${ARGN}; local: *; };\n")
     target_link_options(${target} PRIVATE "LINKER:--version-script=${script}")
   endif()
 endfunction()

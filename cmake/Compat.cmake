@@ -4,34 +4,42 @@
 set(shaderkiln_compat_prefix lib/shaderkiln/compat)
 set(built_prefix "${PROJECT_BINARY_DIR}/${shaderkiln_compat_prefix}")
 
-add_subdirectory(plugin/compat/shaderc)
+# Within another project there is only glslang's library, which is compiled if that project links it.
+if(NOT SHADERKILN_INSTALL)
+  add_subdirectory(plugin/compat/glslang_library)
+  return()
+endif()
 
-file(GLOB headers CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/plugin/compat/shaderc/include/shaderc/*")
-foreach(header IN LISTS headers)
-  cmake_path(GET header FILENAME name)
-  configure_file("${header}" "${built_prefix}/include/shaderc/${name}" COPYONLY)
-endforeach()
+add_custom_target(shaderkiln_compat ALL)
 
-set(name shaderc)
-set(link -lshaderc_shared)
-configure_file(cmake/shaderc.pc.in "${built_prefix}/lib/pkgconfig/${name}.pc" @ONLY)
+# Puts those targets, and the headers in include/ beside the caller, into the prefix.
+function(shaderkiln_add_libraries_to_compat_prefix)
+  file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" include/*)
+  foreach(header IN LISTS headers)
+    configure_file("${header}" "${built_prefix}/${header}" COPYONLY)
+  endforeach()
+  add_dependencies(shaderkiln_compat ${ARGN})
+  install(TARGETS ${ARGN}
+    LIBRARY DESTINATION ${shaderkiln_compat_prefix}/lib
+    ARCHIVE DESTINATION ${shaderkiln_compat_prefix}/lib
+    RUNTIME DESTINATION ${shaderkiln_compat_prefix}/bin)
+endfunction()
 
-# A program in C needs the C++ runtime too.
+# A program in C that links one of the archives needs the C++ runtime too.
 set(runtime ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
 list(FILTER runtime INCLUDE REGEX "^(stdc\\+\\+|c\\+\\+|m)$")
 list(TRANSFORM runtime PREPEND -l)
 list(JOIN runtime " " runtime)
-set(link "-lshaderc_combined ${runtime}")
-foreach(name IN ITEMS shaderc_combined shaderc_static)
-  configure_file(cmake/shaderc.pc.in "${built_prefix}/lib/pkgconfig/${name}.pc" @ONLY)
-endforeach()
+
+function(shaderkiln_write_pkg_config name original version link)
+  configure_file("${PROJECT_SOURCE_DIR}/cmake/compat.pc.in" "${built_prefix}/lib/pkgconfig/${name}.pc" @ONLY)
+endfunction()
+
+add_subdirectory(plugin/compat/shaderc)
+add_subdirectory(plugin/compat/glslang_library)
 
 install(DIRECTORY "${built_prefix}/include" DESTINATION ${shaderkiln_compat_prefix})
 install(DIRECTORY "${built_prefix}/lib/pkgconfig" DESTINATION ${shaderkiln_compat_prefix}/lib)
-install(TARGETS shaderkiln_shaderc shaderkiln_shaderc_shared shaderkiln_shaderc_combined
-  LIBRARY DESTINATION ${shaderkiln_compat_prefix}/lib
-  ARCHIVE DESTINATION ${shaderkiln_compat_prefix}/lib
-  RUNTIME DESTINATION ${shaderkiln_compat_prefix}/bin)
 
 # Puts a program into the prefix under other names: as links, or on Windows as copies.
 function(shaderkiln_add_to_compat_prefix target)
@@ -54,8 +62,6 @@ function(shaderkiln_add_to_compat_prefix target)
   target_sources(shaderkiln_compat PRIVATE "${stamp}")
 endfunction()
 
-add_custom_target(shaderkiln_compat ALL)
-add_dependencies(shaderkiln_compat shaderkiln_shaderc shaderkiln_shaderc_shared shaderkiln_shaderc_combined)
 shaderkiln_add_to_compat_prefix(shaderkiln-glslc glslc)
 shaderkiln_add_to_compat_prefix(shaderkiln-glslang glslang glslangValidator)
 if(WIN32)

@@ -56,7 +56,8 @@ else()
 endif()
 shaderkiln_add_tests(shaderkiln_pipeline_tests
   SOURCES ${sources}
-  LIBRARIES shaderkiln_lsp shaderkiln_spirv_jobs shaderkiln_shaderc Shaderkiln::compiler Shaderkiln::plugin GTest::gmock_main)
+  LIBRARIES shaderkiln_lsp shaderkiln_spirv_jobs shaderkiln_shaderc Shaderkiln::compiler Shaderkiln::glslang
+    Shaderkiln::plugin GTest::gmock_main)
 target_precompile_headers(shaderkiln_pipeline_tests PRIVATE <gmock/gmock.h> <nlohmann/json.hpp> <filesystem>)
 target_compile_definitions(shaderkiln_pipeline_tests PRIVATE ${places}
   "CXX_EXECUTABLE=\"$<IF:$<BOOL:${CMAKE_CROSSCOMPILING}>,c++,${CMAKE_CXX_COMPILER}>\""
@@ -64,12 +65,13 @@ target_compile_definitions(shaderkiln_pipeline_tests PRIVATE ${places}
   "CAN_TRANSLATE=$<TARGET_EXISTS:shaderkiln-translate>")
 add_dependencies(shaderkiln_pipeline_tests ${executables} shaderkiln_shared_loader)
 
-foreach(host IN ITEMS shaderc_tour shaderc_without_memory)
+foreach(host IN ITEMS glslang_tour glslang_without_memory shaderc_tour shaderc_without_memory)
   add_executable(${host} hosts/${host}.cpp)
   shaderkiln_configure_target(${host})
   shaderkiln_configure_program(${host})
   shaderkiln_optimize(${host} 0 0)
-  target_link_libraries(${host} PRIVATE shaderkiln_shaderc)
+  string(REGEX MATCH ^shaderc is_shaderc ${host})
+  target_link_libraries(${host} PRIVATE $<IF:$<BOOL:${is_shaderc}>,shaderkiln_shaderc,Shaderkiln::glslang>)
   string(TOUPPER ${host} macro)
   string(STRIP "${CMAKE_CROSSCOMPILING_EMULATOR} '$<TARGET_FILE:${host}>'" command)
   target_compile_definitions(shaderkiln_pipeline_tests PRIVATE "${macro}=\"${command}\"")
@@ -101,7 +103,7 @@ add_dependencies(shaderkiln_pipeline_tests shaderkiln_fuzzers)
 
 add_executable(shaderkiln_empty_program benchmark/empty_program.cpp)
 file(GLOB sources CONFIGURE_DEPENDS benchmark/*.cpp)
-list(FILTER sources EXCLUDE REGEX "/(empty_program|library_client)[.]cpp$")
+list(FILTER sources EXCLUDE REGEX "/(empty_program|[a-z]+_client)[.]cpp$")
 add_executable(shaderkiln-benchmark ${sources})
 set_target_properties(shaderkiln-benchmark PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 shaderkiln_optimize(shaderkiln-benchmark 1 1)
@@ -114,12 +116,16 @@ add_dependencies(shaderkiln-benchmark ${executables} shaderkiln_empty_program)
 add_executable(shaderkiln_library_client benchmark/library_client.cpp)
 shaderkiln_configure_target(shaderkiln_library_client)
 target_link_libraries(shaderkiln_library_client PRIVATE ${CMAKE_DL_LIBS})
+add_executable(shaderkiln_glslang_client benchmark/glslang_client.cpp)
+shaderkiln_configure_target(shaderkiln_glslang_client)
+target_link_libraries(shaderkiln_glslang_client PRIVATE Shaderkiln::glslang)
 foreach(target IN ITEMS shaderkiln-benchmark shaderkiln_library_client)
   target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}/plugin/compat/shaderc/include")
 endforeach()
 target_compile_definitions(shaderkiln-benchmark PRIVATE
+  "GLSLANG_CLIENT=\"$<TARGET_FILE:shaderkiln_glslang_client>\""
   "LIBRARY_CLIENT=\"$<TARGET_FILE:shaderkiln_library_client>\"" "OWN_LIBSHADERC=\"$<TARGET_FILE:shaderkiln_shaderc>\"")
-add_dependencies(shaderkiln-benchmark shaderkiln_library_client shaderkiln_shaderc)
+add_dependencies(shaderkiln-benchmark shaderkiln_glslang_client shaderkiln_library_client shaderkiln_shaderc)
 if(shaderkiln_link_statically)
   target_link_options(shaderkiln_empty_program PRIVATE -static)
   # A child's peak memory is never less than its parent's.

@@ -5,8 +5,8 @@ set_source_files_properties(dropin/glslang_command.cpp PROPERTIES SKIP_UNITY_BUI
 
 shaderkiln_add_library(shaderkiln_dropin
   SOURCES
-    dropin/common.cpp dropin/flags.cpp dropin/glslang_command.cpp dropin/glslang_text.cpp dropin/glslang_values.cpp
-    dropin/glslc_command.cpp
+    dropin/common.cpp dropin/flags.cpp dropin/glslang_command.cpp dropin/glslang_values.cpp dropin/glslc_command.cpp
+    glslang_library/text.cpp
   PUBLIC shaderkiln_spirv_helper)
 
 foreach(original IN ITEMS glslang glslc)

@@ -1,11 +1,14 @@
 #include <shaderc/shaderc.h>
 
+#include <algorithm>
 #include <sstream>
 
+#include "compiler/base/paths.hpp"
 #include "plugin/base/failure.hpp"
 #include "plugin/base/system/console.hpp"
 #include "plugin/base/system/os.hpp"
 #include "plugin/base/system/process.hpp"
+#include "plugin/compat/glslang_library/defaults.hpp"
 #include "tests/benchmark/parts.hpp"
 
 namespace shaderkiln::benchmark {
@@ -18,8 +21,14 @@ struct LibraryTimes {
     double later = 0;
 };
 
-std::optional<LibraryTimes> timeLibrary(const std::string& library, const Corpus& corpus, const ProgramSource& source,
-                                        shaderc_optimization_level level) {
+LibraryTimes timesIn(const ProcessResult& result) {
+    LibraryTimes times;
+    std::istringstream(result.output) >> times.loading >> times.first >> times.later;
+    return times;
+}
+
+std::optional<LibraryTimes> timeLibshaderc(const std::string& library, const Corpus& corpus,
+                                           const ProgramSource& source, shaderc_optimization_level level) {
     constexpr std::array<shaderc_shader_kind, stageCount> kinds = {
         shaderc_vertex_shader, shaderc_tess_control_shader, shaderc_tess_evaluation_shader, shaderc_geometry_shader,
         shaderc_task_shader,   shaderc_mesh_shader,         shaderc_fragment_shader,        shaderc_compute_shader,
@@ -30,9 +39,24 @@ std::optional<LibraryTimes> timeLibrary(const std::string& library, const Corpus
                                     source.path, corpus.folder});
     if (result.status == 1) return std::nullopt;
     if (result.status != 0) fail("cannot use '{}'; set LIBSHADERC to the path of libshaderc.so.1", library);
-    LibraryTimes times;
-    std::istringstream(result.output) >> times.loading >> times.first >> times.later;
-    return times;
+    return timesIn(result);
+}
+
+/// Without `original`, the library is ours.
+std::optional<LibraryTimes> timeGlslang(const std::string& original, const Corpus& corpus, const ProgramSource& source,
+                                        const char* language, bool optimizes) {
+    const auto stage = std::ranges::find(glslangStages, source.stage) - glslangStages.begin();
+    const std::string preloaded =
+        original.empty()
+            ? ""
+            : formatText("{0}/libglslang.so.16:{0}/libglslang-default-resource-limits.so.16", folderOf(original));
+    const ProcessResult result =
+        runProgram("env", {"LD_PRELOAD=" + preloaded, GLSLANG_CLIENT, language, optimizes ? "1" : "0", "5",
+                           std::to_string(stage), source.path, corpus.folder});
+    if (result.status == 1) return std::nullopt;
+    const bool isOurs = result.output.find("Shaderkiln") != std::string::npos;
+    if (result.status != 0 || isOurs != original.empty()) fail("cannot use '{}' as glslang's library", original);
+    return timesIn(result);
 }
 
 struct LibraryRow {
@@ -44,36 +68,57 @@ struct LibraryRow {
         ours.push_back(our);
     }
 
-    std::string text(std::string_view title) const {
-        return formatText("  {:28} libshaderc {:7.3f} ms, Shaderkiln {:6.3f} ms: {:.1f} times faster\n", title,
+    std::string text(std::string_view title, std::string_view original) const {
+        return formatText("  {:28} {} {:7.3f} ms, Shaderkiln {:6.3f} ms: {:.1f} times faster\n", title, original,
                           median(theirs), median(ours), median(theirs) / median(ours));
     }
 };
+
+/// `time` takes a source, and whether the original is to compile it.
+template <typename Time>
+void compareLibraries(const Corpus& corpus, std::string_view original, std::string_view interface, bool optimizes,
+                      std::string_view withLoading, Time time) {
+    LibraryRow first;
+    LibraryRow loaded;
+    LibraryRow later;
+    for (const ProgramSource& source : corpus.sources) {
+        const std::optional<LibraryTimes> theirs = time(source, true);
+        if (!theirs) continue;
+        const std::optional<LibraryTimes> ours = time(source, false);
+        if (!ours) fail("only the original compiles '{}'", source.path);
+        first.add(theirs->first, ours->first);
+        loaded.add(theirs->loading + theirs->first, ours->loading + ours->first);
+        later.add(theirs->later, ours->later);
+    }
+    if (first.ours.empty()) fail("no shader in '{}' compiles", corpus.folder);
+    printOutput(formatText("{}'s {}, {}: median processor time of {} shaders\n", original, interface,
+                           optimizes ? "optimized" : "unoptimized", first.ours.size()));
+    printOutput(first.text("first compile of a process", original) + loaded.text(withLoading, original) +
+                later.text("a later compile", original));
+}
 
 }  // namespace
 
 void compileInLibrary(const Corpus& corpus) {
     const std::string chosen = corpus.pathFrom("LIBSHADERC");
     const std::string original = chosen.empty() ? "libshaderc.so.1" : chosen;
-    for (const auto level : {shaderc_optimization_level_zero, shaderc_optimization_level_performance}) {
-        LibraryRow first;
-        LibraryRow loaded;
-        LibraryRow later;
-        for (const ProgramSource& source : corpus.sources) {
-            const std::optional<LibraryTimes> theirs = timeLibrary(original, corpus, source, level);
-            if (!theirs) continue;
-            const std::optional<LibraryTimes> ours = timeLibrary(OWN_LIBSHADERC, corpus, source, level);
-            if (!ours) fail("only the original compiles '{}'", source.path);
-            first.add(theirs->first, ours->first);
-            loaded.add(theirs->loading + theirs->first, ours->loading + ours->first);
-            later.add(theirs->later, ours->later);
-        }
-        if (first.ours.empty()) fail("no shader in '{}' compiles", corpus.folder);
-        printOutput(formatText("libshaderc's interface, {}: median processor time of {} shaders\n",
-                               level == shaderc_optimization_level_zero ? "unoptimized" : "optimized",
-                               first.ours.size()));
-        printOutput(first.text("first compile of a process") + loaded.text("the same, with loading") +
-                    later.text("a later compile"));
+    for (const bool optimizes : {false, true}) {
+        const auto level = optimizes ? shaderc_optimization_level_performance : shaderc_optimization_level_zero;
+        compareLibraries(corpus, "libshaderc", "interface", optimizes, "the same, with loading",
+                         [&](const ProgramSource& source, bool isOriginal) {
+                             return timeLibshaderc(isOriginal ? original : OWN_LIBSHADERC, corpus, source, level);
+                         });
+    }
+}
+
+void compileInGlslangLibrary(const Corpus& corpus) {
+    const std::string original = corpus.pathFrom("LIBGLSLANG");
+    if (original.empty()) return printOutput("glslang's library: set LIBGLSLANG to the path of libglslang.so.16\n");
+    for (const auto& [language, optimizes] : {std::pair("C++", false), {"C++", true}, {"C", false}}) {
+        compareLibraries(corpus, "glslang", formatText("{} interface", language), optimizes, "the same, from its start",
+                         [&, language = language, optimizes = optimizes](const ProgramSource& source, bool isOriginal) {
+                             return timeGlslang(isOriginal ? original : "", corpus, source, language, optimizes);
+                         });
     }
 }
 

@@ -6,23 +6,16 @@
 #include <shaderc/shaderc.h>
 
 #include <algorithm>
-#include <ctime>
-#include <filesystem>
-#include <fstream>
 #include <iostream>
 #include <map>
-#include <sstream>
 #include <vector>
+
+#include "tests/benchmark/client.hpp"
 
 namespace {
 
+using namespace client;
 namespace fs = std::filesystem;
-
-std::string textOf(const fs::path& path) {
-    std::ostringstream text;
-    text << std::ifstream(path).rdbuf();
-    return text.str();
-}
 
 /// Keeps what it has read, as an engine would.
 struct Includes {
@@ -47,13 +40,6 @@ struct Includes {
     fs::path folder;
     std::map<std::string, File> files;
 };
-
-template <typename Work>
-double millisecondsOf(Work work) {
-    const std::clock_t start = std::clock();
-    work();
-    return 1000.0 * static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
-}
 
 }  // namespace
 

@@ -26,6 +26,7 @@ constexpr auto parts = std::to_array<Part>({
     {"variants", buildManyVariants, "the memory for 4,096 variants; also for that one"},
     {"empty", compileNothing, "an empty shader, and an empty program"},
     {"library", compileInLibrary, "first and later compiles in libshaderc, the one in $LIBSHADERC if that is set"},
+    {"glslang", compileInGlslangLibrary, "the same in glslang's library, the one in $LIBGLSLANG"},
     {"growth", growTenfold, "time and memory for ten times the input"},
     {"pack", measurePacks, "the size of the shaders' pack, and the time to load from ever larger ones"},
     {"ninja", cleanNinjaBuild, "a clean Ninja build of the vertex and fragment pairs"},

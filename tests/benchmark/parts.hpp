@@ -13,8 +13,9 @@ void compileLargest(const Corpus& corpus);
 void compileAllWithoutStartUp(const Corpus& corpus);
 void compileNothing(const Corpus& corpus);
 
-// libshaderc against our library of that name.
+// libshaderc and glslang's library against ours of those names.
 void compileInLibrary(const Corpus& corpus);
+void compileInGlslangLibrary(const Corpus& corpus);
 
 // Shaderkiln alone.
 void growTenfold(const Corpus& corpus);

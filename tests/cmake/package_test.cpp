@@ -146,6 +146,18 @@ TEST_F(Package, AsASubdirectoryItBuildsTheCompilerFirstAndLeavesTheParentAlone) 
     EXPECT_THAT(run("ninja -C build -t targets all").out, Not(HasMatch("tests|samples|package")));
 }
 
+TEST_F(Package, AsASubdirectoryItCompilesGlslangsLibraryOnlyForWhatLinksIt) {
+    declareWith(std::string(asSubdirectory) + R"(
+        enable_language(CXX)
+        file(TOUCH user.cpp)
+        add_executable(user EXCLUDE_FROM_ALL user.cpp)
+        target_link_libraries(user PRIVATE Shaderkiln::glslang))");
+    configure();
+    EXPECT_THAT(run("ninja -C build -t commands all").out,
+                testing::AllOf(HasSubstr("--name=p "), Not(HasSubstr("libglslang"))));
+    EXPECT_THAT(run("ninja -C build -t commands user").out, HasSubstr("compat/lib/libglslang"));
+}
+
 TEST_F(Package, AsASubdirectoryItAddsNoFlagToTheParentsTargets) {
     declareFullUser(asSubdirectory);
     // Without the flags of the environment, which are the parent's own.

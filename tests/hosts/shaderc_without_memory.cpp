@@ -2,29 +2,11 @@
 
 #include <shaderc/shaderc.h>
 
-#include <cstdio>
-#include <cstdlib>
-#include <new>
 #include <string>
-#include <string_view>
+
+#include "without_memory.hpp"
 
 namespace {
-
-struct {
-    long untilFailure = -1;  ///< Negative for never.
-    bool recovers = false;
-    bool hasFailed = false;
-} memory;
-
-constexpr std::string_view source = R"(#version 450
-#include "header"
-#extension GL_none_such : warn
-layout(location = 0) out vec4 color;
-void main() { for (int i = 0; i < COUNT; ++i) { color += fetch(i); } }
-)";
-constexpr std::string_view header = "uniform sampler2D map; vec4 fetch(int i) { return texture(map, vec2(i)); }";
-
-enum class Outcome : char { Same, Refused, Wrong };
 
 /// The first use sets `expected`.
 Outcome use(decltype(&shaderc_compile_into_spv) function, std::string& expected) {
@@ -57,43 +39,12 @@ Outcome use(decltype(&shaderc_compile_into_spv) function, std::string& expected)
 
 }  // namespace
 
-// Under a sanitizer, neither form of `new` goes through the other.
-void* operator new(size_t size, const std::nothrow_t& /*tag*/) noexcept {
-    const bool fails = (memory.hasFailed && !memory.recovers) || memory.untilFailure-- == 0;
-    memory.hasFailed |= fails;
-    return fails ? nullptr : std::malloc(size + 1);
-}
-
-void* operator new(size_t size) {
-    if (void* block = operator new(size, std::nothrow)) return block;
-    throw std::bad_alloc();
-}
-
-void operator delete(void* block) noexcept {
-    std::free(block);
-}
-
-void operator delete(void* block, size_t /*size*/) noexcept {
-    std::free(block);
-}
-
 int main() {
-    int refused = 0;
-    int wrong = 0;
+    Tally tally;
     for (const auto function :
          {shaderc_compile_into_spv, shaderc_compile_into_spv_assembly, shaderc_compile_into_preprocessed_text}) {
         std::string expected;
-        if (use(function, expected) != Outcome::Same) return 1;
-        for (const bool recovers : {false, true}) {
-            for (long turn = 0; turn == 0 || memory.hasFailed; ++turn) {
-                memory = {turn, recovers};
-                const Outcome outcome = use(function, expected);
-                refused += outcome == Outcome::Refused ? 1 : 0;
-                wrong += outcome == Outcome::Wrong ? 1 : 0;
-            }
-        }
-        memory = {};
+        tally.failEachAllocation([&] { return use(function, expected); });
     }
-    std::printf("%d refused, %d wrong\n", refused, wrong);
-    return refused > 0 && wrong == 0 ? 0 : 1;
+    return tally.report();
 }

@@ -11,6 +11,7 @@
 #include "plugin/base/version.hpp"
 #include "plugin/compat/dropin/common.hpp"
 #include "plugin/compat/dropin/glslang_values.hpp"
+#include "plugin/compat/glslang_library/include/glslang/build_info.h"
 
 namespace shaderkiln {
 namespace {
@@ -90,16 +91,18 @@ void setSourceEntryPoint(Command& /*command*/, Arguments& arguments) {
 }
 
 /// The glslang whose command line and language we follow, after its generator's number.
-constexpr std::string_view glslangVersion = "11:16.6.0";
+std::string glslangVersion() {
+    return formatText("{}:{}.{}.{}", glslangGeneratorVersion, GLSLANG_VERSION_MAJOR, GLSLANG_VERSION_MINOR,
+                      GLSLANG_VERSION_PATCH);
+}
 
 /// Builds parse these lines, and some take the text between the second and the third colon.
 void showVersion(Command& command, Arguments& /*arguments*/) {
     command.information = formatText(
-        "Glslang Version: {0}\nESSL Version: OpenGL ES GLSL 3.20 Shaderkiln {1}\n"
-        "GLSL Version: 4.60 Shaderkiln {1}\nSPIR-V Version 0x00010{2}00, Revision 1\n"
+        "Glslang Version: {}\nESSL Version: {}\nGLSL Version: {}\nSPIR-V Version {}\n"
         "GLSL.std.450 Version 100, Revision 1\nGL_KHR_vulkan_glsl version 100\nARB_GL_gl_spirv version 100\n"
-        "Shaderkiln Version: {1}\nThis is not glslang, but Shaderkiln with glslang's command line, for GLSL only.\n",
-        glslangVersion, version, Target::newestSpirv.minor);
+        "Shaderkiln Version: {}\nThis is not glslang, but Shaderkiln with glslang's command line, for GLSL only.\n",
+        glslangVersion(), glslangEsslVersion(), glslangGlslVersion(), glslangSpirvVersion(), version);
 }
 
 void showHelp(Command& command, Arguments& arguments);
@@ -246,7 +249,7 @@ constexpr auto flags = std::to_array<Flag<Command>>({
      [](Command& c, Arguments&) { c.information = ResourceLimits().text(); }},
     {"-v, --version", "Print the version.", showVersion},
     {"-dumpversion, -dumpfullversion", "Print only the version of glslang that this stands in for.",
-     [](Command& c, Arguments&) { c.information = formatText("{}\n", glslangVersion); }},
+     [](Command& c, Arguments&) { c.information = formatText("{}\n", glslangVersion()); }},
     {"-h, --help", "Print this text.", showHelp},
 
     {"-D, --flatten-uniform-array, --flatten-uniform-arrays, --fua", "", [](Command&, Arguments& a) { a.refuseHlsl(); }},

@@ -7,8 +7,9 @@
 #include <vector>
 
 #include "compiler/context/options.hpp"
-#include "plugin/compat/dropin/glslang_text.hpp"
 #include "plugin/compat/dropin/optimizer_choice.hpp"
+#include "plugin/compat/glslang_library/defaults.hpp"
+#include "plugin/compat/glslang_library/text.hpp"
 
 namespace shaderkiln {
 
@@ -17,13 +18,7 @@ struct GlslangCommand {
     std::vector<std::string> inputs;
     bool readStandardInput = false;
     std::optional<Stage> forcedStage;
-    CompileOptions options{.target = {Api::Glsl},
-                           .includeWithoutExtension = false,
-                           .searchBesideAllIncluders = true,
-                           .lapses = LapsePolicy::Ignore,
-                           .requireMatchingOutputs = false,
-                           .bindsLikeGlslang = true,
-                           .debugInfo = {.recordsOptions = true}};
+    CompileOptions options = glslangDefaults();
     std::optional<MinorVersion> forcedSpirv;
 
     bool preprocessOnly = false;

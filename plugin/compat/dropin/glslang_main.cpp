@@ -4,10 +4,8 @@
 #include "compiler/compilation.hpp"
 #include "depscan/depfile.hpp"
 #include "depscan/shader_name.hpp"
-#include "plugin/base/module_text.hpp"
 #include "plugin/base/system/console.hpp"
 #include "plugin/base/system/files.hpp"
-#include "plugin/base/version.hpp"
 #include "plugin/build/spirv/spirv_helper.hpp"
 #include "plugin/compat/dropin/common.hpp"
 #include "plugin/compat/dropin/glslang_command.hpp"
@@ -50,10 +48,8 @@ private:
     };
 
     std::string render(std::span<const Diagnostic> diagnostics, const Compilation& compilation) const {
-        std::string text;
-        for (const Diagnostic& diagnostic : diagnostics)
-            text += glslangMessage(diagnostic, compilation.sources(), command_.places);
-        return text + includeHints(diagnostics, compilation.dependencies(), "NOTE: ");
+        return glslangMessages(diagnostics, compilation.sources(), command_.places) +
+               includeHints(diagnostics, compilation.dependencies(), "NOTE: ");
     }
 
     /// As in glslang, messages go to standard output only where no result can go there.
@@ -113,8 +109,7 @@ private:
         std::string text = command_.printBuiltins ? compilation.dumpLatestBuiltins() : "";
         text += render(diagnostics, compilation);
         if (!succeeded) {
-            text += formatText("ERROR: {} compilation errors.  No code generated.\n\n",
-                               std::ranges::count(diagnostics, Severity::Error, &Diagnostic::severity));
+            text += glslangErrorCount(diagnostics);
         } else if (command_.printTree) {
             text += compilation.dumpLatestUnit() + '\n';
         }
@@ -180,17 +175,12 @@ private:
     void write(const Module& module) const {
         const std::vector<uint32_t>& words = module.content.module;
         if (command_.hexadecimal) {
-            writeFile(module.path, asText(words));
+            writeFile(module.path, glslangHexadecimal(words, command_.variableName));
         } else {
             writeFile(module.path, bytesOf(words));
         }
         if (command_.printListing) printOutput(listSpirv(words));
         printOutput(module.content.assembly);
-    }
-
-    std::string asText(std::span<const uint32_t> module) const {
-        if (!command_.variableName.empty()) return moduleAsVariable(module, command_.variableName);
-        return formatText("\t// Shaderkiln {}\n{}\n", version, wordList(module, 8, "\t"));
     }
 
     void writeDepfile(std::span<const Module> modules, const Dependencies& dependencies) const {

@@ -47,3 +47,10 @@ if(spirv_tools)
       "-DLIBRARY=$<TARGET_FILE:${spirv_tools}>" -P "${PROJECT_SOURCE_DIR}/cmake/MergeArchive.cmake"
     VERBATIM)
 endif()
+
+shaderkiln_add_libraries_to_compat_prefix(shaderkiln_shaderc shaderkiln_shaderc_shared shaderkiln_shaderc_combined)
+set(version 2026.3.1)
+shaderkiln_write_pkg_config(shaderc libshaderc ${version} -lshaderc_shared)
+foreach(name IN ITEMS shaderc_combined shaderc_static)
+  shaderkiln_write_pkg_config(${name} libshaderc ${version} "-lshaderc_combined ${runtime}")
+endforeach()

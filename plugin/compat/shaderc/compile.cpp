@@ -35,7 +35,7 @@ std::string_view settle(const Options& options, CompileOptions& compile) {
     if (!target) return "the target must be Vulkan 1.0 to 1.4, or OpenGL 4.5 without the compatibility profile";
     compile.target = *target;
     if (options.spirvVersion) {
-        const std::optional<MinorVersion> spirv = spirvVersionOf(*options.spirvVersion);
+        const std::optional<MinorVersion> spirv = Target::spirvOfWord(*options.spirvVersion);
         if (!spirv) return "the version of SPIR-V must be from 1.0 to 1.6";
         compile.target.spirv = *spirv;
     }

@@ -73,17 +73,10 @@ std::optional<Target> targetOf(shaderc_target_env environment, uint32_t version)
     return isOpenGl ? Target{Api::OpenGl} : Target::forVulkan(0);
 }
 
-std::optional<MinorVersion> spirvVersionOf(uint32_t word) {
-    const MinorVersion version{static_cast<uint8_t>(word >> 8U)};
-    const bool fits =
-        word == shaderc_spirv_version_1_0 + (uint32_t{version.minor} << 8U) && version <= Target::newestSpirv;
-    return fits ? std::optional(version) : std::nullopt;
-}
-
 }  // namespace shaderkiln::libshaderc
 
 void shaderc_get_spv_version(unsigned int* version, unsigned int* revision) {
-    *version = shaderc_spirv_version_1_0 + (uint32_t{shaderkiln::Target::newestSpirv.minor} << 8U);
+    *version = shaderkiln::Target::wordOfSpirv(shaderkiln::Target::newestSpirv);
     *revision = 1;
 }
 

@@ -18,6 +18,5 @@ StageChoice stageOf(shaderc_shader_kind kind);
 std::optional<ResourceClass> classOf(shaderc_uniform_kind kind);
 std::optional<LanguageVersion> forcedVersionOf(int number, shaderc_profile profile);
 std::optional<Target> targetOf(shaderc_target_env environment, uint32_t version);
-std::optional<MinorVersion> spirvVersionOf(uint32_t word);
 
 }  // namespace shaderkiln::libshaderc

@@ -1,23 +1,20 @@
 #pragma once
 
-#include "compiler/base/file_system.hpp"
+#include "plugin/compat/callback_files.hpp"
 #include "plugin/compat/shaderc/handles.hpp"
 
 namespace shaderkiln::libshaderc {
 
-/// Serves `#include` through the caller's callbacks.
-class Includer final : public FileSystem {
+class Includer final : public CallbackFiles {
 public:
     /// `compiler` may be null.
     Includer(shaderc_compiler* compiler, const shaderc_compile_options& options)
         : compiler_(compiler), options_(options) {}
 
-    FileContent read(const std::string& /*path*/) override { return {}; }
-    std::optional<IncludedFile> resolve(const IncludeRequest& request) override;
     TokenCachePool* tokenCaches() override { return compiler_ ? &compiler_->tokenCaches : nullptr; }
 
 private:
-    IncludedFile ask(const IncludeRequest& request, shaderc_include_type type) const;
+    IncludedFile ask(const IncludeRequest& request, bool isLocal) override;
 
     shaderc_compiler* compiler_;
     const shaderc_compile_options& options_;

@@ -1,6 +1,11 @@
-#include "plugin/compat/dropin/glslang_text.hpp"
+#include "plugin/compat/glslang_library/text.hpp"
 
+#include <algorithm>
+
+#include "plugin/base/module_text.hpp"
 #include "plugin/base/system/os_files.hpp"
+#include "plugin/base/version.hpp"
+#include "plugin/compat/glslang_library/defaults.hpp"
 
 namespace shaderkiln {
 namespace {
@@ -8,22 +13,13 @@ namespace {
 std::string placeText(SourceLoc loc, const SourceMap& sources, PlaceStyle style) {
     const Position position = sources.position(loc);
     std::string file(position.file);
-    if (position.sourceString != 0) {
+    if (file.empty() || (!position.isNamed && position.sourceString != 0)) {
         file = std::to_string(position.sourceString);
-    } else if (style.absolutePath && !file.empty()) {
+    } else if (style.absolutePath) {
         file = os::absolutePath(file);
     }
     return style.column ? formatText("{}:{}:{}", file, position.line, position.column)
                         : formatText("{}:{}", file, position.line);
-}
-
-uint32_t glslangStageMask(StageSet stages) {
-    using enum Stage;
-    constexpr std::array order = {Vertex,       TessControl, TessEvaluation, Geometry, Fragment, Compute, RayGeneration,
-                                  Intersection, AnyHit,      ClosestHit,     Miss,     Callable, Task,    Mesh};
-    uint32_t mask = 0;
-    for (size_t bit = 0; bit < order.size(); ++bit) mask |= stages.has(order[bit]) ? 1U << bit : 0;
-    return mask;
 }
 
 std::string reflectionSection(std::string_view title, std::span<const ActiveItem> items) {
@@ -40,9 +36,7 @@ std::string reflectionSection(std::string_view title, std::span<const ActiveItem
     return text + '\n';
 }
 
-}  // namespace
-
-std::string glslangMessage(const Diagnostic& diagnostic, const SourceMap& sources, PlaceStyle style) {
+std::string messageLine(const Diagnostic& diagnostic, const SourceMap& sources, PlaceStyle style) {
     std::string text = diagnostic.severity == Severity::Error ? "ERROR: " : "WARNING: ";
     // What a whole stage lacks has no line of its own; the location only names the file.
     const bool aboutStage = diagnostic.id == Diag::MissingLayout || diagnostic.id == Diag::EntryPoint;
@@ -56,6 +50,36 @@ std::string glslangMessage(const Diagnostic& diagnostic, const SourceMap& source
         if (note.loc) text += formatText(" ({})", placeText(note.loc, sources, style));
     }
     return text + '\n';
+}
+
+}  // namespace
+
+std::string glslangMessages(std::span<const Diagnostic> diagnostics, const SourceMap& sources, PlaceStyle style) {
+    std::string text;
+    for (const Diagnostic& diagnostic : diagnostics) text += messageLine(diagnostic, sources, style);
+    return text;
+}
+
+std::string glslangErrorCount(std::span<const Diagnostic> diagnostics) {
+    return formatText("ERROR: {} compilation errors.  No code generated.\n\n",
+                      std::ranges::count(diagnostics, Severity::Error, &Diagnostic::severity));
+}
+
+std::string glslangHexadecimal(std::span<const uint32_t> module, std::string_view name) {
+    if (!name.empty()) return moduleAsVariable(module, name);
+    return formatText("\t// Shaderkiln {}\n{}\n", version, wordList(module, 8, "\t"));
+}
+
+std::string glslangGlslVersion() {
+    return formatText("4.60 Shaderkiln {}", version);
+}
+
+std::string glslangEsslVersion() {
+    return formatText("OpenGL ES GLSL 3.20 Shaderkiln {}", version);
+}
+
+std::string glslangSpirvVersion() {
+    return formatText("0x{:08x}, Revision 1", Target::wordOfSpirv(Target::newestSpirv));
 }
 
 std::string glslangReflection(const ActiveInterface& active) {
