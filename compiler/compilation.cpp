@@ -227,13 +227,13 @@ std::optional<LanguageVersion> Compilation::latestStatedVersion() const {
     return state_->latestStatedVersion;
 }
 
-std::optional<std::vector<uint32_t>> Compilation::generateSpirv(Stage stage) {
+std::optional<std::vector<uint32_t>> Compilation::generateSpirv(Stage stage, ModuleOrigins* origins) {
     Workspace& workspace = state_->workspace;
     const CompileOptions& options = workspace.options;
     const Shader& shader = state_->linked.at(stage);
     std::vector<uint32_t> module;
     const bool succeeded = state_->attempt([&] {
-        module = generateModule(workspace, shader);
+        module = generateModule(workspace, shader, origins);
         // The optimizer works from an entry point.
         if (options.optimizer.level != Optimization::None && shader.entryPoint)
             module = optimized(workspace, shader, module);

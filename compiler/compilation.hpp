@@ -21,6 +21,7 @@
 namespace shaderkiln {
 
 struct Index;
+struct ModuleOrigins;
 
 /// Where a text goes on with another of GLSL's source strings, whose lines count from 1 again.
 struct SourceString {
@@ -85,7 +86,7 @@ public:
     std::optional<LanguageVersion> latestStatedVersion() const;
 
     /// A linked stage's module, optimized if the options say so. The target must be a SPIR-V one.
-    std::optional<std::vector<uint32_t>> generateSpirv(Stage stage);
+    std::optional<std::vector<uint32_t>> generateSpirv(Stage stage, ModuleOrigins* origins = nullptr);
     /// A linked stage's interface.
     StageReflection reflect(Stage stage) const;
     /// What the linked stages use, in the terms of OpenGL's program interface queries.

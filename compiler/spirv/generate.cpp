@@ -161,10 +161,11 @@ void describeSource(Emitter& emitter) {
         emitter.module.append(Section::Sources, Op::SourceExtension, withString({}, name));
 }
 
-std::vector<uint32_t> generate(Workspace& workspace, const Shader& shader) {
+std::vector<uint32_t> generate(Workspace& workspace, const Shader& shader, ModuleOrigins* origins) {
     Emitter emitter(workspace, shader);
     ModuleBuilder& module = emitter.module;
     const StageModel stage = modelOf(shader);
+    module.recordOrigins(origins);
     module.setLoc(shader.start);
     module.require(stage.capability);
     module.import(spv::standardSetName);
@@ -215,6 +216,6 @@ std::vector<uint32_t> generate(Workspace& workspace, const Shader& shader) {
 }  // namespace
 }  // namespace shaderkiln::spirv
 
-std::vector<uint32_t> shaderkiln::generateModule(Workspace& workspace, const Shader& shader) {
-    return spirv::generate(workspace, shader);
+std::vector<uint32_t> shaderkiln::generateModule(Workspace& workspace, const Shader& shader, ModuleOrigins* origins) {
+    return spirv::generate(workspace, shader, origins);
 }

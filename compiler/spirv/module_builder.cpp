@@ -99,7 +99,12 @@ void ModuleBuilder::decorateMember(Id id, uint32_t member, Decoration decoration
     append(section(Section::Decorations), Op::MemberDecorate, {id, member, decoration}, operands);
 }
 
+void ModuleBuilder::requireExtension(std::string_view extension) {
+    if (extensions_.emplace(extension).second && origins_) origins_->extensions.emplace(extension, loc_);
+}
+
 void ModuleBuilder::require(Capability capability) {
+    if (origins_) origins_->capabilities.emplace(capability, loc_);
     const lang::EnumerantInfo* info = capabilities_.insert(capability).second ? infoOf(capability) : nullptr;
     if (info) meetVersion({&info->requirement, info->name.view(), loc_});
 }

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "compiler/base/small_vector.hpp"
+#include "compiler/context/module_origins.hpp"
 #include "compiler/diag/diagnostics.hpp"
 #include "compiler/lang/spirv_format.hpp"
 #include "compiler/lang/spirv_grammar.hpp"
@@ -53,7 +54,12 @@ public:
     Id newId() { return nextId_++; }
     Id nextId() const { return nextId_; }
     /// What a complaint about the next instructions points at.
-    void setLoc(SourceLoc loc) { loc_ = loc; }
+    void setLoc(SourceLoc loc) {
+        loc_ = loc;
+        if (origins_) [[unlikely]]
+            origins_->ids.emplace_back(nextId_, loc);
+    }
+    void recordOrigins(ModuleOrigins* origins) { origins_ = origins; }
     SourceLoc loc() const { return loc_; }
 
     /// An instruction with the operands of `first` and then those of `rest`.
@@ -86,7 +92,7 @@ public:
     void require(const lang::Needs& needs);
     /// Where several extensions would do for something, this one is declared.
     void preferExtension(std::string_view extension) { preferred_.push_back(extension); }
-    void requireExtension(std::string_view extension) { extensions_.emplace(extension); }
+    void requireExtension(std::string_view extension);
     /// Declares what using an enumerant takes.
     void use(spv::OperandKind kind, Operand enumerant);
     bool has(Capability capability) const { return capabilities_.contains(capability); }
@@ -110,6 +116,7 @@ private:
     Target target_;
     Diagnostics& diagnostics_;
     SourceLoc loc_;
+    ModuleOrigins* origins_ = nullptr;
     Id nextId_ = 1;
     std::array<Words, static_cast<size_t>(Section::Functions) + 1> sections_;
     DeclarationTable shared_;
