@@ -44,23 +44,19 @@ list(TRANSFORM sources PREPEND build/spirv/)
 shaderkiln_add_library(shaderkiln_spirv SOURCES ${sources} PUBLIC shaderkiln_cache ${shaderkiln_spirv_tools})
 shaderkiln_add_library(shaderkiln_spirv_helper SOURCES build/spirv/spirv_helper.cpp PUBLIC shaderkiln_base)
 
+add_subdirectory(emit)
 set(pack_sources emit/pack/absent/pack.cpp api/loader/absent/unpack.cpp)
 if(zstd_FOUND)
   file(GLOB pack_sources CONFIGURE_DEPENDS emit/pack/*.cpp api/loader/*.cpp)
   add_subdirectory(api/loader)
 endif()
 
-set(variant_header_path "${CMAKE_CURRENT_SOURCE_DIR}/api/loader/include/shaderkiln/variant.h")
-file(READ "${variant_header_path}" variant_header)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${variant_header_path}")
-configure_file(emit/embed/shared_types.hpp.in emit/embed/shared_types.hpp @ONLY)
-
-file(GLOB sources CONFIGURE_DEPENDS model/*.cpp emit/embed/*.cpp emit/outputs/*.cpp emit/reflect/*.cpp
+file(GLOB sources CONFIGURE_DEPENDS model/*.cpp emit/device/*.cpp emit/embed/*.cpp emit/outputs/*.cpp emit/reflect/*.cpp
   emit/translate/*.cpp build/*.cpp build/checks/*.cpp)
 shaderkiln_add_library(shaderkiln_pipeline
   SOURCES ${sources} ${pack_sources} base/json.cpp
   PUBLIC $<TARGET_NAME_IF_EXISTS:shaderkiln_loader> shaderkiln_spirv shaderkiln_spirv_helper nlohmann_json::nlohmann_json)
-shaderkiln_group_sources(shaderkiln_pipeline "base|model" "embed|outputs|pack|loader|absent|translate|reflect" "build|checks")
+shaderkiln_group_sources(shaderkiln_pipeline "base|model" "embed|outputs|pack|loader|absent" "device|translate|reflect" "build|checks")
 
 file(GLOB sources CONFIGURE_DEPENDS build/engine/*.cpp)
 shaderkiln_add_library(shaderkiln_engine SOURCES ${sources} PUBLIC shaderkiln_pipeline)

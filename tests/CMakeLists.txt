@@ -95,6 +95,14 @@ target_compile_definitions(shaderkiln_pipeline_tests PRIVATE
   "NGINX_EXECUTABLE=\"$<$<AND:$<BOOL:${NGINX_EXECUTABLE}>,$<TARGET_EXISTS:shaderkiln-http>>:${NGINX_EXECUTABLE}>\"")
 add_dependencies(shaderkiln_pipeline_tests shaderkiln_compat)
 
+find_package(Vulkan REQUIRED)
+add_executable(pipeline_sweep hosts/pipeline_sweep.cpp)
+shaderkiln_configure_target(pipeline_sweep)
+shaderkiln_optimize(pipeline_sweep 0 0)
+target_link_libraries(pipeline_sweep PRIVATE shaderkiln_compiler shaderkiln_loader Vulkan::Vulkan)
+target_compile_definitions(shaderkiln_pipeline_tests PRIVATE "PIPELINE_SWEEP=\"$<TARGET_FILE:pipeline_sweep>\"")
+add_dependencies(shaderkiln_pipeline_tests pipeline_sweep)
+
 add_subdirectory(execution)
 add_subdirectory(fuzz)
 add_fuzzer(pack SOURCES fuzz/pack.cpp LIBRARIES shaderkiln_loader)

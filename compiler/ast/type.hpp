@@ -20,6 +20,7 @@ struct ArraySize {
     uint32_t impliedLength = 0;         ///< One more than the highest constant index so far.
     bool indexedDynamically = false;
     bool atRunTime = false;  ///< It stays unsized: the application decides.
+    bool isImplied = false;  ///< The source has left it open, and the linker has given it a length.
 };
 
 struct Member {

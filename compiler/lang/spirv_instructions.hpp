@@ -33,6 +33,13 @@ public:
     explicit Instructions(std::span<const uint32_t> module)
         : words_(module.subspan(std::min(headerWords, module.size()))) {}
 
+    /// Those from one of them on.
+    Instructions from(InstructionWords first) const {
+        Instructions rest = *this;
+        rest.words_ = words_.subspan(static_cast<size_t>(first.words.data() - words_.data()));
+        return rest;
+    }
+
     Iterator begin() const { return {words_}; }
     static Iterator end() { return {}; }
 

@@ -74,7 +74,10 @@ void checkMeshIndices(Diagnostics& diagnostics, const Shader& shader) {
 }
 
 void completeSize(const Type& type) {
-    if (type.isUnsizedArray() && !type.size->atRunTime) type.size->length = std::max(type.size->impliedLength, 1U);
+    if (type.isUnsizedArray() && !type.size->atRunTime) {
+        type.size->length = std::max(type.size->impliedLength, 1U);
+        type.size->isImplied = true;
+    }
     // Only a built-in that has a value for each view leaves an inner dimension open.
     if (type.isArray()) completeSize(*type.element);
 }

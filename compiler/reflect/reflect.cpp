@@ -101,6 +101,7 @@ public:
 private:
     std::vector<ReflectedMember> membersOf(const Record& record, LayoutRules outer);
     uint32_t sizeOf(const Record& block);
+    bool isLeftToApplication(const Type& descriptors) const;
     void addVaryings(const Variable& variable);
     void addResource(const Variable& variable);
     void addHeapBlock(const Variable& variable);
@@ -158,15 +159,21 @@ void Reflector::addReferences() {
 
 uint64_t Reflector::sharedMemory() {
     uint64_t end = 0;
+    uint64_t largest = 0;
     for (const Variable* variable : shader_.globals) {
         if (variable->qualifiers.storage != Storage::Shared || !used_.contains(variable)) continue;
+        uint64_t size = 0;
         if (variable->isBlock()) {
             // Blocks in shared memory all start at its start.
-            end = std::max<uint64_t>(end, sizeOf(*variable->type->innermost().record));
+            size = sizeOf(*variable->type->innermost().record);
+            end = std::max(end, size);
         } else {
             const Extent extent = layouts_.extentOf(*variable->type, {Packing::Std430});
-            end += roundUp(extent.size, extent.alignment);
+            size = roundUp(extent.size, extent.alignment);
+            end += size;
         }
+        if (size > largest) result_.largestSharedVariable = variable->loc;
+        largest = std::max(largest, size);
     }
     return end;
 }
@@ -212,9 +219,17 @@ void Reflector::addVaryings(const Variable& variable) {
                  .array = dimensionsOf(*varying.type),
                  .location = varying.location.value_or(0),
                  .component = varying.qualifiers->layout[LayoutKey::Component],
+                 .locations = locationCount(*varying.type),
                  .used = isMentioned && (isInput || variable.written),
                  .origin = originAt(varying.loc)});
     }
+}
+
+/// The module gives `textures[]` a length unless a variable indexes it. The layout must not depend on that, since one
+/// stage or variant may do so and another not.
+bool Reflector::isLeftToApplication(const Type& descriptors) const {
+    if (!descriptors.isArray() || !descriptors.size->isImplied || !shader_.dialect.target().isVulkan()) return false;
+    return descriptors.size->impliedLength == 0 || shader_.dialect.everHad(Feature::EXT_nonuniform_qualifier);
 }
 
 void Reflector::addResource(const Variable& variable) {
@@ -240,8 +255,14 @@ void Reflector::addResource(const Variable& variable) {
     }
     if (variable.isBlock()) {
         resource.size = sizeOf(*inner.record);
-        resource.members = membersOf(*inner.record, LayoutRules::of(*inner.record));
+        const LayoutRules rules = LayoutRules::of(*inner.record);
+        resource.members = membersOf(*inner.record, rules);
+        const Extent whole = layouts_.layoutOf(*inner.record, rules).extent;
+        const bool isPadded = rules.packing == Packing::Std140 && !inner.members().back().type->isUnsizedArray();
+        const auto padded = static_cast<uint32_t>(roundUp(resource.size, whole.alignment));
+        if (isPadded && padded != resource.size) resource.paddedSize = padded;
     }
+    if (isLeftToApplication(*variable.type)) resource.array.front() = 0;
     const auto asBlock = [&] {
         return ReflectedBlock{.name = resource.name,
                               .size = resource.size,
@@ -335,6 +356,8 @@ StageReflection reflectStage(const Shader& linked, const CompileOptions& options
         workgroup.sharedMemory = reflector.sharedMemory();
         for (size_t axis = 0; axis < 3; ++axis) {
             workgroup.size[axis] = linked.localSize(axis);
+            if (const SourceLoc loc = linked.modes[indexOf(ModeGroup::LocalSizeX) + axis].loc)
+                workgroup.origin = originAt(loc);
             if (linked.localSizeId(axis)) workgroup.specializationIds[axis] = linked.localSizeId(axis).value;
         }
     }

@@ -27,6 +27,7 @@ struct StageReflection : glsl::reflection::Interface {
     /// SPIR-V's names for what the module declares. Only a reader of the module fills them in.
     std::vector<std::string> capabilities;
     std::vector<std::string> extensions;
+    SourceLoc largestSharedVariable;
     /// The source enables GL_EXT_scalar_block_layout, or structured heaps, which have that layout. Its module need not
     /// show it.
     bool asksForScalarLayout = false;

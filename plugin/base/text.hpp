@@ -38,6 +38,16 @@ inline std::string asIdentifier(std::string_view text) {
     return identifier;
 }
 
+/// The same, but a byte outside ASCII becomes its number, so that names in other scripts stay apart.
+inline std::string asDistinctIdentifier(std::string_view text) {
+    std::string ascii;
+    for (const char character : text) {
+        const auto byte = static_cast<unsigned char>(character);
+        ascii += byte < 0x80 ? std::string(1, character) : formatText("x{:02x}", byte);
+    }
+    return asIdentifier(ascii);
+}
+
 /// With `_` for each character that some file system or shell would stumble over.
 inline std::string asPartOfFileName(std::string_view text) {
     std::string part;

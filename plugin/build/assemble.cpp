@@ -1,11 +1,61 @@
 #include "plugin/build/assemble.hpp"
 
+#include <algorithm>
+#include <set>
+
 #include "plugin/build/spirv/job.hpp"
+#include "plugin/emit/device/needs.hpp"
 #include "plugin/emit/embed/embed.hpp"
 
 namespace shaderkiln {
+namespace {
 
-ProgramFolder assembleFolder(const Recipe& recipe, const BuiltProgram& built) {
+/// What the modules need of a device. Most need the same, so each is told by a position among the distinct results.
+class ModuleRequirements {
+public:
+    ModuleRequirements(const BuiltProgram& built, Workers& workers) : positions_(built.modules.size()) {
+        // Variants share a module only if they have one target.
+        std::vector<std::optional<Requirements>> found(built.modules.size());
+        for (const BuiltVariant& variant : built.variants) {
+            for (const size_t module : variant.modules) {
+                if (variant.reflection->requirements && !found[module])
+                    found[module] = requirementsOf(variant.variant->target);
+            }
+        }
+        workers.forEach(found.size(), [&](size_t module) {
+            if (!found[module]) return;
+            Needs needs(*found[module]);
+            addModuleNeeds(built.modules[module], needs);
+        });
+        for (size_t module = 0; module < found.size(); ++module) {
+            positions_[module] = static_cast<size_t>(std::ranges::find(distinct_, found[module]) - distinct_.begin());
+            if (positions_[module] == distinct_.size()) distinct_.push_back(std::move(found[module]));
+        }
+    }
+
+    /// Equal for variants whose modules need the same.
+    std::set<size_t> keyOf(const BuiltVariant& variant) const {
+        std::set<size_t> key;
+        for (const size_t module : variant.modules) key.insert(positions_[module]);
+        return key;
+    }
+
+    ProgramReflection wholeReflectionOf(const BuiltVariant& variant) const {
+        ProgramReflection reflection = *variant.reflection;
+        if (!reflection.requirements) return reflection;
+        Needs needs(*reflection.requirements);
+        for (const size_t position : keyOf(variant)) needs.addAll(distinct_[position].value());
+        return reflection;
+    }
+
+private:
+    std::vector<size_t> positions_;
+    std::vector<std::optional<Requirements>> distinct_;
+};
+
+}  // namespace
+
+ProgramFolder assembleFolder(const Recipe& recipe, const BuiltProgram& built, Workers& workers) {
     const std::vector<ProgramSource>& sources = recipe.program.sources;
     ProgramFolder folder;
     folder.manifest.name = recipe.program.name;
@@ -13,6 +63,8 @@ ProgramFolder assembleFolder(const Recipe& recipe, const BuiltProgram& built) {
         return folder.add(hashedName(bytes, extension), bytes);
     };
 
+    const ModuleRequirements requirements(built, workers);
+    std::map<std::pair<const ProgramReflection*, std::set<size_t>>, std::string> reflectionFiles;
     std::vector<std::pair<std::string, std::string_view>> aliases;
     for (const BuiltVariant& variant : built.variants) {
         Manifest::Variant entry{variant.variant->name, variant.variant->defines};
@@ -34,8 +86,9 @@ ProgramFolder assembleFolder(const Recipe& recipe, const BuiltProgram& built) {
             }
             entry.modules.push_back(std::move(module));
         }
-        entry.reflection = store(variant.described->json, "json");
-        folder.reflections.try_emplace(entry.reflection, variant.described, &variant.described->reflection);
+        std::string& file = reflectionFiles[{variant.reflection.get(), requirements.keyOf(variant)}];
+        if (file.empty()) file = folder.add(requirements.wholeReflectionOf(variant));
+        entry.reflection = file;
         folder.manifest.variants.push_back(std::move(entry));
     }
     for (auto& [alias, bytes] : aliases) folder.add(std::move(alias), bytes);
@@ -46,7 +99,7 @@ ProgramFolder assembleFolder(const Recipe& recipe, const BuiltProgram& built) {
 void setOutputs(ProgramOutputs& outputs, ProgramFolder folder, const Settings& settings) {
     for (const HostLanguage language : {HostLanguage::Cpp, HostLanguage::C}) {
         if (!(language == HostLanguage::C ? settings.embedC : settings.embed)) continue;
-        const Spelling spelling(language, settings.embedNamespace);
+        const Spelling spelling(language, settings.embedNamespace, settings.embedTypes, settings.embedIncludes);
         outputs.embedded.push_back({std::string(spelling.headerExtension()), embedHeader(folder, spelling)});
         outputs.embedded.push_back({std::string(spelling.sourceExtension()), embedSource(folder, spelling)});
     }

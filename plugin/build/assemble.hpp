@@ -4,21 +4,12 @@
 #include <span>
 #include <vector>
 
+#include "plugin/base/workers.hpp"
 #include "plugin/build/program_outputs.hpp"
 #include "plugin/emit/outputs/program_folder.hpp"
-#include "plugin/emit/reflect/reflection_json.hpp"
 #include "plugin/model/variants.hpp"
 
 namespace shaderkiln {
-
-/// Many variants have the same.
-struct DescribedInterface {
-    explicit DescribedInterface(ProgramReflection whole)
-        : reflection(std::move(whole)), json(reflectionJson(reflection)) {}
-
-    ProgramReflection reflection;
-    std::string json;
-};
 
 struct BuiltVariant {
     const Variant* variant = nullptr;
@@ -29,7 +20,8 @@ struct BuiltVariant {
     std::vector<size_t> namedModules;
     /// By source: the text in each of the recipe's languages.
     std::map<size_t, std::vector<std::string>> translations;
-    std::shared_ptr<const DescribedInterface> described;
+    /// Many variants have the same. Its requirements lack those of the modules yet.
+    std::shared_ptr<const ProgramReflection> reflection;
 };
 
 /// A program after the compiler, the optimizer and the validator, and before it becomes files.
@@ -39,7 +31,7 @@ struct BuiltProgram {
 };
 
 /// The content of the program's folder.
-ProgramFolder assembleFolder(const Recipe& recipe, const BuiltProgram& built);
+ProgramFolder assembleFolder(const Recipe& recipe, const BuiltProgram& built, Workers& workers);
 
 /// Gives `outputs` the folder's files, and the C++ and the C that the settings ask for.
 void setOutputs(ProgramOutputs& outputs, ProgramFolder folder, const Settings& settings);

@@ -76,8 +76,9 @@ private:
 
         ProgramOutputs& program = result_.program;
         if (!translateProgram(recipe_, built, services_, program.messages)) return false;
-        ProgramFolder folder = assembleFolder(recipe_, built);
+        ProgramFolder folder = assembleFolder(recipe_, built, services_.workers);
         built.modules = std::vector<std::vector<uint32_t>>();
+        if (!services_.profiles.run(engine_.snapshot(), folder, program.messages)) return false;
         setOutputs(program, std::move(folder), recipe_.settings);
         return true;
     }

@@ -4,6 +4,7 @@
 
 #include "plugin/base/workers.hpp"
 #include "plugin/build/cache/cache.hpp"
+#include "plugin/build/profile_check.hpp"
 #include "plugin/build/program_outputs.hpp"
 #include "plugin/build/snapshot.hpp"
 #include "plugin/build/spirv/spirv_helper.hpp"
@@ -56,6 +57,7 @@ struct Services {
     Translator translator;
     Validators validators;
     Verdicts verdicts;
+    ProfileCheck profiles;
 };
 
 /// Why the program's sources cannot be built together at all, if that is so.

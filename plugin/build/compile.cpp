@@ -48,6 +48,7 @@ std::vector<Findings::Finding> compare(std::span<const StageReflection* const> p
         if (later > 0) compareVaryings(*stages[later - 1], stage, target, findings);
         comparePayloads(program, stage, findings);
         if (!target.isVulkan()) continue;
+        compareAliases(stage, findings);
         for (size_t earlier = 0; earlier < later; ++earlier) compareLayouts(*stages[earlier], stage, findings);
     }
     return findings.take();
@@ -77,7 +78,8 @@ public:
             collectMessages(compilation, result_.messages);
             result_.reads.add(compilation, settings_, variant_);
         }
-        if (result_.succeeded && result_.modules.size() > 1) {
+        // A source that is compiled apart from the others is checked when they are joined.
+        if (result_.succeeded && result_.modules.size() == snapshot_.recipe().program.sources.size()) {
             for (size_t at = 0; at < links.size(); ++at) compareStages(compilations[at], links[at]);
         }
         if (!result_.succeeded) result_.modules.clear();
@@ -114,7 +116,7 @@ private:
             succeeded = words.has_value();
             if (!words) continue;
             CompiledModule module{std::move(*words), compilation.reflect(stage)};
-            readRequirements(module.words, module.reflection);
+            readDeclaredNeeds(module.words, module.reflection);
             result_.modules[member.source] = std::make_shared<const CompiledModule>(std::move(module));
         }
         return succeeded;
@@ -218,6 +220,17 @@ std::optional<CompiledVariant> joinStages(const Recipe& recipe, const Variant& v
         }
     }
     return joined;
+}
+
+void inspectVariant(Snapshot& snapshot, const Variant& variant, const std::function<void(Compilation&)>& inspect) {
+    const Recipe& recipe = snapshot.recipe();
+    for (const std::vector<LinkedSource>& link : planLinks(recipe.program.sources)) {
+        Compilation compilation(compileOptionsFor(recipe.settings, variant), snapshot);
+        const auto add = [&](const LinkedSource& member) {
+            return compilation.add(snapshot.source(recipe.program.sources[member.source], variant));
+        };
+        if (std::ranges::all_of(link, add) && compilation.link(StageMatching::Program)) inspect(compilation);
+    }
 }
 
 std::vector<ScannedSource> scanVariant(Snapshot& snapshot, const Variant& variant) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <set>
 #include <string>
@@ -60,6 +61,9 @@ CompiledVariant compileAlone(Snapshot& snapshot, size_t source, const Variant& v
 /// It is not where the stages have to learn from each other, or there is something to be said about two of them.
 std::optional<CompiledVariant> joinStages(const Recipe& recipe, const Variant& variant,
                                           std::span<const std::shared_ptr<const CompiledVariant>> stages);
+
+/// Compiles a variant that has compiled before, so that a message can point into its sources. `inspect` gets each link.
+void inspectVariant(Snapshot& snapshot, const Variant& variant, const std::function<void(Compilation&)>& inspect);
 
 struct ScannedSource {
     bool succeeded = false;

@@ -4,6 +4,8 @@
 #include <map>
 
 #include "compiler/opt/optimizer.hpp"
+#include "plugin/emit/device/needs.hpp"
+#include "plugin/emit/reflect/reflection_json.hpp"
 
 namespace shaderkiln {
 namespace {
@@ -59,10 +61,16 @@ BuiltVariant ModuleCollector::add(const Variant& variant, const CompiledVariant&
     if (!settings.translations.empty())
         built.namedModules = addModules(variant, compileForm(variant, ModuleForm::Named), trims, ModuleForm::Named);
 
-    auto described = std::make_shared<const DescribedInterface>(ProgramReflection::of(reflectionsOf(compiled)));
-    const Digest digest = Digest::of(described->json);
+    auto reflection = std::make_shared<ProgramReflection>(ProgramReflection::of(reflectionsOf(compiled)));
+    if (variant.target.isVulkan()) {
+        Needs needs(reflection->requirements.emplace(requirementsOf(variant.target)));
+        addInterfaceNeeds(*reflection, needs);
+        reflection->sharedSets.assign(settings.sharedSets.begin(), settings.sharedSets.end());
+    }
+    const bool isAlone = settings.permutations.empty() && settings.namedVariants.empty();
+    const Digest digest = isAlone ? Digest() : Digest::of(reflectionJson(*reflection));
     const std::scoped_lock lock(mutex_);
-    built.described = interfaces_.emplace(digest, std::move(described)).first->second;
+    built.reflection = interfaces_.emplace(digest, std::move(reflection)).first->second;
     return built;
 }
 

@@ -32,7 +32,7 @@ private:
     std::mutex mutex_;
     std::vector<RawModule> modules_;
     std::map<Digest, size_t> indices_;  ///< By the hash of all that is to be done.
-    std::map<Digest, std::shared_ptr<const DescribedInterface>> interfaces_;
+    std::map<Digest, std::shared_ptr<const ProgramReflection>> interfaces_;
 };
 
 }  // namespace shaderkiln

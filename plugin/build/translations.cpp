@@ -41,7 +41,7 @@ bool translateProgram(const Recipe& recipe, BuiltProgram& built, Services& servi
 
     std::set<Language> failed;
     for (BuiltVariant& variant : built.variants) {
-        ProgramReflection reflection = variant.described->reflection;
+        ProgramReflection reflection = *variant.reflection;
         for (const Language language : recipe.settings.translations) {
             const TranslationReply& reply = replies.at({variant.namedModules, language});
             // The variants mostly share the cause, so each language has one error.
@@ -56,7 +56,7 @@ bool translateProgram(const Recipe& recipe, BuiltProgram& built, Services& servi
                 reflection.modules[source].translations.push_back(reply.modules[source].reflection);
             }
         }
-        variant.described = std::make_shared<const DescribedInterface>(std::move(reflection));
+        variant.reflection = std::make_shared<const ProgramReflection>(std::move(reflection));
     }
     return failed.empty();
 }

@@ -49,6 +49,7 @@ public:
     /// Only preprocesses, so that the snapshot has all the variant's inputs.
     void lookUpInputs(const Variant& variant);
 
+    Snapshot& snapshot() { return snapshot_; }
     /// The modules that have gone through the parser.
     size_t compiledCount() const { return compiledCount_; }
 

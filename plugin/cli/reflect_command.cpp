@@ -1,14 +1,19 @@
 
+#include <deque>
+
 #include "compiler/base/paths.hpp"
 #include "plugin/api/loader/unpack.hpp"
 #include "plugin/base/system/console.hpp"
 #include "plugin/base/system/files.hpp"
 #include "plugin/build/build_program.hpp"
+#include "plugin/build/set_sharing.hpp"
 #include "plugin/cli/commands.hpp"
 #include "plugin/cli/reflection_table.hpp"
+#include "plugin/emit/device/needs.hpp"
 #include "plugin/emit/outputs/program_folder.hpp"
 #include "plugin/emit/pack/pack.hpp"
 #include "plugin/emit/reflect/json_keys.hpp"
+#include "plugin/emit/reflect/layout_hash.hpp"
 #include "plugin/emit/reflect/reflection_json.hpp"
 #include "plugin/emit/reflect/spirv_module.hpp"
 #include "plugin/emit/reflect/spirv_reflection.hpp"
@@ -38,7 +43,14 @@ bool isPackFile(const std::string& path, std::string_view bytes) {
 ProgramDescription reflectModule(const std::string& path) {
     const std::string bytes = readRequiredFile(path);
     try {
-        const auto reflection = std::make_shared<ProgramReflection>(reflectSpirv(wordsOfSpirvFile(bytes)));
+        const std::vector<uint32_t> words = wordsOfSpirvFile(bytes);
+        const auto reflection = std::make_shared<ProgramReflection>(reflectSpirv(words));
+        // A module does not say what it is for, so this is the first Vulkan that takes its version of SPIR-V.
+        Needs needs(
+            reflection->requirements.emplace(requirementsOf({.spirv = {static_cast<uint8_t>(words[1] >> 8U)}})));
+        addInterfaceNeeds(*reflection, needs);
+        addModuleNeeds(words, needs);
+        reflection->layoutHash = layoutHashOf(*reflection);
         return {{std::string(fileNameOf(path)), {Manifest::Variant()}}, {{"", reflection}}};
     } catch (const Failure& failure) {
         fail("'{}' is no SPIR-V shader, or a damaged one: {}", path, failure.what());
@@ -51,21 +63,24 @@ bool addCompiled(const Selection& selection, Programs& programs) {
     Plan plan = makePlan(selection, files);
     requireSpirv(plan);
     Services services(CacheSettings(), 0);
-    bool succeeded = true;
+    std::deque<ProgramOutputs> built;
+    std::vector<SetSharer> sharers;
     for (Recipe& recipe : plan.recipes) {
-        // Reflection does not depend on these, but for the slots of what optimizing leaves.
-        Settings& settings = recipe.settings;
-        settings.validate = settings.embed = settings.embedC = false;
-        settings.debugInfo = DebugLevel::None;
-        if (settings.translations.empty()) {
-            settings.optimization = Optimization::None;
-            for (NamedVariant& variant : settings.namedVariants) variant.optimization.reset();
-        }
+        // Reflection does not depend on these.
+        recipe.settings.validate = recipe.settings.embed = recipe.settings.embedC = false;
         Snapshot snapshot(recipe, files);
-        ProgramOutputs cooked = buildProgram(snapshot, services).program;
-        for (const Message& message : cooked.messages) printError(message.rendered);
-        succeeded &= cooked.succeeded;
-        if (cooked.succeeded) programs.push_back(ProgramFolder(std::move(cooked.files), recipe.program.name));
+        built.push_back(buildProgram(snapshot, services).program);
+        if (!recipe.settings.sharedSets.empty()) sharers.push_back({&recipe, &built.back()});
+    }
+    shareSets(sharers, files, services);
+
+    bool succeeded = true;
+    for (const Recipe& recipe : plan.recipes) {
+        ProgramOutputs& outputs = built.front();
+        for (const Message& message : outputs.messages) printError(message.rendered);
+        succeeded &= outputs.succeeded;
+        if (outputs.succeeded) programs.push_back(ProgramFolder(std::move(outputs.files), recipe.program.name));
+        built.pop_front();
     }
     return succeeded;
 }

@@ -152,6 +152,16 @@ std::string moduleTables(const ProgramReflection& reflection) {
     return varyings.text() + captures.text() + workgroups.text() + needs.text() + slots.text();
 }
 
+std::string requirementsTable(const Requirements& requirements) {
+    Table table({"needs", "name", "value"});
+    table.add("version", "Vulkan", requirements.version);
+    for (const std::string& name : requirements.features) table.add("feature", name, "");
+    for (const std::string& name : requirements.extensions) table.add("extension", name, "");
+    for (const std::string& name : requirements.unknown) table.add("unknown", name, "");
+    for (const DeviceLimit& limit : requirements.limits) table.add("limit", limit.name, limit.values);
+    return table.text();
+}
+
 }  // namespace
 
 std::string reflectionTable(const ProgramReflection& reflection) {
@@ -160,7 +170,8 @@ std::string reflectionTable(const ProgramReflection& reflection) {
         constants.add(constant.id, constant.name, constant.type,
                       std::visit([](auto value) { return cell(value); }, constant.defaultValue), constant.stages);
     }
-    return resourceTables(reflection) + constants.text() + moduleTables(reflection);
+    return resourceTables(reflection) + constants.text() + moduleTables(reflection) +
+           (reflection.requirements ? requirementsTable(*reflection.requirements) : "");
 }
 
 }  // namespace shaderkiln

@@ -134,9 +134,9 @@ void checkEmbeddedNames(const std::vector<Recipe>& recipes) {
                  name);
         };
         std::string nested;
-        for (const std::string_view part : split(name, '/')) nested += "::" + asIdentifier(part);
+        for (const std::string_view part : split(name, '/')) nested += "::" + asDistinctIdentifier(part);
         if (recipe.settings.embed) claim(nested);
-        if (recipe.settings.embedC) claim(asIdentifier(name));
+        if (recipe.settings.embedC) claim(asDistinctIdentifier(name));
     }
 }
 
@@ -147,8 +147,11 @@ void keepShard(Plan& plan, const std::string& shard) {
     if (parts.size() != 2 || number == 0 || number > count)
         fail("--shard is '{}', but must be I/N with I from 1 to N", shard);
     size_t index = 0;
-    for (Recipe& recipe : std::exchange(plan.recipes, {}))
-        (index++ % count == number - 1 ? plan.recipes : plan.otherShards).push_back(std::move(recipe));
+    for (Recipe& recipe : std::exchange(plan.recipes, {})) {
+        // Programs with shared sets can only be built together.
+        const size_t own = recipe.settings.sharedSets.empty() ? index++ % count : 0;
+        (own == number - 1 ? plan.recipes : plan.otherShards).push_back(std::move(recipe));
+    }
 }
 
 bool gives(const OptionList& options, std::string_view name) {

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -59,12 +60,17 @@ struct Settings {
     bool requireValidation = false;
     /// A `spirv-val`; empty for the linked validator.
     std::string validator;
+    /// Each is a version such as "vulkan1.2", or a file's text.
+    std::vector<std::string> profiles;
+    std::string profileName;
+    std::set<uint32_t> sharedSets;
 
     /// Sorted, and each once.
     std::vector<Language> translations;
     bool embed = false;
     bool embedC = false;
     std::string embedNamespace;
+    std::vector<std::string> embedTypes;
     std::vector<std::string> embedIncludes;
 
     std::string outputFolder;

@@ -18,10 +18,10 @@ void check(VkResult result, const char* action) {
     if (result < 0) throw std::runtime_error(std::string("cannot ") + action + ": VkResult " + std::to_string(result));
 }
 
-Gpu::Gpu(std::vector<std::string>* complaints) {
+Gpu::Gpu(std::span<const KilnVariant* const> variants, std::vector<std::string>* complaints) {
     createInstance(complaints);
     chooseDevice();
-    createDevice();
+    createDevice(variants);
 }
 
 Gpu::~Gpu() {
@@ -84,21 +84,24 @@ void Gpu::chooseDevice() {
     throw std::runtime_error("no device has Vulkan 1.3");
 }
 
-void Gpu::createDevice() {
+void Gpu::createDevice(std::span<const KilnVariant* const> variants) {
     const float priority = 1;
     const VkDeviceQueueCreateInfo queue{.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
                                         .queueFamilyIndex = queueFamily_,
                                         .queueCount = 1,
                                         .pQueuePriorities = &priority};
-    const VkPhysicalDeviceVulkan13Features features{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES,
-                                                    .dynamicRendering = VK_TRUE,
-                                                    .maintenance4 = VK_TRUE};
-    const VkDeviceCreateInfo info{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
-                                  .pNext = &features,
-                                  .queueCreateInfoCount = 1,
-                                  .pQueueCreateInfos = &queue};
+    VkPhysicalDeviceVulkan13Features features{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES,
+                                              .dynamicRendering = VK_TRUE};
+    VkDeviceCreateInfo info{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+                            .pNext = &features,
+                            .queueCreateInfoCount = 1,
+                            .pQueueCreateInfos = &queue};
+    KilnVkNeeds needs{};
+    for (const KilnVariant* variant : variants) check(kiln_vk_add_needs(&needs, variant), "list a variant's needs");
+    check(kiln_vk_enable(&needs, &info), "enable the features");
     check(vkCreateDevice(physicalDevice_, &info, nullptr, &device_), "open the device");
     cleanups_.emplace_back([this] { vkDestroyDevice(device_, nullptr); });
+    functions_ = kiln_vk_device(device_, vkGetDeviceProcAddr);
     vkGetDeviceQueue(device_, queueFamily_, 0, &queue_);
     commandPool_ = make(vkCreateCommandPool, vkDestroyCommandPool,
                         {.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO, .queueFamilyIndex = queueFamily_});

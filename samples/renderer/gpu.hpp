@@ -1,5 +1,6 @@
 #pragma once
 
+#include <shaderkiln/vulkan.h>
 #include <vulkan/vulkan.h>
 
 #include <cstddef>
@@ -25,13 +26,15 @@ struct Image {
 /// A Vulkan device with one queue. It owns every object that is made through it.
 class Gpu {
 public:
-    /// Unless `complaints` is null, the validation layer is on, and its messages are added there.
-    explicit Gpu(std::vector<std::string>* complaints);
+    /// It has the features that the variants need. Unless `complaints` is null, the validation layer is on, and its
+    /// messages are added there.
+    Gpu(std::span<const KilnVariant* const> variants, std::vector<std::string>* complaints);
     Gpu(const Gpu&) = delete;
     Gpu& operator=(const Gpu&) = delete;
     ~Gpu();
 
     VkDevice device() const { return device_; }
+    const KilnVkDevice* functions() const { return &functions_; }
 
     /// Calls one of Vulkan's `vkCreate...` functions, and the matching `destroy` at the end.
     template <typename Info, typename Handle>
@@ -39,11 +42,6 @@ public:
                 void(VKAPI_PTR* destroy)(VkDevice, Handle, const VkAllocationCallbacks*), const Info& info) {
         Handle handle{};
         check(create(device_, &info, nullptr, &handle), "create an object");
-        return own(destroy, handle);
-    }
-
-    template <typename Handle>
-    Handle own(void(VKAPI_PTR* destroy)(VkDevice, Handle, const VkAllocationCallbacks*), Handle handle) {
         cleanups_.emplace_back([=, this] { destroy(device_, handle, nullptr); });
         return handle;
     }
@@ -58,13 +56,14 @@ public:
 private:
     void createInstance(std::vector<std::string>* complaints);
     void chooseDevice();
-    void createDevice();
+    void createDevice(std::span<const KilnVariant* const> variants);
     VkDeviceMemory allocate(const VkMemoryRequirements& needs, VkMemoryPropertyFlags properties);
 
     VkInstance instance_ = VK_NULL_HANDLE;
     VkPhysicalDevice physicalDevice_ = VK_NULL_HANDLE;
     uint32_t queueFamily_ = 0;
     VkDevice device_ = VK_NULL_HANDLE;
+    KilnVkDevice functions_{};
     VkQueue queue_ = VK_NULL_HANDLE;
     VkCommandPool commandPool_ = VK_NULL_HANDLE;
     std::vector<std::function<void()>> cleanups_;

@@ -1,6 +1,9 @@
 #include <png.h>
 
 #include <cstdio>
+#include <list>
+#include <shaders/histogram.hpp>
+#include <shaders/lit.hpp>
 #include <stdexcept>
 #include <string_view>
 
@@ -44,7 +47,12 @@ void writePng(const char* path, std::span<const std::byte> pixels) {
 }
 
 void run(const Options& options, std::vector<std::string>& complaints) {
-    Gpu gpu(options.validate ? &complaints : nullptr);
+    std::list<KilnVariantView> views;
+    std::vector<const KilnVariant*> variants;
+    for (const auto& list : {shaders::lit::variants, shaders::histogram::variants}) {
+        for (const shaders::Variant& variant : list) variants.push_back(views.emplace_back(variant).get());
+    }
+    Gpu gpu(variants, options.validate ? &complaints : nullptr);
     const Buffer pixels = drawScene(gpu, size, options.shadows);
     writePng(options.path, pixels.bytes);
     std::printf("Wrote %s, %u by %u pixels.\n", options.path, size.width, size.height);

@@ -17,11 +17,13 @@ constexpr uint32_t workgroups = 32;
 Histogram measureOnGpu(Gpu& gpu, const Buffer& pixels) {
     Histogram bins(binCount);
     const Buffer counts = gpu.makeBuffer(std::as_bytes(std::span(bins)), VK_BUFFER_USAGE_STORAGE_BUFFER_BIT);
-    const Program program(gpu, histogram::variants[0]);
-    program.attach(histogram::bindings::picture, pixels);
-    program.attach(histogram::bindings::histogram, counts);
+    const Program program(gpu, KilnVariantView(histogram::variants[0]).get());
+    const std::vector<VkDescriptorSet> sets = program.allocateSets();
+    attach(gpu, sets, histogram::bindings::picture, pixels);
+    attach(gpu, sets, histogram::bindings::histogram, counts);
     gpu.run([&](VkCommandBuffer commands) {
         program.bind(commands);
+        program.bindSets(commands, sets);
         vkCmdDispatch(commands, workgroups, 1, 1);
     });
     std::memcpy(bins.data(), counts.bytes.data(), counts.bytes.size());

@@ -6,87 +6,40 @@ uint32_t countOf(const auto& items) {
     return static_cast<uint32_t>(items.size());
 }
 
+/// A variant's modules, for as long as it takes to create a pipeline.
+struct Stages : KilnVkStages {
+    Stages(const Gpu& gpu, const KilnVariant* variant) : functions(gpu.functions()) {
+        check(kiln_vk_create_stages(functions, variant, this), "create the modules");
+    }
+    ~Stages() { kiln_vk_destroy_stages(functions, this); }
+
+    const KilnVkDevice* functions;
+};
+
 }  // namespace
 
-void Program::createDescriptorSets() {
-    std::vector<std::vector<VkDescriptorSetLayoutBinding>> bindingsBySet;
-    std::vector<VkDescriptorPoolSize> sizes;
-    for (const shaders::Binding& binding : variant_.bindings) {
-        const auto type = static_cast<VkDescriptorType>(binding.descriptorType);
-        bindingsBySet.resize(binding.set + 1);
-        bindingsBySet.back().push_back({binding.binding, type, binding.count, binding.stages});
-        sizes.push_back({type, binding.count});
-    }
-    if (sizes.empty()) return;
-
-    for (const auto& bindings : bindingsBySet) {
-        setLayouts_.push_back(gpu_.make(vkCreateDescriptorSetLayout, vkDestroyDescriptorSetLayout,
-                                        {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
-                                         .bindingCount = countOf(bindings),
-                                         .pBindings = bindings.data()}));
-    }
-    const VkDescriptorPool pool = gpu_.make(vkCreateDescriptorPool, vkDestroyDescriptorPool,
-                                            {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
-                                             .maxSets = countOf(setLayouts_),
-                                             .poolSizeCount = countOf(sizes),
-                                             .pPoolSizes = sizes.data()});
-    const VkDescriptorSetAllocateInfo all{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
-                                          .descriptorPool = pool,
-                                          .descriptorSetCount = countOf(setLayouts_),
-                                          .pSetLayouts = setLayouts_.data()};
-    sets_.resize(setLayouts_.size());
-    check(vkAllocateDescriptorSets(gpu_.device(), &all, sets_.data()), "allocate descriptor sets");
-}
-
-void Program::createLayout() {
-    createDescriptorSets();
-    std::vector<VkPushConstantRange> ranges;
-    for (const shaders::PushConstantRange& range : variant_.pushConstants) {
-        ranges.push_back({range.stages, range.offset, range.size});
-    }
-    layout_ = gpu_.make(vkCreatePipelineLayout, vkDestroyPipelineLayout,
-                        {.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
-                         .setLayoutCount = countOf(setLayouts_),
-                         .pSetLayouts = setLayouts_.data(),
-                         .pushConstantRangeCount = countOf(ranges),
-                         .pPushConstantRanges = ranges.data()});
-}
-
-std::vector<VkPipelineShaderStageCreateInfo> Program::createStages() {
-    std::vector<VkPipelineShaderStageCreateInfo> stages;
-    for (const shaders::Module& module : variant_.modules) {
-        const VkShaderModuleCreateInfo code{
-            .sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, .codeSize = module.codeSize, .pCode = module.code};
-        stages.push_back({.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
-                          .stage = static_cast<VkShaderStageFlagBits>(module.stage),
-                          .module = gpu_.make(vkCreateShaderModule, vkDestroyShaderModule, code),
-                          .pName = "main"});
-    }
-    return stages;
-}
-
-Program::Program(Gpu& gpu, const shaders::Variant& variant)
-    : gpu_(gpu), variant_(variant), bindPoint_(VK_PIPELINE_BIND_POINT_COMPUTE) {
-    createLayout();
+Program::Program(Gpu& gpu, const KilnVariant* variant) : gpu_(gpu), bindPoint_(VK_PIPELINE_BIND_POINT_COMPUTE) {
+    check(kiln_vk_create_layout(gpu.functions(), variant, nullptr, &layout_), "create a layout");
+    const Stages stages(gpu, variant);
     const VkComputePipelineCreateInfo info{
-        .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO, .stage = createStages().front(), .layout = layout_};
+        .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO, .stage = stages.stages[0], .layout = layout_.handle};
     check(vkCreateComputePipelines(gpu.device(), VK_NULL_HANDLE, 1, &info, nullptr, &pipeline_), "create a pipeline");
-    gpu.own(vkDestroyPipeline, pipeline_);
 }
 
-Program::Program(Gpu& gpu, const shaders::Variant& variant, const Attachments& attachments)
-    : gpu_(gpu), variant_(variant), bindPoint_(VK_PIPELINE_BIND_POINT_GRAPHICS) {
-    createLayout();
-    const std::vector<VkPipelineShaderStageCreateInfo> stages = createStages();
+Program::Program(Gpu& gpu, const KilnVariant* variant, const Attachments& attachments,
+                 const KilnVkLayoutOptions* options)
+    : gpu_(gpu), bindPoint_(VK_PIPELINE_BIND_POINT_GRAPHICS) {
+    check(kiln_vk_create_layout(gpu.functions(), variant, options, &layout_), "create a layout");
+    const Stages stages(gpu, variant);
 
     VkVertexInputBindingDescription vertex{};
     std::vector<VkVertexInputAttributeDescription> attributes;
-    for (const shaders::VertexInput& input : variant.vertexInputs) {
+    for (const KilnVertexInput& input : std::span(variant->vertex_inputs, variant->vertex_input_count)) {
         attributes.push_back({input.location, vertex.binding, static_cast<VkFormat>(input.format), vertex.stride});
         vertex.stride += input.size;
     }
     const VkPipelineVertexInputStateCreateInfo input{.sType = VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO,
-                                                     .vertexBindingDescriptionCount = 1,
+                                                     .vertexBindingDescriptionCount = attributes.empty() ? 0U : 1U,
                                                      .pVertexBindingDescriptions = &vertex,
                                                      .vertexAttributeDescriptionCount = countOf(attributes),
                                                      .pVertexAttributeDescriptions = attributes.data()};
@@ -126,8 +79,8 @@ Program::Program(Gpu& gpu, const shaders::Variant& variant, const Attachments& a
 
     const VkGraphicsPipelineCreateInfo info{.sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
                                             .pNext = &formats,
-                                            .stageCount = countOf(stages),
-                                            .pStages = stages.data(),
+                                            .stageCount = stages.stage_count,
+                                            .pStages = stages.stages,
                                             .pVertexInputState = &input,
                                             .pInputAssemblyState = &assembly,
                                             .pViewportState = &viewport,
@@ -135,31 +88,34 @@ Program::Program(Gpu& gpu, const shaders::Variant& variant, const Attachments& a
                                             .pMultisampleState = &multisample,
                                             .pDepthStencilState = &depth,
                                             .pColorBlendState = &blending,
-                                            .layout = layout_};
+                                            .layout = layout_.handle};
     check(vkCreateGraphicsPipelines(gpu.device(), VK_NULL_HANDLE, 1, &info, nullptr, &pipeline_), "create a pipeline");
-    gpu.own(vkDestroyPipeline, pipeline_);
 }
 
-void Program::attach(const shaders::Binding& binding, const Buffer& buffer) const {
-    const VkDescriptorBufferInfo whole{buffer.handle, 0, VK_WHOLE_SIZE};
-    const VkWriteDescriptorSet write{.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
-                                     .dstSet = sets_.at(binding.set),
-                                     .dstBinding = binding.binding,
-                                     .descriptorCount = 1,
-                                     .descriptorType = static_cast<VkDescriptorType>(binding.descriptorType),
-                                     .pBufferInfo = &whole};
-    vkUpdateDescriptorSets(gpu_.device(), 1, &write, 0, nullptr);
+Program::~Program() {
+    vkDestroyPipeline(gpu_.device(), pipeline_, nullptr);
+    kiln_vk_destroy_layout(gpu_.functions(), &layout_);
+}
+
+std::vector<VkDescriptorSet> Program::allocateSets() const {
+    const VkDescriptorPool pool = gpu_.make(vkCreateDescriptorPool, vkDestroyDescriptorPool,
+                                            {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
+                                             .maxSets = layout_.set_count,
+                                             .poolSizeCount = layout_.pool_size_count,
+                                             .pPoolSizes = layout_.pool_sizes});
+    const VkDescriptorSetAllocateInfo all{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
+                                          .descriptorPool = pool,
+                                          .descriptorSetCount = layout_.set_count,
+                                          .pSetLayouts = layout_.sets};
+    std::vector<VkDescriptorSet> sets(layout_.set_count);
+    check(vkAllocateDescriptorSets(gpu_.device(), &all, sets.data()), "allocate descriptor sets");
+    return sets;
 }
 
 void Program::bind(VkCommandBuffer commands) const {
     vkCmdBindPipeline(commands, bindPoint_, pipeline_);
-    if (sets_.empty()) return;
-    vkCmdBindDescriptorSets(commands, bindPoint_, layout_, 0, countOf(sets_), sets_.data(), 0, nullptr);
 }
 
-void Program::push(VkCommandBuffer commands, const void* block) const {
-    for (const shaders::PushConstantRange& range : variant_.pushConstants) {
-        vkCmdPushConstants(commands, layout_, range.stages, range.offset, range.size,
-                           static_cast<const std::byte*>(block) + range.offset);
-    }
+void Program::bindSets(VkCommandBuffer commands, std::span<const VkDescriptorSet> sets) const {
+    vkCmdBindDescriptorSets(commands, bindPoint_, layout_.handle, 0, countOf(sets), sets.data(), 0, nullptr);
 }

@@ -2,10 +2,11 @@
 
 #include <array>
 #include <cmath>
+#include <memory>
 #include <numbers>
 #include <shaders/lit.hpp>
 
-#include "program.hpp"
+#include "render.hpp"
 
 namespace {
 
@@ -16,7 +17,7 @@ struct Vertex {
     std::array<float, 3> normal;
 };
 
-constexpr std::array<lit::blocks::spheres::list_element, 5> spheres = {{
+constexpr std::array<lit::types::Sphere, 5> spheres = {{
     {.centre = {0.0F, 1.0F, 0.0F}, .radius = 1.0F, .colour = {0.80F, 0.13F, 0.03F}, .gloss = 220},
     {.centre = {-2.1F, 0.65F, 0.5F}, .radius = 0.65F, .colour = {0.03F, 0.42F, 0.45F}, .gloss = 90},
     {.centre = {2.2F, 0.75F, -0.4F}, .radius = 0.75F, .colour = {0.80F, 0.78F, 0.72F}, .gloss = 12},
@@ -62,77 +63,19 @@ std::vector<Vertex> floorQuad() {
 }
 
 struct Shape {
-    Program program;
+    std::unique_ptr<Program> program;
+    std::vector<VkDescriptorSet> sets;
     Buffer vertices;
 
     void draw(VkCommandBuffer commands, const lit::blocks::draw& constants) const {
         const VkDeviceSize start = 0;
-        program.bind(commands);
-        program.push(commands, &constants);
+        program->bind(commands);
+        program->bindSets(commands, sets);
+        program->push(commands, constants);
         vkCmdBindVertexBuffers(commands, 0, 1, &vertices.handle, &start);
         vkCmdDraw(commands, static_cast<uint32_t>(vertices.bytes.size() / sizeof(Vertex)), 1, 0, 0);
     }
 };
-
-void changeLayout(VkCommandBuffer commands, const Image& image, VkImageLayout from, VkImageLayout to) {
-    const VkImageMemoryBarrier barrier{.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
-                                       .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
-                                       .dstAccessMask = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT,
-                                       .oldLayout = from,
-                                       .newLayout = to,
-                                       .image = image.handle,
-                                       .subresourceRange = image.whole};
-    vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 0,
-                         nullptr, 0, nullptr, 1, &barrier);
-}
-
-/// Clears new attachments, lets `draw` fill them, and returns the pixels.
-Buffer render(Gpu& gpu, const Attachments& kinds, VkClearColorValue background,
-              const std::function<void(VkCommandBuffer)>& draw) {
-    constexpr VkImageLayout forColour = VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL;
-    constexpr VkImageLayout forDepth = VK_IMAGE_LAYOUT_DEPTH_STENCIL_ATTACHMENT_OPTIMAL;
-    const VkExtent2D size = kinds.size;
-    const Image samples = gpu.makeImage(size, kinds.colour, kinds.samples, VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT);
-    const Image depths = gpu.makeImage(size, kinds.depth, kinds.samples, VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT);
-    const Image picture = gpu.makeImage(size, kinds.colour, VK_SAMPLE_COUNT_1_BIT,
-                                        VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT);
-    const Buffer pixels = gpu.makeBuffer(size_t{4} * size.width * size.height,
-                                         VK_BUFFER_USAGE_TRANSFER_DST_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT);
-
-    const VkRenderingAttachmentInfo colour{.sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
-                                           .imageView = samples.view,
-                                           .imageLayout = forColour,
-                                           .resolveMode = VK_RESOLVE_MODE_AVERAGE_BIT,
-                                           .resolveImageView = picture.view,
-                                           .resolveImageLayout = forColour,
-                                           .loadOp = VK_ATTACHMENT_LOAD_OP_CLEAR,
-                                           .clearValue = {.color = background}};
-    const VkRenderingAttachmentInfo depth{.sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
-                                          .imageView = depths.view,
-                                          .imageLayout = forDepth,
-                                          .loadOp = VK_ATTACHMENT_LOAD_OP_CLEAR,
-                                          .clearValue = {.depthStencil = {.depth = 1}}};
-    const VkRenderingInfo pass{.sType = VK_STRUCTURE_TYPE_RENDERING_INFO,
-                               .renderArea = {.extent = size},
-                               .layerCount = 1,
-                               .colorAttachmentCount = 1,
-                               .pColorAttachments = &colour,
-                               .pDepthAttachment = &depth};
-    const VkBufferImageCopy copy{.imageSubresource = {.aspectMask = VK_IMAGE_ASPECT_COLOR_BIT, .layerCount = 1},
-                                 .imageExtent = {size.width, size.height, 1}};
-
-    gpu.run([&](VkCommandBuffer commands) {
-        changeLayout(commands, samples, VK_IMAGE_LAYOUT_UNDEFINED, forColour);
-        changeLayout(commands, picture, VK_IMAGE_LAYOUT_UNDEFINED, forColour);
-        changeLayout(commands, depths, VK_IMAGE_LAYOUT_UNDEFINED, forDepth);
-        vkCmdBeginRendering(commands, &pass);
-        draw(commands);
-        vkCmdEndRendering(commands);
-        changeLayout(commands, picture, forColour, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL);
-        vkCmdCopyImageToBuffer(commands, picture.handle, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, pixels.handle, 1, &copy);
-    });
-    return pixels;
-}
 
 }  // namespace
 
@@ -144,11 +87,12 @@ Buffer drawScene(Gpu& gpu, VkExtent2D size, bool shadows) {
 
     const auto makeShape = [&](std::string_view name, const std::vector<Vertex>& strip) {
         const shaders::Variant* variant = lit::findVariant({{"SHAPE", name}, {"SHADOWS", shadows ? "1" : "0"}});
-        Shape shape{Program(gpu, *variant, attachments),
-                    gpu.makeBuffer(std::as_bytes(std::span(strip)), VK_BUFFER_USAGE_VERTEX_BUFFER_BIT)};
-        shape.program.attach(lit::bindings::scene, sceneBuffer);
-        shape.program.attach(lit::bindings::spheres, sphereBuffer);
-        return shape;
+        auto program = std::make_unique<Program>(gpu, KilnVariantView(*variant).get(), attachments);
+        const std::vector<VkDescriptorSet> sets = program->allocateSets();
+        attach(gpu, sets, lit::bindings::scene, sceneBuffer);
+        attach(gpu, sets, lit::bindings::spheres, sphereBuffer);
+        return Shape{std::move(program), sets,
+                     gpu.makeBuffer(std::as_bytes(std::span(strip)), VK_BUFFER_USAGE_VERTEX_BUFFER_BIT)};
     };
     const Shape ground = makeShape("FLOOR", floorQuad());
     const Shape ball = makeShape("SPHERE", unitSphere());

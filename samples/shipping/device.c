@@ -11,7 +11,7 @@ void check(VkResult result) {
     require(result >= 0, "a call of Vulkan has failed");
 }
 
-static void create_device(void) {
+static void create_device(const KilnVariant* variant) {
     const VkApplicationInfo application = {.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
                                            .apiVersion = VK_API_VERSION_1_3};
     const VkInstanceCreateInfo start = {.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
@@ -31,13 +31,17 @@ static void create_device(void) {
     const float priority = 1;
     const VkDeviceQueueCreateInfo queue = {
         .sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, .queueCount = 1, .pQueuePriorities = &priority};
-    const VkPhysicalDeviceVulkan13Features features = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES,
-                                                       .dynamicRendering = VK_TRUE};
-    const VkDeviceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
-                                     .pNext = &features,
-                                     .queueCreateInfoCount = 1,
-                                     .pQueueCreateInfos = &queue};
+    VkPhysicalDeviceVulkan13Features features = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES,
+                                                 .dynamicRendering = VK_TRUE};
+    VkDeviceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+                               .pNext = &features,
+                               .queueCreateInfoCount = 1,
+                               .pQueueCreateInfos = &queue};
+    KilnVkNeeds needs = {0};
+    check(kiln_vk_add_needs(&needs, variant));
+    check(kiln_vk_enable(&needs, &info));
     check(vkCreateDevice(physical_device, &info, NULL, &device.handle));
+    device.functions = kiln_vk_device(device.handle, vkGetDeviceProcAddr);
     vkGetDeviceQueue(device.handle, 0, 0, &device.queue);
 
     const VkCommandPoolCreateInfo pool = {.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
@@ -112,9 +116,9 @@ static void upload_pattern(void) {
     check(vkCreateSampler(device.handle, &nearest, NULL, &device.sampler));
 }
 
-const Device* open_device(void) {
+const Device* open_device(const KilnVariant* variant) {
     if (device.handle != NULL) return &device;
-    create_device();
+    create_device(variant);
     memcpy(make_buffer(sizeof vertices, VK_BUFFER_USAGE_VERTEX_BUFFER_BIT, &device.vertices), vertices,
            sizeof vertices);
     memcpy(make_buffer(sizeof view, VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT, &device.view), view, sizeof view);

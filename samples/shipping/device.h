@@ -2,12 +2,14 @@
 #ifndef DEVICE_H
 #define DEVICE_H
 
+#include <shaderkiln/vulkan.h>
 #include <vulkan/vulkan.h>
 
 #include "scene.h"
 
 typedef struct Device {
     VkDevice handle;
+    KilnVkDevice functions;
     VkQueue queue;
     VkCommandBuffer commands;
 
@@ -22,7 +24,8 @@ typedef struct Device {
     const Picture* picture; /* What `readback` holds. */
 } Device;
 
-const Device* open_device(void);
+/* The first call gives it the features that the variant needs. */
+const Device* open_device(const KilnVariant* variant);
 
 void check(VkResult result);
 void begin_commands(const Device* gpu);

@@ -86,7 +86,7 @@ void draw_with_gles(const KilnVariant* variant, Picture* picture) {
     glUseProgram(program);
     for (size_t i = 0; i < variant->module_count; ++i) {
         const KilnTranslation* translation = essl_of(&variant->modules[i]);
-        for (size_t j = 0; j < translation->slot_count; ++j) fill_slot(program, &translation->slots[j]);
+        for (size_t j = 0; j < translation->slot_count; ++j) fill_slot(program, &translation->resource_slots[j]);
     }
     const float* attribute = vertices;
     for (size_t i = 0; i < variant->vertex_input_count; ++i) {

@@ -29,7 +29,13 @@ void touch(std::initializer_list<const char*> texts) {
 void inspect(KilnStatus status, const KilnVariant* variant) {
     require((status == KILN_OK) == (variant != nullptr), "the status and the result disagree");
     if (variant == nullptr) return;
-    touch({variant->name});
+    touch({variant->name, variant->entry_point});
+    for (const KilnConstant& constant : std::span(variant->constants, variant->constant_count))
+        touch({constant.name, constant.type});
+    const KilnRequirements& needs = variant->requirements;
+    for (const KilnFeature& feature : std::span(needs.features, needs.feature_count)) touch({feature.name});
+    for (const KilnExtension& extension : std::span(needs.extensions, needs.extension_count)) touch({extension.name});
+    for (const KilnLimit& limit : std::span(needs.limits, needs.limit_count)) touch({limit.name});
     for (const KilnDefine& define : std::span(variant->defines, variant->define_count))
         touch({define.name, define.value});
     for (const KilnBinding& binding : std::span(variant->bindings, variant->binding_count)) touch({binding.name});
@@ -39,7 +45,7 @@ void inspect(KilnStatus status, const KilnVariant* variant) {
         touch(module.code, module.code_size);
         for (const KilnTranslation& translation : std::span(module.translations, module.translation_count)) {
             touch({module.source, translation.language, translation.entry_point, translation.text});
-            for (const KilnSlot& slot : std::span(translation.slots, translation.slot_count))
+            for (const KilnSlot& slot : std::span(translation.resource_slots, translation.slot_count))
                 touch({slot.name, slot.kind});
         }
     }
@@ -75,6 +81,11 @@ void loadPack(std::string_view bytes) {
         loadProgram(pack, *program);
         kiln_release(program);
     }
+    const KilnChanges* changes = nullptr;
+    if (kiln_take_changes(pack, &changes) == KILN_OK) {
+        for (const KilnChange& change : std::span(changes->items, changes->count)) touch({change.program});
+    }
+    kiln_release(changes);
     kiln_close(pack);
 }
 

@@ -132,6 +132,97 @@ TEST_F(Embed, MakesNamesSafe) {
                 Succeeds());
 }
 
+TEST_F(Embed, CompilesBesideMacrosAndKeepsProgramsApart) {
+    write(
+        "p.comp",
+        computeShader(R"(layout(constant_id = 0) const int SIZE_MAX = 4; layout(constant_id = 1) const float NEAR = 0.1;
+        layout(binding = 0) uniform U { float slots, MVP; } GAME;)"));
+    write("水.comp", computeShader());
+    write("火.comp", computeShader());
+    build(". --embed --embed-c");
+    for (const char* header : {"p.h", "p.hpp"}) {
+        const std::string name = formatText("out/embed/shaders/{}", header);
+        write(name, "#define slots\n#define NEAR\n#define MVP 1\n#define GAME 2\n" + read(name));
+    }
+    EXPECT_THAT(use("p", "static_assert(shaders::p::constants::NEAR_ == MVP && shaders::p::defaults::SIZE_MAX_ == 4);"),
+                Succeeds());
+    EXPECT_THAT(
+        useInC({"p", "水", "火"}, "assert(shaders_xe6xb0xb4_variant_count + shaders_xe7x81xab_variant_count == GAME);"),
+        Succeeds());
+}
+
+TEST_F(Embed, StructuresAreAsLargeAsWhatIsUploaded) {
+    write("p.vert", vertexShader(R"(#extension GL_EXT_buffer_reference : require
+        layout(buffer_reference) buffer Cell { float heat; };
+        layout(binding = 0) uniform Sun { vec4 tint; float power; } sun;
+        layout(push_constant) uniform Roots { Cell first; uint count; } roots;)"));
+    write("p.frag", fragmentShader("layout(push_constant) uniform Start { uvec2 first; } start;"));
+    build("p.vert p.frag --embed --embed-c --target-env=vulkan1.2");
+    EXPECT_THAT(use("p", R"(using namespace shaders::p;
+        static_assert(sizeof(blocks::sun) == 32 && sizeof(blocks::roots) == 12 && sizeof(blocks::start) == 12);
+        assert(variants[0].pushConstants.size() == 1 && variants[0].pushConstants[0].size == 12);)"),
+                Succeeds());
+    EXPECT_THAT(useInC({"p"}, "assert(sizeof(shaders_p_blocks_sun) == 32 && sizeof(shaders_p_blocks_roots) == 12);"),
+                Succeeds());
+}
+
+TEST_F(Embed, AStructureIsOneTypeForEachLayoutInAllPrograms) {
+    const std::string types = "struct Tint { vec4 colour; }; struct Material { Tint tint; float gloss[2]; };\n";
+    write("a.comp", computeShader(types + "layout(binding = 0) buffer A { Material one, all[]; } a;"));
+    write("b.comp", computeShader(types + "layout(binding = 0) buffer B { uint n; Material few[2]; } b;"));
+    write("c.comp", computeShader(types + "layout(binding = 0) uniform C { Material padded; } c;"));
+    build(". --embed --embed-c");
+    write("out/embed/shaders/a.hpp",
+          "#include <type_traits>\n#include \"b.hpp\"\nusing Early = shaders::types::Material;\n#include \"c.hpp\"\n" +
+              read("out/embed/shaders/a.hpp"));
+    EXPECT_THAT(use("a", R"(using namespace shaders;
+        static_assert(std::is_same_v<Early, a::types::Material> && std::is_same_v<Early, a::blocks::a::all_element>);
+        static_assert(sizeof(Early) == 32 && sizeof(c::types::Material) == 48 && std::is_same_v<types::Tint, c::types::Tint>);)"),
+                Succeeds());
+    EXPECT_THAT(useInC({"a", "b"}, R"(shaders_a_blocks_a a = {0}; shaders_b_blocks_b b = {0};
+        shaders_types_Material material = a.one;
+        b.few[1] = material;
+        assert(b.few[1].gloss[1] == 0);)"),
+                Succeeds());
+    EXPECT_THAT(useInC({"a", "c"}, "shaders_types_Material material;"), FailsWith(1, "has_several_layouts"));
+}
+
+TEST_F(Embed, UsesTheUsersOwnTypesAndChecksTheirSize) {
+    write("p.comp", computeShader("struct S { vec3 v; }; layout(binding = 0) uniform U { vec3 w[2]; mat4 m; "
+                                  "layout(row_major) mat4 rows; S s; } u;"));
+    write("out/embed/maths.h",
+          "#pragma once\ntypedef struct { float x, y, z; } V3;\ntypedef struct { float e[16]; } M4;\n");
+    build("p.comp --embed --embed-c --embed-type vec3=V3 --embed-type mat4x4=M4 --embed-include maths.h");
+    EXPECT_THAT(
+        use("p", "shaders::p::blocks::u u{}; assert(u.w[1].value.z + u.m.e[15] + u.rows[3][3] + u.s.v.x == 0);"),
+        Succeeds());
+    EXPECT_THAT(useInC({"p"}, "shaders_p_blocks_u u = {0}; assert(u.w[1].value.z + u.m.e[15] + u.s.v.x == 0);"),
+                Succeeds());
+    build("p.comp --embed --embed-c --embed-type vec3=::M4 --embed-include maths.h");
+    EXPECT_THAT(use("p", ""), FailsWith(1, "sizeof(::M4) == 12"));
+    EXPECT_THAT(useInC({"p"}, ""), Succeeds());
+    EXPECT_THAT(run("shaderkiln build p.comp --embed --embed-type 'vec3=V3;'"),
+                FailsWith(2, "write it like vec3=glm::vec3"));
+}
+
+TEST_F(Embed, GivesConstantsRequirementsAndTheEntryPoint) {
+    write(
+        "p.comp",
+        computeShader(R"(layout(constant_id = 3) const int steps = -4; layout(constant_id = 4) const double scale = 0.5;
+        layout(constant_id = 5) const bool on = true; layout(constant_id = 6) const float gain = 2;)"));
+    build("p.comp --embed --embed-c --entry-point start");
+    EXPECT_THAT(use("p", R"(using namespace shaders::p;
+        static_assert(defaults::steps == -4 && defaults::scale == 0.5 && sizeof defaults::on == 4 && defaults::gain == 2);
+        assert(variants[0].constants[0].defaultBits == 0xFFFFFFFC && variants[0].constants[1].size == 8);
+        assert(variants[0].requirements.apiVersion == VK_API_VERSION_1_0 && variants[0].layoutHash != 0);
+        std::printf("%s %s", variants[0].entryPoint, variants[0].requirements.features[0].name);)"),
+                FailsWith(0, "start shaderFloat64"));
+    EXPECT_THAT(useInC({"p"}, R"(const KilnVariant* variant = shaders_p_variants;
+        assert(shaders_p_defaults_steps == -4 && variant->constants[3].default_bits == 0x40000000);
+        printf("%s %s", variant->entry_point, variant->requirements.features[0].name);)"),
+                FailsWith(0, "start shaderFloat64"));
+}
+
 TEST_F(Embed, SeparatesWhatVariantsDeclareDifferently) {
     write("p.comp", computeShader("layout(binding = 0) uniform U { vec4 items[N]; } u;"));
     build("p.comp --embed --permute N=1,4");
@@ -187,13 +278,13 @@ TEST_F(Embed, HoldsTheTranslations) {
     const std::string file = readJson("out/p/manifest.json")["variants"][0]["modules"][0]["translations"]["essl"];
     EXPECT_EQ(use("p", R"(
         const auto& essl = shaders::p::variants[0].modules[0].translations[0];
-        assert(essl.language == "essl" && essl.slots[0].set == 1 && essl.slots[0].samplerBinding == 4);
+        assert(essl.language == "essl" && essl.resourceSlots[0].set == 1 && essl.resourceSlots[0].samplerBinding == 4);
         std::fputs(essl.text, stdout);)")
                   .out,
               read("out/p/" + file));
     EXPECT_EQ(useInC({"p"}, R"(
         const KilnTranslation* essl = shaders_p_variants[0].modules[0].translations;
-        assert(essl->version == 300 && strcmp(essl->slots[0].name, "frag_t") == 0);
+        assert(essl->version == 300 && strcmp(essl->resource_slots[0].name, "frag_t") == 0);
         fputs(essl->text, stdout);)")
                   .out,
               read("out/p/" + file));

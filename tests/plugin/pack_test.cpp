@@ -4,6 +4,7 @@
 #include <random>
 
 #include "plugin/base/digest.hpp"
+#include "plugin/base/system/files.hpp"
 #include "plugin/emit/pack/parts.hpp"
 #include "tests/support/workspace.hpp"
 
@@ -177,6 +178,63 @@ TEST_F(Pack, TheLoaderNoticesANewerPack) {
     EXPECT_NE(codeOf(before->modules[1]), read("out/lit/lit.frag.spv"));
 }
 
+TEST_F(Pack, TheLoaderSaysWhichProgramsChangedAndWhetherTheirLayoutDid) {
+    write("s/fill.comp", computeShader("layout(binding = 0) buffer B { float a; float b; };", "a = b;"));
+    build("s --pack game.pack");
+    const OpenPack pack = open();
+    const auto changes = [&] {
+        const KilnChanges* list = nullptr;
+        EXPECT_EQ(kiln_take_changes(pack.get(), &list), KILN_OK);
+        std::string text;
+        for (const KilnChange& change : std::span(list->items, list->count))
+            appendItem(text, formatText("{} {}", change.program,
+                                        std::array{"added", "code", "layout", "removed"}[change.kind]));
+        kiln_release(list);
+        return text;
+    };
+    EXPECT_EQ(changes(), "fill added, lit added, post/blur added");
+    EXPECT_EQ(changes(), "");
+    const uint64_t litLayout = find(pack.get(), "lit")->layout_hash;
+    const uint64_t fillLayout = find(pack.get(), "fill")->layout_hash;
+
+    replace("s/lit.frag", "0.5", "texture(maps[1], vec2(0.0)).x");
+    replace("s/fill.comp", "float a; float b;", "float b; float a;");
+    build("s --pack game.pack");
+    EXPECT_EQ(changes(), "fill layout, lit code");
+    EXPECT_EQ(find(pack.get(), "lit")->layout_hash, litLayout);
+    EXPECT_NE(find(pack.get(), "fill")->layout_hash, fillLayout);
+    EXPECT_THAT(run("shaderkiln reflect --format json out/lit").out, HasSubstr(formatText("{:016x}", litLayout)));
+
+    remove("s/fill.comp");
+    write("s/new.comp", computeShader());
+    build("s --pack game.pack");
+    EXPECT_EQ(changes(), "fill removed, new added");
+}
+
+TEST_F(Pack, OneOfTheFirstFormatStillOpensWhole) {
+    write("game.pack", readRequiredFile(SOURCE_FOLDER "/tests/plugin/stored/format1.pack"));
+    const OpenPack pack = open();
+    const LoadedVariant variant = find(pack.get(), "old", nullptr, {{"LAYER", "1"}});
+    ASSERT_EQ(status_, KILN_OK);
+    EXPECT_STREQ(variant->entry_point, "main");
+    EXPECT_STREQ(variant->bindings[0].name, "maps");
+    EXPECT_STREQ(variant->modules[1].translations[0].language, "essl");
+    EXPECT_EQ(variant->push_constants[1].size, 68U);
+    EXPECT_EQ(variant->requirements.api_version, 0U);
+    const KilnChanges* changes = nullptr;
+    ASSERT_EQ(kiln_take_changes(pack.get(), &changes), KILN_OK);
+    EXPECT_EQ(changes->count, 1U);
+    EXPECT_STREQ(changes->items[0].program, "old");
+    kiln_release(changes);
+
+    // Its manifest and its reflection are of that release too.
+    ASSERT_THAT(run("shaderkiln unpack game.pack -o loose && shaderkiln pack loose -o game.pack"), Succeeds());
+    EXPECT_THAT(run("shaderkiln reflect loose/old").out, HasMatch("1 +3 +maps +sampler2D\\[4\\]"));
+    const LoadedVariant repacked = find(pack.get(), "old", nullptr, {{"LAYER", "1"}});
+    EXPECT_EQ(codeOf(repacked->modules[1]), codeOf(variant->modules[1]));
+    EXPECT_NE(repacked->layout_hash, 0U);
+}
+
 TEST_F(Pack, DamageIsAnErrorOrMakesNoDifference) {
     build("s --pack game.pack");
     const std::string sound = read("game.pack");
@@ -203,7 +261,7 @@ TEST_F(Pack, DamageIsAnErrorOrMakesNoDifference) {
 
     write("short.pack", sound.substr(0, sound.size() - 1));
     write("flipped.pack", std::string(sound).replace(sound.size() / 2, 2, "xx"));
-    write("future.pack", std::string(sound).replace(8, 1, "\2"));
+    write("future.pack", std::string(sound).replace(8, 1, "\3"));
     EXPECT_THAT(run("shaderkiln reflect short.pack"), FailsWith(2, "'short.pack': the pack is damaged or cut short"));
     EXPECT_THAT(run("shaderkiln unpack flipped.pack -o never"), FailsWith(2, "damaged"));
     EXPECT_THAT(run("shaderkiln unpack future.pack -o never"), FailsWith(2, "a later version"));
@@ -223,8 +281,8 @@ TEST_F(Pack, UnpackingStaysWithinItsFolder) {
         const PackRecord record =
             PackRecord().add(0U).add(ItemPlace()).add(parts.store(ItemKind::Document, folder.bytes()));
         Workers workers(1);
-        write("odd.pack",
-              parts.finish(parts.storeTree({{program, parts.store(ItemKind::Index, record.bytes())}}), {}, workers));
+        write("odd.pack", parts.finish(parts.storeTree({{program, parts.store(ItemKind::Index, record.bytes())}}), {},
+                                       {}, workers));
         return run("shaderkiln unpack odd.pack -o a/b");
     };
     EXPECT_THAT(unpack("../p", "x.spv"), FailsWith(2, "damaged"));

@@ -157,6 +157,12 @@ TEST_F(Reflect, ABindingThatIsUsedInTwoWaysIsMutable) {
           computeShader("layout(binding = 0) buffer B { vec4 v; } b[2]; layout(binding = 0) uniform sampler2D t[2];",
                         "b[0].v = textureLod(t[1], vec2(0.0), 0.0);"));
     EXPECT_EQ(reflection("c.comp")["descriptor_sets"][0]["bindings"][0]["descriptor_type"], "mutable");
+    EXPECT_THAT(run("shaderkiln check c.comp").err, Not(HasSubstr("warning")));
+    // Only arrays are taken for a heap.
+    write("c.comp", computeShader("layout(binding = 0) buffer B { vec4 v; }; layout(binding = 0) uniform sampler2D t;",
+                                  "v = textureLod(t, vec2(0.0), 0.0);"));
+    EXPECT_THAT(run("shaderkiln check c.comp"),
+                FailsWith(0, "is both the combined_image_sampler 't' and the storage_buffer 'B'"));
 }
 
 TEST_F(Reflect, AStageHasOnePushConstantRangeAndItsShaderRecords) {
@@ -225,6 +231,10 @@ TEST_F(Reflect, AModuleGivesWhatItsSourceDoes) {
         Json actual = reflection(formatText("out/{0}/{0}.spv", source));
         // SPIR-V has an alignment only on each access.
         for (Json& reference : expected["buffer_references"]) reference.erase("alignment");
+        // Nor does it say that a block is std140.
+        for (Json& set : expected["descriptor_sets"]) {
+            for (Json& binding : set["bindings"]) binding["resources"][0].erase("padded_size");
+        }
         EXPECT_EQ(Json::diff(expected, actual), Json::array()) << source;
     }
 }
@@ -261,6 +271,44 @@ TEST_F(Reflect, RefusesADamagedModule) {
         }
     }
     EXPECT_GT(refused, 0U);
+}
+
+TEST_F(Reflect, ComputesSizesFromAModulesSpecializationConstants) {
+    write("c.comp", R"(#version 450
+        layout(local_size_x = 16, local_size_x_id = 0) in;
+        layout(constant_id = 1) const int n = 3;
+        layout(constant_id = 2) const bool wide = true;
+        layout(binding = 0) uniform sampler2D maps[wide ? (n - 7) / -2 + n * n % 5 : 1];
+        shared vec4 lanes[gl_WorkGroupSize.x << 1];
+        void main() { lanes[gl_LocalInvocationIndex] = textureLod(maps[1], vec2(0.0), 0.0); })");
+    build("c.comp --target-env=vulkan1.3");
+    const Json module = reflection("out/c/c.comp.spv");
+    EXPECT_EQ(module["descriptor_sets"][0]["bindings"][0]["count"], 6);
+    EXPECT_EQ(module["modules"][0]["shared_memory_size"], 512);
+    EXPECT_EQ(module["specialization_constants"].size(), 3U);
+}
+
+TEST_F(Reflect, AnOpenArrayOfDescriptorsIsOpenWhetherOrNotAVariableIndexesIt) {
+    const std::string declaration =
+        "#extension GL_EXT_nonuniform_qualifier : require\nlayout(binding = 0) uniform sampler2D all[];";
+    write("b.vert", vertexShader(declaration));
+    for (const char* value : {"1.0", "texture(all[2], shade.xy).x", "texture(all[int(shade.x)], shade.xy).x"}) {
+        write("b.frag", fragmentShader(declaration, value));
+        const Json binding = reflection("b.vert b.frag")["descriptor_sets"][0]["bindings"][0];
+        EXPECT_EQ(binding["count"], 0) << value;
+        EXPECT_EQ(binding["resources"].size(), 1U) << value;
+    }
+    write("b.frag", fragmentShader("layout(binding = 0) uniform sampler2D all[];", "texture(all[2], shade.xy).x"));
+    EXPECT_EQ(reflection("b.frag")["descriptor_sets"][0]["bindings"][0]["count"], 3);
+}
+
+TEST_F(Reflect, PushConstantRangesDoNotOverlap) {
+    replace("p.frag", "layout(offset = 16) float fade;", "vec4 tint; float fade;");
+    const Json ranges = reflection("p.vert p.frag")["push_constants"];
+    ASSERT_EQ(ranges.size(), 1U);
+    EXPECT_EQ(ranges[0]["stages"], (Json{"vert", "frag"}));
+    EXPECT_EQ(ranges[0]["size"], 20);
+    EXPECT_EQ(ranges[0]["blocks"].size(), 2U);
 }
 
 TEST_F(Reflect, IsCompleteAfterOptimizing) {

@@ -19,13 +19,14 @@ target_link_libraries(shaderkiln_zstd INTERFACE
   "$<IF:$<STREQUAL:$<TARGET_PROPERTY:TYPE>,SHARED_LIBRARY>,${zstd_for_libraries},${zstd_for_programs}>")
 
 # The tools read packs with the engines' loader.
-shaderkiln_add_library(shaderkiln_loader SOURCES ${sources} PUBLIC shaderkiln_zstd)
+shaderkiln_add_library(shaderkiln_loader SOURCES ${sources} PUBLIC shaderkiln_vulkan shaderkiln_zstd)
 target_include_directories(shaderkiln_loader PUBLIC include)
 set_target_properties(shaderkiln_loader PROPERTIES UNITY_BUILD OFF)
 
 shaderkiln_add_shared_library(loader OUTPUT_NAME shaderkiln-loader EXPORTS kiln_*
   SOURCES ${sources}
   LIBRARIES shaderkiln_zstd)
+target_link_libraries(shaderkiln_shared_loader PUBLIC shaderkiln_vulkan)
 
 # A game for another system compiles the loader itself.
 if(SHADERKILN_INSTALL)

@@ -32,6 +32,7 @@ static KilnStatus open_pack(const char* path, const void* bytes, size_t size, Ki
     pack->path = path != NULL ? memcpy(pack + 1, path, path_size) : NULL;
     pack->bytes = bytes;
     pack->size = size;
+    pack->stamps = NULL;
     const KilnStatus status = read_hash(pack, pack->hash);
     if (status == KILN_OK) {
         *result = pack;
@@ -50,6 +51,7 @@ KilnStatus kiln_open_memory(const void* bytes, size_t size, KilnPack** pack) {
 }
 
 void kiln_close(KilnPack* pack) {
+    if (pack != NULL) kiln_release(pack->stamps);
     free(pack);
 }
 
@@ -180,10 +182,8 @@ KilnStatus kiln_program_at(const KilnPack* pack, size_t index, const KilnProgram
     kiln_start(&reader, pack);
     const KilnEntry entry = search_programs(&reader, NULL, index);
     KilnProgram* result = kiln_allocate(&reader, 1, sizeof *result);
-    const size_t name_size = result != NULL ? strlen(entry.name) + 1 : 0;
-    char* name = kiln_allocate(&reader, name_size, 1);
-    if (name != NULL) {
-        result->name = memcpy(name, entry.name, name_size);
+    if (result != NULL) {
+        result->name = kiln_copy(&reader, entry.name);
         result->variant_count = read_program(&reader, entry.place).variant_count;
     }
     *program = kiln_finish(&reader);
@@ -196,4 +196,73 @@ KilnStatus kiln_read_folder(const KilnPack* pack, const char* program, const Kil
     kiln_read_folder_record(&reader, record.folder);
     *folder = kiln_finish(&reader);
     return reader.status;
+}
+
+/* Format 1 cannot tell its programs apart, so with each new pack all count as changed in their layout. */
+static void list_unstamped(KilnReader* reader, KilnStamps* stamps) {
+    while (reader->status == KILN_OK) search_programs(reader, NULL, stamps->count++);
+    if (reader->status == KILN_NOT_FOUND) reader->status = KILN_OK;
+    stamps->items = kiln_allocate(reader, --stamps->count, sizeof *stamps->items);
+    for (size_t i = 0; stamps->items != NULL && i < stamps->count; ++i) {
+        stamps->items[i].name = kiln_copy(reader, search_programs(reader, NULL, i).name);
+        memcpy(&stamps->items[i].layout, reader->hash, sizeof stamps->items[i].layout);
+    }
+}
+
+static void read_stamps(KilnReader* reader) {
+    KilnStamps* stamps = kiln_allocate(reader, 1, sizeof *stamps);
+    if (stamps == NULL) return;
+    memcpy(stamps->hash, reader->hash, KILN_HASH_SIZE);
+    if (reader->format == KILN_FIRST_FORMAT) {
+        list_unstamped(reader, stamps);
+        return;
+    }
+    KilnCursor cursor = kiln_peek(reader, (KilnPlace){.part = 0, .offset = 16, .size = 12});
+    cursor = kiln_keep(reader, kiln_take_place(&cursor));
+    stamps->items = kiln_take_list(&cursor, sizeof *stamps->items, &stamps->count);
+    for (size_t i = 0; i < stamps->count; ++i) {
+        stamps->items[i].name = kiln_take_text(&cursor);
+        stamps->items[i].content = kiln_take_bits(&cursor);
+        stamps->items[i].layout = kiln_take_bits(&cursor);
+    }
+}
+
+static void compare_stamps(KilnReader* reader, const KilnStamps* before, const KilnStamps* after) {
+    KilnChanges* changes = kiln_allocate(reader, 1, sizeof *changes);
+    KilnChange* items = kiln_allocate(reader, before->count + after->count, sizeof *items);
+    if (items == NULL) return;
+    changes->items = items;
+    for (size_t i = 0, j = 0; i < before->count || j < after->count;) {
+        const int order = i == before->count  ? 1
+                          : j == after->count ? -1
+                                              : strcmp(before->items[i].name, after->items[j].name);
+        const KilnStamp* was = order <= 0 ? &before->items[i++] : NULL;
+        const KilnStamp* is = order >= 0 ? &after->items[j++] : NULL;
+        KilnChangeKind kind = was == NULL ? KILN_ADDED : KILN_REMOVED;
+        if (was != NULL && is != NULL) {
+            if (was->layout == is->layout && was->content == is->content) continue;
+            kind = was->layout == is->layout ? KILN_CODE_CHANGED : KILN_LAYOUT_CHANGED;
+        }
+        items[changes->count++] = (KilnChange){kiln_copy(reader, (was != NULL ? was : is)->name), kind};
+    }
+}
+
+KilnStatus kiln_take_changes(KilnPack* pack, const KilnChanges** changes) {
+    static const KilnStamps none = {NULL, 0, {0}};
+    KilnReader reader;
+    kiln_start(&reader, pack);
+    if (pack->stamps == NULL || memcmp(pack->stamps->hash, reader.hash, KILN_HASH_SIZE) != 0) read_stamps(&reader);
+    const KilnStamps* stamps = kiln_finish(&reader);
+
+    KilnReader result = {.status = reader.status};
+    compare_stamps(&result, stamps != NULL && pack->stamps != NULL ? pack->stamps : &none,
+                   stamps != NULL ? stamps : &none);
+    *changes = kiln_finish(&result);
+    if (stamps != NULL && result.status == KILN_OK) {
+        kiln_release(pack->stamps);
+        pack->stamps = stamps;
+    } else {
+        kiln_release(stamps);
+    }
+    return result.status;
 }

@@ -73,6 +73,12 @@ void* kiln_allocate(KilnReader* reader, size_t count, size_t size) {
     return link + 1;
 }
 
+const char* kiln_copy(KilnReader* reader, const char* text) {
+    const size_t size = reader->status == KILN_OK ? strlen(text) + 1 : 0;
+    char* copy = kiln_allocate(reader, size, 1);
+    return copy != NULL ? memcpy(copy, text, size) : "";
+}
+
 void kiln_release(const void* result) {
     KilnLink* link = result != NULL ? (KilnLink*)result - 1 : NULL;
     while (link != NULL) {
@@ -94,6 +100,11 @@ uint32_t kiln_take_number(KilnCursor* cursor) {
     const unsigned char* bytes = kiln_take_bytes(cursor, 4);
     if (bytes == NULL) return 0;
     return bytes[0] | (uint32_t)bytes[1] << 8 | (uint32_t)bytes[2] << 16 | (uint32_t)bytes[3] << 24;
+}
+
+uint64_t kiln_take_bits(KilnCursor* cursor) {
+    const uint64_t low = kiln_take_number(cursor);
+    return (uint64_t)kiln_take_number(cursor) << 32 | low;
 }
 
 const char* kiln_take_text(KilnCursor* cursor) {
@@ -144,8 +155,9 @@ void kiln_start(KilnReader* reader, const KilnPack* pack) {
     const size_t compared = cursor.left < KILN_MAGIC_SIZE ? cursor.left : KILN_MAGIC_SIZE;
     require(reader, compared != 0 && memcmp(header, KILN_MAGIC, compared) == 0, KILN_NOT_A_PACK);
     kiln_take_bytes(&cursor, KILN_MAGIC_SIZE);
-    const uint32_t format = kiln_take_number(&cursor);
-    require(reader, format == KILN_FORMAT, format > KILN_FORMAT ? KILN_TOO_NEW : KILN_DAMAGED);
+    reader->format = kiln_take_number(&cursor);
+    require(reader, reader->format <= KILN_FORMAT, KILN_TOO_NEW);
+    require(reader, reader->format >= KILN_FIRST_FORMAT, KILN_DAMAGED);
     reader->size = kiln_take_number(&cursor);
     const unsigned char* hash = kiln_take_bytes(&cursor, KILN_HASH_SIZE);
     reader->part_count = kiln_take_number(&cursor);

@@ -11,18 +11,33 @@
 
 #include "format.h"
 
+/* What tells one build of a program from another. */
+typedef struct KilnStamp {
+    const char* name;
+    uint64_t content;
+    uint64_t layout;
+} KilnStamp;
+
+typedef struct KilnStamps {
+    KilnStamp* items; /* In order of their names. */
+    size_t count;
+    unsigned char hash[KILN_HASH_SIZE]; /* Of their pack. */
+} KilnStamps;
+
 /* Either a path or bytes. */
 struct KilnPack {
     char* path;
     const unsigned char* bytes;
     size_t size;
     unsigned char hash[KILN_HASH_SIZE];
+    const KilnStamps* stamps; /* As kiln_take_changes last saw them, or NULL. */
 };
 
 typedef struct KilnReader {
     KilnStatus status;
     const KilnPack* pack;
     FILE* file;
+    uint32_t format;
     uint32_t size;
     uint32_t part_count;
     unsigned char hash[KILN_HASH_SIZE];
@@ -59,6 +74,9 @@ void kiln_fail(KilnReader* reader, KilnStatus status);
 /* Zeroed, and aligned for any of the loader's types. NULL if `count` is 0. */
 void* kiln_allocate(KilnReader* reader, size_t count, size_t size);
 
+/* Of a text, to last as long as the result. */
+const char* kiln_copy(KilnReader* reader, const char* text);
+
 /* An item that lasts until the next is read. */
 KilnCursor kiln_peek(KilnReader* reader, KilnPlace place);
 /* An item that lasts as long as the result. It is aligned, and a zero follows it. */
@@ -67,6 +85,7 @@ KilnCursor kiln_keep(KilnReader* reader, KilnPlace place);
 /* NULL if the item is shorter. */
 const unsigned char* kiln_take_bytes(KilnCursor* cursor, size_t size);
 uint32_t kiln_take_number(KilnCursor* cursor);
+uint64_t kiln_take_bits(KilnCursor* cursor);
 const char* kiln_take_text(KilnCursor* cursor);
 KilnPlace kiln_take_place(KilnCursor* cursor);
 /* Takes a list's length, and returns room for that many structures of `size`. */

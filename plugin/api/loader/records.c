@@ -33,7 +33,7 @@ static const KilnTranslation* take_translations(KilnCursor* cursor, size_t* coun
         translations[i].version = kiln_take_number(cursor);
         translations[i].entry_point = kiln_take_text(cursor);
         translations[i].text = (const char*)kiln_keep(cursor->reader, kiln_take_place(cursor)).next;
-        translations[i].slots = take_slots(cursor, &translations[i].slot_count);
+        translations[i].resource_slots = take_slots(cursor, &translations[i].slot_count);
     }
     return translations;
 }
@@ -88,6 +88,54 @@ static const KilnVertexInput* take_vertex_inputs(KilnCursor* cursor, size_t* cou
     return inputs;
 }
 
+static const KilnConstant* take_constants(KilnCursor* cursor, size_t* count) {
+    KilnConstant* constants = kiln_take_list(cursor, sizeof *constants, count);
+    for (size_t i = 0; i < *count; ++i) {
+        constants[i].name = kiln_take_text(cursor);
+        constants[i].type = kiln_take_text(cursor);
+        constants[i].id = kiln_take_number(cursor);
+        constants[i].size = kiln_take_number(cursor);
+        constants[i].stages = kiln_take_number(cursor);
+        constants[i].default_bits = kiln_take_bits(cursor);
+    }
+    return constants;
+}
+
+static const KilnMutableType* take_mutable_types(KilnCursor* cursor, size_t* count) {
+    KilnMutableType* types = kiln_take_list(cursor, sizeof *types, count);
+    for (size_t i = 0; i < *count; ++i) {
+        types[i].set = kiln_take_number(cursor);
+        types[i].binding = kiln_take_number(cursor);
+        types[i].descriptor_type = kiln_take_number(cursor);
+    }
+    return types;
+}
+
+static void take_requirements(KilnCursor* cursor, KilnRequirements* needs) {
+    needs->api_version = kiln_take_number(cursor);
+    KilnFeature* features = kiln_take_list(cursor, sizeof *features, &needs->feature_count);
+    for (size_t i = 0; i < needs->feature_count; ++i) {
+        features[i].name = kiln_take_text(cursor);
+        features[i].structure_type = kiln_take_number(cursor);
+        features[i].index = kiln_take_number(cursor);
+        features[i].core_structure_type = kiln_take_number(cursor);
+        features[i].core_index = kiln_take_number(cursor);
+        /* <shaderkiln/vulkan.h> writes there. No structure is longer than VkPhysicalDeviceFeatures. */
+        if (features[i].index >= 55 || features[i].core_index >= 55) kiln_fail(cursor->reader, KILN_DAMAGED);
+    }
+    KilnExtension* extensions = kiln_take_list(cursor, sizeof *extensions, &needs->extension_count);
+    for (size_t i = 0; i < needs->extension_count; ++i) extensions[i].name = kiln_take_text(cursor);
+    KilnLimit* limits = kiln_take_list(cursor, sizeof *limits, &needs->limit_count);
+    for (size_t i = 0; i < needs->limit_count; ++i) {
+        limits[i].name = kiln_take_text(cursor);
+        limits[i].index = kiln_take_number(cursor);
+        limits[i].value = kiln_take_number(cursor);
+    }
+    needs->features = features;
+    needs->extensions = extensions;
+    needs->limits = limits;
+}
+
 void kiln_read_variant_record(KilnReader* reader, KilnPlace place) {
     KilnVariant* variant = kiln_allocate(reader, 1, sizeof *variant);
     if (variant == NULL) return;
@@ -98,6 +146,17 @@ void kiln_read_variant_record(KilnReader* reader, KilnPlace place) {
     variant->bindings = take_bindings(&cursor, &variant->binding_count);
     variant->push_constants = take_push_constants(&cursor, &variant->push_constant_count);
     variant->vertex_inputs = take_vertex_inputs(&cursor, &variant->vertex_input_count);
+    variant->entry_point = "main";
+    /* The header has no checksum, and this shows if it names the wrong format. */
+    if ((reader->format == KILN_FIRST_FORMAT) != (cursor.left == 0)) kiln_fail(reader, KILN_DAMAGED);
+    if (reader->format == KILN_FIRST_FORMAT) return;
+
+    cursor = kiln_keep(reader, kiln_take_place(&cursor));
+    variant->entry_point = kiln_take_text(&cursor);
+    variant->layout_hash = kiln_take_bits(&cursor);
+    variant->constants = take_constants(&cursor, &variant->constant_count);
+    variant->mutable_types = take_mutable_types(&cursor, &variant->mutable_type_count);
+    take_requirements(&cursor, &variant->requirements);
 }
 
 void kiln_read_folder_record(KilnReader* reader, KilnPlace place) {

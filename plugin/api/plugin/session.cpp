@@ -2,6 +2,7 @@
 
 #include "compiler/base/paths.hpp"
 #include "plugin/api/plugin/host_files.hpp"
+#include "plugin/build/set_sharing.hpp"
 #include "plugin/emit/pack/pack.hpp"
 #include "plugin/model/project_file.hpp"
 #include "plugin/model/sources.hpp"
@@ -158,6 +159,7 @@ void ShaderkilnSession::cookInto(Result& result, const Recipe& recipe, SourceFil
     if (!services_) throw Failure(problem_);
     Snapshot snapshot(recipe, files);
     ProgramOutputs program = buildProgram(snapshot, *services_).program;
+    if (!recipe.settings.sharedSets.empty()) shareSets(std::array{SetSharer{&recipe, &program}}, files, *services_);
 
     for (const Message& message : program.messages) result.addDiagnostic(message);
     if (!warnedOfCache_) {

@@ -3,7 +3,7 @@
 
 #include "compiler/base/text.hpp"
 #include "plugin/build/checks/stages.hpp"
-#include "plugin/emit/reflect/numeric_type.hpp"
+#include "plugin/emit/reflect/program_reflection.hpp"
 
 namespace shaderkiln {
 namespace {
@@ -28,22 +28,9 @@ std::string meaningOf(const ReflectedVarying& varying) {
     return meaning.empty() ? varying.name : meaning;
 }
 
-const ReflectedVarying* findAtPlaceOf(const Varyings& varyings, const ReflectedVarying& other) {
-    const auto found = std::ranges::find_if(varyings, [&](const ReflectedVarying& varying) {
-        return varying.location == other.location && varying.component == other.component;
-    });
-    return found == varyings.end() ? nullptr : &*found;
-}
-
 const ReflectedVarying* findNamesake(const Varyings& varyings, const ReflectedVarying& other) {
     const auto found = std::ranges::find(varyings, meaningOf(other), meaningOf);
     return found == varyings.end() ? nullptr : &*found;
-}
-
-bool isWider(const ReflectedVarying& output, const ReflectedVarying& input) {
-    const std::optional<NumericType> written = NumericType::parse(output.type);
-    const std::optional<NumericType> read = NumericType::parse(input.type);
-    return written && read && written->kind == read->kind && written->rows > read->rows;
 }
 
 std::string_view nounFor(ReflectedPayload::Kind kind) {

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <map>
 
 #include "plugin/build/checks/stages.hpp"
 #include "plugin/emit/reflect/numeric_type.hpp"
@@ -150,6 +151,30 @@ private:
 };
 
 }  // namespace
+
+void compareAliases(const StageReflection& stage, Findings& findings) {
+    std::multimap<std::pair<uint32_t, uint32_t>, const ReflectedResource*> earlier;
+    for (const ReflectedResource& second : stage.descriptors) {
+        if (!second.used) continue;
+        const auto [start, end] = earlier.equal_range({second.set, second.binding});
+        const auto clash = std::find_if(start, end, [&](const auto& item) {
+            // Arrays of several types at one binding are how a heap of mutable descriptors is declared.
+            const bool isHeap = !item.second->array.empty() && !second.array.empty();
+            return !isHeap && !shareDescriptor(item.second->descriptorType, second.descriptorType);
+        });
+        if (clash == end) {
+            earlier.emplace(std::pair(second.set, second.binding), &second);
+            continue;
+        }
+        const ReflectedResource& first = *clash->second;
+        findings
+            .add(Check::BindingType, locOf(second),
+                 "set {}, binding {} is both the {} '{}' and the {} '{}'; unless it is a mutable descriptor, give one "
+                 "another binding",
+                 second.set, second.binding, second.descriptorType, second.name, first.descriptorType, first.name)
+            .note(locOf(first), "'{}' is declared here", first.name);
+    }
+}
 
 void compareLayouts(const StageReflection& earlier, const StageReflection& later, Findings& findings) {
     LayoutComparison comparison(earlier, later, findings);

@@ -11,6 +11,9 @@
 /// A check sees only reflection, never a tree or a module, so that stages which were compiled apart can be compared.
 namespace shaderkiln {
 
+/// The declarations of one stage that share a binding.
+void compareAliases(const StageReflection& stage, Findings& findings);
+
 /// Bindings, push constants and specialization constants, which all the stages of a pipeline share.
 void compareLayouts(const StageReflection& earlier, const StageReflection& later, Findings& findings);
 

@@ -8,6 +8,7 @@
 #include "plugin/build/engine/shared_folder.hpp"
 #include "plugin/build/finish.hpp"
 #include "plugin/build/module_files.hpp"
+#include "plugin/build/set_sharing.hpp"
 #include "plugin/emit/outputs/built_folder.hpp"
 #include "plugin/emit/pack/pack.hpp"
 #include "plugin/model/module_paths.hpp"
@@ -47,7 +48,9 @@ public:
     }
 
     BuildResult run(std::set<std::string> spared) {
+        attempt(result_.rest, [this] { findSharers(); });
         services_.workers.forEach(built_.size(), [this](size_t index) { compile(index); });
+        mergeSharedSets();
         makeWriter(std::move(spared));
         if (options_.mode == Mode::Discard) return std::move(result_);
 
@@ -68,19 +71,57 @@ private:
         std::vector<PlacedFile> placed;
     };
 
+    bool sharesSets(size_t index) const { return !plan_.recipes[index].settings.sharedSets.empty(); }
+
+    Digest keyAt(size_t index) const {
+        const Digest own = outcomeKeyOf(plan_.recipes[index], services_);
+        return sharesSets(index) ? Digest::of(encode(own, sharersKey_)) : own;
+    }
+
+    /// The outputs of programs with shared sets depend on one another, so either all are remembered or none is.
+    void findSharers() {
+        for (size_t index = 0; index < built_.size(); ++index) {
+            if (sharesSets(index)) sharers_.push_back(index);
+        }
+        for (const size_t index : sharers_)
+            sharersKey_ = Digest::of(encode(sharersKey_, outcomeKeyOf(plan_.recipes[index], services_)));
+        remembersSharers_ =
+            std::ranges::all_of(sharers_, [&](size_t index) { return state_.find(keyAt(index)) != nullptr; });
+    }
+
+    void mergeSharedSets() {
+        if (remembersSharers_) return;
+        std::vector<SetSharer> programs;
+        for (const size_t index : sharers_) programs.push_back({&plan_.recipes[index], &built_[index].outputs});
+        const bool isWhole = std::ranges::none_of(
+            sharers_, [&](size_t index) { return result_.programs[index].status == Status::Skipped; });
+        if (isWhole) attempt(result_.rest, [&] { shareSets(programs, files_, services_); });
+        for (const size_t index : sharers_) {
+            Outcome& outcome = result_.programs[index];
+            if (outcome.isGood() && (!isWhole || result_.rest.isBad())) outcome.status = Status::Skipped;
+            attempt(outcome, [&] { adoptOutputs(index); });
+            if (options_.onCompiled) options_.onCompiled(outcome);
+        }
+    }
+
     void compile(size_t index) {
         if (stopping_) return;
         const Recipe& recipe = plan_.recipes[index];
         Outcome& outcome = result_.programs[index];
+        const bool waitsForOthers = sharesSets(index) && !remembersSharers_;
         attempt(outcome, [&] {
-            outcome.key = outcomeKeyOf(recipe, services_);
-            if (!recall(outcome)) return compileAnew(recipe, outcome, built_[index]);
+            outcome.key = keyAt(index);
+            if (waitsForOthers || !recall(outcome)) {
+                compileAnew(recipe, outcome, built_[index]);
+                if (!waitsForOthers) adoptOutputs(index);
+                return;
+            }
             outcome.explanation = "found in the cache";
             outcome.counts.compiled = outcome.counts.optimized = 0;
             outcome.counts.cacheHits = variantsOf(recipe.settings).size() * recipe.program.sources.size();
         });
         if (outcome.isBad() && !options_.keepGoing) stopping_ = true;
-        if (options_.onCompiled) options_.onCompiled(outcome);
+        if (options_.onCompiled && !waitsForOthers) options_.onCompiled(outcome);
     }
 
     bool recall(Outcome& outcome) const {
@@ -105,11 +146,20 @@ private:
         outcome.status = result.program.succeeded ? Status::Unchanged : Status::Failed;
         outcome.explanation = std::move(result.explanation);
         outcome.counts = result.counts;
-        outcome.messages = std::move(result.program.messages);
         outcome.isReproducible = result.isReproducible;
-        if (!outcome.isGood() || options_.mode == Mode::Discard) return;
-
         built.outputs = std::move(result.program);
+    }
+
+    void adoptOutputs(size_t index) {
+        const Recipe& recipe = plan_.recipes[index];
+        Outcome& outcome = result_.programs[index];
+        Built& built = built_[index];
+        std::ranges::move(built.outputs.messages, std::back_inserter(outcome.messages));
+        if (outcome.isGood() && !built.outputs.succeeded) outcome.status = Status::Failed;
+        if (!outcome.isGood() || options_.mode == Mode::Discard) {
+            built.outputs = {};
+            return;
+        }
         for (const OutputFile& file : built.outputs.files) outcome.outputBytes += file.bytes.size();
         for (const OutputFile& file : built.outputs.embedded)
             built.placed.push_back(
@@ -286,6 +336,9 @@ private:
     const BuildState& state_;
     std::vector<Built> built_;
     BuildResult result_;
+    std::vector<size_t> sharers_;
+    Digest sharersKey_;
+    bool remembersSharers_ = false;
     std::atomic<bool> stopping_ = false;
 };
 

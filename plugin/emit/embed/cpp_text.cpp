@@ -16,16 +16,24 @@ constexpr std::string_view reservedWords =
     " wchar_t while xor xor_eq"
     // Names that the generated code needs, and macros of the C library, GCC, windows.h and Xlib.
     " std shaders assert errno offsetof stderr stdin stdout EOF INFINITY NAN NULL i386 linux unix"
-    " far near small interface pascal DELETE ERROR FALSE IN OPAQUE OUT TRANSPARENT TRUE Always Bool None Status ";
+    " far near small interface pascal DELETE ERROR FALSE IN OPAQUE OUT TRANSPARENT TRUE Always Bool None Status"
+    // Those of Qt, and of many a build.
+    " emit foreach forever signals slots CONST DEBUG FAR NDEBUG NEAR VOID"
+    " restrict SIZE_MAX PTRDIFF_MIN PTRDIFF_MAX WCHAR_MIN WCHAR_MAX WINT_MIN WINT_MAX ";
+
+/// As `UINT32_MAX`, which the generated code's own headers define.
+bool isIntegerLimit(std::string_view name) {
+    return (name.starts_with("INT") || name.starts_with("UINT")) &&
+           (name.ends_with("_MIN") || name.ends_with("_MAX")) &&
+           name.find_first_of("0123456789") != std::string_view::npos;
+}
 
 }  // namespace
 
 std::string cppIdentifier(std::string_view name) {
-    std::string identifier;
-    for (const char character : name) identifier += isIdentifier(std::string{'_', character}) ? character : '_';
-    if (!isIdentifier(identifier)) identifier.insert(0, "_");
+    const std::string identifier = asDistinctIdentifier(name);
     const bool reserved = reservedWords.find(' ' + identifier + ' ') != std::string_view::npos;
-    return reserved || identifier.starts_with("__") ? identifier + '_' : identifier;
+    return reserved || isIntegerLimit(identifier) || identifier.starts_with("__") ? identifier + '_' : identifier;
 }
 
 std::string cppString(std::string_view text) {
@@ -44,6 +52,17 @@ std::string CppScope::declare(std::string_view name) {
     std::string identifier = wanted;
     for (int number = 2; !taken_.insert(identifier).second; ++number) identifier = formatText("{}_{}", wanted, number);
     return identifier;
+}
+
+std::string shieldedFromMacros(std::string_view code, const std::set<std::string>& names) {
+    std::string before;
+    std::string after;
+    for (const std::string& name : names) {
+        if (name.size() != cppIdentifier(name).size() || toUpper(name) != name) continue;
+        before += formatText("#pragma push_macro(\"{0}\")\n#undef {0}\n", name);
+        after += formatText("#pragma pop_macro(\"{}\")\n", name);
+    }
+    return before.empty() ? std::string(code) : formatText("\n{}{}\n{}", before, code, after);
 }
 
 std::string indented(std::string_view lines) {

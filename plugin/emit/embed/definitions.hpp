@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <string>
 
 #include "plugin/emit/embed/spelling.hpp"
@@ -7,8 +8,17 @@
 
 namespace shaderkiln {
 
-/// A header's bindings, blocks, constants and workgroups. What the variants agree on stands once. What they define
-/// differently stands in a namespace for each.
-std::string interfaceDefinitions(const ProgramDescription& program, const Spelling& spelling);
+/// What a header says of a program's interface.
+struct InterfaceDefinitions {
+    /// The types of GLSL's structures, which stand outside the program's namespace.
+    std::string shared;
+    /// Its bindings, blocks, constants and workgroups. What the variants agree on stands once. What they define
+    /// differently stands in a namespace for each.
+    std::string own;
+    /// Those of the shaders that the two use.
+    std::set<std::string> names;
+};
+
+InterfaceDefinitions interfaceDefinitions(const ProgramDescription& program, const Spelling& spelling);
 
 }  // namespace shaderkiln

@@ -46,6 +46,20 @@ void Initializers::addNumber(uint32_t number, Number kind) {
     }
 }
 
+void Initializers::addBits(uint64_t bits) {
+    add(formatText("0x{:x}U", bits));
+}
+
+void Initializers::addPipelineOnce(const ProgramReflection& reflection) {
+    std::string& members = pipelines_[&reflection];
+    if (members.empty()) {
+        beginGroup();
+        addPipeline(reflection);
+        members = close();
+    }
+    add(members);
+}
+
 void Initializers::addText(std::string_view text) {
     add(cppString(text));
 }

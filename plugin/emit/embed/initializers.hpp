@@ -22,7 +22,11 @@ public:
     /// The definitions of the arrays.
     const std::string& arrays() const { return arrays_; }
 
+    /// `addPipeline`, which is worked out once for each reflection.
+    void addPipelineOnce(const ProgramReflection& reflection);
+
     void addNumber(uint32_t number, Number kind) override;
+    void addBits(uint64_t bits) override;
     void addText(std::string_view text) override;
     void addCode(const OutputFile& module) override;
     void addTranslatedText(const OutputFile& file) override;
@@ -49,6 +53,7 @@ private:
     std::string arrays_;
     std::map<const OutputFile*, std::string> files_;
     std::map<std::pair<std::string_view, Digest>, std::string> lists_;
+    std::map<const ProgramReflection*, std::string> pipelines_;
 };
 
 }  // namespace shaderkiln

@@ -4,6 +4,7 @@
 
 #include "compiler/base/paths.hpp"
 #include "plugin/base/failure.hpp"
+#include "plugin/emit/reflect/layout_hash.hpp"
 #include "plugin/emit/reflect/reflection_json.hpp"
 
 namespace shaderkiln {
@@ -43,6 +44,34 @@ ProgramFolder::ProgramFolder(OutputFiles files, std::string_view origin) : files
 std::string ProgramFolder::add(std::string name, std::string_view bytes) {
     if (positions_.try_emplace(name, files_.size()).second) files_.push_back({name, std::string(bytes)});
     return name;
+}
+
+std::string ProgramFolder::add(ProgramReflection reflection) {
+    reflection.layoutHash = layoutHashOf(reflection);
+    const std::string json = reflectionJson(reflection);
+    std::string name = add(hashedName(json, "json"), json);
+    reflections.try_emplace(name, std::make_shared<const ProgramReflection>(std::move(reflection)));
+    return name;
+}
+
+bool ProgramFolder::changeReflections(const std::function<void(ProgramReflection&)>& change) {
+    ProgramFolder changed;
+    std::map<std::string, std::string> newNames;
+    for (const auto& [name, reflection] : reflections) {
+        ProgramReflection copy = *reflection;
+        change(copy);
+        newNames[name] = changed.add(std::move(copy));
+    }
+    if (std::ranges::all_of(newNames, [](const auto& names) { return names.first == names.second; })) return false;
+
+    for (const OutputFile& kept : files_) {
+        if (kept.name != manifestName && !reflections.contains(kept.name)) changed.add(kept.name, kept.bytes);
+    }
+    changed.manifest = std::move(manifest);
+    for (Manifest::Variant& variant : changed.manifest.variants) variant.reflection = newNames.at(variant.reflection);
+    changed.add(std::string(manifestName), manifestJson(changed.manifest));
+    *this = std::move(changed);
+    return true;
 }
 
 const OutputFile& ProgramFolder::file(const std::string& name) const {

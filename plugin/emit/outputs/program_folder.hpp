@@ -39,6 +39,10 @@ public:
 
     /// Adds a file unless there is one of that name, and returns the name.
     std::string add(std::string name, std::string_view bytes);
+    /// Gives it its layout's hash, adds its file, and returns the name.
+    std::string add(ProgramReflection reflection);
+    /// Has `change` work on a copy of each reflection, and renews the files. Returns whether any is different.
+    bool changeReflections(const std::function<void(ProgramReflection&)>& change);
     /// Throws `Failure` if there is none.
     const OutputFile& file(const std::string& name) const;
     const OutputFiles& files() const { return files_; }

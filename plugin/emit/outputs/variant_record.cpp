@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <map>
 
+#include "plugin/base/failure.hpp"
+#include "plugin/emit/device/needs.hpp"
+#include "plugin/emit/device/registry.hpp"
 #include "plugin/emit/reflect/vulkan_values.hpp"
 
 namespace shaderkiln {
@@ -96,6 +99,44 @@ void RecordWriter::addVariant(const ProgramFolder& program, const Manifest::Vari
         addText(input.name);
         addNumbers({location, vulkanVertexFormat(input.type), input.type.rows * input.type.bits / 8});
     });
+}
+
+void RecordWriter::addRequirements(const std::optional<Requirements>& requirements) {
+    const Requirements needed = requirements.value_or(Requirements());
+    addNumbers({requirements ? vulkanApiVersion(needed.minorVersion()) : 0});
+    addList("Variant::Feature", needed.features, [&](const std::string& name) {
+        const vulkan::Feature* feature = vulkan::findFeature(name, needed.extensions);
+        if (feature == nullptr) fail("the feature '{}' is from a later version of Shaderkiln", name);
+        addText(name);
+        for (const vulkan::FeaturePlace place : {feature->place, feature->corePlace})
+            addNumbers({place.structureType, place.index});
+    });
+    addList("Variant::Extension", needed.extensions, [&](const std::string& name) { addText(name); });
+    std::vector<Need> limits = needsOf(needed);
+    std::erase_if(limits, [](const Need& need) { return need.kind != Need::Kind::Limit; });
+    addList("Variant::Limit", limits, [&](const Need& limit) {
+        addText(limit.name);
+        addNumbers({limit.axis.value_or(0), limit.value});
+    });
+}
+
+void RecordWriter::addPipeline(const ProgramReflection& reflection) {
+    addText(reflection.modules.front().entryPoint);
+    addBits(reflection.layoutHash);
+    addList("Variant::Constant", reflection.specializationConstants, [&](const auto& constant) {
+        addText(constant.name);
+        addText(constant.type);
+        addNumbers({constant.id, sizeOfConstant(constant)});
+        addNumber(vulkanStageFlags(constant.stages), Number::Stages);
+        addBits(defaultBitsOf(constant));
+    });
+    std::vector<std::array<uint32_t, 3>> mutableTypes;
+    for (const ProgramBinding& binding : reflection.bindings) {
+        for (const std::string_view type : binding.mutableTypes())
+            mutableTypes.push_back({binding.set, binding.binding, vulkanDescriptorType(type)});
+    }
+    addList("Variant::MutableType", mutableTypes, [&](const auto& type) { addNumbers({type[0], type[1], type[2]}); });
+    addGroup([&] { addRequirements(reflection.requirements); });
 }
 
 }  // namespace shaderkiln

@@ -20,14 +20,17 @@ public:
     RecordWriter& operator=(const RecordWriter&) = delete;
     virtual ~RecordWriter() = default;
 
-    /// The members of a variant after its name.
+    /// The members of a variant after its name, up to its vertex inputs.
     void addVariant(const ProgramFolder& program, const Manifest::Variant& variant);
+    /// The rest, which is the same for all the variants with that reflection.
+    void addPipeline(const ProgramReflection& reflection);
     void addBinding(const ProgramBinding& binding, std::string_view descriptorType, std::string_view name);
     void addWorkgroup(const ReflectedWorkgroup& workgroup);
 
     /// What a number means, for those who read generated code.
     enum class Number : uint8_t { Plain, Stages, ConstantId, SetOrBinding };
     virtual void addNumber(uint32_t number, Number kind) = 0;
+    virtual void addBits(uint64_t bits) = 0;
     virtual void addText(std::string_view text) = 0;
     virtual void addCode(const OutputFile& module) = 0;
     virtual void addTranslatedText(const OutputFile& file) = 0;
@@ -53,6 +56,7 @@ protected:
 
 private:
     void addNumbers(std::initializer_list<uint32_t> numbers, Number kind = Number::Plain);
+    void addRequirements(const std::optional<Requirements>& requirements);
     void addModule(const ProgramFolder& program, const Manifest::Module& listed, const ProgramModule& described);
     void addTranslation(const ReflectedTranslation& translation, const OutputFile& text);
 };

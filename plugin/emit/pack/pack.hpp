@@ -16,7 +16,8 @@ namespace shaderkiln {
 /// For reading one. `format.h` has the same limit.
 inline constexpr size_t largestPack = size_t{1} << 31U;
 
-/// Gathers built programs in one file. Their order, and that of their files, makes no difference.
+/// Gathers built programs in one file. Their order, and that of their files, makes no difference. Programs that
+/// share a set but were built apart get its merged layout here.
 class PackWriter {
 public:
     /// The full modules of split debug information are left out, since a pack is what ships. `origin` names the
@@ -24,8 +25,8 @@ public:
     void add(OutputFiles files, std::string_view origin);
 
     /// Whether `pack` is whole and holds just these programs. That is much quicker to tell than `write`.
-    bool matches(std::string_view pack) const;
-    std::string write(Workers& workers) const;
+    bool matches(std::string_view pack);
+    std::string write(Workers& workers);
 
 private:
     struct Program {
@@ -33,6 +34,7 @@ private:
         std::string origin;
     };
 
+    void shareSets();
     Digest contentHash() const;
 
     std::map<std::string, Program> programs_;  ///< By name.

@@ -15,7 +15,7 @@ namespace {
 
 /// A load unpacks whole parts, so a larger one trades its time for the pack's size. A module alone, of 1.5 KB on
 /// average, is too short to compress well. By `ItemKind`.
-constexpr std::array<size_t, 5> partSizes = {4 << 10, 16 << 10, 32 << 10, 32 << 10, 256 << 10};
+constexpr auto partSizes = std::to_array<size_t>({4 << 10, 16 << 10, 32 << 10, 32 << 10, 256 << 10, 0});
 
 /// The higher levels save a few per cent more, in several times the time. A pack is rewritten at each edit.
 constexpr int compressionLevel = 12;
@@ -82,8 +82,8 @@ ItemPlace PartWriter::storeTree(std::vector<Entry> entries) {
     }
 }
 
-std::string PartWriter::finish(ItemPlace programs, Digest content, Workers& workers) {
-    parts_.front() = PackRecord().add(0U).add(programs).bytes();
+std::string PartWriter::finish(ItemPlace programs, ItemPlace stamps, Digest content, Workers& workers) {
+    parts_.front() = PackRecord().add(0U).add(programs).add(stamps).bytes();
     workers.forEach(parts_.size(), [&](size_t number) { parts_[number] = compress(parts_[number]); });
 
     PackRecord offsets;

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "compiler/base/enum_set.hpp"
 #include "plugin/base/digest.hpp"
 #include "plugin/base/workers.hpp"
 
@@ -28,6 +29,9 @@ public:
     PackRecord& add(uint32_t number);
     PackRecord& add(std::string_view text);
     PackRecord& add(ItemPlace place) { return add(place.part).add(place.offset).add(place.size); }
+    PackRecord& addBits(uint64_t bits) {
+        return add(static_cast<uint32_t>(bits)).add(static_cast<uint32_t>(bits >> 32U));
+    }
     PackRecord& addCount(const auto& list) { return add(static_cast<uint32_t>(list.size())); }
     PackRecord& addCodes(std::span<const uint16_t> codes);
 
@@ -39,7 +43,7 @@ private:
 
 /// Items of one kind share parts. They compress well together, and a load unpacks nothing of a kind that it does not
 /// need.
-enum class ItemKind : uint8_t { Index, Variant, Module, Translation, Document };
+enum class ItemKind : uint8_t { Index, Variant, Module, Translation, Document, Stamps };
 
 class PartWriter {
 public:
@@ -54,12 +58,12 @@ public:
     ItemPlace storeTree(std::vector<Entry> entries);
 
     /// The whole file.
-    std::string finish(ItemPlace programs, Digest content, Workers& workers);
+    std::string finish(ItemPlace programs, ItemPlace stamps, Digest content, Workers& workers);
 
 private:
     std::vector<std::string> parts_ = std::vector<std::string>(1);
     /// For each kind, the part that is being filled, or 0.
-    std::array<uint32_t, 5> open_{};
+    std::array<uint32_t, indexOf(ItemKind::Stamps) + 1> open_{};
     std::map<std::pair<uint64_t, uint64_t>, ItemPlace> stored_;  ///< By hash.
 };
 

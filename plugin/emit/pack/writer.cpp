@@ -2,6 +2,7 @@
 
 #include "plugin/base/encoding.hpp"
 #include "plugin/base/failure.hpp"
+#include "plugin/emit/outputs/shared_sets.hpp"
 #include "plugin/emit/outputs/variant_record.hpp"
 #include "plugin/emit/pack/format.h"
 #include "plugin/emit/pack/pack.hpp"
@@ -16,13 +17,21 @@ public:
     explicit VariantPacker(PartWriter& parts) : parts_(parts) {}
 
     ItemPlace store(const ProgramFolder& program, const Manifest::Variant& variant) {
-        record_ = {};
+        const auto [pipeline, isNew] = pipelines_.try_emplace(variant.reflection);
+        if (isNew) {
+            addPipeline(program.reflectionOf(variant));
+            pipeline->second = storeRecord();
+        }
         addText(variant.name);
         addVariant(program, variant);
-        return parts_.store(ItemKind::Variant, record_.bytes());
+        record_.add(pipeline->second);
+        return storeRecord();
     }
 
 private:
+    ItemPlace storeRecord() { return parts_.store(ItemKind::Variant, std::exchange(record_, {}).bytes()); }
+
+    void addBits(uint64_t bits) override { record_.addBits(bits); }
     void addNumber(uint32_t number, Number /*kind*/) override { record_.add(number); }
     void addText(std::string_view text) override { record_.add(text); }
     void addCode(const OutputFile& module) override { record_.add(parts_.store(ItemKind::Module, module.bytes)); }
@@ -33,6 +42,7 @@ private:
 
     PartWriter& parts_;
     PackRecord record_;
+    std::map<std::string, ItemPlace> pipelines_;  ///< By the reflection's file.
 };
 
 /// The modules and translations are there already.
@@ -90,6 +100,15 @@ ItemPlace storeProgram(const ProgramFolder& program, PartWriter& parts) {
     return parts.store(ItemKind::Index, record.bytes());
 }
 
+/// The manifest names every other file by its hash.
+void addStamp(PackRecord& stamps, const ProgramFolder& program) {
+    std::string layouts;
+    for (const Manifest::Variant& variant : program.manifest.variants)
+        layouts += encode(variant.name, describe(variant.defines), program.reflectionOf(variant).layoutHash);
+    stamps.add(program.manifest.name).addBits(Digest::of(program.file(std::string(manifestName)).bytes).low);
+    stamps.addBits(Digest::of(layouts).low);
+}
+
 }  // namespace
 
 void PackWriter::add(OutputFiles files, std::string_view origin) {
@@ -107,6 +126,27 @@ void PackWriter::add(OutputFiles files, std::string_view origin) {
     known->second = {std::move(folder), std::string(origin)};
 }
 
+void PackWriter::shareSets() {
+    SharedSets sets;
+    std::vector<Program*> sharers;
+    for (auto& [name, program] : programs_) {
+        const auto shares = [](const auto& item) { return !item.second->sharedSets.empty(); };
+        if (std::ranges::any_of(program.folder.reflections, shares)) sets.add(sharers.emplace_back(&program)->folder);
+    }
+    if (!sets.conflicts().empty()) {
+        const SharedSets::Conflict& conflict = sets.conflicts().front();
+        fail("'{}' and '{}' share set {}, but at binding {} the first has {}, and the second {}",
+             sharers[conflict.earlier.program]->origin, sharers[conflict.later.program]->origin, conflict.set,
+             conflict.binding, conflict.earlierHas, conflict.laterHas);
+    }
+    for (Program* program : sharers) {
+        if (!sets.applyTo(program->folder)) continue;
+        OutputFiles files = std::move(program->folder).takeFiles();
+        std::ranges::sort(files, {}, &OutputFile::name);
+        program->folder = ProgramFolder(std::move(files), program->origin);
+    }
+}
+
 Digest PackWriter::contentHash() const {
     std::string hashes = encode(uint32_t{KILN_FORMAT});
     for (const auto& [name, program] : programs_) {
@@ -115,15 +155,23 @@ Digest PackWriter::contentHash() const {
     return Digest::of(hashes);
 }
 
-bool PackWriter::matches(std::string_view pack) const {
+bool PackWriter::matches(std::string_view pack) {
+    shareSets();
     return isPackOf(pack, contentHash());
 }
 
-std::string PackWriter::write(Workers& workers) const {
+std::string PackWriter::write(Workers& workers) {
+    shareSets();
     PartWriter parts;
     std::vector<PartWriter::Entry> entries;
-    for (const auto& [name, program] : programs_) entries.push_back({name, storeProgram(program.folder, parts)});
-    return parts.finish(parts.storeTree(std::move(entries)), contentHash(), workers);
+    PackRecord stamps;
+    stamps.addCount(programs_);
+    for (const auto& [name, program] : programs_) {
+        entries.push_back({name, storeProgram(program.folder, parts)});
+        addStamp(stamps, program.folder);
+    }
+    const ItemPlace tree = parts.storeTree(std::move(entries));
+    return parts.finish(tree, parts.store(ItemKind::Stamps, stamps.bytes()), contentHash(), workers);
 }
 
 }  // namespace shaderkiln

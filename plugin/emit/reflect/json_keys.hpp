@@ -14,7 +14,7 @@
 namespace shaderkiln {
 
 /// Writes the text of `jsonText` without a tree, which takes ten times the memory of a manifest with thousands of
-/// variants, and most of the time of writing it.
+/// variants.
 class JsonWriter {
 public:
     static constexpr bool isReading = false;

@@ -1,10 +1,12 @@
 #include "plugin/emit/reflect/numeric_type.hpp"
 
+#include <algorithm>
 #include <array>
 #include <functional>
 #include <numeric>
 
 #include "compiler/base/format.hpp"
+#include "compiler/fold/value.hpp"
 
 namespace shaderkiln {
 namespace {
@@ -42,6 +44,11 @@ uint32_t dimensionAt(std::string_view text, size_t index) {
                                                                            : 0;
 }
 
+Scalar scalarOfConstant(const ReflectedSpecializationConstant& constant) {
+    const auto traits = std::ranges::find(scalarTraits, constant.type, &ScalarTraits::name);
+    return traits != scalarTraits.end() ? traits->scalar : Scalar::Uint;
+}
+
 }  // namespace
 
 std::optional<NumericType> NumericType::parse(std::string_view spelling) {
@@ -64,6 +71,22 @@ std::string NumericType::vertexFormat() const {
     std::string format;
     for (const char channel : std::string_view("rgba").substr(0, rows)) format += formatText("{}{}", channel, bits);
     return format + (kind == Float ? "_sfloat" : kind == Signed ? "_sint" : "_uint");
+}
+
+uint32_t sizeOfConstant(const ReflectedSpecializationConstant& constant) {
+    return (bitWidth(scalarOfConstant(constant)) + 7) / 8;
+}
+
+uint64_t defaultBitsOf(const ReflectedSpecializationConstant& constant) {
+    const Scalar scalar = scalarOfConstant(constant);
+    const auto valueOf = [&](auto number) {
+        if constexpr (std::is_floating_point_v<decltype(number)>) {
+            return Value::ofReal(number);
+        } else {
+            return Value::ofInteger(static_cast<uint64_t>(number), scalar);
+        }
+    };
+    return bitsOf(std::visit(valueOf, constant.defaultValue), scalar) & UINT64_MAX >> (64 - bitWidth(scalar));
 }
 
 uint32_t elementCount(std::span<const uint32_t> dimensions) {

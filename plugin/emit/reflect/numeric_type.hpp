@@ -6,6 +6,8 @@
 #include <string>
 #include <string_view>
 
+#include "compiler/reflect/reflection.hpp"
+
 namespace shaderkiln {
 
 /// A scalar, vector or matrix, as reflection spells it.
@@ -21,11 +23,18 @@ struct NumericType {
     /// Nothing for a structure, a reference or an opaque type.
     static std::optional<NumericType> parse(std::string_view spelling);
 
+    bool operator==(const NumericType&) const = default;
+
     /// The `VkFormat` of one column, in lower case without its prefix: "r32g32b32_sfloat".
     std::string vertexFormat() const;
     /// How many locations a vertex input of this type takes.
     uint32_t locations() const { return columns * (bits == 64 && rows > 2 ? 2 : 1); }
 };
+
+/// In bytes, as `VkSpecializationMapEntry` has it: a bool takes 4.
+uint32_t sizeOfConstant(const ReflectedSpecializationConstant& constant);
+/// Its default as it lies in memory, in the low bits.
+uint64_t defaultBitsOf(const ReflectedSpecializationConstant& constant);
 
 /// The product of array dimensions: 1 for no array, and 0 for one that is sized at run time.
 uint32_t elementCount(std::span<const uint32_t> dimensions);

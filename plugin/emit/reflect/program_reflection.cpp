@@ -97,11 +97,15 @@ void widen(PushConstantRange& range, const PushConstantRange& other) {
 
 void addRange(std::vector<PushConstantRange>& ranges, const Shared<ReflectedBlock>& block) {
     PushConstantRange range = rangeOf(block);
-    const auto sharesStage = [&](const PushConstantRange& other) { return other.stages.hasAny(block.stages); };
-    for (const PushConstantRange& other : ranges) {
-        if (sharesStage(other)) widen(range, other);
+    const auto collides = [&](const PushConstantRange& other) {
+        const bool overlaps = other.offset < range.offset + range.size && range.offset < other.offset + other.size;
+        return overlaps || other.stages.hasAny(range.stages);
+    };
+    // Once it is wider, it may reach another.
+    for (auto other = ranges.begin(); (other = std::ranges::find_if(ranges, collides)) != ranges.end();) {
+        widen(range, *other);
+        ranges.erase(other);
     }
-    std::erase_if(ranges, sharesStage);
     ranges.push_back(std::move(range));
 }
 
@@ -117,6 +121,19 @@ void addDescriptor(std::vector<ProgramBinding>& bindings, const ReflectedResourc
 }
 
 }  // namespace
+
+const ReflectedVarying* findAtPlaceOf(std::span<const ReflectedVarying> varyings, const ReflectedVarying& other) {
+    const auto found = std::ranges::find_if(varyings, [&](const ReflectedVarying& varying) {
+        return varying.location == other.location && varying.component == other.component;
+    });
+    return found == varyings.end() ? nullptr : &*found;
+}
+
+bool isWider(const ReflectedVarying& output, const ReflectedVarying& input) {
+    const std::optional<NumericType> written = NumericType::parse(output.type);
+    const std::optional<NumericType> read = NumericType::parse(input.type);
+    return written && read && written->kind == read->kind && written->rows > read->rows;
+}
 
 bool fitsCombinedSampler(std::string_view descriptorType) {
     return descriptorType == "sampler" || descriptorType == "sampled_image" ||
@@ -136,6 +153,15 @@ std::string_view ProgramBinding::descriptorTypeFor(const ReflectedResource& reso
     const bool isServedByCombined =
         descriptorType == "combined_image_sampler" && fitsCombinedSampler(resource.descriptorType);
     return isServedByCombined ? descriptorType : resource.descriptorType;
+}
+
+std::vector<std::string_view> ProgramBinding::mutableTypes() const {
+    std::vector<std::string_view> types;
+    for (const ReflectedResource& resource : resources) {
+        const bool isNew = std::ranges::count(types, resource.descriptorType) == 0;
+        if (descriptorType == "mutable" && resource.used && isNew) types.push_back(resource.descriptorType);
+    }
+    return types;
 }
 
 std::vector<ReflectedMember> PushConstantRange::members() const {

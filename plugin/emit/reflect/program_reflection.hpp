@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "compiler/reflect/reflection.hpp"
+#include "plugin/emit/reflect/requirements.hpp"
 #include "plugin/emit/reflect/translation.hpp"
 
 /// Reflection as data: the interface of one variant, merged from what the compiler says of its stages.
@@ -41,7 +42,14 @@ struct ProgramBinding {
     const std::string& name() const;
     /// The type of descriptor that the application writes for one of `resources`.
     std::string_view descriptorTypeFor(const ReflectedResource& resource) const;
+    /// Those that a mutable descriptor must be able to have; none for any other.
+    std::vector<std::string_view> mutableTypes() const;
 };
+
+/// The one that starts at the same location and component, or null.
+const ReflectedVarying* findAtPlaceOf(std::span<const ReflectedVarying> varyings, const ReflectedVarying& other);
+/// Whether the output is a vector with more components.
+bool isWider(const ReflectedVarying& output, const ReflectedVarying& input);
 
 /// A combined descriptor also serves a separate sampler and a separate texture at its binding.
 bool fitsCombinedSampler(std::string_view descriptorType);
@@ -83,12 +91,18 @@ struct ProgramReflection {
     /// By set and binding.
     std::vector<ProgramBinding> bindings;
     std::vector<Shared<ReflectedResource>> heapArrays;
-    /// No stage is in two of them, as Vulkan demands, even where its shaders declare different blocks.
+    /// No stage is in two of them, as Vulkan demands. No byte is either, so that each can be pushed by itself.
     std::vector<PushConstantRange> pushConstants;
     std::vector<Shared<ReflectedBlock>> pushConstantBanks;
     std::vector<Shared<ReflectedBlock>> shaderRecords;
     std::vector<Shared<ReflectedBlock>> references;
     std::vector<Shared<ReflectedSpecializationConstant>> specializationConstants;
+    /// The sets that have one layout in all the programs which list them here.
+    std::vector<uint32_t> sharedSets;
+    /// Only for Vulkan. A stored file may lack them too.
+    std::optional<Requirements> requirements;
+    /// Of `layoutHashOf`, once all else is there.
+    uint64_t layoutHash = 0;
 
     /// `stages` are in pipeline order.
     static ProgramReflection of(std::span<const StageReflection* const> stages);

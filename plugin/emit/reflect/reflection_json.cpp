@@ -1,8 +1,10 @@
 #include "plugin/emit/reflect/reflection_json.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "plugin/emit/reflect/json_keys.hpp"
+#include "plugin/emit/reflect/layout_hash.hpp"
 #include "plugin/emit/reflect/numeric_type.hpp"
 
 namespace shaderkiln {
@@ -48,6 +50,7 @@ void resourceKeys(auto& io, auto& resource) {
     io.optional("image_format", resource.format);
     if (!io.isReading && resource.members.empty()) return;
     io.key("size", resource.size);
+    io.optional("padded_size", resource.paddedSize);
     io.objects("members", resource.members, MemberKeys());
 }
 
@@ -82,6 +85,7 @@ void descriptorSetsKey(JsonReader& reader, std::vector<ProgramBinding>& bindings
         io.objects("bindings", set, bindingKeys);
         for (ProgramBinding& binding : set) {
             if (binding.resources.empty()) fail("a binding has no resource");
+            if (binding.resources.size() == 1) binding.resources.front().used = !binding.usedBy.empty();
             io.key("set", binding.set);
             bindings.push_back(std::move(binding));
         }
@@ -95,13 +99,25 @@ constexpr auto heapArrayKeys = [](auto& io, auto& array) {
     io.optional("stride", array.heapStride);
 };
 
-/// The file has one block for a range, with the members of all.
+constexpr auto blockKeys = [](auto& io, auto& block) {
+    io.key("name", block.name);
+    io.key("stages", block.stages);
+    io.key("size", block.size);
+    io.optional("alignment", block.alignment);
+    io.objects("members", block.members, MemberKeys());
+};
+
+/// A range reads like one block with the members of all. Where it has several, they follow.
 void pushedBlockKeys(JsonWriter& writer, const PushConstantRange& range) {
     writer.objects("members", range.members(), MemberKeys());
+    if (range.blocks.size() > 1) writer.objects("blocks", range.blocks, blockKeys);
 }
 
 void pushedBlockKeys(JsonReader& reader, PushConstantRange& range) {
+    std::vector<Shared<ReflectedBlock>> blocks;
+    reader.objects("blocks", blocks, blockKeys);
     reader.objects("members", range.blocks.front().members, MemberKeys());
+    if (!blocks.empty()) range.blocks = std::move(blocks);
 }
 
 constexpr auto pushConstantKeys = [](auto& io, auto& range) {
@@ -113,25 +129,31 @@ constexpr auto pushConstantKeys = [](auto& io, auto& range) {
     pushedBlockKeys(io, range);
 };
 
-constexpr auto blockKeys = [](auto& io, auto& block) {
-    io.key("name", block.name);
-    io.key("stages", block.stages);
-    io.key("size", block.size);
-    io.optional("alignment", block.alignment);
-    io.objects("members", block.members, MemberKeys());
-};
-
 constexpr auto bankedBlockKeys = [](auto& io, auto& block) {
     blockKeys(io, block);
     io.key("bank", block.bank);
     io.key("offset", block.bankOffset);
 };
 
+/// JSON has only null for an infinity and for NaN.
+void infinityKey(JsonWriter& writer, const ReflectedSpecializationConstant& constant) {
+    const double* real = std::get_if<double>(&constant.defaultValue);
+    if (real != nullptr && std::isinf(*real)) writer.key("infinity", *real > 0 ? 1 : -1);
+}
+
+void infinityKey(JsonReader& reader, ReflectedSpecializationConstant& constant) {
+    int sign = 0;
+    reader.key("infinity", sign);
+    if (sign != 0) constant.defaultValue = sign * HUGE_VAL;
+}
+
 constexpr auto constantKeys = [](auto& io, auto& constant) {
     io.key("id", constant.id);
     io.key("name", constant.name);
     io.key("type", constant.type);
+    io.derived("size", sizeOfConstant(constant));
     io.key("default", constant.defaultValue);
+    infinityKey(io, constant);
     io.key("stages", constant.stages);
 };
 
@@ -196,6 +218,27 @@ constexpr auto moduleKeys = [](auto& io, auto& module) {
     if (io.isReading || !module.translations.empty()) translationsKey(io, module.translations);
 };
 
+void limitKey(JsonWriter& writer, const DeviceLimit& limit) {
+    if (limit.values.size() == 1) return writer.key(limit.name, limit.values.front());
+    writer.key(limit.name, limit.values);
+}
+
+void limitKey(JsonReader& reader, DeviceLimit& limit) {
+    Json value;
+    reader.key(limit.name, value);
+    for (const Json& number : value) limit.values.push_back(number);
+    if (limit.values.size() != 1 && limit.values.size() != 3) fail("{} is no limit", value.dump());
+}
+
+void requirementsKeys(auto& io, auto& requirements) {
+    io.key("api_version", requirements.version);
+    if (requirements.version.size() != 3) fail("'{}' is no version of Vulkan", requirements.version);
+    io.key("features", requirements.features);
+    io.key("extensions", requirements.extensions);
+    io.named("limits", requirements.limits, &DeviceLimit::name, [&](const auto&, auto& limit) { limitKey(io, limit); });
+    io.optional("unknown", requirements.unknown);
+}
+
 void reflectionKeys(auto& io, auto& reflection) {
     io.derived("format", reflectionFormat);
     descriptorSetsKey(io, reflection.bindings);
@@ -207,6 +250,10 @@ void reflectionKeys(auto& io, auto& reflection) {
     io.objects("modules", reflection.modules, moduleKeys);
     if (io.isReading || !reflection.pushConstantBanks.empty())
         io.objects("push_constant_banks", reflection.pushConstantBanks, bankedBlockKeys);
+    io.optional("shared_sets", reflection.sharedSets);
+    io.derived("layout_hash", formatText("{:016x}", reflection.layoutHash));
+    if (io.has("requirements", reflection.requirements))
+        io.object("requirements", [&] { requirementsKeys(io, *reflection.requirements); });
 }
 
 }  // namespace
@@ -232,6 +279,7 @@ ProgramReflection readReflection(std::string_view text, std::string_view path) {
     } catch (const Json::exception&) {
         fail("'{}' is damaged", path);
     }
+    reflection.layoutHash = layoutHashOf(reflection);
     return reflection;
 }
 

@@ -1,9 +1,11 @@
 #include "plugin/emit/reflect/spirv_module.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cstring>
+#include <utility>
 
-#include "compiler/lang/spirv_instructions.hpp"
+#include "compiler/fold/instructions.hpp"
 #include "plugin/base/failure.hpp"
 
 namespace shaderkiln {
@@ -21,32 +23,70 @@ SpirvInstruction checked(spv::InstructionWords instruction) {
     return {instruction.op(), instruction.operands()};
 }
 
-/// Nothing for an instruction without a result, and for one that is newer than the grammar.
-std::optional<uint32_t> resultOf(const SpirvInstruction& instruction) {
-    const lang::InstructionInfo* info = lang::findInstruction(instruction.op);
-    if (info == nullptr) return std::nullopt;
-    size_t index = 0;
-    for (const OperandKind kind : info->operands) {
-        if (kind == OperandKind::IdResult) return instruction[index];
-        ++index;
-    }
-    return std::nullopt;
+constexpr size_t mostComponents = 4;
+
+/// Of the operations on integers and bools that a specialization constant may be.
+std::optional<size_t> arityOf(Op op) {
+    if (op == Op::Select) return 3;
+    if (op == Op::SNegate || op == Op::Not || op == Op::LogicalNot || op == Op::SConvert || op == Op::UConvert)
+        return 1;
+    const bool isArithmetic = op == Op::IAdd || op == Op::ISub || op == Op::IMul || op == Op::UDiv || op == Op::SDiv ||
+                              (op >= Op::UMod && op <= Op::SMod);
+    const bool isTest = op >= Op::LogicalEqual && op <= Op::SLessThanEqual;
+    const bool isBitwise = op >= Op::ShiftRightLogical && op <= Op::BitwiseAnd;
+    return isArithmetic || isTest || isBitwise ? std::optional(2) : std::nullopt;
 }
 
+/// The opcode says so, and not the operands' types.
+bool readsSigned(Op op) {
+    constexpr std::array signedOps = {Op::SConvert,
+                                      Op::SDiv,
+                                      Op::SRem,
+                                      Op::SMod,
+                                      Op::SLessThan,
+                                      Op::SLessThanEqual,
+                                      Op::SGreaterThan,
+                                      Op::SGreaterThanEqual,
+                                      Op::ShiftRightArithmetic};
+    return std::ranges::count(signedOps, op) != 0;
+}
+
+/// Which operand of an instruction is its result. The grammar takes too long to search for each instruction.
+class ResultPlaces {
+public:
+    /// Nothing for an instruction without a result, and for one that is newer than the grammar.
+    std::optional<uint8_t> of(Op op) {
+        auto& [known, place] = recent_[indexOf(op) % recent_.size()];
+        if (std::exchange(known, op) == op) return place;
+        place.reset();
+        if (const lang::InstructionInfo* info = lang::findInstruction(op)) {
+            const auto* result = std::ranges::find(info->operands, OperandKind::IdResult);
+            if (result != info->operands.end()) place = static_cast<uint8_t>(result - info->operands.begin());
+        }
+        return place;
+    }
+
+private:
+    std::array<std::pair<Op, std::optional<uint8_t>>, 512> recent_{};
+};
+
 /// Adds the operands that are ids, up to the first that is an enumerant. No global variable comes after one.
-void addIds(const SpirvInstruction& instruction, std::set<uint32_t>& ids) {
+void addIds(const SpirvInstruction& instruction, std::vector<bool>& ids) {
+    const auto add = [&](uint32_t id) {
+        if (id < ids.size()) ids[id] = true;
+    };
     std::span<const uint32_t> rest = instruction.operands;
     if (const lang::InstructionInfo* info = lang::findInstruction(instruction.op)) {
         OperandKind last = OperandKind::IdRef;
         for (const OperandKind kind : info->operands) {
             if (rest.empty()) return;
-            if (kind == OperandKind::IdRef) ids.insert(rest.front());
+            if (kind == OperandKind::IdRef) add(rest.front());
             rest = rest.subspan(1);
             last = kind;
         }
         if (!info->lastRepeats || (last != OperandKind::IdRef && last != OperandKind::PairIdRefIdRef)) return;
     }
-    ids.insert(rest.begin(), rest.end());
+    std::ranges::for_each(rest, add);
 }
 
 }  // namespace
@@ -75,98 +115,233 @@ std::vector<uint32_t> wordsOfSpirvFile(std::string_view bytes) {
     return words;
 }
 
-void readRequirements(std::span<const uint32_t> words, StageReflection& reflection) {
+Stage stageOfExecutionModel(uint32_t model) {
+    using enum spv::ExecutionModel;
+    switch (static_cast<spv::ExecutionModel>(model)) {
+        case Vertex: return Stage::Vertex;
+        case TessellationControl: return Stage::TessControl;
+        case TessellationEvaluation: return Stage::TessEvaluation;
+        case Geometry: return Stage::Geometry;
+        case TaskNV:
+        case TaskEXT: return Stage::Task;
+        case MeshNV:
+        case MeshEXT: return Stage::Mesh;
+        case Fragment: return Stage::Fragment;
+        case GLCompute: return Stage::Compute;
+        case RayGenerationKHR: return Stage::RayGeneration;
+        case IntersectionKHR: return Stage::Intersection;
+        case AnyHitKHR: return Stage::AnyHit;
+        case ClosestHitKHR: return Stage::ClosestHit;
+        case MissKHR: return Stage::Miss;
+        case CallableKHR: return Stage::Callable;
+        default: fail("the execution model {} is no shader stage", model);
+    }
+}
+
+std::string nameOfCapability(uint32_t capability) {
+    const lang::EnumerantInfo* known = lang::findEnumerant(OperandKind::Capability, capability);
+    return known != nullptr ? std::string(known->name.view()) : std::to_string(capability);
+}
+
+void readDeclaredNeeds(std::span<const uint32_t> words, StageReflection& reflection) {
     for (const spv::InstructionWords next : spv::Instructions(words)) {
         const SpirvInstruction instruction = checked(next);
         if (instruction.op == Op::Extension) {
             reflection.extensions.push_back(instruction.text(0));
         } else if (instruction.op == Op::Capability) {
-            const lang::EnumerantInfo* known = lang::findEnumerant(OperandKind::Capability, instruction[0]);
-            reflection.capabilities.push_back(known != nullptr ? std::string(known->name.view())
-                                                               : std::to_string(instruction[0]));
+            reflection.capabilities.push_back(nameOfCapability(instruction[0]));
         } else {
             break;
         }
     }
 }
 
-SpirvModule::SpirvModule(std::span<const uint32_t> words) : words_(words) {
+SpirvModule::SpirvModule(std::span<const uint32_t> words) : words_(words), code_({}) {
     const uint32_t bound = words[3];
-    std::vector<SpirvInstruction>* body = nullptr;
-    for (const spv::InstructionWords next : spv::Instructions(words)) {
+    if (bound > spv::highestBound + 1) fail("its header has a bound of {} ids", bound);
+    offsets_.resize(bound);
+    const spv::Instructions instructions(words);
+    ResultPlaces results;
+    bool isInFunction = false;
+    for (const spv::InstructionWords next : instructions) {
         const SpirvInstruction instruction = checked(next);
-        if (const std::optional<Id> id = resultOf(instruction); id && (*id == 0 || *id >= bound)) {
-            fail("the id {} is outside the header's bound of {}", *id, bound);
+        if (const std::optional<uint8_t> place = results.of(instruction.op)) {
+            const Id id = instruction[*place];
+            if (id == 0 || id >= bound) fail("the id {} is outside the header's bound of {}", id, bound);
+            if (offsets_[id] != 0) fail("the id {} is defined twice", id);
+            offsets_[id] = static_cast<uint32_t>(next.words.data() - words.data());
         }
-        if (instruction.op == Op::Function) {
-            body = &functions_[instruction[1]];
-        } else if (instruction.op == Op::FunctionEnd) {
-            body = nullptr;
-        } else if (body != nullptr) {
-            body->push_back(instruction);
-        } else {
-            index(instruction);
-        }
+        if (instruction.op == Op::Function && code_.begin() == spv::Instructions::end())
+            code_ = instructions.from(next);
+        isInFunction |= instruction.op == Op::Function;
+        if (!isInFunction) addGlobal(instruction);
+        isInFunction &= instruction.op != Op::FunctionEnd;
     }
-    if (body != nullptr) fail("it ends in the middle of a function");
+    if (isInFunction) fail("it ends in the middle of a function");
+    std::ranges::sort(decorations_);
 }
 
-void SpirvModule::index(const SpirvInstruction& instruction) {
+void SpirvModule::addGlobal(const SpirvInstruction& instruction) {
     globals_.push_back(instruction);
-    const auto decorate = [&](const Subject& subject, size_t at) {
+    const auto decorate = [&](uint32_t member, size_t at) {
         const std::span<const uint32_t> values = instruction.from(at + 1);
-        decorations_[{subject, static_cast<spv::Decoration>(instruction[at])}] = values.empty() ? 0 : values.front();
+        decorations_.push_back({instruction[0], member, static_cast<spv::Decoration>(instruction[at]),
+                                values.empty() ? 0 : values.front()});
     };
     switch (instruction.op) {
-        case Op::Name: names_[{instruction[0], whole}] = instruction.text(1); break;
-        case Op::MemberName: names_[{instruction[0], instruction[1]}] = instruction.text(2); break;
         case Op::Decorate:
-        case Op::DecorateId: decorate({instruction[0], whole}, 1); break;
-        case Op::MemberDecorate: decorate({instruction[0], instruction[1]}, 2); break;
-        default:
-            if (const std::optional<Id> id = resultOf(instruction);
-                id && !definitions_.emplace(*id, instruction).second) {
-                fail("the id {} is defined twice", *id);
-            }
+        case Op::DecorateId: decorate(whole, 1); break;
+        case Op::MemberDecorate: decorate(instruction[1], 2); break;
+        // Their operands come before them, so no chain of any length needs recursion.
+        case Op::ConstantComposite:
+        case Op::SpecConstantComposite:
+        case Op::SpecConstantOp:
+            if (scalarOf(instruction[0]) != Scalar::None) expressions_[instruction[1]] = compute(instruction);
+            break;
+        default: break;
     }
 }
 
-const SpirvInstruction& SpirvModule::definition(Id id) const {
-    const auto found = definitions_.find(id);
-    if (found == definitions_.end()) fail("the id {} is never defined, or by an instruction that is not known", id);
-    return found->second;
+spv::InstructionWords SpirvModule::wordsOf(Id id) const {
+    if (id >= offsets_.size() || offsets_[id] == 0)
+        fail("the id {} is never defined, or by an instruction that is not known", id);
+    return *spv::Instructions::Iterator{words_.subspan(offsets_[id])};
+}
+
+SpirvInstruction SpirvModule::definition(Id id) const {
+    const spv::InstructionWords instruction = wordsOf(id);
+    return {instruction.op(), instruction.operands()};
 }
 
 std::string SpirvModule::name(Id id, std::optional<uint32_t> member) const {
+    if (names_.try_emplace({0, whole}).second) {
+        for (const SpirvInstruction& instruction : globals_) {
+            if (instruction.op == Op::Name) names_[{instruction[0], whole}] = instruction.text(1);
+            if (instruction.op == Op::MemberName) names_[{instruction[0], instruction[1]}] = instruction.text(2);
+        }
+    }
     const auto found = names_.find({id, member.value_or(whole)});
     return found == names_.end() ? "" : found->second;
 }
 
 std::optional<uint32_t> SpirvModule::decoration(Id id, spv::Decoration kind, std::optional<uint32_t> member) const {
-    const auto found = decorations_.find({{id, member.value_or(whole)}, kind});
-    return found == decorations_.end() ? std::nullopt : std::optional(found->second);
+    const Decorated wanted{id, member.value_or(whole), kind};
+    const auto found = std::ranges::lower_bound(decorations_, wanted);
+    const bool isThere =
+        found != decorations_.end() && found->id == id && found->member == wanted.member && found->kind == kind;
+    return isThere ? std::optional(found->value) : std::nullopt;
+}
+
+Scalar SpirvModule::scalarOf(Id type) const {
+    if (type >= offsets_.size() || offsets_[type] == 0) return Scalar::None;
+    SpirvInstruction scalar = definition(type);
+    if (scalar.op == Op::TypeVector) scalar = definition(scalar[1]);
+    if (scalar.op == Op::TypeBool) return Scalar::Bool;
+    return scalar.op == Op::TypeInt ? integerScalar(scalar[1], scalar[2] != 0) : Scalar::None;
+}
+
+std::vector<Value> SpirvModule::componentsOf(Id constant) const {
+    if (const auto known = expressions_.find(constant); known != expressions_.end()) return known->second;
+    if (constant >= offsets_.size() || offsets_[constant] == 0) return {};
+    const SpirvInstruction instruction = definition(constant);
+    const Op op = instruction.op;
+    if (op == Op::ConstantTrue || op == Op::SpecConstantTrue) return {Value::ofBool(true)};
+    if (op == Op::ConstantFalse || op == Op::SpecConstantFalse) return {Value::ofBool(false)};
+    const Scalar scalar = op == Op::Constant || op == Op::SpecConstant ? scalarOf(instruction[0]) : Scalar::None;
+    if (scalar == Scalar::None) return {};
+    const uint64_t high = bitWidth(scalar) == 64 ? instruction[3] : 0;
+    return {Value::ofInteger(high << 32U | instruction[2], scalar)};
+}
+
+std::vector<Value> SpirvModule::compute(const SpirvInstruction& operation) const {
+    const auto join = [&](std::span<const uint32_t> parts) {
+        std::vector<Value> all;
+        for (const Id part : parts) {
+            const std::vector<Value> components = componentsOf(part);
+            if (components.empty() || all.size() > 2 * mostComponents) return std::vector<Value>();
+            all.insert(all.end(), components.begin(), components.end());
+        }
+        return all;
+    };
+    const auto pick = [](const std::vector<Value>& values, std::span<const uint32_t> indices) {
+        std::vector<Value> picked;
+        for (const uint32_t index : indices) {
+            if (index >= values.size()) return std::vector<Value>();
+            picked.push_back(values[index]);
+        }
+        return picked;
+    };
+    if (operation.op != Op::SpecConstantOp) return join(operation.from(2));
+    const auto op = static_cast<Op>(operation[2]);
+    if (op == Op::CompositeExtract) return pick(componentsOf(operation[3]), operation.from(4));
+    if (op == Op::VectorShuffle) return pick(join(std::array{operation[3], operation[4]}), operation.from(5));
+
+    const std::optional<size_t> arity = arityOf(op);
+    if (arity != operation.from(3).size()) return {};
+    std::vector<std::vector<Value>> values;
+    std::vector<Numbers> arguments;
+    size_t count = 1;
+    for (const Id operand : operation.from(3)) {
+        std::vector<Value>& components = values.emplace_back(componentsOf(operand));
+        const bool fits = components.size() == 1 || count == 1 || components.size() == count;
+        if (components.empty() || components.size() > mostComponents || !fits) return {};
+        count = std::max(count, components.size());
+        Scalar scalar = scalarOf(definition(operand)[0]);
+        if (isInteger(scalar)) scalar = integerScalar(bitWidth(scalar), readsSigned(op));
+        for (Value& value : components) value = Value::ofInteger(value.bits(), scalar);
+        arguments.push_back({Shape::numeric(scalar, static_cast<int>(components.size())), components});
+    }
+    // The two agree on the positive numbers that a size is made of.
+    const Opcode opcode{static_cast<uint32_t>(op == Op::SMod ? Op::SRem : op)};
+    std::vector<Value> result(count);
+    const Shape type = Shape::numeric(scalarOf(operation[0]), static_cast<int>(count));
+    return foldInstruction(opcode, arguments, type, result) ? result : std::vector<Value>();
 }
 
 std::optional<uint32_t> SpirvModule::valueOf(Id constant) const {
-    const SpirvInstruction& instruction = definition(constant);
-    const bool hasValue = instruction.op == Op::Constant || instruction.op == Op::SpecConstant;
-    return hasValue ? std::optional(instruction[2]) : std::nullopt;
+    const std::vector<Value> components = componentsOf(constant);
+    return components.size() == 1 ? std::optional(static_cast<uint32_t>(components.front().bits())) : std::nullopt;
 }
 
-std::set<SpirvModule::Id> SpirvModule::idsReachedFrom(Id function) const {
-    std::set<Id> ids;
-    std::set<Id> visited = {function};
+std::vector<bool> SpirvModule::idsReachedFrom(Id function) const {
+    std::vector<bool> ids(offsets_.size());
     for (std::vector<Id> pending = {function}; !pending.empty();) {
-        const auto body = functions_.find(pending.back());
-        if (body == functions_.end()) fail("the function {} is missing", pending.back());
+        const spv::InstructionWords start = wordsOf(pending.back());
+        if (start.op() != Op::Function) fail("the function {} is missing", pending.back());
         pending.pop_back();
-        for (const SpirvInstruction& instruction : body->second) {
+        for (const spv::InstructionWords next : spv::Instructions(words_).from(start)) {
+            const SpirvInstruction instruction{next.op(), next.operands()};
+            if (instruction.op == Op::FunctionEnd) break;
+            const bool callsAnother =
+                instruction.op == Op::FunctionCall && (instruction[2] >= ids.size() || !ids[instruction[2]]);
+            if (callsAnother) pending.push_back(instruction[2]);
             addIds(instruction, ids);
-            if (instruction.op == Op::FunctionCall && visited.insert(instruction[2]).second)
-                pending.push_back(instruction[2]);
         }
     }
     return ids;
+}
+
+std::string_view descriptorTypeOf(const SpirvModule& module, const SpirvInstruction& type, spv::StorageClass storage) {
+    if (type.op == Op::TypeStruct) {
+        if (storage != spv::StorageClass::Uniform && storage != spv::StorageClass::StorageBuffer) return "";
+        if (!module.decoration(type[0], spv::Decoration::Block) &&
+            !module.decoration(type[0], spv::Decoration::BufferBlock))
+            return "";
+        const bool isStorage =
+            storage == spv::StorageClass::StorageBuffer || module.decoration(type[0], spv::Decoration::BufferBlock);
+        return isStorage ? "storage_buffer" : "uniform_buffer";
+    }
+    if (type.op == Op::TypeSampler) return "sampler";
+    if (type.op == Op::TypeAccelerationStructureKHR) return "acceleration_structure";
+    if (type.op != Op::TypeImage && type.op != Op::TypeSampledImage) return "";
+
+    const SpirvInstruction image = type.op == Op::TypeImage ? type : module.definition(type[1]);
+    const auto dim = static_cast<spv::Dim>(image[2]);
+    const bool isStorage = image[6] == 2;
+    if (dim == spv::Dim::SubpassData) return "input_attachment";
+    if (dim == spv::Dim::Buffer) return isStorage ? "storage_texel_buffer" : "uniform_texel_buffer";
+    if (isStorage) return "storage_image";
+    return type.op == Op::TypeImage ? "sampled_image" : "combined_image_sampler";
 }
 
 }  // namespace shaderkiln

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <set>
 
 #include "compiler/analysis/block_layout.hpp"
 #include "compiler/ast/expr.hpp"
@@ -16,41 +17,18 @@ using spv::Op;
 using spv::StorageClass;
 using Id = SpirvModule::Id;
 
-Stage stageOf(uint32_t executionModel) {
-    using enum spv::ExecutionModel;
-    switch (static_cast<spv::ExecutionModel>(executionModel)) {
-        case Vertex: return Stage::Vertex;
-        case TessellationControl: return Stage::TessControl;
-        case TessellationEvaluation: return Stage::TessEvaluation;
-        case Geometry: return Stage::Geometry;
-        case TaskNV:
-        case TaskEXT: return Stage::Task;
-        case MeshNV:
-        case MeshEXT: return Stage::Mesh;
-        case Fragment: return Stage::Fragment;
-        case GLCompute: return Stage::Compute;
-        case RayGenerationKHR: return Stage::RayGeneration;
-        case IntersectionKHR: return Stage::Intersection;
-        case AnyHitKHR: return Stage::AnyHit;
-        case ClosestHitKHR: return Stage::ClosestHit;
-        case MissKHR: return Stage::Miss;
-        case CallableKHR: return Stage::Callable;
-        default: fail("the execution model {} is no shader stage", executionModel);
-    }
-}
-
 class EntryPointReflector {
 public:
     EntryPointReflector(const SpirvModule& module, const SpirvInstruction& entryPoint)
         : module_(module), types_(module), function_(entryPoint[1]), used_(module.idsReachedFrom(function_)) {
-        result_.stage = stageOf(entryPoint[0]);
+        result_.stage = stageOfExecutionModel(entryPoint[0]);
         result_.entryPoint = entryPoint.text(2);
         const std::span<const uint32_t> listed = entryPoint.from(3 + result_.entryPoint.size() / 4);
         interface_.insert(listed.begin(), listed.end());
     }
 
     StageReflection run() {
-        readRequirements(module_.words(), result_);
+        readDeclaredNeeds(module_.words(), result_);
         if (workgroupStages.has(result_.stage)) result_.workgroup.emplace().size = {1, 1, 1};
         for (const SpirvInstruction& instruction : module_.globals()) add(instruction);
         // The list grows while it is read.
@@ -100,7 +78,9 @@ private:
 
     void addConstant(const SpirvInstruction& instruction) {
         const std::optional<uint32_t> id = module_.decoration(instruction[1], Decoration::SpecId);
-        if (!id) return;
+        // glslang declares a workgroup's size twice.
+        if (!id || std::ranges::count(result_.specializationConstants, *id, &ReflectedSpecializationConstant::id) != 0)
+            return;
         ReflectedSpecializationConstant constant{nameOrNumber(instruction[1]), types_.spell(instruction[0]), *id,
                                                  instruction.op == Op::SpecConstantTrue};
         for (size_t number = 1; instruction.op == Op::SpecConstant && number < scalarCount; ++number) {
@@ -134,7 +114,7 @@ private:
 
     /// Each entry point of a module may have a block of its own.
     void offerBlock(std::optional<ReflectedBlock>& block, Id variable, Id type) {
-        if (!block || used_.contains(variable)) block = blockOf(nameOfVariable(variable, type), type);
+        if (!block || used_[variable]) block = blockOf(nameOfVariable(variable, type), type);
     }
 
     ReflectedBlock blockOf(std::string name, Id type) {
@@ -144,7 +124,7 @@ private:
     }
 
     void addSharedMemory(Id variable, Id type) {
-        if (!result_.workgroup || !used_.contains(variable)) return;
+        if (!result_.workgroup || !used_[variable]) return;
         uint64_t& end = result_.workgroup->sharedMemory;
         if (module_.decoration(type, Decoration::Block)) {
             end = std::max<uint64_t>(end, endOfMembers(types_.membersOf(type)));
@@ -178,8 +158,8 @@ private:
         uint32_t location = module_.decoration(variable, Decoration::Location).value_or(0);
         const auto add = [&](std::string name, Id ownType, std::optional<uint32_t> component) {
             const SpirvTypes::Arrayed arrayed = types_.withoutArrays(ownType);
-            varyings.push_back(
-                {std::move(name), types_.spell(arrayed.element), arrayed.dimensions, location, component.value_or(0)});
+            varyings.push_back({std::move(name), types_.spell(arrayed.element), arrayed.dimensions, location,
+                                component.value_or(0), types_.locationCount(ownType)});
         };
         if (!module_.decoration(type, Decoration::Block)) {
             add(nameOrNumber(variable), type, module_.decoration(variable, Decoration::Component));
@@ -191,43 +171,24 @@ private:
             location = module_.decoration(type, Decoration::Location, index).value_or(location);
             add(types_.spell(type) + '.' + member.name, memberType,
                 module_.decoration(type, Decoration::Component, index));
-            location += types_.locationCount(memberType);
+            location += varyings.back().locations;
             ++index;
         }
     }
 
-    std::string descriptorTypeOf(const SpirvInstruction& type, StorageClass storage) const {
-        if (type.op == Op::TypeStruct) {
-            const bool isStorage =
-                storage == StorageClass::StorageBuffer || module_.decoration(type[0], Decoration::BufferBlock);
-            return isStorage ? "storage_buffer" : "uniform_buffer";
-        }
-        if (type.op == Op::TypeSampler) return "sampler";
-        if (type.op == Op::TypeAccelerationStructureKHR) return "acceleration_structure";
-        if (type.op != Op::TypeImage && type.op != Op::TypeSampledImage) return "";
-
-        const SpirvInstruction& image = type.op == Op::TypeImage ? type : module_.definition(type[1]);
-        const auto dim = static_cast<spv::Dim>(image[2]);
-        const bool isStorage = image[6] == 2;
-        if (dim == spv::Dim::SubpassData) return "input_attachment";
-        if (dim == spv::Dim::Buffer) return isStorage ? "storage_texel_buffer" : "uniform_texel_buffer";
-        if (isStorage) return "storage_image";
-        return type.op == Op::TypeImage ? "sampled_image" : "combined_image_sampler";
-    }
-
     void addResource(Id variable, Id type, StorageClass storage) {
         const SpirvTypes::Arrayed arrayed = types_.withoutArrays(type);
-        const SpirvInstruction& element = module_.definition(arrayed.element);
+        const SpirvInstruction element = module_.definition(arrayed.element);
         const auto decoration = [&](Decoration kind) { return module_.decoration(variable, kind); };
         ReflectedResource resource{.name = nameOfVariable(variable, arrayed.element),
                                    .type = types_.spell(arrayed.element),
-                                   .descriptorType = descriptorTypeOf(element, storage),
+                                   .descriptorType = std::string(descriptorTypeOf(module_, element, storage)),
                                    .array = arrayed.dimensions,
                                    .arrayIds = arrayed.specialization,
                                    .set = decoration(Decoration::DescriptorSet).value_or(0),
                                    .binding = decoration(Decoration::Binding).value_or(0),
                                    .inputAttachmentIndex = decoration(Decoration::InputAttachmentIndex),
-                                   .used = used_.contains(variable),
+                                   .used = used_[variable],
                                    .members = types_.membersOf(arrayed.element)};
         if (resource.descriptorType.empty()) return;
         resource.size = endOfMembers(resource.members);
@@ -258,7 +219,7 @@ private:
     const SpirvModule& module_;
     SpirvTypes types_;
     const Id function_;
-    const std::set<Id> used_;
+    const std::vector<bool> used_;
     std::set<Id> interface_;
     StageReflection result_;
 };

@@ -34,7 +34,7 @@ private:
 
 SpirvTypes::Arrayed SpirvTypes::withoutArrays(Id type) {
     const Step step(*this);
-    const SpirvInstruction& array = module_.definition(type);
+    const SpirvInstruction array = module_.definition(type);
     if (array.op != Op::TypeArray && array.op != Op::TypeRuntimeArray) return {type};
 
     Arrayed result = withoutArrays(array[1]);
@@ -50,7 +50,7 @@ SpirvTypes::Arrayed SpirvTypes::withoutArrays(Id type) {
 
 /// `shape` is "vec3" or "mat2", or empty for the scalar itself.
 std::string SpirvTypes::spellScalar(Id type, std::string_view shape) {
-    const SpirvInstruction& scalar = module_.definition(type);
+    const SpirvInstruction scalar = module_.definition(type);
     const auto spelled = [&](std::string_view alone, std::string_view prefix) {
         return shape.empty() ? std::string(alone) : formatText("{}{}", prefix, shape);
     };
@@ -86,14 +86,14 @@ std::string SpirvTypes::spellImage(const SpirvInstruction& image, std::string_vi
 
 std::string SpirvTypes::spell(Id type) {
     const Step step(*this);
-    const SpirvInstruction& definition = module_.definition(type);
+    const SpirvInstruction definition = module_.definition(type);
     switch (definition.op) {
         case Op::TypeBool:
         case Op::TypeInt:
         case Op::TypeFloat: return spellScalar(type, "");
         case Op::TypeVector: return spellScalar(definition[1], formatText("vec{}", definition[2]));
         case Op::TypeMatrix: {
-            const SpirvInstruction& column = module_.definition(definition[1]);
+            const SpirvInstruction column = module_.definition(definition[1]);
             const std::string rows = column[2] == definition[2] ? "" : formatText("x{}", column[2]);
             return spellScalar(column[1], formatText("mat{}{}", definition[2], rows));
         }
@@ -109,7 +109,7 @@ std::string SpirvTypes::spell(Id type) {
 }
 
 void SpirvTypes::noteReference(Id type) {
-    const SpirvInstruction& pointer = module_.definition(type);
+    const SpirvInstruction pointer = module_.definition(type);
     const bool isReference = static_cast<spv::StorageClass>(pointer[1]) == spv::StorageClass::PhysicalStorageBuffer &&
                              module_.decoration(pointer[2], Decoration::Block);
     if (isReference && std::ranges::count(referenced_, pointer[2]) == 0) referenced_.push_back(pointer[2]);
@@ -122,7 +122,7 @@ uint32_t SpirvTypes::componentBytes(Id type) {
 
 uint32_t SpirvTypes::sizeOf(const ReflectedMember& member, Id element) {
     if (!member.array.empty()) return member.array.front() * member.arrayStride;
-    const SpirvInstruction& type = module_.definition(element);
+    const SpirvInstruction type = module_.definition(element);
     switch (type.op) {
         case Op::TypeStruct: return endOfMembers(member.members);
         case Op::TypeMatrix: return member.matrixStride * (member.rowMajor ? module_.definition(type[1])[2] : type[2]);
@@ -133,7 +133,7 @@ uint32_t SpirvTypes::sizeOf(const ReflectedMember& member, Id element) {
 
 std::vector<ReflectedMember> SpirvTypes::membersOf(Id structure) {
     const Step step(*this);
-    const SpirvInstruction& definition = module_.definition(structure);
+    const SpirvInstruction definition = module_.definition(structure);
     std::vector<ReflectedMember> members;
     if (definition.op != Op::TypeStruct) return members;
     for (const Id type : definition.from(1)) {
@@ -158,7 +158,7 @@ std::vector<ReflectedMember> SpirvTypes::membersOf(Id structure) {
 
 SpirvTypes::Footprint SpirvTypes::naturalFootprint(Id type) {
     const Step step(*this);
-    const SpirvInstruction& definition = module_.definition(type);
+    const SpirvInstruction definition = module_.definition(type);
     if (definition.op == Op::TypeArray || definition.op == Op::TypeMatrix) {
         const Footprint part = naturalFootprint(definition[1]);
         const uint32_t count =
@@ -181,7 +181,7 @@ SpirvTypes::Footprint SpirvTypes::naturalFootprint(Id type) {
 uint32_t SpirvTypes::locationCount(Id type) {
     const Step step(*this);
     const Arrayed arrayed = withoutArrays(type);
-    const SpirvInstruction& element = module_.definition(arrayed.element);
+    const SpirvInstruction element = module_.definition(arrayed.element);
     uint32_t count = 0;
     if (element.op == Op::TypeStruct) {
         for (const Id member : element.from(1)) count += locationCount(member);

@@ -11,6 +11,10 @@
 /// The numbers behind Vulkan's enumerators, so that neither we nor the generated code need Vulkan's headers.
 namespace shaderkiln {
 
+constexpr uint32_t vulkanApiVersion(uint32_t minor) {
+    return 1U << 22U | minor << 12U;
+}
+
 constexpr uint32_t vulkanStageFlags(StageSet stages) {
     constexpr std::array<uint32_t, stageCount> bits = {0x1,  0x2,   0x4,    0x8,   0x40,  0x80,  0x10,
                                                        0x20, 0x100, 0x1000, 0x200, 0x400, 0x800, 0x2000};

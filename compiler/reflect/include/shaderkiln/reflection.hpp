@@ -40,7 +40,8 @@ struct Varying {
     Dimensions array;
     uint32_t location = 0;
     uint32_t component = 0;
-    bool used = false;  ///< An input is read, or an output is written.
+    uint32_t locations = 1;  ///< How many it takes.
+    bool used = false;       ///< An input is read, or an output is written.
     Origin origin{};
 };
 
@@ -60,6 +61,8 @@ struct Descriptor {
     std::string format;       ///< Of a storage image, as its layout qualifier spells it.
     uint32_t heapStride = 0;  ///< In a descriptor heap; 0 for the device's size of a descriptor.
     uint32_t size = 0;        ///< Of a block, without the elements of a run-time array.
+    /// That size with the padding at the end of a std140 block, where it has some. Otherwise 0.
+    uint32_t paddedSize = 0;
     std::vector<Member> members;
     Origin origin{};
 };
@@ -110,6 +113,7 @@ struct Workgroup {
     std::array<std::optional<uint32_t>, 3> specializationIds;
     /// The bytes of the shared variables in use, each laid out by std430 and padded to its alignment.
     uint64_t sharedMemory = 0;
+    Origin origin{};
 };
 
 struct Interface {

@@ -17,11 +17,11 @@ void PackWriter::add(OutputFiles /*files*/, std::string_view /*origin*/) {
     refusePacks();
 }
 
-bool PackWriter::matches(std::string_view /*pack*/) const {
+bool PackWriter::matches(std::string_view /*pack*/) {
     refusePacks();
 }
 
-std::string PackWriter::write(Workers& /*workers*/) const {
+std::string PackWriter::write(Workers& /*workers*/) {
     refusePacks();
 }
 

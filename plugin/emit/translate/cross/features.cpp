@@ -130,7 +130,7 @@ std::vector<const char*> requireFeatures(const TranslationRequest::Module& modul
     if (!sinceOf(module.stage).includes(language))
         throw Inexpressible(formatText("{} shaders are not supported there", describe(module.stage)));
     StageReflection requirements;
-    readRequirements(module.words, requirements);
+    readDeclaredNeeds(module.words, requirements);
     std::vector<const char*> extensions;
     for (const std::string& capability : requirements.capabilities) {
         if (!hasCapability(language, capability))

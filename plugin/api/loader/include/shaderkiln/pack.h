@@ -46,6 +46,27 @@ KILN_API void kiln_close(KilnPack* pack);
  * only the header, so it suits each frame. For one thread at a time. */
 KILN_API int kiln_has_changed(KilnPack* pack);
 
+typedef enum KilnChangeKind {
+    KILN_ADDED,
+    KILN_CODE_CHANGED,   /* New pipelines will do: every variant has the layout that it had. */
+    KILN_LAYOUT_CHANGED, /* Some variant has another layout_hash, or the program has other variants. */
+    KILN_REMOVED
+} KilnChangeKind;
+
+typedef struct KilnChange {
+    const char* program;
+    KilnChangeKind kind;
+} KilnChange;
+
+typedef struct KilnChanges {
+    const KilnChange* items; /* In order of the programs' names. */
+    size_t count;
+} KilnChanges;
+
+/* The programs that differ from when this last succeeded. The first call lists them all as added. While the file stays
+ * the same it reads only the header, so it suits each frame. For one thread at a time. */
+KILN_API KilnStatus kiln_take_changes(KilnPack* pack, const KilnChanges** changes);
+
 /* The first variant that has all of those values, and that name unless it is NULL. */
 KILN_API KilnStatus kiln_find_variant(const KilnPack* pack, const char* program, const char* name,
                                       const KilnDefine* defines, size_t define_count, const KilnVariant** variant);
@@ -75,7 +96,7 @@ typedef struct KilnFolder {
 /* The program as loose files, with its manifest and its full reflection. */
 KILN_API KilnStatus kiln_read_folder(const KilnPack* pack, const char* program, const KilnFolder** folder);
 
-/* Frees a variant, a program or a folder, and all that it points to. Ignores NULL. */
+/* Frees a variant, a program, a folder or changes, and all that it points to. Ignores NULL. */
 KILN_API void kiln_release(const void* result);
 
 #ifdef __cplusplus

@@ -38,7 +38,7 @@ typedef struct KilnTranslation {
     uint32_t version;     /* As it was chosen: 300. */
     const char* entry_point;
     const char* text;
-    const KilnSlot* slots;
+    const KilnSlot* resource_slots;
     size_t slot_count;
 } KilnTranslation;
 
@@ -76,6 +76,54 @@ typedef struct KilnVertexInput {
     uint32_t size;   /* In bytes. */
 } KilnVertexInput;
 
+/* A specialization constant. Stages that declare one id differently have one each. */
+typedef struct KilnConstant {
+    const char* name;
+    const char* type; /* As GLSL spells it. */
+    uint32_t id;
+    uint32_t size;         /* In bytes. A bool has 4. */
+    uint32_t stages;       /* VkShaderStageFlags */
+    uint64_t default_bits; /* As the value lies in memory, in the low bits. */
+} KilnConstant;
+
+/* One of the types that a binding of VK_DESCRIPTOR_TYPE_MUTABLE_EXT must be able to have. */
+typedef struct KilnMutableType {
+    uint32_t set;
+    uint32_t binding;
+    uint32_t descriptor_type; /* VkDescriptorType */
+} KilnMutableType;
+
+/* A feature, and which VkBool32 of which structure enables it. <shaderkiln/vulkan.h> does that. */
+typedef struct KilnFeature {
+    const char* name;
+    uint32_t structure_type; /* VkStructureType; 0 for VkPhysicalDeviceFeatures. */
+    uint32_t index;
+    uint32_t core_structure_type; /* Of the VkPhysicalDeviceVulkan1NFeatures that has it too, or 0. */
+    uint32_t core_index;
+} KilnFeature;
+
+typedef struct KilnExtension {
+    const char* name;
+} KilnExtension;
+
+/* The least that a device must have of a limit or a property; of a mask, the bits. */
+typedef struct KilnLimit {
+    const char* name;
+    uint32_t index; /* Within an array such as maxComputeWorkGroupSize. */
+    uint32_t value;
+} KilnLimit;
+
+/* What a variant needs of a Vulkan device. It is all zeros for OpenGL, and in a pack of format 1. */
+typedef struct KilnRequirements {
+    uint32_t api_version; /* As VK_API_VERSION_1_2. */
+    const KilnFeature* features;
+    size_t feature_count;
+    const KilnExtension* extensions;
+    size_t extension_count;
+    const KilnLimit* limits;
+    size_t limit_count;
+} KilnRequirements;
+
 typedef struct KilnVariant {
     const char* name; /* Empty unless the program has named variants. */
     const KilnDefine* defines;
@@ -88,6 +136,15 @@ typedef struct KilnVariant {
     size_t push_constant_count;
     const KilnVertexInput* vertex_inputs; /* By location. */
     size_t vertex_input_count;
+    const char* entry_point; /* Of every module. */
+    /* Changes when the host's code has to follow, and stays after an edit to the shaders' code. 0 in a pack of
+     * format 1. */
+    uint64_t layout_hash;
+    const KilnConstant* constants;
+    size_t constant_count;
+    const KilnMutableType* mutable_types;
+    size_t mutable_type_count;
+    KilnRequirements requirements;
 } KilnVariant;
 
 #endif
