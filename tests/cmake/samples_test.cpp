@@ -3,6 +3,7 @@
 #include <array>
 
 #include "tests/cmake/project.hpp"
+#include "tests/support/vulkan.hpp"
 
 namespace shaderkiln::tests {
 namespace {
@@ -120,6 +121,33 @@ TEST_F(Samples, ShippingDrawsFromAPackWithTwoApisAndPicksUpAnEdit) {
     EXPECT_FALSE(read("picture2.ppm") == read("vulkan.ppm"));
     EXPECT_THAT(runInSoftware(validated + "build/compare build/game.pack"), Succeeds());
     EXPECT_TRUE(read("picture2.ppm") == read("vulkan.ppm"));
+}
+
+TEST_F(Samples, BindlessBindsItsSetOnceAndReloadsOnlyWhatFits) {
+    copySample("renderer");
+    ASSERT_THAT(run("mv src renderer"), Succeeds());
+    buildSample("bindless", "-DCMAKE_CXX_FLAGS='-Wall -Werror'");
+    if (vulkanPrefix().empty()) GTEST_SKIP() << "running it needs VULKAN_PREFIX";
+    write("edit.sh", formatText("edit() {{ for i in $(seq 1200); do grep -q $1 log && break; sleep 0.1; done\n"
+                                "  sed -i \"$2\" src/shaders/$3 && {} --build build --target game; }}\n"
+                                "edit picture1 's/0.5 . corner/0.9 * corner/' tiles.frag\n"
+                                "edit picture2 's/vec2 shift;/float spare; vec2 shift;/' tiles.vert\n",
+                                shellWord(CMAKE_EXECUTABLE)));
+    ASSERT_THAT(run(currentVulkan() + " timeout 240 build/bindless build/game.pack 3 >log & sh edit.sh && wait $!"),
+                Succeeds());
+    EXPECT_EQ(read("log"),
+              "loaded backdrop\nloaded tiles\ndrew picture1.ppm\nloaded tiles\ndrew picture2.ppm\n"
+              "backdrop has another layout now; build the game again\n"
+              "tiles has another layout now; build the game again\ndrew picture3.ppm\n");
+    EXPECT_FALSE(read("picture2.ppm") == read("picture1.ppm"));
+    EXPECT_TRUE(read("picture3.ppm") == read("picture2.ppm"));
+    // The middle of the second tile has the green pattern, and the corner the backdrop's blue.
+    const std::string pixels = read("picture1.ppm").substr(std::string_view("P6 256 256 255\n").size());
+    const auto channel = [&](size_t x, size_t y, size_t index) {
+        return static_cast<uint8_t>(pixels.at(3 * (256 * y + x) + index));
+    };
+    EXPECT_GT(channel(128, 128, 1), 150 + channel(128, 128, 0));
+    EXPECT_GT(channel(0, 0, 2), 30 + channel(0, 0, 0));
 }
 
 TEST_F(Samples, OneVariableSwitchesAFindVulkanProject) {
