@@ -69,14 +69,6 @@ FileContent Snapshot::read(const std::string& name) {
     return found->second;
 }
 
-bool Snapshot::isCurrent() const {
-    return std::ranges::all_of(lookups_, [&](const auto& lookup) {
-        const auto& [name, before] = lookup;
-        const FileContent now = files_.read(pathOf(name));
-        return now.status == before.status && now.bytes == before.bytes;
-    });
-}
-
 std::string Snapshot::localizeLine(std::string_view line) const {
     constexpr std::string_view chain = "In file included from ";
     const size_t start = line.starts_with(chain) ? chain.size() : 0;

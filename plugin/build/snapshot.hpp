@@ -34,9 +34,6 @@ public:
     /// Their names by first use, so that whatever has led to one comes before it.
     const std::vector<std::string>& orderOfLookups() const { return order_; }
 
-    /// Whether every look-up would still give the same result.
-    bool isCurrent() const;
-
     /// As the user spelled it.
     std::string pathOf(const std::string& name) const;
     /// Turns the names in `message` into paths.

@@ -169,12 +169,6 @@ Strings Tokens::takeCapitalized() {
     return names;
 }
 
-Strings Tokens::takeRest() {
-    Strings rest;
-    while (!atEnd()) rest.push_back(take());
-    return rest;
-}
-
 std::string pascalCase(std::string_view name) {
     std::string result;
     for (std::string part : split(name, '_')) {

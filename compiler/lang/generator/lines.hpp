@@ -33,7 +33,6 @@ public:
     bool atQuoted() const { return peek().starts_with('"'); }
     /// Takes names for as long as they start with a capital letter.
     Strings takeCapitalized();
-    Strings takeRest();
 
 private:
     Strings tokens_;
