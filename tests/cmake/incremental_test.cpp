@@ -10,7 +10,7 @@ TEST_P(Sample, AnEditRedoesOnlyWhatItReaches) {
     copySample();
     configure();
     EXPECT_EQ(rebuild(), (Names{"lit", "particles", "sky", "tonemap"}));
-    EXPECT_THAT(run("build/describe").out, HasSubstr("lights: set 0, binding 1, 260 bytes"));
+    EXPECT_THAT(run("build/describe").out, HasSubstr("lights: set 0, binding 1, 272 bytes"));
 
     replace("src/include/colour.glsl", "2.2", "2.4");
     const FileTimes before = times("build/shaders");
@@ -29,9 +29,9 @@ TEST_P(Sample, AnEditRedoesOnlyWhatItReaches) {
     EXPECT_THAT(log_, HasSubstr("Linking CXX executable describe"));
     EXPECT_THAT(log_, Not(HasSubstr("describe.cpp")));
 
-    replace("src/include/lighting.glsl", "uint count;", "uint count;\n    uint spare;");
+    replace("src/include/lighting.glsl", "uint count;", "uint count;\n    vec4 spare;");
     EXPECT_EQ(rebuild(), Names{"lit"});
-    EXPECT_THAT(run("build/describe").out, HasSubstr("264 bytes"));
+    EXPECT_THAT(run("build/describe").out, HasSubstr("288 bytes"));
 }
 
 class Incremental : public AnyGenerator {

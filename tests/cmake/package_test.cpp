@@ -154,7 +154,7 @@ TEST_F(Package, AsASubdirectoryItCompilesGlslangsLibraryOnlyForWhatLinksIt) {
         target_link_libraries(user PRIVATE Shaderkiln::glslang))");
     configure();
     EXPECT_THAT(run("ninja -C build -t commands all").out,
-                testing::AllOf(HasSubstr("--name=p "), Not(HasSubstr("libglslang"))));
+                testing::AllOf(HasSubstr("cmake-build"), Not(HasSubstr("libglslang"))));
     EXPECT_THAT(run("ninja -C build -t commands user").out, HasSubstr("compat/lib/libglslang"));
 }
 

@@ -67,9 +67,12 @@ std::string CMakeTarget::firstError() const {
                                   : error->text;
         }
     }
-    const auto skipped = std::ranges::find(bundles, Outcome::Status::Skipped, &Outcome::status);
-    return skipped == bundles.end() ? ""
-                                    : formatText("'{}' waits for another target, which has failed", (*skipped)->name);
+    for (const std::vector<const Outcome*>* outcomes : {&programs, &bundles}) {
+        const auto skipped = std::ranges::find(*outcomes, Outcome::Status::Skipped, &Outcome::status);
+        if (skipped != outcomes->end())
+            return formatText("'{}' waits for another target, which has failed", (*skipped)->name);
+    }
+    return "";
 }
 
 void updateFile(const std::string& path, std::string_view bytes, const OutputWriter& writer) {
