@@ -14,6 +14,8 @@
 #include <vulkan/vulkan_core.h>
 #endif
 
+/* NOLINTBEGIN(modernize-use-nullptr): C99 has only NULL. */
+
 #ifndef KILN_VK_MOST_SETS
 #define KILN_VK_MOST_SETS 32
 #endif
@@ -446,5 +448,7 @@ private:
 };
 
 #endif
+
+/* NOLINTEND(modernize-use-nullptr) */
 
 #endif
