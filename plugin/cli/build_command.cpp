@@ -50,7 +50,12 @@ ExitStatus buildAndReport(const BuildCommand& command, const Plan& plan, Service
         if (!isOld(outcome)) reporter.programCompiled(outcome);
     };
     BuildResult result = runBuild(plan, options, services, files, state);
-    state = stateAfter(result);
+    const auto isRemembered = [](const auto& outcomes) {
+        return std::ranges::all_of(outcomes, &Outcome::isRemembered);
+    };
+    if (!isRemembered(result.programs) || !isRemembered(result.bundles) ||
+        state.size() != result.programs.size() + result.bundles.size())
+        state = stateAfter(result);
 
     const Outcome::Status worst = result.worstStatus();
     if (worst < Outcome::Status::Outdated && options.mode == Mode::Write && !command.rule.stamp.empty())

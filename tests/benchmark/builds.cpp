@@ -112,18 +112,24 @@ void cachedBuild(const Corpus& corpus) {
 }
 
 void configureManyPrograms(const Corpus& corpus) {
+    constexpr int count = 2000;
+    // A source that is missing counts as generated, and its program gets a command of its own.
+    for (int number = 1; number <= count; ++number) {
+        for (const char* stage : {"vert", "frag"})
+            writeFile(formatText("{}/p{}.{}", corpus.scratch, number, stage), "");
+    }
     const auto timeLoop = [&](std::string_view body) {
-        return configureProject(corpus, formatText("foreach(n RANGE 1 2000)\n{}\nendforeach()\n", body));
+        return configureProject(corpus, formatText("foreach(n RANGE 1 {})\n{}\nendforeach()\n", count, body));
     };
     std::vector<double> bare;
     std::vector<double> ours;
     for (int round = 0; round < rounds; ++round) {
         // One command and one target a program, and absolute paths, which CMake resolves fastest.
         bare.push_back(timeLoop(
-            "set(s ${CMAKE_SOURCE_DIR}/p${n}.vert)\nset(o ${CMAKE_BINARY_DIR}/p${n}.spv)\n"
+            "set(s ${CMAKE_SOURCE_DIR}/../p${n}.vert)\nset(o ${CMAKE_BINARY_DIR}/p${n}.spv)\n"
             "add_custom_command(OUTPUT ${o} DEPENDS ${s} DEPFILE ${o}.d COMMAND glslc -MD ${s} -o ${o} VERBATIM)\n"
             "add_custom_target(p${n} ALL DEPENDS ${o})"));
-        ours.push_back(timeLoop("add_shader_program(p${n} SOURCES p${n}.vert p${n}.frag)"));
+        ours.push_back(timeLoop("add_shader_program(p${n} SOURCES ../p${n}.vert ../p${n}.frag)"));
     }
     printOutput(
         formatText("Configuring 2,000 programs\n  bare custom commands  {:8.0f} ms\n"

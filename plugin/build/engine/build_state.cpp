@@ -88,6 +88,11 @@ void BuildState::forgetAborted() {
     std::erase_if(outcomes_, [](const auto& item) { return item.second.status == Outcome::Status::Aborted; });
 }
 
+void BuildState::add(const Outcome& outcome) {
+    outcomes_[outcome.key] = outcome;
+    hasNews_ = true;
+}
+
 const Outcome* BuildState::find(Digest key) const {
     const auto found = outcomes_.find(key);
     return found != outcomes_.end() ? &found->second : nullptr;
@@ -103,14 +108,12 @@ CachedState::CachedState(const LocalStore* store, const Plan& plan) {
         for (const auto& [origin, names] : origins) places += encode(output, origin);
     }
     key_ = Digest::of(encode(std::string("state"), places));
-    loaded_ = store_->load(key_).value_or("");
-    state = BuildState(loaded_);
+    state = BuildState(store_->load(key_).value_or(""));
     state.forgetChanged();
 }
 
 void CachedState::save() const {
-    if (!store_) return;
-    if (const std::string bytes = state.encode(); bytes != loaded_) store_->store(key_, bytes);
+    if (store_ && state.hasNews()) store_->store(key_, state.encode());
 }
 
 }  // namespace shaderkiln

@@ -27,13 +27,16 @@ public:
     void forgetAborted();
 
     const Outcome* find(Digest key) const;
-    void add(const Outcome& outcome) { outcomes_[outcome.key] = outcome; }
+    void add(const Outcome& outcome);
+    /// Whether it has an outcome that it was not decoded with.
+    bool hasNews() const { return hasNews_; }
     size_t size() const { return outcomes_.size(); }
 
 private:
     static bool allOutputsHold(const Outcome& outcome);
 
     std::map<Digest, Outcome> outcomes_;  ///< By key.
+    bool hasNews_ = false;
 };
 
 /// The state of a command line's build, which is one entry of the local cache.
@@ -48,7 +51,6 @@ public:
 private:
     const LocalStore* store_;
     Digest key_;
-    std::string loaded_;
 };
 
 }  // namespace shaderkiln
