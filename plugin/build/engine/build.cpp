@@ -283,11 +283,12 @@ private:
         outcome.outputs.push_back({OutputRole::Module, "", bytes ? FileMark::of(path) : before});
     }
 
-    /// Nothing if `present` is that pack already.
+    /// Nothing if `present` is that pack already. A comparison gets no bytes, since it has no use for compressing.
     std::optional<std::string> packUnless(std::string_view present, const std::set<size_t>& members) {
         PackWriter writer;
         for (const size_t index : members) writer.add(filesOf(index), plan_.recipes[index].destination.folder);
-        return writer.matches(present) ? std::nullopt : std::optional(writer.write(services_.workers));
+        if (writer.matches(present)) return std::nullopt;
+        return options_.mode == Mode::Write ? writer.write(services_.workers) : std::string();
     }
 
     std::optional<std::string> textUnless(std::string_view present, std::string_view textTemplate,

@@ -16,6 +16,14 @@ std::vector<CMakeTarget> planCalls(const std::string& path, SourceFiles& files) 
     return targets;
 }
 
+/// The targets of batches that this process does not build.
+std::vector<CMakeTarget> planBatches(std::span<const std::string> paths) {
+    DiskFiles disk;
+    std::vector<CMakeTarget> targets;
+    for (const std::string& path : paths) std::ranges::move(planCalls(path, disk), std::back_inserter(targets));
+    return targets;
+}
+
 /// The output folder of each program's folder.
 using ProgramFolders = std::map<std::string, std::string>;
 
@@ -104,7 +112,8 @@ private:
         for (const auto& program : parseFolders(earlier)) {
             if (known.insert(program).second) gone_.insert(program);
         }
-        if (textOf(known) != earlier) OutputWriter().writeNamedFile(pathOf("programs"), textOf(known));
+        if (const std::string list = textOf(known); list != earlier)
+            OutputWriter().writeNamedFile(pathOf("programs"), list);
     }
 
     bool hasNewProgram() const {
@@ -127,11 +136,9 @@ private:
     }
 
     void consultOtherBatches() {
-        DiskFiles disk;
-        std::vector<CMakeTarget> others;
-        for (const std::string& calls : readCallIndex(batch_.index)) {
-            if (calls != pathOf("calls")) std::ranges::move(planCalls(calls, disk), std::back_inserter(others));
-        }
+        std::vector<std::string> paths = readCallIndex(batch_.index);
+        std::erase(paths, pathOf("calls"));
+        const std::vector<CMakeTarget> others = planBatches(paths);
         spare(others, gone_, spared_);
         refuseConflictingTargets(targets_, others);
     }
@@ -277,10 +284,7 @@ void removeGoneBatches(const std::string& index) {
             gone.merge(parseFolders(readFile(formatText("{}.programs", withoutExtension(calls))).bytes));
     }
 
-    DiskFiles disk;
-    std::vector<CMakeTarget> targets;
-    for (size_t at = 0; at < current.size() && !gone.empty(); ++at)
-        std::ranges::move(planCalls(current[at], disk), std::back_inserter(targets));
+    const std::vector<CMakeTarget> targets = gone.empty() ? std::vector<CMakeTarget>() : planBatches(current);
     if (!hasProblem(targets)) {
         std::set<std::string> spared;
         spare(targets, gone, spared);

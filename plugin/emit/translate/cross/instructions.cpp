@@ -3,17 +3,13 @@
 #include <map>
 
 #include "compiler/lang/spirv_instructions.hpp"
+#include "plugin/emit/reflect/spirv_module.hpp"
 #include "plugin/emit/translate/cross/cross_module.hpp"
 
 namespace shaderkiln {
 namespace {
 
 using spv::Op;
-
-std::string_view textOf(std::span<const uint32_t> words) {
-    const std::string_view bytes(reinterpret_cast<const char*>(words.data()), words.size_bytes());
-    return bytes.substr(0, bytes.find('\0'));
-}
 
 /// Adds the instruction's result if it is a constant of zeros.
 void noteZero(spv::InstructionWords instruction, std::set<uint32_t>& zeros) {
@@ -49,7 +45,7 @@ std::vector<uint32_t> lowerForCross(std::span<const uint32_t> module) {
         const std::span<const uint32_t> operands = instruction.operands();
         if (op == Op::TypeInt) integerTypes.insert(operands[0]);
         if (op == Op::SpecConstantComposite) partsOf[operands[1]] = operands.subspan(2);
-        if (op == Op::ExtInstImport && textOf(operands.subspan(1)) == "NonSemantic.DebugPrintf")
+        if (op == Op::ExtInstImport && SpirvInstruction{op, operands}.text(1) == "NonSemantic.DebugPrintf")
             printSets.insert(operands[0]);
         if (op == Op::ExtInst && printSets.contains(operands[2])) continue;
 

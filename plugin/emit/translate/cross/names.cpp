@@ -25,21 +25,19 @@ constexpr std::string_view hlslKeywords =
 
 constexpr std::string_view hlslFunctions =
     " abort asdouble asfloat asint asuint atan2 clip countbits ddx ddx_coarse ddx_fine ddy ddy_coarse ddy_fine dst"
-    " errorf f16tof32 f32tof16 firstbithigh firstbitlow fmod frac isfinite lerp lit log10 mad msad4 mul noise printf "
-    "rcp"
-    " reversebits rsqrt saturate select sincos tex1D tex2D tex3D texCUBE stage_input stage_output vert_main frag_main"
-    " comp_main ";
+    " errorf f16tof32 f32tof16 firstbithigh firstbitlow fmod frac isfinite lerp lit log10 mad msad4 mul noise printf"
+    " rcp reversebits rsqrt saturate select sincos tex1D tex2D tex3D texCUBE stage_input stage_output vert_main"
+    " frag_main comp_main ";
 
 constexpr std::string_view metalKeywords =
     " access constant device fragment kernel metal ray_data thread threadgroup threadgroup_imageblock vertex"
     " INFINITY NAN assert ";
 
 constexpr std::string_view metalFunctions =
-    " addsat array as_type atan2 bias clz component copysign ctz dfdx dfdy discard_fragment exp10 extract_bits fabs "
-    "fast"
-    " fdim fmax fmax3 fmin fmin3 fmod gradient2d gradient3d gradientcube insert_bits isfinite level log10 matrix max3"
-    " mem_flags median3 min3 min_lod_clamp mulhi popcount powr reverse_bits rint rotate rsqrt sampler saturate select"
-    " signbit sincos size_t vec main0 main0_in main0_out ";
+    " addsat array as_type atan2 bias clz component copysign ctz dfdx dfdy discard_fragment exp10 extract_bits fabs"
+    " fast fdim fmax fmax3 fmin fmin3 fmod gradient2d gradient3d gradientcube insert_bits isfinite level log10 matrix"
+    " max3 mem_flags median3 min3 min_lod_clamp mulhi popcount powr reverse_bits rint rotate rsqrt sampler saturate"
+    " select signbit sincos size_t vec main0 main0_in main0_out ";
 
 /// Each also names vectors and matrices, as `float4` and `half2x2` do.
 constexpr std::string_view scalarTypes =
