@@ -9,7 +9,12 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND NOT SHADERKILN_QUICK_BUILD)
   # Its time goes to many small functions, and to loops of a few rounds. GCC's usual budget for inlining runs out long
   # before the end of a group of sources.
   target_compile_options(shaderkiln_compiler PRIVATE
-    "$<${shaderkiln_is_optimized}:--param=inline-unit-growth=150;-fno-tree-vectorize>")
+    "$<${shaderkiln_is_optimized}:--param=inline-unit-growth=150;-fno-tree-loop-vectorize>")
+  if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64)$" AND CMAKE_SIZEOF_VOID_P EQUAL 8)
+    # GCC would clear and copy a declaration with `rep`, which takes longer to start than the vectors take to finish.
+    set(strategy vector_loop:512:noalign,libcall:-1:noalign)
+    target_compile_options(shaderkiln_compiler PRIVATE -mmemset-strategy=${strategy} -mmemcpy-strategy=${strategy})
+  endif()
 endif()
 add_dependencies(shaderkiln_compiler shaderkiln_tables)
 set(reflection_headers "${CMAKE_CURRENT_SOURCE_DIR}/reflect/include")

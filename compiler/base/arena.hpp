@@ -75,4 +75,23 @@ private:
     std::vector<std::unique_ptr<std::byte, Release>> blocks_;
 };
 
+/// For a standard container that lives in the arena. What it outgrows stays there.
+template <typename T>
+class ArenaAllocator {
+public:
+    using value_type = T;
+
+    explicit ArenaAllocator(Arena& arena) : arena_(&arena) {}
+    template <typename Other>
+    explicit ArenaAllocator(ArenaAllocator<Other> other) : arena_(&other.arena()) {}
+
+    T* allocate(size_t count) { return arena_->allocate<T>(count); }
+    void deallocate(T* /*items*/, size_t /*count*/) {}
+    Arena& arena() const { return *arena_; }
+    bool operator==(const ArenaAllocator&) const = default;
+
+private:
+    Arena* arena_;
+};
+
 }  // namespace shaderkiln

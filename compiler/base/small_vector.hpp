@@ -59,11 +59,18 @@ public:
 
     /// Item by item, since a call of `memcpy` takes longer than copying a few.
     void append(std::span<const T> items) {
-        if (items.size() > capacity_ - size_) [[unlikely]]
-            grow(size_ + items.size());
-        T* place = items_ + std::exchange(size_, size_ + items.size());
+        T* place = extend(items.size());
         for (const T item : items) std::construct_at(place++, item);
     }
+
+    /// Returns where the caller has to make that many.
+    T* extend(size_t count) {
+        if (count > capacity_ - size_) [[unlikely]]
+            grow(size_ + count);
+        return items_ + std::exchange(size_, size_ + count);
+    }
+
+    void clear() { size_ = 0; }
 
 private:
     void grow(size_t least) {

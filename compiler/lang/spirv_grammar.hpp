@@ -27,6 +27,9 @@ struct InstructionInfo {
     spv::Op op{};
     Text name;
     Run<spv::OperandKind> operands;
+    // Whether those start with the result's type, and with the result.
+    bool hasType = false;
+    bool hasResult = false;
     bool lastRepeats = false;
     InstructionFamily family = InstructionFamily::Other;
     Requirement requirement;

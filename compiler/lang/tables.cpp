@@ -6,6 +6,12 @@
 
 namespace shaderkiln::lang {
 
+/// With the hash here, most of a shader's own names are told from the built-in ones without reading those.
+struct WordSlot {
+    Run<Word> words;
+    uint32_t hash = 0;
+};
+
 template <typename T>
 struct Tag {};
 
@@ -19,10 +25,11 @@ std::span<const T> table() {
 
 /// The generator lays this table out, so that a compile does not begin by filling a `HashTable`.
 std::span<const Word> findWords(std::string_view name, uint32_t hash) {
-    const std::span<const Run<Word>> slots = table<Run<Word>>();
+    const std::span<const WordSlot> slots = table<WordSlot>();
     const size_t mask = slots.size() - 1;
-    for (size_t slot = hash & mask; !slots[slot].empty(); slot = (slot + 1) & mask) {
-        if (slots[slot][0].name.view() == name) return {slots[slot].begin(), slots[slot].end()};
+    for (size_t slot = hash & mask; !slots[slot].words.empty(); slot = (slot + 1) & mask) {
+        const Run<Word> words = slots[slot].words;
+        if (slots[slot].hash == hash && words[0].name.view() == name) return {words.begin(), words.end()};
     }
     return {};
 }
@@ -35,9 +42,9 @@ const Word* findSpelling(WordKind kind, size_t value) {
 }
 
 const InstructionInfo* findInstruction(spv::Op op) {
-    const std::span<const InstructionInfo> all = table<InstructionInfo>();
-    const auto found = std::ranges::lower_bound(all, op, {}, &InstructionInfo::op);
-    return found != all.end() && found->op == op ? &*found : nullptr;
+    const std::span<const Row<InstructionInfo>> byOpcode = table<Row<InstructionInfo>>();
+    const InstructionInfo* found = indexOf(op) < byOpcode.size() ? &*byOpcode[indexOf(op)] : nullptr;
+    return found && found->op == op ? found : nullptr;
 }
 
 const EnumerantInfo* findEnumerant(spv::OperandKind kind, uint32_t value) {

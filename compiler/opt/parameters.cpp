@@ -52,7 +52,7 @@ private:
         }
         if (loads.empty()) return;
         hasChanged_ = true;
-        std::vector<Id>& code = module_.block(function.body).code;
+        IdList& code = module_.block(function.body).code;
         code.insert(code.begin(), loads.begin(), loads.end());
         Id& type = signatures_[idsOf(signature)];
         if (type == none) type = module_.addGlobal(draft(Op::TypeFunction, none, signature, {Flag::Untyped}));
@@ -70,7 +70,7 @@ private:
         return caller.variables.emplace_back(copies.back());
     }
 
-    void storeArguments(Function& caller, Instruction& call, std::vector<Id>& code) {
+    void storeArguments(Function& caller, Instruction& call, IdList& code) {
         const std::vector<Id>& parameters = module_.function(call[0]).parameters;
         for (size_t index = 0; index < parameters.size(); ++index) {
             Operand& argument = call.first[index + 1];
@@ -84,8 +84,8 @@ private:
     }
 
     void changeCalls(Function& caller, BlockId block) {
-        std::vector<Id>& code = module_.block(block).code;
-        for (const Id id : std::exchange(code, {})) {
+        IdList& code = module_.block(block).code;
+        for (const Id id : std::exchange(code, IdList(code.get_allocator()))) {
             Instruction& instruction = module_[id];
             if (instruction.op == Op::FunctionCall) storeArguments(caller, instruction, code);
             code.push_back(id);

@@ -96,7 +96,7 @@ void Sweep::scanInstruction(Id id, Id loop) {
 }
 
 void Sweep::scan(BlockId block, Id construct, Id loop) {
-    for (const std::vector<Id>* list : {&module_.block(block).phis, &module_.block(block).code}) {
+    for (const IdList* list : {&module_.block(block).phis, &module_.block(block).code}) {
         for (const Id id : *list) {
             entries_[id].construct = construct;
             if (module_[id].effect == Effect::Note) continue;

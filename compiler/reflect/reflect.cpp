@@ -120,7 +120,8 @@ private:
 
 void Reflector::findUses() {
     const auto note = [&](const Expr& expr) {
-        if (expr.is(ExprKind::Variable)) used_.insert(&expr.variable()->canonical());
+        if (expr.is(ExprKind::Variable) && expr.variable()->scope == VariableScope::Global)
+            used_.insert(&expr.variable()->canonical());
         const bool selectsFromBlock = expr.is(ExprKind::Member) && expr.operand().type->is(TypeKind::Block);
         if (selectsFromBlock) usedMembers_.insert(&expr.member());
         if (shader_.hasReferences && expr.type != nullptr) findReferencesIn(*expr.type);

@@ -260,7 +260,7 @@ b2:
 
 TEST_F(Transforms, AFaultIsShownInTheText) {
     read("void main() { o = n + 1; }");
-    std::vector<opt::Id>& code = ir.block(ir.functions[0].body).code;
+    opt::IdList& code = ir.block(ir.functions[0].body).code;
     std::swap(code[0], code[1]);
     EXPECT_THAT([&] { opt::verify(ir); }, testing::ThrowsMessage<std::logic_error>(testing::AllOf(
                                               testing::HasSubstr("does not dominate"),

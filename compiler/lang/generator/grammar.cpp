@@ -142,9 +142,16 @@ void Grammar::emit(Tables& tables) const {
             const std::string operandRun = tables.run("spv::OperandKind", operands);
             const std::string needs = requirement(entry, tables);
             if (kindName == "Op") {
+                const auto has = [&](std::string_view operand) {
+                    return std::ranges::count(operands, formatText("spv::OperandKind::{}", operand)) != 0;
+                };
+                // An opcode that the grammar lacks leads to the next that it has.
+                while (tables.size("Row<InstructionInfo>") <= value)
+                    tables.append("Row<InstructionInfo>", braced({std::to_string(tables.size("InstructionInfo"))}));
                 tables.append("InstructionInfo",
-                              formatText("{{spv::Op({}), {}, {}, {}, InstructionFamily::{}, {}}}", value, name,
-                                         operandRun, entry.lastRepeats, entry.family, needs));
+                              formatText("{{spv::Op({}), {}, {}, {}, {}, {}, InstructionFamily::{}, {}}}", value, name,
+                                         operandRun, has("IdResultType"), has("IdResult"), entry.lastRepeats,
+                                         entry.family, needs));
             } else {
                 tables.append("EnumerantInfo", formatText("{{spv::OperandKind::{}, {}, {}U, {}, {}, {}}}", kindName,
                                                           kind.isBits, value, name, operandRun, needs));

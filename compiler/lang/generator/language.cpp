@@ -215,9 +215,9 @@ void Language::emitWords() {
     for (const std::string& name : names_) {
         size_t slot = hashName(name) % slots.size();
         while (slots[slot] != "{}") slot = (slot + 1) % slots.size();
-        slots[slot] = tables_.run("Word", words_[name]);
+        slots[slot] = formatText("{{{}, {}U}}", tables_.run("Word", words_[name]), hashName(name));
     }
-    for (const std::string& slot : slots) tables_.append("Run<Word>", slot);
+    for (const std::string& slot : slots) tables_.append("WordSlot", slot);
 }
 
 void Language::finish() {

@@ -32,7 +32,7 @@ private:
     Id valueOfPhi(Id phi, int& fuel);
 
     Module& module_;
-    const std::vector<Id>& phis_;
+    const IdList& phis_;
     const Values* values_;
     std::vector<Variable> variables_;  ///< Those that the test depends on.
     bool isFirstTrip_ = true;
@@ -124,7 +124,7 @@ std::optional<Trips> countTrips(Module& module, const Instruction& loop, const L
     const bool keepsItsJumps = use.continuesFromSwitch || (use.continuesEarly && hasOtherExits);
     if (keepsItsJumps || (loop.word(0) & spv::LoopControl::DontUnroll) != 0) return std::nullopt;
 
-    const std::vector<Id>& body = module.block(bodyOf(loop)).code;
+    const IdList& body = module.block(bodyOf(loop)).code;
     const auto first = std::ranges::find_if(body, [&](Id id) { return isConstruct(module[id].op); });
     if (first != body.end()) {
         const Trips atStart{bodyOf(loop), static_cast<size_t>(first - body.begin())};

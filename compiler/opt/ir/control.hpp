@@ -2,11 +2,14 @@
 
 #include <vector>
 
+#include "compiler/base/arena.hpp"
 #include "compiler/opt/ir/instruction.hpp"
 
 /// Control flow is a tree. A construct is one instruction in its block's code, and owns consecutive blocks: its merge,
 /// which is the instruction's `block`, and then its arms.
 namespace shaderkiln::opt {
+
+using IdList = std::vector<Id, ArenaAllocator<Id>>;
 
 /// Invariants, which `verify` checks:
 /// - Code ends in a terminator, and has no other. A merge has no code: what follows its construct runs next.
@@ -15,8 +18,8 @@ namespace shaderkiln::opt {
 /// - A continuing block leaves its loop only by an `if` just before its end.
 /// - A phi has an operand for each edge. Edge 0 of a loop's body or a switch's arm comes from the construct itself.
 struct Block {
-    std::vector<Id> phis;
-    std::vector<Id> code;
+    IdList phis;
+    IdList code;
     uint32_t edges = 0;
     uint32_t arms = 0;  ///< Of a merge.
     Id construct;

@@ -36,14 +36,10 @@ const Decoder::Syntax& Decoder::syntaxOf(Op op) {
     if (syntax.info && syntax.info->op == op) return syntax;
     const lang::InstructionInfo* info = lang::findInstruction(op);
     if (!info) throw Malformed();
-    syntax = {.info = info, .kinds = {info->operands.begin(), info->operands.end()}, .effect = effectOf(*info)};
-    const auto skip = [&](OperandKind kind) {
-        const bool isNext = !syntax.kinds.empty() && syntax.kinds.front() == kind;
-        if (isNext) syntax.kinds = syntax.kinds.subspan(1);
-        return isNext;
-    };
-    syntax.hasType = skip(OperandKind::IdResultType);
-    syntax.hasResult = skip(OperandKind::IdResult);
+    const std::span<const OperandKind> kinds(info->operands.begin(), info->operands.end());
+    syntax = {.info = info,
+              .kinds = kinds.subspan(size_t{info->hasType} + size_t{info->hasResult}),
+              .effect = effectOf(*info)};
     while (syntax.leadingIds < syntax.kinds.size() && syntax.kinds[syntax.leadingIds] == OperandKind::IdRef)
         ++syntax.leadingIds;
     if (info->lastRepeats && syntax.leadingIds != 0 && syntax.leadingIds == syntax.kinds.size())
@@ -86,10 +82,10 @@ void Decoder::addOperand(OperandKind kind, Words& words) {
         case OperandKind::IdRef:
         case OperandKind::IdScope:
         case OperandKind::IdMemorySemantics:
-        case OperandKind::PairIdRefIdRef: operands_.emplace_back(takeId(words)); break;
+        case OperandKind::PairIdRefIdRef: operands_.push_back(takeId(words)); break;
         case OperandKind::LiteralString:
             // It ends with the first word whose last byte is zero.
-            while (operands_.emplace_back(literal(takeWord(words))).word >> 24U != 0) continue;
+            while (operands_.push_back(literal(takeWord(words))).word >> 24U != 0) continue;
             break;
         case OperandKind::LiteralInteger:
         case OperandKind::LiteralExtInstInteger:
@@ -97,7 +93,7 @@ void Decoder::addOperand(OperandKind kind, Words& words) {
         // Only a switch has these, whose width depends on the selector.
         case OperandKind::PairLiteralIntegerIdRef: operands_.push_back(literal(takeWord(words))); break;
         case OperandKind::LiteralSpecConstantOpInteger: {
-            const auto operation = static_cast<Op>(operands_.emplace_back(literal(takeWord(words))).word);
+            const auto operation = static_cast<Op>(operands_.push_back(literal(takeWord(words))).word);
             addOperands(Syntax(syntaxOf(operation)), std::exchange(words, {}));
             break;
         }
@@ -107,7 +103,7 @@ void Decoder::addOperand(OperandKind kind, Words& words) {
 
 void Decoder::addOperands(const Syntax& syntax, Words words) {
     if (words.size() <= syntax.leadingIds) {
-        while (!words.empty()) operands_.emplace_back(takeId(words));
+        while (!words.empty()) operands_.push_back(takeId(words));
         return;
     }
     std::span<const OperandKind> kinds = syntax.kinds;
@@ -120,7 +116,7 @@ void Decoder::addOperands(const Syntax& syntax, Words words) {
 
 /// A shader may spell out decorations and modes that the grammar lacks. The opcode says what their operands are.
 void Decoder::addAnnotationOperands(Words words, size_t literals, bool restAreIds) {
-    operands_.emplace_back(takeId(words));
+    operands_.push_back(takeId(words));
     for (size_t index = 0; index < literals; ++index) operands_.push_back(literal(takeWord(words)));
     while (!words.empty()) operands_.push_back(restAreIds ? Operand(takeId(words)) : literal(takeWord(words)));
 }
@@ -130,9 +126,10 @@ Decoder::Decoded Decoder::decode(Words words) {
     words = words.subspan(1);
     const Syntax& syntax = syntaxOf(op);
     Decoded decoded{.instruction = {.op = op, .effect = syntax.effect}};
-    if (syntax.hasType) decoded.instruction.type = takeId(words);
-    if (syntax.hasResult) decoded.result = takeId(words);
-    if (syntax.hasResult && !syntax.hasType) decoded.instruction.flags.add(Flag::Untyped);
+    const lang::InstructionInfo& info = *syntax.info;
+    if (info.hasType) decoded.instruction.type = takeId(words);
+    if (info.hasResult) decoded.result = takeId(words);
+    if (info.hasResult && !info.hasType) decoded.instruction.flags.add(Flag::Untyped);
     operands_.clear();
     switch (op) {
         case Op::Decorate:
@@ -145,7 +142,7 @@ Decoder::Decoded Decoder::decode(Words words) {
         case Op::MemberDecorateIdEXT: addAnnotationOperands(words, 2, true); break;
         default: addOperands(syntax, words);
     }
-    decoded.instruction.first = operands_.data();
+    decoded.instruction.first = operands_.begin();
     decoded.instruction.count = static_cast<uint32_t>(operands_.size());
     return decoded;
 }
@@ -154,7 +151,7 @@ Decoder::Decoded Decoder::decode(Words words) {
 Decoder::Decoded Decoder::decodeSpelledOut(Words marker, Words words) {
     marker = marker.subspan(1);
     const auto form = static_cast<SpelledOutForm>(takeWord(marker));
-    operands_.assign(1, literal(opcodeOf(words)));
+    operands_ = {literal(opcodeOf(words))};
     words = words.subspan(1);
     Decoded decoded{.instruction = {.effect = Effect::Writes}};
     if (form == SpelledOutForm::Value) decoded.instruction.type = takeId(words);

@@ -2,7 +2,6 @@
 
 #include <array>
 #include <span>
-#include <vector>
 
 #include "compiler/lang/spirv_grammar.hpp"
 #include "compiler/opt/ir/instruction.hpp"
@@ -33,8 +32,6 @@ private:
         const lang::InstructionInfo* info = nullptr;
         std::span<const spv::OperandKind> kinds;  ///< After the type and the result.
         uint16_t leadingIds = 0;                  ///< Among those. Most instructions have nothing else.
-        bool hasType = false;
-        bool hasResult = false;
         Effect effect = Effect::Writes;
     };
 
@@ -51,7 +48,7 @@ private:
 
     Words rest_;
     uint32_t bound_ = 0;
-    std::vector<Operand> operands_;
+    Operands operands_;
     std::array<Syntax, 512> syntaxes_{};  ///< By the opcode's low bits.
 };
 

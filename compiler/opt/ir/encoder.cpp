@@ -41,6 +41,7 @@ void Encoder::write(Words& words, Id id) {
 
 void Encoder::annotate(Id id) {
     const Instruction& subject = module_[id];
+    if (subject.flags.empty() && subject.origin == none) return;
     for (const auto& [flag, decoration] : flagDecorations) {
         if (subject.has(flag)) write(decorations, Op::Decorate, {numberOf(id), static_cast<uint32_t>(decoration)});
     }

@@ -51,7 +51,7 @@ private:
     Words& words_;
     const bool mergesBlocks_;
 
-    std::unordered_map<BlockId, Target> targets_;
+    IndexedVector<BlockId, Target> targets_{module_.endOfBlocks()};
     Label current_ = 0;
     /// The basic block in which each handle was last written.
     std::unordered_map<Id, Label> handles_;

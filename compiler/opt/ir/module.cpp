@@ -11,6 +11,10 @@ std::array<uint32_t, 3> keyOfType(const Instruction& type) {
 
 }  // namespace
 
+Module::Module() : types_{arena_.makeDefault<Type>()} {
+    addBlocks(0);
+}
+
 Id Module::nextId() {
     if (end_.number() % pageSize == 0) pages_.push_back(arena_.allocate<Instruction>(pageSize));
     return end_++;
@@ -40,7 +44,8 @@ void Module::define(Id id, const Instruction& instruction) {
 
 BlockId Module::addBlocks(uint32_t arms) {
     const BlockId merge = endOfBlocks();
-    for (uint32_t index = 0; index <= arms; ++index) blocks_.add();
+    const IdList empty{ArenaAllocator<Id>(arena_)};
+    for (uint32_t index = 0; index <= arms; ++index) blocks_.add(arena_.make(Block{empty, empty}));
     block(merge).arms = arms;
     return merge;
 }
@@ -82,14 +87,16 @@ Id Module::innermost(Id id) const {
     return id;
 }
 
-void Module::addType(Id id, Type description) {
+void Module::addType(Id id, const Type& decorated) {
     Instruction& declaration = (*this)[id];
+    Type& description = *arena_.make(decorated);
+    description.memberFlags = arena_.copy(decorated.memberFlags);
     describeType(*this, declaration, description);
     const bool isSimple = description.isScalarOrVector() || description.is(Type::Kind::Pointer);
     if (isSimple && !declaration.has(Flag::Decorated)) simpleTypes_.try_emplace(keyOfType(declaration), id);
     if (declaration.op == Op::TypeVoid) voidType = id;
     declaration.detail = Detail::ofPosition(types_.size());
-    types_.add() = std::move(description);
+    types_.push_back(&description);
 }
 
 Id Module::shareType(Op op, const Operands& operands) {

@@ -8,7 +8,6 @@
 #pragma once
 
 #include <array>
-#include <deque>
 #include <map>
 #include <vector>
 
@@ -65,28 +64,14 @@ private:
     uint64_t left_;
 };
 
-/// Starts with one item, and none ever moves. Indexing the deque itself would take a division and a branch.
-template <typename T>
-class StableList {
-public:
-    StableList() { add(); }
-    StableList(const StableList&) = delete;
-    StableList& operator=(const StableList&) = delete;
-
-    T& operator[](size_t index) { return *places_[index]; }
-    const T& operator[](size_t index) const { return *places_[index]; }
-    size_t size() const { return places_.size(); }
-    T& add() { return *places_.emplace_back(&items_.emplace_back()); }
-
-private:
-    std::deque<T> items_;
-    std::vector<T*> places_;
-};
-
 /// A module in flat arrays. Instructions and blocks never move, and are never freed: what a round has replaced is
 /// merely no longer listed anywhere.
 class Module {
 public:
+    Module();
+    Module(const Module&) = delete;
+    Module& operator=(const Module&) = delete;
+
     Instruction& operator[](Id id) {
         SHADERKILN_CHECK(id < end_);
         return pages_[id.number() / pageSize][id.number() % pageSize];
@@ -106,9 +91,9 @@ public:
     Id add(const Instruction& instruction);
     void define(Id id, const Instruction& instruction);
 
-    Block& block(BlockId id) { return blocks_[id.number()]; }
-    const Block& block(BlockId id) const { return blocks_[id.number()]; }
-    BlockId endOfBlocks() const { return BlockId(blocks_.size()); }
+    Block& block(BlockId id) { return *blocks_[id]; }
+    const Block& block(BlockId id) const { return *blocks_[id]; }
+    BlockId endOfBlocks() const { return blocks_.end(); }
     uint32_t armCount(const Instruction& construct) const { return block(mergeOf(construct)).arms; }
     auto armsOf(const Instruction& construct) const {
         return std::views::iota(armOf(construct, 0), armOf(construct, armCount(construct)));
@@ -127,14 +112,15 @@ public:
     /// A jump along a new edge to the block.
     Id addJump(BlockId target, LocationId location);
 
-    const Type& type(Id id) const { return types_[(*this)[id].has(Flag::Untyped) ? (*this)[id].position() : 0]; }
+    const Type& type(Id id) const { return *types_[(*this)[id].has(Flag::Untyped) ? (*this)[id].position() : 0]; }
     const Type& typeOf(Id value) const { return type((*this)[value].type); }
     Id partType(Id composite, uint32_t index) const;
     /// Along literal indices.
     Id partType(Id composite, std::span<const Operand> path) const;
     /// The type within any arrays.
     Id innermost(Id id) const;
-    void addType(Id id, Type description);
+    /// `decorated` holds what the type's decorations say.
+    void addType(Id id, const Type& decorated);
     Id pointerType(StorageClass storage, Id pointee);
     Id scalarType(Scalar scalar);
     Id vectorType(Id component, uint32_t count);
@@ -195,8 +181,9 @@ private:
     Arena arena_;
     std::vector<Instruction*> pages_;
     Id end_;
-    StableList<Block> blocks_;
-    StableList<Type> types_;
+    // The first of each stands for none.
+    IndexedVector<BlockId, Block*> blocks_;
+    std::vector<const Type*> types_;
     ValueTable sharedGlobals_;
     std::map<std::array<uint32_t, 3>, Id> simpleTypes_;  ///< By their opcode and operands.
 };

@@ -32,6 +32,11 @@ public:
     void read();
 
 private:
+    struct TypeDecorations {
+        bool isBufferBlock = false;
+        std::vector<Flags> memberFlags;
+    };
+
     Id store(const Decoder::Decoded& decoded);
     void readPreamble(const Decoder::Decoded& decoded);
     void readCapability(spv::Capability capability);
@@ -49,7 +54,7 @@ private:
     Decoder decoder_;
     Module& module_;
     FlowGraph graph_;
-    std::unordered_map<Id, Type> decoratedTypes_;
+    std::unordered_map<Id, TypeDecorations> decoratedTypes_;
     bool sharesOutputs_ = false;
     bool hasVolatileImages_ = false;
     Location location_;
@@ -184,9 +189,11 @@ void Reader::readGlobal(const Decoder::Decoded& decoded) {
     global.flags.add(Flag::Global);
     global.effect = Effect::None;
     if (global.has(Flag::Untyped)) {
-        const auto decorated = decoratedTypes_.find(id);
-        module_.addType(id, decorated == decoratedTypes_.end() ? Type() : decorated->second);
-        const std::vector<Flags>& members = module_.type(id).memberFlags;
+        Type decorated;
+        if (const auto found = decoratedTypes_.find(id); found != decoratedTypes_.end())
+            decorated = {.isBufferBlock = found->second.isBufferBlock, .memberFlags = found->second.memberFlags};
+        module_.addType(id, decorated);
+        const std::span<const Flags> members = decorated.memberFlags;
         for (uint32_t index = 0; index < members.size(); ++index)
             noteVolatileImages(module_.partType(id, index), members[index]);
     } else if (isConstant(global)) {

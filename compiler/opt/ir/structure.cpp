@@ -95,7 +95,7 @@ void FlowGraph::fill(BlockId block, Node* node) {
 FlowGraph::Node* FlowGraph::fillFrom(BlockId block, Node& node) {
     const std::span<const Id> all = instructionsOf(node);
     const Instruction* merge = mergeInstructionOf(node);
-    std::vector<Id>& code = module_.block(block).code;
+    IdList& code = module_.block(block).code;
     code.insert(code.end(), all.begin(), all.end() - (merge ? 2 : 1));
 
     const Instruction& terminator = module_[all.back()];
@@ -115,7 +115,7 @@ FlowGraph::Node* FlowGraph::fillFrom(BlockId block, Node& node) {
 }
 
 FlowGraph::Node* FlowGraph::afterConstruct(BlockId block, const Instruction& construct, Id mergeLabel) {
-    std::vector<Id>& code = module_.block(block).code;
+    IdList& code = module_.block(block).code;
     code.push_back(module_.addConstruct(construct, mergeOf(construct)));
     if (module_.block(mergeOf(construct)).edges != 0) return &nodeOf(mergeLabel);
     module_.block(mergeOf(construct)).phis.clear();

@@ -35,7 +35,7 @@ struct Type {
     /// `Volatile` and `Coherent`, if a member at any depth is.
     Flags within;
     bool isBufferBlock = false;
-    std::vector<Flags> memberFlags;  ///< Empty if no member has any.
+    std::span<const Flags> memberFlags;  ///< Empty if no member has any.
 
     bool is(Kind other) const { return kind == other; }
     bool isAggregate() const { return is(Kind::Array) || is(Kind::Struct); }

@@ -15,7 +15,7 @@ public:
     Id& find(const Module& module, const Instruction& instruction);
 
 private:
-    HashTable<Id, 1024> table_;
+    HashTable<Id, 2048> table_;
 };
 
 }  // namespace shaderkiln::opt

@@ -111,7 +111,7 @@ Verifier::Stretch Verifier::checkConstruct(Id id, Stretch here, Exits exits) {
 }
 
 void Verifier::checkCode(BlockId block, Stretch here, BlockId end, Exits exits) {
-    const std::vector<Id>& code = module_.block(block).code;
+    const IdList& code = module_.block(block).code;
     require(!code.empty(), module_.block(block).construct, "has an arm without a terminator");
     for (const Id id : code) {
         const Instruction& instruction = module_[id];

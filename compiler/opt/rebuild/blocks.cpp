@@ -75,7 +75,7 @@ Exit Rebuilder::closeScope(Join& merge, Exit exit, size_t start, size_t scope) {
     slots_.undo(merge.mark);
     slots_.release(merge.mark);
     builder_.closeScopes(scope);
-    std::vector<Id>& code = *builder_.code;
+    IdList& code = *builder_.code;
     module_.block(merge.block + 1).code.assign(code.begin() + static_cast<ptrdiff_t>(start), code.end());
     code.resize(start);
     builder_.appendConstruct(draft(scopeOp, none, Operands{indexConstant(module_, 0)}), merge.block);

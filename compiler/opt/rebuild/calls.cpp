@@ -66,7 +66,8 @@ Exit Rebuilder::inlineCall(Id id) {
         round_.values[callee.parameters[index]] = valueOf(call[index + 1]);
 
     const LocationId location = builder_.location;
-    Frame frame{.inlinedAt = describeCall(location)};
+    Frame frame;
+    frame.inlinedAt = describeCall(location);
     const bool hasResult = call.type != module_.voidType;
     if (hasResult) frame.result = locals_.declare(call.type, {.flags = module_[callee.id].flags & valueFlags}, {});
 

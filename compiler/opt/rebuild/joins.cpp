@@ -57,7 +57,7 @@ void Joins::enterLoop(BlockId body, std::span<const Slot> changing) {
 }
 
 bool Joins::closeLoop(BlockId body, std::span<const Slot> changing, bool repeats) {
-    std::vector<Id>& phis = module_.block(body).phis;
+    IdList& phis = module_.block(body).phis;
     bool foundConstant = false;
     auto next = phis.begin();
     for (const Slot slot : changing) {

@@ -17,7 +17,7 @@ struct Join {
     /// Where all the paths to it have parted.
     Slots::Mark mark;
     /// How each edge's slots differ from the mark's.
-    std::vector<Change> changes;
+    SmallVector<Change, 8> changes;
     bool isScope = false;
     /// A `return` from an inlined function comes through here on its way out.
     bool carriesReturn = false;

@@ -80,7 +80,9 @@ void Rebuilder::declareIfFirst(Id store) {
 
 Operands Rebuilder::operandsOf(const Instruction& source) const {
     Operands operands;
-    for (const Operand operand : source.operands()) operands.push_back(operand.isId ? valueOf(operand.id()) : operand);
+    Operand* place = operands.extend(source.count);
+    for (const Operand operand : source.operands())
+        std::construct_at(place++, operand.isId ? valueOf(operand.id()) : operand);
     return operands;
 }
 

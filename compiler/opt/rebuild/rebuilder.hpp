@@ -59,7 +59,7 @@ private:
 
     /// Where code went before an arm was entered.
     struct Outside {
-        std::vector<Id>* code;
+        IdList* code;
         size_t scope;
     };
 

@@ -54,7 +54,7 @@ public:
     bool isQuietSince(Id id) const { return id >= quietSince_; }
 
     Module& module;
-    std::vector<Id>* code = nullptr;
+    IdList* code = nullptr;
     LocationId location;
 
 private:

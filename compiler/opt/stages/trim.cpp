@@ -46,7 +46,7 @@ void redirect(Module& module, const Varying& varying, Id replacement, std::map<I
 /// The chains' types have to follow their variable into its new storage class.
 void repairPointers(Module& module, const std::set<Id>& replacements, const std::map<Id, Id>& bypassed) {
     for (BlockId block(1); block < module.endOfBlocks(); ++block) {
-        std::vector<Id>& code = module.block(block).code;
+        IdList& code = module.block(block).code;
         std::erase_if(code, [&](Id id) { return bypassed.contains(id); });
         for (const Id id : code) {
             Instruction& instruction = module[id];

@@ -49,9 +49,6 @@ bool Arguments::advance() {
 }
 
 size_t Arguments::match(std::string_view spellings) const {
-    // Every flag is tried on every word, and a build passes dozens of `-D`.
-    if (spelled_.size() > 1 && spellings.find(std::string_view(spelled_).substr(0, 2)) == std::string_view::npos)
-        return 0;
     const std::optional<Spelling> spelling = bestSpelling(spellings, spelled_);
     return spelling ? spelling->rank() : 0;
 }

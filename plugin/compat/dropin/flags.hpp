@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <span>
 #include <string>
@@ -51,6 +52,15 @@ private:
     std::string_view value_;
 };
 
+/// A bit for each character that follows a dash in `text`. Several characters have the same.
+constexpr uint64_t initialsIn(std::string_view text) {
+    uint64_t initials = 0;
+    for (size_t at = 1; at < text.size(); ++at) {
+        if (text[at - 1] == '-') initials |= uint64_t{1} << static_cast<unsigned char>(text[at]) % 64U;
+    }
+    return initials;
+}
+
 template <typename Command>
 struct Flag {
     /// Separated by ", ". The spelling gives the syntax: "-c", "-D<joined value>" or "-o <separate value>".
@@ -58,6 +68,8 @@ struct Flag {
     /// Empty for a flag that is known only to be refused.
     std::string_view help;
     void (*apply)(Command&, Arguments&) = nullptr;
+    /// Every flag is tried on every word, and a build passes dozens of `-D`.
+    uint64_t initials = initialsIn(spellings);
 };
 
 /// Applies the longest match for each flag to `command`, and passes it the other words through `addInput`.
@@ -70,7 +82,9 @@ void applyFlags(std::span<const Flag<Command>> flags, Arguments arguments, Comma
         }
         const Flag<Command>* best = nullptr;
         size_t bestLength = 0;
+        const uint64_t initial = initialsIn(arguments.current().substr(0, 2));
         for (const Flag<Command>& flag : flags) {
+            if ((flag.initials & initial) == 0) continue;
             if (const size_t length = arguments.match(flag.spellings); length > bestLength) {
                 best = &flag;
                 bestLength = length;

@@ -23,8 +23,6 @@ SpirvInstruction checked(spv::InstructionWords instruction) {
     return {instruction.op(), instruction.operands()};
 }
 
-constexpr size_t mostComponents = 4;
-
 /// Of the operations on integers and bools that a specialization constant may be.
 std::optional<size_t> arityOf(Op op) {
     if (op == Op::Select) return 3;
@@ -50,25 +48,6 @@ bool readsSigned(Op op) {
                                       Op::ShiftRightArithmetic};
     return std::ranges::count(signedOps, op) != 0;
 }
-
-/// Which operand of an instruction is its result. The grammar takes too long to search for each instruction.
-class ResultPlaces {
-public:
-    /// Nothing for an instruction without a result, and for one that is newer than the grammar.
-    std::optional<uint8_t> of(Op op) {
-        auto& [known, place] = recent_[indexOf(op) % recent_.size()];
-        if (std::exchange(known, op) == op) return place;
-        place.reset();
-        if (const lang::InstructionInfo* info = lang::findInstruction(op)) {
-            const auto* result = std::ranges::find(info->operands, OperandKind::IdResult);
-            if (result != info->operands.end()) place = static_cast<uint8_t>(result - info->operands.begin());
-        }
-        return place;
-    }
-
-private:
-    std::array<std::pair<Op, std::optional<uint8_t>>, 512> recent_{};
-};
 
 /// Adds the operands that are ids, up to the first that is an enumerant. No global variable comes after one.
 void addIds(const SpirvInstruction& instruction, std::vector<bool>& ids) {
@@ -151,12 +130,11 @@ SpirvModule::SpirvModule(std::span<const uint32_t> words) : words_(words), code_
     if (bound > spv::highestBound + 1) fail("its header has a bound of {} ids", bound);
     offsets_.resize(bound);
     const spv::Instructions instructions(words);
-    ResultPlaces results;
     bool isInFunction = false;
     for (const spv::InstructionWords next : instructions) {
         const SpirvInstruction instruction = checked(next);
-        if (const std::optional<uint8_t> place = results.of(instruction.op)) {
-            const Id id = instruction[*place];
+        if (const lang::InstructionInfo* info = lang::findInstruction(instruction.op); info && info->hasResult) {
+            const Id id = instruction[info->hasType ? 1 : 0];
             if (id == 0 || id >= bound) fail("the id {} is outside the header's bound of {}", id, bound);
             if (offsets_[id] != 0) fail("the id {} is defined twice", id);
             offsets_[id] = static_cast<uint32_t>(next.words.data() - words.data());
@@ -230,7 +208,7 @@ Scalar SpirvModule::scalarOf(Id type) const {
     return scalar.op == Op::TypeInt ? integerScalar(scalar[1], scalar[2] != 0) : Scalar::None;
 }
 
-std::vector<Value> SpirvModule::componentsOf(Id constant) const {
+SpirvModule::Components SpirvModule::componentsOf(Id constant) const {
     if (const auto known = expressions_.find(constant); known != expressions_.end()) return known->second;
     if (constant >= offsets_.size() || offsets_[constant] == 0) return {};
     const SpirvInstruction instruction = definition(constant);
@@ -243,20 +221,20 @@ std::vector<Value> SpirvModule::componentsOf(Id constant) const {
     return {Value::ofInteger(high << 32U | instruction[2], scalar)};
 }
 
-std::vector<Value> SpirvModule::compute(const SpirvInstruction& operation) const {
+SpirvModule::Components SpirvModule::compute(const SpirvInstruction& operation) const {
     const auto join = [&](std::span<const uint32_t> parts) {
-        std::vector<Value> all;
+        Components all;
         for (const Id part : parts) {
-            const std::vector<Value> components = componentsOf(part);
-            if (components.empty() || all.size() > 2 * mostComponents) return std::vector<Value>();
-            all.insert(all.end(), components.begin(), components.end());
+            const Components components = componentsOf(part);
+            if (components.empty() || all.size() > 2 * mostComponents) return Components();
+            all.append(components);
         }
         return all;
     };
-    const auto pick = [](const std::vector<Value>& values, std::span<const uint32_t> indices) {
-        std::vector<Value> picked;
+    const auto pick = [](const Components& values, std::span<const uint32_t> indices) {
+        Components picked;
         for (const uint32_t index : indices) {
-            if (index >= values.size()) return std::vector<Value>();
+            if (index >= values.size()) return Components();
             picked.push_back(values[index]);
         }
         return picked;
@@ -268,11 +246,11 @@ std::vector<Value> SpirvModule::compute(const SpirvInstruction& operation) const
 
     const std::optional<size_t> arity = arityOf(op);
     if (arity != operation.from(3).size()) return {};
-    std::vector<std::vector<Value>> values;
-    std::vector<Numbers> arguments;
+    std::array<Components, 3> values;
+    SmallVector<Numbers, 3> arguments;
     size_t count = 1;
     for (const Id operand : operation.from(3)) {
-        std::vector<Value>& components = values.emplace_back(componentsOf(operand));
+        Components& components = values[arguments.size()] = componentsOf(operand);
         const bool fits = components.size() == 1 || count == 1 || components.size() == count;
         if (components.empty() || components.size() > mostComponents || !fits) return {};
         count = std::max(count, components.size());
@@ -283,14 +261,14 @@ std::vector<Value> SpirvModule::compute(const SpirvInstruction& operation) const
     }
     // The two agree on the positive numbers that a size is made of.
     const Opcode opcode{static_cast<uint32_t>(op == Op::SMod ? Op::SRem : op)};
-    std::vector<Value> result(count);
+    Components result(count, Value());
     const Shape type = Shape::numeric(scalarOf(operation[0]), static_cast<int>(count));
-    return foldInstruction(opcode, arguments, type, result) ? result : std::vector<Value>();
+    return foldInstruction(opcode, arguments, type, result) ? result : Components();
 }
 
 std::optional<uint32_t> SpirvModule::valueOf(Id constant) const {
-    const std::vector<Value> components = componentsOf(constant);
-    return components.size() == 1 ? std::optional(static_cast<uint32_t>(components.front().bits())) : std::nullopt;
+    const Components components = componentsOf(constant);
+    return components.size() == 1 ? std::optional(static_cast<uint32_t>(components[0].bits())) : std::nullopt;
 }
 
 std::vector<bool> SpirvModule::idsReachedFrom(Id function) const {

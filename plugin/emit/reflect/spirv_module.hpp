@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "compiler/base/small_vector.hpp"
 #include "compiler/fold/value.hpp"
 #include "compiler/lang/spirv_grammar.hpp"
 #include "compiler/lang/spirv_instructions.hpp"
@@ -68,6 +69,9 @@ private:
     /// In place of a member's index.
     static constexpr uint32_t whole = UINT32_MAX;
 
+    static constexpr size_t mostComponents = 4;
+    using Components = SmallVector<Value, mostComponents>;
+
     struct Decorated {
         Id id = 0;
         uint32_t member = whole;
@@ -81,15 +85,15 @@ private:
     spv::InstructionWords wordsOf(Id id) const;
     Scalar scalarOf(Id type) const;
     /// Empty for what is no integer or bool, or a vector of them.
-    std::vector<Value> componentsOf(Id constant) const;
-    std::vector<Value> compute(const SpirvInstruction& operation) const;
+    Components componentsOf(Id constant) const;
+    Components compute(const SpirvInstruction& operation) const;
 
     std::span<const uint32_t> words_;
     std::vector<SpirvInstruction> globals_;
     spv::Instructions code_;
     std::vector<uint32_t> offsets_;       ///< Of each id's definition among the words, or 0.
     std::vector<Decorated> decorations_;  ///< Sorted.
-    std::map<Id, std::vector<Value>> expressions_;
+    std::map<Id, Components> expressions_;
     mutable std::map<std::pair<Id, uint32_t>, std::string> names_;  ///< Filled on first use.
 };
 

@@ -71,7 +71,7 @@ void restoreDiscards(Editor& editor) {
 
     // Most are the last instruction of an `if`, and can take the place of its jump.
     for (BlockId block(1); block < module.endOfBlocks(); ++block) {
-        std::vector<Id>& code = module.block(block).code;
+        opt::IdList& code = module.block(block).code;
         if (code.size() < 2 || module[code[code.size() - 2]].op != Op::DemoteToHelperInvocation) continue;
         const Instruction& last = module[code.back()];
         const Instruction& construct = module[module.block(block).construct];

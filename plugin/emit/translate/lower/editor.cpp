@@ -160,7 +160,7 @@ void Editor::forEach(const std::function<void(Id)>& visit) const {
 }
 
 void Editor::rewrite(BlockId block, const std::function<bool(Id)>& lower) {
-    std::vector<Id> code;
+    opt::IdList code(module.block(block).code.get_allocator());
     code.reserve(module.block(block).code.size());
     for (const Id id : module.block(block).code) {
         code_ = &code;
@@ -178,11 +178,11 @@ void Editor::rewrite(const std::function<bool(Id)>& lower) {
 }
 
 void Editor::prepend(const std::function<void()>& addCode) {
-    std::vector<Id> start;
+    opt::IdList& code = module.block(module.function(module.entryPoint).body).code;
+    opt::IdList start(code.get_allocator());
     code_ = &start;
     addCode();
     code_ = nullptr;
-    std::vector<Id>& code = module.block(module.function(module.entryPoint).body).code;
     code.insert(code.begin(), start.begin(), start.end());
 }
 
@@ -217,7 +217,7 @@ void Editor::addIf(Id condition, const std::function<void()>& addCode) {
     const Operands operands = {condition, literal(spv::SelectionControl::None)};
     const Instruction& construct =
         module[code_->emplace_back(module.addConstruct(opt::draft(opt::ifOp, none, operands), merge))];
-    std::vector<Id>* const outer = std::exchange(code_, &module.block(armFor(construct, true)).code);
+    opt::IdList* const outer = std::exchange(code_, &module.block(armFor(construct, true)).code);
     addCode();
     if (!opt::isTerminator(module[code_->back()].op)) code_->push_back(module.addJump(merge, none));
     module.block(armFor(construct, false)).code.push_back(module.addJump(merge, none));

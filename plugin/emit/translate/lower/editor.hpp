@@ -98,7 +98,7 @@ public:
 private:
     Id annotationOf(Id subject, Op op, const Operands& start) const;
 
-    std::vector<Id>* code_ = nullptr;
+    opt::IdList* code_ = nullptr;
 };
 
 }  // namespace shaderkiln::lower
