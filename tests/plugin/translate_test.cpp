@@ -2,6 +2,7 @@
 #include <set>
 
 #include "plugin/base/digest.hpp"
+#include "plugin/build/spirv/tools.hpp"
 #include "tests/support/translate_workspace.hpp"
 
 namespace shaderkiln::tests {
@@ -263,6 +264,7 @@ TEST_F(Translate, AnErrorIsAtItsLineWhoeverFindsIt) {
             color.w = float(double(color.x) * 0.1lf);
         })");
     for (const std::string options : {"", "-O", "-O --optimizer=spirv-tools"}) {
+        if (options.ends_with("spirv-tools") && !hasToolsOptimizer()) continue;
         const auto refusal = [&](const char* language) {
             return run(formatText("shaderkiln build p.frag --translate={} {}", language, options));
         };

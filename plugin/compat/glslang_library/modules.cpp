@@ -73,7 +73,9 @@ void Disassemble(std::ostream& out, const std::vector<unsigned>& spirv) {
     guardAloud([&] {
         if (spirv.size() < shaderkiln::spv::headerWords || spirv[0] != shaderkiln::spv::magicNumber)
             fail("these words are not a SPIR-V module");
-        out << listSpirv(spirv);
+        // `<<` would use the stream's locale, which fails if the host has another copy of the C++ runtime.
+        const std::string listing = listSpirv(spirv);
+        out.write(listing.data(), std::ssize(listing));
     });
 }
 
