@@ -3,12 +3,15 @@
 #include <bit>
 #include <cstdint>
 #include <cstring>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <tuple>
 #include <type_traits>
 #include <vector>
+
+#include "plugin/base/blob.hpp"
 
 /// The binary form of cache entries, cache keys and messages to helper programs.
 ///
@@ -38,6 +41,13 @@ public:
         bytes_ += text;
     }
 
+    /// Its number among the distinct blobs, and the first time its bytes.
+    void add(const Blob& blob) {
+        const auto [known, isNew] = blobs_.try_emplace(blob.digest(), blobs_.size());
+        add(known->second);
+        if (isNew) add(blob.bytes());
+    }
+
     template <typename T>
     void add(const std::vector<T>& items) {
         add(uint64_t{items.size()});
@@ -58,6 +68,7 @@ public:
 
 private:
     std::string bytes_;
+    std::map<Digest, uint64_t> blobs_;
 };
 
 class Decoder {
@@ -91,6 +102,18 @@ public:
         return true;
     }
 
+    bool read(Blob& blob) {
+        uint64_t number = 0;
+        if (!read(number) || number > blobs_.size()) return false;
+        if (number == blobs_.size()) {
+            std::string bytes;
+            if (!read(bytes)) return false;
+            blobs_.emplace_back(std::move(bytes));
+        }
+        blob = blobs_[number];
+        return true;
+    }
+
     template <typename T>
     bool read(std::vector<T>& items) {
         uint64_t count = 0;
@@ -112,6 +135,7 @@ public:
 
 private:
     std::string_view rest_;
+    std::vector<Blob> blobs_;
 };
 
 std::string encode(const auto&... values) {

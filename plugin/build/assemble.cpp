@@ -59,32 +59,31 @@ ProgramFolder assembleFolder(const Recipe& recipe, const BuiltProgram& built, Wo
     const std::vector<ProgramSource>& sources = recipe.program.sources;
     ProgramFolder folder;
     folder.manifest.name = recipe.program.name;
-    const auto store = [&](std::string_view bytes, std::string_view extension) {
-        return folder.add(hashedName(bytes, extension), bytes);
-    };
+    std::vector<Blob> modules;
+    for (const std::vector<uint32_t>& words : built.modules) modules.emplace_back(std::string(bytesOf(words)));
 
     const ModuleRequirements requirements(built, workers);
     std::map<std::pair<const ProgramReflection*, std::set<size_t>>, std::string> reflectionFiles;
-    std::vector<std::pair<std::string, std::string_view>> aliases;
+    OutputFiles aliases;
     for (const BuiltVariant& variant : built.variants) {
         Manifest::Variant entry{variant.variant->name, variant.variant->defines};
         for (size_t index = 0; index < sources.size(); ++index) {
-            const std::string_view bytes = bytesOf(built.modules[variant.modules[index]]);
-            Manifest::Module module{sources[index].stage, sources[index].path, store(bytes, "spv")};
+            const Blob& spirv = modules[variant.modules[index]];
+            Manifest::Module module{sources[index].stage, sources[index].path,
+                                    folder.add(hashedName(spirv.digest(), "spv"), spirv)};
             if (std::optional<std::string> alias = stableNameOf(recipe.settings, sources[index], *variant.variant)) {
                 // Among other programs' files, nothing else would tell a later build that this one is ours.
                 if (recipe.settings.flat) module.flat = *alias;
-                aliases.emplace_back(std::move(*alias), bytes);
+                aliases.push_back({std::move(*alias), spirv});
             }
             // Where variants differ only in their debug information, the first speaks for all.
             if (!variant.debugModules.empty())
-                module.debug =
-                    folder.add(debugNameFor(module.spirv), bytesOf(built.modules[variant.debugModules[index]]));
+                module.debug = folder.add(debugNameFor(module.spirv), modules[variant.debugModules[index]]);
             for (const Language language : recipe.settings.translations) {
                 const auto& [text, bytecode] = *variant.translations.at(index)[module.translations.size()];
-                module.translations.push_back({language.word(), store(text, language.extension())});
+                module.translations.push_back({language.word(), folder.addHashed(text, language.extension())});
                 if (!bytecode.format.empty())
-                    module.bytecode.push_back({language.word(), store(bytecode.bytes, bytecode.format)});
+                    module.bytecode.push_back({language.word(), folder.addHashed(bytecode.bytes, bytecode.format)});
             }
             entry.modules.push_back(std::move(module));
         }
@@ -93,8 +92,8 @@ ProgramFolder assembleFolder(const Recipe& recipe, const BuiltProgram& built, Wo
         entry.reflection = file;
         folder.manifest.variants.push_back(std::move(entry));
     }
-    for (auto& [alias, bytes] : aliases) folder.add(std::move(alias), bytes);
-    folder.add(std::string(manifestName), manifestJson(folder.manifest));
+    for (auto& [alias, spirv] : aliases) folder.add(std::move(alias), spirv);
+    folder.add(std::string(manifestName), Blob(manifestJson(folder.manifest)));
     return folder;
 }
 
@@ -102,8 +101,8 @@ void setOutputs(ProgramOutputs& outputs, ProgramFolder folder, const Settings& s
     for (const HostLanguage language : {HostLanguage::Cpp, HostLanguage::C}) {
         if (!(language == HostLanguage::C ? settings.embedC : settings.embed)) continue;
         const Spelling spelling(language, settings.embedNamespace, settings.embedTypes, settings.embedIncludes);
-        outputs.embedded.push_back({std::string(spelling.headerExtension()), embedHeader(folder, spelling)});
-        outputs.embedded.push_back({std::string(spelling.sourceExtension()), embedSource(folder, spelling)});
+        outputs.embedded.push_back({std::string(spelling.headerExtension()), Blob(embedHeader(folder, spelling))});
+        outputs.embedded.push_back({std::string(spelling.sourceExtension()), Blob(embedSource(folder, spelling))});
     }
     outputs.files = std::move(folder).takeFiles();
 }

@@ -15,6 +15,7 @@
 #include "plugin/build/known_inputs.hpp"
 #include "plugin/build/module_collector.hpp"
 #include "plugin/build/translations.hpp"
+#include "plugin/build/variant_engine.hpp"
 #include "plugin/emit/embed/spelling.hpp"
 
 namespace shaderkiln {
@@ -41,14 +42,14 @@ public:
 
     void run(const std::vector<Variant>& variants) {
         const bool hasOutputs = recipe_.settings.target.isSpirv();
-        ModuleCollector collector(recipe_, engine_);
+        ModuleCollector collector(recipe_);
         BuiltProgram built{.variants = std::vector<BuiltVariant>(variants.size())};
         std::vector<std::vector<Message>> messages(variants.size());
         std::mutex mutex;
         MacroReads reads;
         bool succeeded = true;
         services_.workers.forEach(variants.size(), [&](size_t at) {
-            CompiledVariant compiled = engine_.compile(variants[at], ModuleForm::Shipped);
+            CompiledVariant compiled = engine_.compile(variants[at]);
             if (compiled.succeeded && hasOutputs) built.variants[at] = collector.add(variants[at], compiled);
             messages[at] = std::move(compiled.messages);
             const std::scoped_lock lock(mutex);
@@ -114,7 +115,7 @@ bool isPlausible(const ProgramOutputs& program, const Recipe& recipe) {
     const std::set<std::string_view> aliases(names.begin(), names.end());
     const auto isOurs = [&](const OutputFile& file) {
         if (!isHashedName(file.name)) return file.name == manifestName || aliases.contains(file.name);
-        return isDebugName(file.name) || file.name == hashedName(file.bytes, extensionOf(file.name));
+        return isDebugName(file.name) || file.name == hashedName(file.content.digest(), extensionOf(file.name));
     };
     const auto isCode = [](const OutputFile& file) {
         return file.name == "hpp" || file.name == "cpp" || file.name == "h" || file.name == "c";

@@ -50,14 +50,12 @@ std::vector<Findings::Finding> compare(std::span<const StageReflection* const> p
 
 class VariantCompiler {
 public:
-    VariantCompiler(Snapshot& snapshot, std::vector<ProgramSource> sources, const Variant& variant, Trees trees,
-                    ModuleForm form)
+    VariantCompiler(Snapshot& snapshot, std::vector<ProgramSource> sources, const Variant& variant, Trees trees)
         : snapshot_(snapshot),
           sources_(std::move(sources)),
           settings_(snapshot.recipe().settings),
           variant_(variant),
-          trees_(trees),
-          form_(form) {}
+          trees_(trees) {}
 
     CompiledVariant run() {
         result_ = {.succeeded = true};
@@ -66,8 +64,10 @@ public:
         const std::vector<std::vector<LinkedSource>> links = planLinks(sources_);
         std::deque<Compilation> compilations;
         for (const std::vector<LinkedSource>& link : links) {
-            Compilation& compilation =
-                compilations.emplace_back(compileOptionsFor(settings_, variant_, form_), snapshot_);
+            Compilation& compilation = compilations.emplace_back(compileOptionsFor(settings_, variant_), snapshot_);
+            // The front end has to note what the fullest form shows.
+            if (settings_.debugInfo == DebugLevel::Split)
+                compilation.options().debugInfo = debugInfoFor(settings_, variant_, ModuleForm::Debug);
             result_.succeeded &= addSources(compilation, link) && generate(compilation, link);
             std::ranges::move(messagesOf(compilation), std::back_inserter(result_.messages));
             result_.reads.add(compilation, settings_, variant_);
@@ -106,14 +106,24 @@ private:
             const Stage stage = sources_[member.source].stage;
             if (trees_ == Trees::Keep) result_.trees += compilation.dumpStage(stage);
             if (!succeeded || result_.modules.empty()) continue;
-            std::optional<std::vector<uint32_t>> words = compilation.generateSpirv(stage);
-            succeeded = words.has_value();
-            if (!words) continue;
-            CompiledModule module{std::move(*words), compilation.reflect(stage)};
-            readDeclaredNeeds(module.words, module.reflection);
-            result_.modules[member.source] = std::make_shared<const CompiledModule>(std::move(module));
+            result_.modules[member.source] = generateForms(compilation, stage);
+            succeeded = result_.modules[member.source] != nullptr;
         }
         return succeeded;
+    }
+
+    /// Null after an error.
+    std::shared_ptr<const CompiledModule> generateForms(Compilation& compilation, Stage stage) const {
+        CompiledModule module;
+        for (const ModuleForm form : formsFor(settings_)) {
+            compilation.options().debugInfo = debugInfoFor(settings_, variant_, form);
+            std::optional<std::vector<uint32_t>> words = compilation.generateSpirv(stage);
+            if (!words) return nullptr;
+            module.forms[form] = std::move(*words);
+        }
+        module.reflection = compilation.reflect(stage);
+        readDeclaredNeeds(module.forms.at(ModuleForm::Shipped), module.reflection);
+        return std::make_shared<const CompiledModule>(std::move(module));
     }
 
     void compareStages(const Compilation& compilation, std::span<const LinkedSource> link) {
@@ -140,7 +150,6 @@ private:
     const Settings& settings_;
     const Variant& variant_;
     const Trees trees_;
-    const ModuleForm form_;
     CompiledVariant result_;
 };
 
@@ -190,12 +199,12 @@ void MacroReads::add(const MacroReads& other) {
     }
 }
 
-CompiledVariant compileVariant(Snapshot& snapshot, const Variant& variant, Trees trees, ModuleForm form) {
-    return VariantCompiler(snapshot, snapshot.recipe().program.sources, variant, trees, form).run();
+CompiledVariant compileVariant(Snapshot& snapshot, const Variant& variant, Trees trees) {
+    return VariantCompiler(snapshot, snapshot.recipe().program.sources, variant, trees).run();
 }
 
-CompiledVariant compileAlone(Snapshot& snapshot, size_t source, const Variant& variant, ModuleForm form) {
-    return VariantCompiler(snapshot, {snapshot.recipe().program.sources[source]}, variant, Trees::Discard, form).run();
+CompiledVariant compileAlone(Snapshot& snapshot, size_t source, const Variant& variant) {
+    return VariantCompiler(snapshot, {snapshot.recipe().program.sources[source]}, variant, Trees::Discard).run();
 }
 
 std::optional<CompiledVariant> joinStages(const Recipe& recipe, const Variant& variant,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <memory>
 #include <set>
 #include <string>
@@ -14,7 +15,7 @@
 namespace shaderkiln {
 
 struct CompiledModule {
-    std::vector<uint32_t> words;
+    std::map<ModuleForm, std::vector<uint32_t>> forms;
     StageReflection reflection;
 };
 
@@ -52,11 +53,10 @@ std::vector<const StageReflection*> reflectionsOf(const CompiledVariant& compile
 
 enum class Trees : bool { Discard, Keep };
 
-CompiledVariant compileVariant(Snapshot& snapshot, const Variant& variant, Trees trees = Trees::Discard,
-                               ModuleForm form = ModuleForm::Shipped);
+CompiledVariant compileVariant(Snapshot& snapshot, const Variant& variant, Trees trees = Trees::Discard);
 
 /// One of the program's sources as if there were no other.
-CompiledVariant compileAlone(Snapshot& snapshot, size_t source, const Variant& variant, ModuleForm form);
+CompiledVariant compileAlone(Snapshot& snapshot, size_t source, const Variant& variant);
 
 /// Puts together the results of `compileAlone` for all the sources, if that is just what `compileVariant` would give.
 /// It is not where the stages have to learn from each other, or there is something to be said about two of them.

@@ -9,12 +9,14 @@
 namespace shaderkiln {
 namespace {
 
-SpirvResult optimizeJob(SpirvJob job, const RawModule& raw, const Settings& settings, Services& services) {
-    if (job.optimization == Optimization::None) return {.module = std::move(job.module)};
+SpirvResult optimizeJob(RawModule& raw, const Settings& settings, Services& services) {
+    SpirvJob& job = raw.job;
+    if (job.optimization == Optimization::None) return {.module = std::exchange(job.module, {})};
     if (settings.optimizesWithTools && !raw.isForTranslation) {
         // SPIRV-Tools' optimizer crashes on some valid modules, so it runs in the helper.
-        job.validate = false;
-        return services.spirvHelper.run({std::move(job)});
+        SpirvRequest request{job};
+        request.job.validate = false;
+        return services.spirvHelper.run(std::move(request));
     }
     OptimizerOptions options = optimizerOptionsFor(settings, job.optimization);
     // SPIRV-Cross would write the whole body of a loop into its step.
@@ -25,17 +27,17 @@ SpirvResult optimizeJob(SpirvJob job, const RawModule& raw, const Settings& sett
 }
 
 /// It is the module as it is written that gets validated.
-SpirvResult runJob(SpirvJob job, const RawModule& raw, const Settings& settings, Services& services) {
-    SpirvResult result = optimizeJob(job, raw, settings, services);
+SpirvResult runJob(RawModule& raw, const Settings& settings, Services& services) {
+    SpirvResult result = optimizeJob(raw, settings, services);
+    const SpirvJob& job = raw.job;
     const std::optional<uint32_t> mostIds = settings.compiler.maxIdBound;
     if (constexpr size_t boundWord = 3; mostIds && job.optimization != Optimization::None && result.error.empty() &&
                                         result.module[boundWord] > *mostIds)
         return {.error = formatText("the module needs an id bound of {}, but at most {} is allowed",
                                     result.module[boundWord], *mostIds)};
     if (!job.validate || !result.error.empty()) return result;
-    job.module = std::move(result.module);
-    SpirvResult judged =
-        services.verdicts.validate(std::move(job), validatorFor(settings, services), services.cache.local());
+    raw.job.module = std::move(result.module);
+    SpirvResult judged = services.verdicts.validate(job, validatorFor(settings, services), services.cache.local());
     judged.warning = std::move(result.warning);
     judged.reproducible = result.reproducible;
     return judged;
@@ -66,10 +68,12 @@ FinishedModules finishModules(std::vector<RawModule> modules, const Settings& se
     const CacheLevel reach = settings.optimizesWithTools ? CacheLevel::Shared : CacheLevel::Local;
     std::vector<CachedSpirvResult> outcomes(modules.size());
     services.workers.forEach(modules.size(), [&](size_t at) {
-        outcomes[at] = throughCache(modules[at].job, tools + encode(modules[at].trim, modules[at].isForTranslation),
-                                    services.cache, reach,
-                                    [&](const SpirvJob& job) { return runJob(job, modules[at], settings, services); });
-        modules[at].job.module = std::vector<uint32_t>();
+        RawModule& raw = modules[at];
+        const auto run = [&] { return runJob(raw, settings, services); };
+        outcomes[at] = raw.job.optimization == Optimization::None
+                           ? CachedSpirvResult{run()}
+                           : throughCache(tools + encode(raw.digest), services.cache, reach, run);
+        raw.job.module = std::vector<uint32_t>();
     });
 
     FinishedModules finished;

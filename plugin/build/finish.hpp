@@ -14,6 +14,8 @@ struct RawModule {
     InterfaceTrim trim;
     /// Translation can read only what our own optimizer writes.
     bool isForTranslation = false;
+    /// Of all the above.
+    Digest digest;
     /// The first source that gave it.
     std::string source;
 };

@@ -14,27 +14,21 @@ std::vector<InterfaceTrim> trimsFor(const Recipe& recipe, const Variant& variant
     if (!recipe.settings.optimizesAcrossStages || variant.optimization == Optimization::None || !isGraphics)
         return std::vector<InterfaceTrim>(compiled.modules.size());
     std::vector<std::span<const uint32_t>> modules;
-    for (const auto& module : compiled.modules) modules.emplace_back(module->words);
+    for (const auto& module : compiled.modules) modules.emplace_back(module->forms.at(ModuleForm::Shipped));
     return planAcrossStages(modules, optimizerOptionsFor(recipe.settings, variant.optimization));
 }
 
 }  // namespace
 
-/// The shipped form has compiled, so only a limit of SPIR-V can stop another.
-CompiledVariant ModuleCollector::compileForm(const Variant& variant, ModuleForm form) {
-    CompiledVariant compiled = engine_.compile(variant, form);
-    if (compiled.succeeded) return compiled;
-    const Message& error = *std::ranges::find(compiled.messages, Severity::Error, &Message::severity);
-    fail("the program '{}' cannot have its names or its debug information: {}", recipe_.program.name, error.text);
-}
-
-/// Returns an index for each source.
+/// Returns an index for each source, or none if that form is not asked for.
 std::vector<size_t> ModuleCollector::addModules(const Variant& variant, const CompiledVariant& compiled,
                                                 std::span<const InterfaceTrim> trims, ModuleForm form) {
     std::vector<size_t> indices;
     for (size_t source = 0; source < compiled.modules.size(); ++source) {
         const CompiledModule& module = *compiled.modules[source];
-        RawModule raw{.job = {.module = module.words,
+        const auto words = module.forms.find(form);
+        if (words == module.forms.end()) break;
+        RawModule raw{.job = {.module = words->second,
                               .target = variant.target,
                               // No file holds the named form.
                               .validate = recipe_.settings.validate && form != ModuleForm::Named,
@@ -43,9 +37,9 @@ std::vector<size_t> ModuleCollector::addModules(const Variant& variant, const Co
                               .scalarLayout = module.reflection.asksForScalarLayout},
                       .trim = trims[source],
                       .isForTranslation = form == ModuleForm::Named};
-        const Digest work = Digest::of(encode(raw.job, raw.trim, raw.isForTranslation));
+        raw.digest = Digest::of(encode(raw.job, raw.trim, raw.isForTranslation));
         const std::scoped_lock lock(mutex_);
-        const auto [known, isNew] = indices_.emplace(work, modules_.size());
+        const auto [known, isNew] = indices_.emplace(raw.digest, modules_.size());
         if (isNew) modules_.push_back(std::move(raw));
         indices.push_back(known->second);
     }
@@ -55,11 +49,10 @@ std::vector<size_t> ModuleCollector::addModules(const Variant& variant, const Co
 BuiltVariant ModuleCollector::add(const Variant& variant, const CompiledVariant& compiled) {
     const Settings& settings = recipe_.settings;
     const std::vector<InterfaceTrim> trims = trimsFor(recipe_, variant, compiled);
-    BuiltVariant built{&variant, addModules(variant, compiled, trims, ModuleForm::Shipped)};
-    if (settings.debugInfo == DebugLevel::Split)
-        built.debugModules = addModules(variant, compileForm(variant, ModuleForm::Debug), trims, ModuleForm::Debug);
-    if (!settings.translations.empty())
-        built.namedModules = addModules(variant, compileForm(variant, ModuleForm::Named), trims, ModuleForm::Named);
+    BuiltVariant built{&variant};
+    built.modules = addModules(variant, compiled, trims, ModuleForm::Shipped);
+    built.debugModules = addModules(variant, compiled, trims, ModuleForm::Debug);
+    built.namedModules = addModules(variant, compiled, trims, ModuleForm::Named);
 
     auto reflection = std::make_shared<ProgramReflection>(ProgramReflection::of(reflectionsOf(compiled)));
     if (variant.target.isVulkan()) {

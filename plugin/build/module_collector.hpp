@@ -4,8 +4,8 @@
 #include <mutex>
 
 #include "plugin/build/assemble.hpp"
+#include "plugin/build/compile.hpp"
 #include "plugin/build/finish.hpp"
-#include "plugin/build/variant_engine.hpp"
 
 namespace shaderkiln {
 
@@ -13,9 +13,8 @@ namespace shaderkiln {
 /// written in the end, and not with the number of variants. Safe from any thread.
 class ModuleCollector {
 public:
-    ModuleCollector(const Recipe& recipe, VariantEngine& engine) : recipe_(recipe), engine_(engine) {}
+    explicit ModuleCollector(const Recipe& recipe) : recipe_(recipe) {}
 
-    /// Also compiles the other forms that the settings ask for.
     BuiltVariant add(const Variant& variant, const CompiledVariant& compiled);
 
     /// The distinct modules in the order in which `variants` have them, whichever thread came first. Changes the
@@ -25,10 +24,8 @@ public:
 private:
     std::vector<size_t> addModules(const Variant& variant, const CompiledVariant& compiled,
                                    std::span<const InterfaceTrim> trims, ModuleForm form);
-    CompiledVariant compileForm(const Variant& variant, ModuleForm form);
 
     const Recipe& recipe_;
-    VariantEngine& engine_;
     std::mutex mutex_;
     std::vector<RawModule> modules_;
     std::map<Digest, size_t> indices_;  ///< By the hash of all that is to be done.

@@ -31,7 +31,7 @@ struct BuiltModule : ModuleOfProgram {
 /// They point into all three arguments.
 std::vector<BuiltModule> modulesOf(const Recipe& recipe, std::span<const Variant> variants, const OutputFiles& files) {
     std::map<std::string_view, std::string_view> bytesByName;
-    for (const OutputFile& file : files) bytesByName[file.name] = file.bytes;
+    for (const OutputFile& file : files) bytesByName[file.name] = file.bytes();
     const Manifest manifest = readManifest(bytesByName.at(manifestName), manifestName);
     std::vector<BuiltModule> modules;
     for (size_t variant = 0; variant < variants.size(); ++variant) {

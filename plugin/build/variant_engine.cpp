@@ -67,9 +67,9 @@ VariantEngine::VariantEngine(Snapshot& snapshot)
       stages_(recipe_.program.sources.size()),
       scans_(recipe_.program.sources.size()) {}
 
-SharedResults::Request VariantEngine::requestFor(const Variant& variant, ModuleForm form) const {
+SharedResults::Request VariantEngine::requestFor(const Variant& variant) const {
     // Optimizing comes later, but decides whether names are stripped and spelled-out instructions are marked.
-    SharedResults::Request request{encode(variant.target, variant.optimization == Optimization::None, form)};
+    SharedResults::Request request{encode(variant.target, variant.optimization == Optimization::None)};
     for (const Define* definition : definitionsOf(macros_, variant.defines))
         request.values.push_back(definition ? encode(*definition) : "");
     return request;
@@ -83,22 +83,22 @@ SharedResults::Result VariantEngine::counted(SharedResults& results, const Share
     return result;
 }
 
-CompiledVariant VariantEngine::compile(const Variant& variant, ModuleForm form) {
-    const SharedResults::Request request = requestFor(variant, form);
+CompiledVariant VariantEngine::compile(const Variant& variant) {
+    const SharedResults::Request request = requestFor(variant);
     const size_t sourceCount = recipe_.program.sources.size();
     if (sourceCount > 1 && !macros_.empty() && stagesStandAlone(recipe_.settings, variant)) {
         std::vector<SharedResults::Result> stages;
         for (size_t source = 0; source < sourceCount; ++source)
             stages.push_back(
-                counted(stages_[source], request, 1, [&] { return compileAlone(snapshot_, source, variant, form); }));
+                counted(stages_[source], request, 1, [&] { return compileAlone(snapshot_, source, variant); }));
         if (std::optional<CompiledVariant> joined = joinStages(recipe_, variant, stages)) return std::move(*joined);
     }
     return *counted(programs_, request, sourceCount,
-                    [&] { return compileVariant(snapshot_, variant, Trees::Discard, form); });
+                    [&] { return compileVariant(snapshot_, variant, Trees::Discard); });
 }
 
 void VariantEngine::lookUpInputs(const Variant& variant) {
-    const SharedResults::Request request = requestFor(variant, ModuleForm::Shipped);
+    const SharedResults::Request request = requestFor(variant);
     for (size_t source = 0; source < scans_.size(); ++source) {
         counted(scans_[source], request, 0, [&] {
             Compilation compilation(compileOptionsFor(recipe_.settings, variant), snapshot_);

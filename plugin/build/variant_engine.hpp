@@ -45,7 +45,7 @@ public:
     explicit VariantEngine(Snapshot& snapshot);
 
     /// Gives what `compileVariant` would.
-    CompiledVariant compile(const Variant& variant, ModuleForm form);
+    CompiledVariant compile(const Variant& variant);
     /// Only preprocesses, so that the snapshot has all the variant's inputs.
     void lookUpInputs(const Variant& variant);
 
@@ -54,7 +54,7 @@ public:
     size_t compiledCount() const { return compiledCount_; }
 
 private:
-    SharedResults::Request requestFor(const Variant& variant, ModuleForm form) const;
+    SharedResults::Request requestFor(const Variant& variant) const;
     SharedResults::Result counted(SharedResults& results, const SharedResults::Request& request, size_t modules,
                                   const std::function<CompiledVariant()>& work);
 

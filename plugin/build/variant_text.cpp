@@ -45,11 +45,11 @@ VariantTexts disassembled(Snapshot& snapshot, std::span<const size_t> sources) {
     VariantTexts result{.messages = std::move(program.messages)};
     if (!program.succeeded) return result;
 
-    const Manifest manifest = readManifest(program.files.back().bytes, manifestName);
+    const Manifest manifest = readManifest(program.files.back().bytes(), manifestName);
     for (const size_t index : sources) {
         const std::string& name = manifest.variants.front().modules[index].spirv;
         SpirvResult listed =
-            disassembleModule(wordsOf(std::ranges::find(program.files, name, &OutputFile::name)->bytes));
+            disassembleModule(wordsOf(std::ranges::find(program.files, name, &OutputFile::name)->bytes()));
         if (!listed.error.empty()) throw Failure(listed.error);
         result.texts.push_back(std::move(listed.assembly));
     }

@@ -4,7 +4,6 @@
 #include <array>
 
 #include "compiler/base/paths.hpp"
-#include "plugin/base/digest.hpp"
 #include "plugin/base/text.hpp"
 
 namespace shaderkiln {
@@ -16,8 +15,8 @@ constexpr auto hashedEndings = std::to_array<std::string_view>(
 
 }  // namespace
 
-std::string hashedName(std::string_view bytes, std::string_view extension) {
-    return formatText("{}.{}", Digest::of(bytes).hex(), extension);
+std::string hashedName(Digest content, std::string_view extension) {
+    return formatText("{}.{}", content.hex(), extension);
 }
 
 std::string debugNameFor(std::string_view strippedName) {

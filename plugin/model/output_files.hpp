@@ -5,14 +5,17 @@
 #include <tuple>
 #include <vector>
 
+#include "plugin/base/blob.hpp"
+
 /// The files of a built program, and their names.
 namespace shaderkiln {
 
 struct OutputFile {
     std::string name;
-    std::string bytes;
+    Blob content;
 
-    static auto fields(auto& self) { return std::tie(self.name, self.bytes); }
+    const std::string& bytes() const { return content.bytes(); }
+    static auto fields(auto& self) { return std::tie(self.name, self.content); }
 };
 
 /// What a program's folder contains. The manifest comes last.
@@ -24,7 +27,7 @@ inline constexpr std::string_view manifestName = "manifest.json";
 inline constexpr std::string_view flatPrefix = "../";
 
 /// `<hash>.<extension>`.
-std::string hashedName(std::string_view bytes, std::string_view extension);
+std::string hashedName(Digest content, std::string_view extension);
 /// `<hash>.debug.spv`, by the name of the stripped module.
 std::string debugNameFor(std::string_view strippedName);
 bool isDebugName(std::string_view name);

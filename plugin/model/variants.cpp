@@ -31,16 +31,6 @@ Target targetOf(const NamedVariant& named, const Settings& settings) {
     return settings.target.isSpirv() ? target : settings.target;
 }
 
-DebugInfo debugInfoFor(const Settings& settings, const Variant& variant, ModuleForm form) {
-    if (form == ModuleForm::Named) return {};
-    if (form == ModuleForm::Debug || settings.debugInfo == DebugLevel::Source)
-        return {.nonSemantic = true, .nonSemanticSource = true, .recordsOptions = true, .omitsIdleOptions = true};
-    if (settings.debugInfo == DebugLevel::Lines)
-        return {.lines = true, .recordsOptions = true, .omitsIdleOptions = true};
-    const bool wouldStrip = variant.optimization != Optimization::None || settings.debugInfo == DebugLevel::Split;
-    return {.stripNames = wouldStrip && !settings.keepsNames};
-}
-
 }  // namespace
 
 std::vector<Variant> variantsOf(const Settings& settings) {
@@ -78,6 +68,23 @@ std::string describe(const Variant& variant) {
     return text;
 }
 
+std::vector<ModuleForm> formsFor(const Settings& settings) {
+    std::vector<ModuleForm> forms = {ModuleForm::Shipped};
+    if (settings.debugInfo == DebugLevel::Split) forms.push_back(ModuleForm::Debug);
+    if (!settings.translations.empty()) forms.push_back(ModuleForm::Named);
+    return forms;
+}
+
+DebugInfo debugInfoFor(const Settings& settings, const Variant& variant, ModuleForm form) {
+    if (form == ModuleForm::Named) return {};
+    if (form == ModuleForm::Debug || settings.debugInfo == DebugLevel::Source)
+        return {.nonSemantic = true, .nonSemanticSource = true, .recordsOptions = true, .omitsIdleOptions = true};
+    if (settings.debugInfo == DebugLevel::Lines)
+        return {.lines = true, .recordsOptions = true, .omitsIdleOptions = true};
+    const bool wouldStrip = variant.optimization != Optimization::None || settings.debugInfo == DebugLevel::Split;
+    return {.stripNames = wouldStrip && !settings.keepsNames};
+}
+
 bool stagesStandAlone(const Settings& settings, const Variant& variant) {
     // In OpenGL and with these options, the stages agree on their interfaces while they are linked.
     const CompileOptions& options = settings.compiler;
@@ -91,17 +98,17 @@ OptimizerOptions optimizerOptionsFor(const Settings& settings, Optimization leve
     return options;
 }
 
-CompileOptions compileOptionsFor(const Settings& settings, const Variant& variant, ModuleForm form) {
+CompileOptions compileOptionsFor(const Settings& settings, const Variant& variant) {
     CompileOptions options = settings.compiler;
     options.target = variant.target;
     options.includeDirectories = settings.includeDirectories;
     if (settings.warningsAsErrors) options.warnings = WarningPolicy::AsErrors;
     if (settings.suppressesWarnings) options.warnings = WarningPolicy::Suppress;
-    options.lints = form == ModuleForm::Shipped;
+    options.lints = true;
     options.warningsByKind = settings.severities.forCompiler();
     // Source for OpenGL leaves bindings and locations to the linker.
     if (options.relaxedRules.enabled) options.autoMapBindings = options.autoMapLocations = true;
-    options.debugInfo = debugInfoFor(settings, variant, form);
+    options.debugInfo = debugInfoFor(settings, variant, ModuleForm::Shipped);
     options.isOptimizedLater = variant.optimization != Optimization::None && !settings.optimizesWithTools;
     return options;
 }

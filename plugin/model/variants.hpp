@@ -27,7 +27,7 @@ std::vector<std::string> varyingMacrosOf(const Settings& settings);
 /// "oit SHADOWS=1". Empty for a variant without a name or a macro.
 std::string describe(const Variant& variant);
 
-/// The forms in which a variant is compiled. They compute the same. Compiling each anew, in place of stripping the
+/// The forms in which a linked stage is written. They compute the same. Generating each anew, in place of stripping the
 /// fullest, leaves the shipped bytes the same whatever else is asked for.
 enum class ModuleForm : uint8_t {
     Shipped,
@@ -35,14 +35,17 @@ enum class ModuleForm : uint8_t {
     Named,  ///< With names and no more, to be translated.
 };
 
+/// Those that the settings ask for, with the shipped one first.
+std::vector<ModuleForm> formsFor(const Settings& settings);
+DebugInfo debugInfoFor(const Settings& settings, const Variant& variant, ModuleForm form);
+
 /// Whether each stage gives the same unoptimized module, whichever stages it is linked with.
 bool stagesStandAlone(const Settings& settings, const Variant& variant);
 
 OptimizerOptions optimizerOptionsFor(const Settings& settings, Optimization level);
 
 /// The macros are left to `macrosFor`. Optimizing is left for later, so that equal modules go through it once.
-CompileOptions compileOptionsFor(const Settings& settings, const Variant& variant,
-                                 ModuleForm form = ModuleForm::Shipped);
+CompileOptions compileOptionsFor(const Settings& settings, const Variant& variant);
 
 /// A source's own win over the program's, a variant's over those, and an axis even where it leaves a macro undefined.
 std::vector<MacroOption> macrosFor(const Settings& settings, const ProgramSource& source, const Variant& variant);

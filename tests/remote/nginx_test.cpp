@@ -27,7 +27,9 @@ protected:
         const int port = LoopbackPort().number();
         url_ = formatText("{}://127.0.0.1:{}/", scheme, port);
         std::filesystem::create_directories(path("nginx/store"));
-        write("nginx/nginx.conf", formatText(R"(master_process off; pid pid; events {{}}
+        // As root, nginx would hand its folders to "nobody", whom a user namespace lacks. For others, `user` has no
+        // effect.
+        write("nginx/nginx.conf", formatText(R"(master_process off; user root; pid pid; events {{}}
             http {{
                 log_format brief '$connection $request_method'; access_log access.log brief;
                 client_body_temp_path tmp; proxy_temp_path tmp; fastcgi_temp_path tmp; uwsgi_temp_path tmp; scgi_temp_path tmp;
@@ -184,7 +186,7 @@ TEST_F(SharedCache, AWrongAnswerIsAMiss) {
 TEST_F(SharedCache, AnEntryCannotWriteOutsideTheProgramsFolder) {
     startNginx();
     buildElsewhere();
-    const ProgramOutputs stray{.succeeded = true, .files = {{"../../stray", "bytes"}}};
+    const ProgramOutputs stray{.succeeded = true, .files = {{"../../stray", Blob("bytes")}}};
     for (const auto& [name, bytes] : contents("nginx/store")) {
         const Digest key{std::stoull(name.substr(0, 16), nullptr, 16), std::stoull(name.substr(16), nullptr, 16)};
         write("nginx/store/" + name, sealEntry(key, encode(stray)));

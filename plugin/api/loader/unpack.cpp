@@ -51,7 +51,7 @@ private:
         OutputFiles files;
         for (const KilnFile& file : std::span(folder->files, folder->file_count)) {
             require(isOutputName(file.name));
-            files.push_back({file.name, std::string(static_cast<const char*>(file.bytes), file.size)});
+            files.push_back({file.name, Blob(std::string(static_cast<const char*>(file.bytes), file.size))});
         }
         const auto manifest = std::ranges::find(files, manifestName, &OutputFile::name);
         require(manifest != files.end());

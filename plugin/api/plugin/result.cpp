@@ -27,11 +27,11 @@ void Result::setOutputs(const Recipe& recipe, OutputFiles files) {
     std::map<std::string, const OutputFile*> byName;
     for (const OutputFile& file : files_) {
         byName[file.name] = &file;
-        outputs_.push_back({file.name.c_str(), file.bytes.data(), file.bytes.size()});
+        outputs_.push_back({file.name.c_str(), file.bytes().data(), file.bytes().size()});
     }
 
     // The cache holds only files, so the manifest is what says which belong to a variant.
-    const std::string& manifest = files_.back().bytes;
+    const std::string& manifest = files_.back().bytes();
     const std::vector<Manifest::Variant> entries = readManifest(manifest, manifestName).variants;
     for (const Variant& variant : variantsOf(recipe.settings)) {
         const Manifest::Variant& entry = entries.at(variants_.size());
@@ -43,7 +43,7 @@ void Result::setOutputs(const Recipe& recipe, OutputFiles files) {
             modules.push_back(moduleOf(source, *byName.at(entry.modules.at(modules.size()).spirv)));
         }
         const OutputFile& reflection = *byName.at(entry.reflection);
-        variants_.push_back({defines.data(), defines.size(), modules.data(), modules.size(), reflection.bytes.c_str(),
+        variants_.push_back({defines.data(), defines.size(), modules.data(), modules.size(), reflection.bytes().c_str(),
                              keep(withoutExtension(reflection.name))});
     }
 
@@ -59,25 +59,25 @@ void Result::setEmbedded(const Recipe& recipe, const ProgramOutputs& program) {
     for (const ModuleFile& file : moduleFilesOf(recipe, program))
         embedded_.push_back({keep(file.path), keep(file.bytes), file.bytes.size()});
     for (const OutputFile& file : program.embedded) {
-        embedded_.push_back(
-            {keep(formatText("shaders/{}.{}", recipe.program.name, file.name)), keep(file.bytes), file.bytes.size()});
+        embedded_.push_back({keep(formatText("shaders/{}.{}", recipe.program.name, file.name)), keep(file.bytes()),
+                             file.bytes().size()});
     }
     embedded = embedded_.data();
     embedded_count = embedded_.size();
 }
 
 void Result::setPack(std::string bytes) {
-    const OutputFile& file = files_.emplace_back(OutputFile{"shaders.pack", std::move(bytes)});
-    hash = keep(Digest::of(file.bytes).hex());
-    outputs = &outputs_.emplace_back(ShaderkilnOutput{file.name.c_str(), file.bytes.data(), file.bytes.size()});
+    const OutputFile& file = files_.emplace_back(OutputFile{"shaders.pack", Blob(std::move(bytes))});
+    hash = keep(file.content.digest().hex());
+    outputs = &outputs_.emplace_back(ShaderkilnOutput{file.name.c_str(), file.bytes().data(), file.bytes().size()});
     output_count = 1;
     status = SHADERKILN_DONE;
 }
 
 ShaderkilnModule Result::moduleOf(const ProgramSource& source, const OutputFile& file) {
-    const auto [known, isNew] = code_.try_emplace(file.name, file.bytes.size() / sizeof(uint32_t));
+    const auto [known, isNew] = code_.try_emplace(file.name, file.bytes().size() / sizeof(uint32_t));
     const std::span<uint32_t> code = known->second;
-    if (isNew) std::memcpy(code.data(), file.bytes.data(), code.size_bytes());
+    if (isNew) std::memcpy(code.data(), file.bytes().data(), code.size_bytes());
     return {.stage = keep(suffixOf(source.stage)),
             .vulkan_stage = vulkanStageFlags({source.stage}),
             .source = keep(source.path),

@@ -97,7 +97,7 @@ OutputFiles filesOf(const ShaderkilnFolder& folder) {
     for (size_t index = 0; index < folder.output_count; ++index) {
         const ShaderkilnOutput* output = folder.outputs != nullptr ? &folder.outputs[index] : nullptr;
         if (output == nullptr || output->name == nullptr || output->bytes == nullptr) fail("an output to pack is NULL");
-        files.push_back({output->name, std::string(static_cast<const char*>(output->bytes), output->size)});
+        files.push_back({output->name, Blob(std::string(static_cast<const char*>(output->bytes), output->size))});
     }
     return files;
 }

@@ -244,7 +244,7 @@ void writeFile(const std::string& path, std::string_view bytes) {
 }
 
 void createFolders(const std::string& path) {
-    const std::error_code error = path.empty() ? std::error_code() : createMissingFolders(path);
+    const std::error_code error = path.empty() || isFolder(path) ? std::error_code() : createMissingFolders(path);
     if (error) fail("cannot create the folder '{}': {}", path, error.message());
 }
 

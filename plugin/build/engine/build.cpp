@@ -76,7 +76,6 @@ private:
         /// Of `request`. A whole snapshot for each program would hold a copy of every header.
         std::vector<std::string> foreseen;
         ProgramOutputs outputs;
-        std::vector<ModuleFile> moduleFiles;
         std::vector<PlacedFile> placed;
     };
 
@@ -187,13 +186,12 @@ private:
             built.outputs = {};
             return;
         }
-        for (const OutputFile& file : built.outputs.files) outcome.outputBytes += file.bytes.size();
+        for (const OutputFile& file : built.outputs.files) outcome.outputBytes += file.bytes().size();
         for (const OutputFile& file : built.outputs.embedded)
             built.placed.push_back(
-                {OutputRole::Embedded, file.name, recipe.destination.embedStem + '.' + file.name, file.bytes});
-        built.moduleFiles = moduleFilesOf(recipe, built.outputs);
-        for (const ModuleFile& file : built.moduleFiles)
-            built.placed.push_back({OutputRole::Module, file.installedName, file.path, file.bytes});
+                {OutputRole::Embedded, file.name, recipe.destination.embedStem + '.' + file.name, file.content});
+        for (ModuleFile& file : moduleFilesOf(recipe, built.outputs))
+            built.placed.push_back({OutputRole::Module, file.installedName, file.path, Blob(std::move(file.bytes))});
         for (PlacedFile& file : placeInFolder(built.outputs.files, recipe.destination.folder))
             built.placed.push_back(std::move(file));
     }
@@ -241,7 +239,7 @@ private:
             attempt(outcome, [&] {
                 for (const PlacedFile& file : built_[index].placed) {
                     if (mayBeShared(file.role, file.name) && !isHashedName(file.name))
-                        claim(outcome, file.path, Digest::of(file.bytes));
+                        claim(outcome, file.path, file.content.digest());
                 }
             });
         }
@@ -333,9 +331,8 @@ private:
         OutputFiles files;
         for (const WrittenFile& file : outcome.outputs) {
             if (file.role != OutputRole::InFolder) continue;
-            if (Digest::of(files.emplace_back(OutputFile{file.name, readFile(file.mark.path).bytes}).bytes) ==
-                file.content)
-                continue;
+            files.push_back({file.name, Blob(readFile(file.mark.path).bytes)});
+            if (files.back().content.digest() == file.content) continue;
             Snapshot snapshot(plan_.recipes[index], files_);
             ProgramOutputs again = buildProgram(snapshot, services_).program;
             if (!again.succeeded) fail("the sources of '{}' have changed during the build", outcome.name);

@@ -94,13 +94,11 @@ Outcome stageForInstalling(const CMakeTarget& target, const std::string& folder,
     const Digest key = Digest::of(contents);
     if (const Outcome* known = earlier.find(key)) return *known;
 
-    std::vector<std::string> copies;
-    copies.reserve(shipped.size());
     std::vector<PlacedFile> placed;
     for (const auto& [name, file] : shipped) {
-        const std::string& bytes = copies.emplace_back(readRequiredFile(file->mark.path));
-        if (Digest::of(bytes) != file->content) fail("'{}' has been changed during the build", file->mark.path);
-        placed.push_back({OutputRole::Module, name, joinPath(folder, "files/" + name), bytes});
+        const Blob copy(readRequiredFile(file->mark.path));
+        if (copy.digest() != file->content) fail("'{}' has been changed during the build", file->mark.path);
+        placed.push_back({OutputRole::Module, name, joinPath(folder, "files/" + name), copy});
     }
     return {.status = Outcome::Status::Unchanged,
             .key = key,

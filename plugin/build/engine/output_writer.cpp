@@ -87,7 +87,7 @@ struct OutputWriter::Update {
 std::vector<PlacedFile> placeInFolder(const OutputFiles& files, const std::string& folder) {
     std::vector<PlacedFile> placed;
     for (const OutputFile& file : files)
-        placed.push_back({OutputRole::InFolder, file.name, pathOfOutput(folder, file.name), file.bytes});
+        placed.push_back({OutputRole::InFolder, file.name, pathOfOutput(folder, file.name), file.content});
     return placed;
 }
 
@@ -115,12 +115,12 @@ void OutputWriter::requireReplaceable(const std::string& path) const {
 void OutputWriter::compare(const PlacedFile& file, Update& update) const {
     if (file.path.find_first_of("\r\n") != std::string::npos) fail("the path '{}' has a line break", file.path);
     const std::string name = update.nameOf(file.path);
-    const Digest content = Digest::of(file.bytes);
+    const Digest content = file.content.digest();
     update.record.files.insert({name, content.hex()});
     update.changes.outputs.push_back({file.role, file.name, {file.path}, content});
 
     const bool isThere = os::statusOf(file.path, os::Links::Keep).exists();
-    if (isThere && hasContent(file.path, file.bytes)) return;
+    if (isThere && hasContent(file.path, file.content.bytes())) return;
     if (isThere || isNamedByUser(file)) requireReplaceable(file.path);
     if (isThere && !isNamedByUser(file) && !isFromBuild(file, name, update.history.record)) {
         fail("will not replace '{}', because no build has written it; move it away, or build into another folder",
@@ -173,7 +173,7 @@ void OutputWriter::apply(Update& update) {
     std::string_view created = update.folder;
     for (const PlacedFile* file : update.writes) {
         if (folderOf(file->path) != created) createFolders(std::string(created = folderOf(file->path)));
-        staged.emplace_back(file->path, file->bytes);
+        staged.emplace_back(file->path, file->content.bytes());
     }
     try {
         for (StagedFile& file : staged) file.commit();

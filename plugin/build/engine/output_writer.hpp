@@ -17,10 +17,10 @@ struct PlacedFile {
     OutputRole role = OutputRole::InFolder;
     std::string name;
     std::string path;
-    std::string_view bytes;
+    Blob content;
 };
 
-/// Where `files` go for a program whose folder is `folder`. The result points into them.
+/// Where `files` go for a program whose folder is `folder`.
 std::vector<PlacedFile> placeInFolder(const OutputFiles& files, const std::string& folder);
 
 /// One spelling for all the paths that name an entry of a folder. The entry itself may be a link.

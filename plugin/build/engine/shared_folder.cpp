@@ -76,12 +76,10 @@ ProgramsByOrigin SharedFolder::readLists() const {
 }
 
 void SharedFolder::record(const OutputWriter& writer) const {
-    size_t newCount = 0;
-    for (const auto& [origin, names] : newcomers_) newCount += names.size();
     // Looking only now also finds a build that has started at the same time.
-    const bool joinsOthers =
-        newCount != 0 && std::ranges::any_of(findBuiltPrograms(output_, newCount + 1),
-                                             [&](const std::string& name) { return !anyHas(newcomers_, name); });
+    const bool joinsOthers = !newcomers_.empty() && hasProgramsBesides(output_, [&](const std::string& name) {
+        return anyHas(newcomers_, name);
+    });
 
     const os::FolderLock lock(output_);
     const ProgramsByOrigin before = readLists();

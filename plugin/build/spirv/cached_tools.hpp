@@ -12,10 +12,10 @@ struct CachedSpirvResult {
     CacheLevel foundIn = CacheLevel::None;
 };
 
-/// The cache's second level, which maps a module to its optimized form. Calls `run` on a miss, and for a job that does
-/// not optimize, which is not worth an entry. `tools` identifies what `run` uses besides this build. Only a `run`
-/// that is slower than a request is worth a `reach` to the shared cache.
-CachedSpirvResult throughCache(const SpirvJob& job, const std::string& tools, Cache& cache, CacheLevel reach,
-                               const std::function<SpirvResult(const SpirvJob&)>& run);
+/// The cache's second level, which maps a module to its optimized form. Calls `run` on a miss. `work` identifies the
+/// job, and what `run` uses besides this build. Only a `run` that is slower than a request is worth a `reach` to the
+/// shared cache.
+CachedSpirvResult throughCache(const std::string& work, Cache& cache, CacheLevel reach,
+                               const std::function<SpirvResult()>& run);
 
 }  // namespace shaderkiln

@@ -11,8 +11,12 @@ int main() {
         settings.shared.reset();
         Cache cache(settings);
         try {
-            const std::string validator = Validators().named(request.job.validator).identity();
-            return throughCache(request.job, validator, cache, CacheLevel::Local, runSpirvTools).result;
+            const auto run = [&] { return runSpirvTools(request.job); };
+            if (request.job.optimization == Optimization::None) return run();
+            // A key holds no path.
+            SpirvJob keyed = request.job;
+            keyed.validator = Validators().named(keyed.validator).identity();
+            return throughCache(encode(keyed), cache, CacheLevel::Local, run).result;
         } catch (const Failure& failure) {
             return SpirvResult{.error = failure.what()};
         }

@@ -69,7 +69,7 @@ private:
         if (!isHashedName(name))
             fail("'{}' names '{}', which no build writes", pathOf(std::string(manifestName)), name);
         std::string bytes = program_.read(name);
-        if (hashedName(bytes, extensionOf(name)) != name)
+        if (hashedName(Digest::of(bytes), extensionOf(name)) != name)
             fail("'{}' has been changed since it was built", pathOf(name));
         return bytes;
     }
@@ -271,7 +271,7 @@ StoredProgram StoredProgram::inFolder(const std::string& folder, std::string man
 
 StoredProgram StoredProgram::inMemory(std::string origin, const OutputFiles& files) {
     const auto byName = std::make_shared<std::map<std::string_view, std::string_view>>();
-    for (const OutputFile& file : files) byName->emplace(file.name, file.bytes);
+    for (const OutputFile& file : files) byName->emplace(file.name, file.bytes());
     const auto read = [byName, origin](const std::string& name) {
         const auto found = byName->find(name);
         if (found == byName->end()) fail("'{}' is missing", joinPath(origin, name));

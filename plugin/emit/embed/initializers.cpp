@@ -67,8 +67,8 @@ void Initializers::addText(std::string_view text) {
 const std::string& Initializers::wordsOf(const OutputFile& file) {
     const auto [known, isNew] = files_.try_emplace(&file, formatText("{}code{}", prefix_, files_.size()));
     if (isNew) {
-        std::vector<uint32_t> words((file.bytes.size() + sizeof(uint32_t) - 1) / sizeof(uint32_t));
-        std::memcpy(words.data(), file.bytes.data(), file.bytes.size());
+        std::vector<uint32_t> words((file.bytes().size() + sizeof(uint32_t) - 1) / sizeof(uint32_t));
+        std::memcpy(words.data(), file.bytes().data(), file.bytes().size());
         define(spelling_.standardType("uint32_t"), known->second, wordList(words, 10, ""));
     }
     return known->second;
@@ -80,12 +80,12 @@ void Initializers::addCode(const OutputFile& module) {
 
 void Initializers::addBytecode(const OutputFile* file) {
     if (file == nullptr) return add(spelling_.isC() ? "NULL, 0" : "nullptr, 0");
-    add(formatText("{}, {}", wordsOf(*file), file->bytes.size()));
+    add(formatText("{}, {}", wordsOf(*file), file->bytes().size()));
 }
 
 void Initializers::addTranslatedText(const OutputFile& file) {
     const auto [known, isNew] = files_.try_emplace(&file, formatText("{}text{}", prefix_, files_.size()));
-    if (isNew) define("char", known->second, characterList(file.bytes));
+    if (isNew) define("char", known->second, characterList(file.bytes()));
     add(known->second);
 }
 

@@ -10,6 +10,10 @@
 namespace shaderkiln {
 namespace {
 
+std::string programOfManifest(std::string_view text) {
+    return manifestOfBuild(text).value_or(Manifest()).name;
+}
+
 /// Empty unless `text` starts like a manifest.
 std::string programNameIn(std::string_view text) {
     const std::string start = formatText("{{\n  \"format\": {},\n  \"name\": \"", manifestFormat);
@@ -18,7 +22,29 @@ std::string programNameIn(std::string_view text) {
         const std::string_view name = text.substr(start.size(), end - start.size());
         if (isProgramName(name)) return std::string(name);
     }
-    return manifestOfBuild(text).value_or(Manifest()).name;
+    return programOfManifest(text);
+}
+
+/// Whether `holds` for the name of any folder below `output` that has that file.
+bool anyFolderWith(const std::string& output, std::string_view fileName, const auto& holds) {
+    for (std::vector<std::string> pending = {""}; !pending.empty();) {
+        const std::string name = std::move(pending.back());
+        pending.pop_back();
+        for (const os::FolderEntry& entry : entriesOf(joinPath(output, name))) {
+            if (entry.kind == os::FileKind::Folder) pending.push_back(joinPath(name, entry.name));
+            if (entry.name == fileName && entry.kind == os::FileKind::Regular && holds(name)) return true;
+        }
+    }
+    return false;
+}
+
+/// A program under another name than its folder's belongs to an output folder further down.
+std::optional<std::string> programAt(const std::string& output, const std::string& name, std::string_view fileName,
+                                     const ProgramOfFile& programOf) {
+    const std::string folder = joinPath(output, name);
+    std::string own = programOf(readFile(joinPath(folder, fileName)).bytes);
+    if (own.empty() || (own != name && !isRespelling(joinPath(output, own), folder))) return std::nullopt;
+    return own;
 }
 
 }  // namespace
@@ -57,28 +83,27 @@ std::map<std::string, std::string> filesNamedBy(const Manifest& manifest) {
 }
 
 std::vector<std::string> findProgramFolders(const std::string& output, std::string_view fileName,
-                                            const std::function<std::string(std::string_view text)>& programOf,
-                                            size_t most) {
+                                            const ProgramOfFile& programOf) {
     std::vector<std::string> names;
-    for (std::vector<std::string> pending = {""}; !pending.empty() && names.size() < most;) {
-        const std::string name = std::move(pending.back());
-        pending.pop_back();
-        const std::string folder = joinPath(output, name);
-        for (const os::FolderEntry& entry : entriesOf(folder)) {
-            if (entry.kind == os::FileKind::Folder) pending.push_back(joinPath(name, entry.name));
-            if (entry.name != fileName || entry.kind != os::FileKind::Regular) continue;
-            // One under another name belongs to an output folder further down.
-            const std::string own = programOf(readFile(joinPath(folder, fileName)).bytes);
-            if (!own.empty() && (own == name || isRespelling(joinPath(output, own), folder))) names.push_back(own);
-        }
-    }
+    anyFolderWith(output, fileName, [&](const std::string& name) {
+        if (std::optional<std::string> own = programAt(output, name, fileName, programOf))
+            names.push_back(std::move(*own));
+        return false;
+    });
     std::ranges::sort(names);
     return names;
 }
 
-std::vector<std::string> findBuiltPrograms(const std::string& output, size_t most) {
-    const auto programOf = [](std::string_view text) { return manifestOfBuild(text).value_or(Manifest()).name; };
-    return findProgramFolders(output, manifestName, programOf, most);
+std::vector<std::string> findBuiltPrograms(const std::string& output) {
+    return findProgramFolders(output, manifestName, programOfManifest);
+}
+
+bool hasProgramsBesides(const std::string& output, const std::function<bool(const std::string& name)>& isKnown) {
+    return anyFolderWith(output, manifestName, [&](const std::string& name) {
+        if (isKnown(name)) return false;
+        const std::optional<std::string> own = programAt(output, name, manifestName, programOfManifest);
+        return own && !isKnown(*own);
+    });
 }
 
 std::map<std::string, std::string> readManifestsBelow(const std::string& output) {
@@ -102,6 +127,14 @@ OutputFiles readBuiltProgram(const std::string& folder) {
     const std::string path = joinPath(folder, manifestName);
     std::string manifest = readRequiredFile(path);
 
+    std::map<std::string, Blob> contents;
+    const auto readAs = [&](const std::string& source, const std::string& hashed) {
+        const auto [known, isNew] = contents.try_emplace(source);
+        if (isNew) known->second = Blob(readRequiredFile(source));
+        if (hashedName(known->second.digest(), extensionOf(hashed)) != hashed)
+            fail("'{}' has been changed since it was built", source);
+        return known->second;
+    };
     OutputFiles files;
     for (const auto& [name, twin] : filesNamedBy(readManifest(manifest, path))) {
         if (!isOutputName(name) || !isHashedName(twin)) fail("'{}' names '{}', which no build writes", path, name);
@@ -110,12 +143,9 @@ OutputFiles readBuiltProgram(const std::string& folder) {
         const bool isOptional = name != twin && !name.starts_with(flatPrefix);
         if (isDebugName(name) || (isOptional && !exists(place))) continue;
         // Whatever has become of a stable name's file, it stands for its twin.
-        const std::string source = isOptional ? pathOfOutput(folder, twin) : place;
-        std::string bytes = readRequiredFile(source);
-        if (hashedName(bytes, extensionOf(twin)) != twin) fail("'{}' has been changed since it was built", source);
-        files.push_back({name, std::move(bytes)});
+        files.push_back({name, readAs(isOptional ? pathOfOutput(folder, twin) : place, twin)});
     }
-    files.push_back({std::string(manifestName), std::move(manifest)});
+    files.push_back({std::string(manifestName), Blob(std::move(manifest))});
     return files;
 }
 

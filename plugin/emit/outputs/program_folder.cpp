@@ -29,7 +29,7 @@ ProgramDescription readDescription(const std::function<std::string(const std::st
 ProgramFolder::ProgramFolder(OutputFiles files, std::string_view origin) : files_(std::move(files)) {
     for (size_t position = 0; position < files_.size(); ++position) positions_[files_[position].name] = position;
     try {
-        ProgramDescription::operator=(readDescription([&](const std::string& name) { return file(name).bytes; }, ""));
+        ProgramDescription::operator=(readDescription([&](const std::string& name) { return file(name).bytes(); }, ""));
         for (const Manifest::Variant& variant : manifest.variants) {
             for (const Manifest::Module& module : variant.modules) {
                 file(module.spirv);
@@ -42,15 +42,19 @@ ProgramFolder::ProgramFolder(OutputFiles files, std::string_view origin) : files
     }
 }
 
-std::string ProgramFolder::add(std::string name, std::string_view bytes) {
-    if (positions_.try_emplace(name, files_.size()).second) files_.push_back({name, std::string(bytes)});
+std::string ProgramFolder::add(std::string name, Blob content) {
+    if (positions_.try_emplace(name, files_.size()).second) files_.push_back({name, std::move(content)});
     return name;
+}
+
+std::string ProgramFolder::addHashed(std::string bytes, std::string_view extension) {
+    const Blob content(std::move(bytes));
+    return add(hashedName(content.digest(), extension), content);
 }
 
 std::string ProgramFolder::add(ProgramReflection reflection) {
     reflection.layoutHash = layoutHashOf(reflection);
-    const std::string json = reflectionJson(reflection);
-    std::string name = add(hashedName(json, "json"), json);
+    std::string name = addHashed(reflectionJson(reflection), "json");
     reflections.try_emplace(name, std::make_shared<const ProgramReflection>(std::move(reflection)));
     return name;
 }
@@ -66,11 +70,11 @@ bool ProgramFolder::changeReflections(const std::function<void(ProgramReflection
     if (std::ranges::all_of(newNames, [](const auto& names) { return names.first == names.second; })) return false;
 
     for (const OutputFile& kept : files_) {
-        if (kept.name != manifestName && !reflections.contains(kept.name)) changed.add(kept.name, kept.bytes);
+        if (kept.name != manifestName && !reflections.contains(kept.name)) changed.add(kept.name, kept.content);
     }
     changed.manifest = std::move(manifest);
     for (Manifest::Variant& variant : changed.manifest.variants) variant.reflection = newNames.at(variant.reflection);
-    changed.add(std::string(manifestName), manifestJson(changed.manifest));
+    changed.add(std::string(manifestName), Blob(manifestJson(changed.manifest)));
     *this = std::move(changed);
     return true;
 }

@@ -38,7 +38,9 @@ public:
     ProgramFolder(OutputFiles files, std::string_view origin);
 
     /// Adds a file unless there is one of that name, and returns the name.
-    std::string add(std::string name, std::string_view bytes);
+    std::string add(std::string name, Blob content);
+    /// The same under the hashed name.
+    std::string addHashed(std::string bytes, std::string_view extension);
     /// Gives it its layout's hash, adds its file, and returns the name.
     std::string add(ProgramReflection reflection);
     /// Has `change` work on a copy of each reflection, and renews the files. Returns whether any is different.

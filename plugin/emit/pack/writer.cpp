@@ -34,12 +34,12 @@ private:
     void addBits(uint64_t bits) override { record_.addBits(bits); }
     void addNumber(uint32_t number, Number /*kind*/) override { record_.add(number); }
     void addText(std::string_view text) override { record_.add(text); }
-    void addCode(const OutputFile& module) override { record_.add(parts_.store(ItemKind::Module, module.bytes)); }
+    void addCode(const OutputFile& module) override { record_.add(parts_.store(ItemKind::Module, module.bytes())); }
     void addTranslatedText(const OutputFile& file) override {
-        record_.add(parts_.store(ItemKind::Translation, file.bytes));
+        record_.add(parts_.store(ItemKind::Translation, file.bytes()));
     }
     void addBytecode(const OutputFile* file) override {
-        if (file != nullptr) record_.add(parts_.store(ItemKind::Translation, file->bytes));
+        if (file != nullptr) record_.add(parts_.store(ItemKind::Translation, file->bytes()));
     }
     void beginList(size_t count) override { record_.add(static_cast<uint32_t>(count)); }
 
@@ -51,7 +51,7 @@ private:
 /// The modules and translations are there already.
 ItemPlace storeFolder(const OutputFiles& files, PartWriter& parts) {
     std::vector<std::pair<ItemPlace, std::string_view>> entries;
-    for (const OutputFile& file : files) entries.emplace_back(parts.store(ItemKind::Document, file.bytes), file.name);
+    for (const OutputFile& file : files) entries.emplace_back(parts.store(ItemKind::Document, file.bytes()), file.name);
     // A reader then unpacks each part once.
     std::ranges::sort(entries);
     PackRecord record;
@@ -108,7 +108,7 @@ void addStamp(PackRecord& stamps, const ProgramFolder& program) {
     std::string layouts;
     for (const Manifest::Variant& variant : program.manifest.variants)
         layouts += encode(variant.name, describe(variant.defines), program.reflectionOf(variant).layoutHash);
-    stamps.add(program.manifest.name).addBits(Digest::of(program.file(std::string(manifestName)).bytes).low);
+    stamps.add(program.manifest.name).addBits(program.file(std::string(manifestName)).content.digest().low);
     stamps.addBits(Digest::of(layouts).low);
 }
 
@@ -153,7 +153,7 @@ void PackWriter::shareSets() {
 Digest PackWriter::contentHash() const {
     std::string hashes = encode(uint32_t{KILN_FORMAT});
     for (const auto& [name, program] : programs_) {
-        for (const OutputFile& file : program.folder.files()) hashes += encode(name, file.name, Digest::of(file.bytes));
+        for (const OutputFile& file : program.folder.files()) hashes += encode(name, file.name, file.content.digest());
     }
     return Digest::of(hashes);
 }
