@@ -149,12 +149,13 @@ function(_shaderkiln_add_batch batch)
 
   if(CMAKE_GENERATOR MATCHES "Ninja")
     # From 1.12 on, Ninja runs a command again if it has left a byproduct untouched and a prerequisite has changed since
-    # its start, as an undeclared output or its folder has. So the byproducts belong to a second command. That finds
-    # nothing to do, unless one of them was deleted.
+    # its start, as an undeclared output or its folder has. So the byproducts belong to a second command, which builds
+    # only if one of them is missing.
     set(extras "--reconfigure=${CMAKE_BINARY_DIR}/CMakeFiles/shaderkiln/reconfigure")
     set(stamp "${stem}.confirmed")
+    file(GENERATE OUTPUT "${stem}.byproducts" CONTENT "${byproducts}")
     add_custom_command(OUTPUT "${stamp}"
-      COMMAND ${command} "${stamp}" --quiet ${extras}
+      COMMAND ${command} "${stamp}" "--restore=${stem}.byproducts" ${extras}
       DEPENDS "${built}"
       BYPRODUCTS ${byproducts}
       COMMENT "Confirming shaders"

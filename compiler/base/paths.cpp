@@ -45,6 +45,16 @@ size_t rootLength(std::string_view path) {
     return length + (length < path.size() && isSeparator(path[length]) ? 1 : 0);
 }
 
+/// Whether none of them is empty or starts with a dot, as in nearly all of a build's thousands of paths.
+bool hasOnlyPlainSteps(std::string_view steps) {
+    char before = '/';
+    for (const char character : steps) {
+        if (before == '/' && (character == '/' || character == '.')) return false;
+        before = character;
+    }
+    return before != '/';
+}
+
 /// Removes the first step from `rest`, and returns it.
 std::string_view takeStep(std::string_view& rest) {
     const std::string_view step(rest.begin(), std::ranges::find_if(rest, isSeparator));
@@ -97,6 +107,7 @@ std::string joinPath(std::string_view folder, std::string_view path) {
 std::string normalPath(std::string_view path) {
     if (path.empty()) return {};
     const size_t root = rootLength(path);
+    if (!hasDriveLetters && hasOnlyPlainSteps(path.substr(root))) return std::string(path);
     std::string normal(path.substr(0, root));
     std::ranges::replace_if(normal, isSeparator, '/');
     for (std::string_view rest = path.substr(root); !rest.empty();) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "compiler/base/byte_scan.hpp"
 #include "compiler/base/text.hpp"
 
 namespace shaderkiln {
@@ -13,9 +14,10 @@ uint32_t physicalLine(const Inclusion& inclusion, SourceLoc loc) {
     const std::string_view text = inclusion.text;
     if (starts.empty()) {
         starts.push_back(0);
-        for (uint32_t at = 0; at < text.size(); ++at) {
-            const bool loneReturn = text[at] == '\r' && text.substr(at + 1, 1) != "\n";
-            if (text[at] == '\n' || loneReturn) starts.push_back(at + 1);
+        const char* end = text.data() + text.size();
+        for (const char* at = text.data(); (at = bytes::findFirst<'\n', '\r'>(at, end)) != end;) {
+            at += std::string_view(at, end).starts_with("\r\n") ? 2 : 1;
+            starts.push_back(static_cast<uint32_t>(at - text.data()));
         }
     }
     const uint32_t offset = loc.offset - inclusion.start.offset;

@@ -1,7 +1,6 @@
 #include "compiler/spirv/module_builder.hpp"
 
 #include <algorithm>
-#include <cstring>
 #include <functional>
 #include <numeric>
 #include <utility>
@@ -30,13 +29,10 @@ bool implies(Capability declared, Capability wanted) {
 Operands withString(Operands operands, std::string_view text) {
     // SPIR-V §2.2.1: the first NUL ends a literal string, so what followed would be read as further operands.
     text = text.substr(0, text.find('\0'));
-    for (uint32_t word = 0; text.size() >= sizeof word; text.remove_prefix(sizeof word)) {
-        std::memcpy(&word, text.data(), sizeof word);
-        operands.push_back(word);
-    }
-    uint32_t last = 0;
-    for (size_t at = 0; at < text.size(); ++at) last |= uint32_t{static_cast<unsigned char>(text[at])} << (8 * at);
-    operands.push_back(last);
+    const size_t count = text.size() / sizeof(Operand) + 1;
+    Operand* words = operands.extend(count);
+    words[count - 1] = 0U;
+    text.copy(reinterpret_cast<char*>(words), text.size());
     return operands;
 }
 

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "plugin/base/system/console.hpp"
 #include "plugin/base/text.hpp"
 #include "plugin/build/engine/cmake_target.hpp"
@@ -17,9 +19,15 @@ std::string summaryOf(const std::vector<std::string>& built) {
 }  // namespace
 
 ExitStatus CMakeBuildCommand::run() const {
+    const bool restores = !restore.empty();
+    const auto isMissing = [](const std::string& path) { return !path.empty() && !exists(path); };
+    if (restores && std::ranges::none_of(splitCMakeList(readRequiredFile(restore)), isMissing)) {
+        OutputWriter().writeNamedFile(batch.rule.stamp, "");
+        return ExitStatus::Done;
+    }
     Services services(CacheSettings::fromEnvironment(), 0);
     CMakeBatchResult result = runCMakeBatch(batch, services);
-    if (!quiet) Reporter({.quiet = true}, {}).buildDone({.rest = {.messages = std::move(result.messages)}}, 0);
+    if (!restores) Reporter({.quiet = true}, {}).buildDone({.rest = {.messages = std::move(result.messages)}}, 0);
     if (!result.built.empty()) printOutput(summaryOf(result.built));
     if (!result.built.empty() && services.cache.isShared())
         printOutput(formatText("Modules: {}\n", describeCacheUse(result.counts)));

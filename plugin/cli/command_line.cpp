@@ -224,7 +224,7 @@ void declareCMakeBuild(CLI::App& app, CMakeBuildCommand& command) {
     app.add_option("--depfile", batch.rule.depfile);
     app.add_flag("--wildcards", batch.rule.usesWildcards);
     app.add_option("--reconfigure", batch.reconfigure);
-    app.add_flag("--quiet", command.quiet);
+    app.add_option("--restore", command.restore);
 }
 
 void declareCMakeStatus(CLI::App& app, CMakeStatusCommand& command) {

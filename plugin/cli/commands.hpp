@@ -114,7 +114,8 @@ struct ShowCommand {
 /// The three that CMake's functions run. This builds a batch.
 struct CMakeBuildCommand {
     CMakeBatch batch;
-    bool quiet = false;
+    /// A file with a CMake list of outputs. With it, the batch is built only if one is missing, and quietly.
+    std::string restore;
 
     ExitStatus run() const;
 };

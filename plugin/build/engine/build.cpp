@@ -37,6 +37,12 @@ Message outdatedMessage(const std::string& path, std::string text) {
     return Message::about(path, Severity::Error, "outdated", std::move(text));
 }
 
+/// Whether another program could have an output at the same path.
+bool mayBeShared(OutputRole role, const std::string& name) {
+    return (role == OutputRole::Module || role == OutputRole::Embedded || name.ends_with(".spv")) &&
+           !isHashedName(name);
+}
+
 class Build {
 public:
     Build(const Plan& plan, const BuildOptions& options, Services& services, MarkedFiles& files,
@@ -224,13 +230,18 @@ private:
                 "another path",
                 first->name, outcome.name, path);
         };
-        // A program's own folder is no other's.
-        const auto mayBeShared = [](OutputRole role, const std::string& name) {
-            return role == OutputRole::Module || role == OutputRole::Embedded || name.ends_with(".spv");
-        };
+        // Resolving a folder takes a system call for each step, and only a file with a new one's name can be in its
+        // way.
+        const auto nameOf = [](const std::string& path) { return toLower(fileNameOf(path)); };
+        std::set<std::string> newNames;
+        for (const Built& built : built_) {
+            for (const PlacedFile& file : built.placed) {
+                if (mayBeShared(file.role, file.name)) newNames.insert(nameOf(file.path));
+            }
+        }
         for (const Outcome& outcome : result_.programs) {
             for (const WrittenFile& file : outcome.outputs) {
-                if (outcome.isGood() && mayBeShared(file.role, file.name) && !isHashedName(file.name))
+                if (outcome.isGood() && mayBeShared(file.role, file.name) && newNames.contains(nameOf(file.mark.path)))
                     attempt(result_.rest, [&] { claim(outcome, file.mark.path, file.content); });
             }
         }
@@ -238,8 +249,7 @@ private:
             Outcome& outcome = result_.programs[index];
             attempt(outcome, [&] {
                 for (const PlacedFile& file : built_[index].placed) {
-                    if (mayBeShared(file.role, file.name) && !isHashedName(file.name))
-                        claim(outcome, file.path, file.content.digest());
+                    if (mayBeShared(file.role, file.name)) claim(outcome, file.path, file.content.digest());
                 }
             });
         }
