@@ -2,8 +2,10 @@
 #include <fcntl.h>
 #include <sys/file.h>
 #include <sys/stat.h>
-#include <sys/xattr.h>
 #include <unistd.h>
+#ifndef __APPLE__
+#include <sys/xattr.h>
+#endif
 
 #include <array>
 #include <cerrno>
@@ -12,6 +14,14 @@
 
 #include "compiler/base/paths.hpp"
 #include "plugin/base/system/os_files.hpp"
+
+#ifdef __APPLE__
+// Zig's copy of the system's headers lacks <sys/xattr.h>.
+extern "C" ssize_t getxattr(const char* path, const char* name, void* value, size_t size, uint32_t position,
+                            int options);
+extern "C" int setxattr(const char* path, const char* name, const void* value, size_t size, uint32_t position,
+                        int options);
+#endif
 
 namespace shaderkiln::os {
 namespace {
