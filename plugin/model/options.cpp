@@ -15,8 +15,17 @@ std::string keyOf(const OptionValue& value) {
     return key;
 }
 
+std::string readFileOf(const OptionValue& value, SourceFiles& files) {
+    try {
+        return files.readRequired(value.text);
+    } catch (const Failure& failure) {
+        if (value.option->choices.empty()) throw;
+        fail("{}; name a file, or one of {}", failure.what(), listOf(split(value.option->choices, ',')));
+    }
+}
+
 OptionValue withContent(const OptionValue& value, SourceFiles& files) {
-    const std::string text = files.readRequired(value.text);
+    const std::string text = readFileOf(value, files);
     if (isUtf16(text)) fail("'{}' is saved as UTF-16; save it as UTF-8", value.text);
     return {value.option, std::string(withoutByteOrderMark(text))};
 }

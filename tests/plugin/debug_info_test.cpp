@@ -46,6 +46,10 @@ TEST_F(DebugLevels, SplittingShipsTheUsualBytesAndNamesTheFullModuleAfterThem) {
     EXPECT_FALSE(exists("out/p/" + name));
 }
 
+TEST_F(DebugLevels, SplittingParsesOnce) {
+    EXPECT_EQ(build("p.frag --debug-info=split")["compiled"], 1);
+}
+
 TEST_F(DebugLevels, RecordTheMacrosThatAStageUses) {
     write("p.vert", vertexShader());
     write("p.frag", fragmentShader("", "GAIN"));

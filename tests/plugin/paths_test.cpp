@@ -51,6 +51,12 @@ TEST_F(RealPaths, OutputsThatDifferOnlyInCaseAreRefused) {
     EXPECT_THAT(run("shaderkiln build one/Blur.comp two/blur.comp"), FailsWith(2, "lur"));
 }
 
+TEST(Paths, HaveOneNormalForm) {
+    for (const char* path : {"a/b.c", "a//b.c", "./a/b.c", "a/./b.c/", "a/b.c/.", "a/x/../b.c"})
+        EXPECT_EQ(normalPath(path), "a/b.c") << path;
+    for (const char* path : {"/", "/a/.b", "../a", "."}) EXPECT_EQ(normalPath(path), path);
+}
+
 TEST_F(RealPaths, AResponseFileHoldsArguments) {
     write("my shaders/a.comp", computeShader("const float f = GAIN;"));
     write("inner.rsp", "\xEF\xBB\xBF\"my shaders/a.comp\"\r\n-DGAIN=\"(1.0 + 2.0)\"\r\n");

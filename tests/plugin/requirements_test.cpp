@@ -161,6 +161,7 @@ TEST_F(DeviceNeeds, AreComparedWithAFileOfProfiles) {
     EXPECT_THAT(run(command + " --profile-name desktop"), FailsWith(1, "shaderFloat64"));
     write("devices.json", "{}");
     EXPECT_THAT(run(command), FailsWith(2, "Vulkan Profiles"));
+    EXPECT_THAT(run(command + " --profile vulkan1.9"), FailsWith(2, "name a file, or one of vulkan1.0, vulkan1.1"));
 }
 
 /// Just enough of a reader for the registry's regular text.

@@ -21,6 +21,15 @@ TEST(Encoding, RoundTripsAndRefusesEveryTruncation) {
     EXPECT_FALSE(decode<std::vector<std::string>>(encode(UINT64_MAX)));
 }
 
+TEST(Encoding, HasEqualBlobsOnce) {
+    const std::string large(1000, 'a');
+    const std::vector<Blob> blobs = {Blob(large), Blob("b"), Blob(large)};
+    const std::string bytes = encode(blobs);
+    EXPECT_LT(bytes.size(), 2 * large.size());
+    EXPECT_EQ(decode<std::vector<Blob>>(bytes), blobs);
+    EXPECT_FALSE(decode<Blob>(encode(uint64_t{1})));
+}
+
 TEST(Entry, NoticesAnyChangedByteAndAnotherKey) {
     const Digest key = Digest::of("key");
     const std::string entry = sealEntry(key, "payload");
