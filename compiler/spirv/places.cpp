@@ -179,7 +179,8 @@ bool isInMemory(Emitter& emitter, const Expr& expr) {
     if (!root.is(ExprKind::Variable)) return dereferences(root);
     const Variable& variable = *root.variable();
     if (variable.isSpecialized || !sameType(storedType(variable), *variable.type)) return false;
-    return variable.scope != VariableScope::Parameter || bindingOf(emitter, variable).isPointer;
+    const Binding* known = variable.scope == VariableScope::Global ? nullptr : emitter.body.locals.find(&variable);
+    return !known || known->isPointer;
 }
 
 Place placeOf(const Binding& binding, const Variable& variable) {

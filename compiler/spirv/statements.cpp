@@ -79,12 +79,31 @@ Operands loopControl(Emitter& emitter, Attributes attributes) {
     return operands;
 }
 
-void emitDeclaration(Emitter& emitter, const DeclarationStmt& stmt) {
+/// A local number that never changes can be its initial value, so the optimizer has less to read.
+/// Anything that is said about the variable needs an instruction to stand on.
+bool becomesValue(const Emitter& emitter, const Variable& variable) {
+    const Qualifiers& qualifiers = variable.qualifiers;
+    const bool isPlain = variable.scope == VariableScope::Local && variable.type->isScalarOrVector() &&
+                         qualifiers.flags.empty() && !isReduced(qualifiers.precision) && !qualifiers.intrinsics;
+    const bool isAnonymous = emitter.options.debugInfo.stripNames && !emitter.debug;
+    const bool getsSsa = emitter.feedsOptimizer() && !emitter.options.optimizer.disabledPasses.has(Pass::Ssa);
+    return isPlain && isAnonymous && getsSsa && !variable.written;
+}
+
+/// A `case` may jump past a declaration that stands directly in a switch.
+enum class Reach : bool { Certain, Uncertain };
+
+void emitDeclaration(Emitter& emitter, const DeclarationStmt& stmt, Reach reach) {
     for (const Declarator& declarator : stmt.declarators) {
         const Variable& variable = *declarator.variable;
         if (emitter.debug && variable.scope == VariableScope::Local) emitter.debug->describeLocal(variable, 0);
         if (!declarator.initializer) continue;
         const Id value = valueOf(emitter, *declarator.initializer);
+        if (reach == Reach::Certain && becomesValue(emitter, variable)) {
+            useArithmetic(emitter, *variable.type);
+            emitter.body.locals[&variable] = {.id = value, .isPointer = false};
+            continue;
+        }
         Place place = placeOf(bindingOf(emitter, variable), variable);
         emitter.locate(declarator.equals);
         store(emitter, place, value);
@@ -228,8 +247,12 @@ void emitSwitch(Emitter& emitter, const SwitchStmt& stmt) {
 
     JumpTarget* outerBreak = std::exchange(emitter.body.breakTarget, &merge);
     for (size_t index = 0; index < labels.size(); ++index) {
-        if (labels[index] == 0) {
-            emitStatement(emitter, stmt.statements[index]);
+        const Stmt* inner = stmt.statements[index];
+        if (inner->kind == StmtKind::Declaration && emitter.body.block != 0) {
+            emitter.locate(inner->loc);
+            emitDeclaration(emitter, inner->as<DeclarationStmt>(), Reach::Uncertain);
+        } else if (labels[index] == 0) {
+            emitStatement(emitter, inner);
         } else if (labels[index] != emitter.body.block) {
             emitter.terminate(Op::Branch, {labels[index]});
             emitter.openBlock(labels[index]);
@@ -276,7 +299,7 @@ void emitStatement(Emitter& emitter, const Stmt* stmt) {
     emitter.locate(stmt->loc);
     switch (stmt->kind) {
         case StmtKind::Expression: valueOf(emitter, *stmt->as<ExpressionStmt>().expr); break;
-        case StmtKind::Declaration: emitDeclaration(emitter, stmt->as<DeclarationStmt>()); break;
+        case StmtKind::Declaration: emitDeclaration(emitter, stmt->as<DeclarationStmt>(), Reach::Certain); break;
         case StmtKind::Block: {
             const DebugScope scope(emitter, stmt->loc);
             for (const Stmt* inner : stmt->as<BlockStmt>().statements) emitStatement(emitter, inner);

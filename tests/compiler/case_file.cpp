@@ -18,6 +18,8 @@ void applyOption(CompileOptions& options, const std::string& word) {
         options.debugInfo = {.lines = true, .nonSemantic = true, .nonSemanticSource = true};
     } else if (word == "-O" || word == "-Os") {
         options.optimizer.level = word == "-O" ? Optimization::Performance : Optimization::Size;
+    } else if (word == "-g0") {
+        options.debugInfo.stripNames = true;
     } else if (word == "preserve-bindings") {
         options.optimizer.preserveBindings = true;
     } else if (word == "auto-map") {

@@ -83,6 +83,7 @@ Compiled compile(const std::vector<Source>& sources, const CompileOptions& optio
     SCOPED_TRACE("under -O");
     CompileOptions optimizing = options;
     optimizing.optimizer.level = Optimization::Performance;
+    optimizing.debugInfo.stripNames = true;
     EXPECT_EQ(compileOnce(sources, optimizing, headers).messages, result.messages);
     return result;
 }

@@ -46,6 +46,7 @@ TEST(Optimizer, KeepsWhatRandomShadersCompute) {
 
         options.optimizer = {.level = seed % 5 == 0 ? Optimization::Size : Optimization::Performance,
                              .preserveBindings = true};
+        options.debugInfo.stripNames = seed % 2 == 1;
         // Every third leaves out about a quarter of the passes.
         std::mt19937 random(seed);
         for (size_t pass = 0; seed % 3 == 0 && pass < passCount; ++pass) {

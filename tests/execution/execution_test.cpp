@@ -75,6 +75,7 @@ void execute(const Device& device, Case current) {
     for (const Optimization level : {Optimization::None, Optimization::Performance}) {
         SCOPED_TRACE(level == Optimization::None ? "plain" : "optimized");
         current.options.optimizer.level = level;
+        current.options.debugInfo.stripNames = level != Optimization::None;
         const Module module = moduleOf(source, current.options, current.headers);
         ASSERT_FALSE(module.empty());
         expectOutcome(dispatch(device, module, script), script);

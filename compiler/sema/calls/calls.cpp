@@ -46,8 +46,12 @@ void checkOwnArgument(Checker& checker, const Variable& parameter, const Expr& a
     if (wanted.has(Flag::SpirvLiteral) && !argument.isConstant()) {
         checker.error(loc, Diag::NotConstant, "the argument for a 'spirv_literal' parameter must be constant");
     }
-    if (wanted.has(Flag::SpirvByReference) && !rootVariable(argument) && !dereferences(rootOf(argument))) {
+    if (!wanted.has(Flag::SpirvByReference) || dereferences(rootOf(argument))) return;
+    if (Variable* root = rootVariable(argument); !root) {
         checker.error(loc, Diag::Argument, "the argument for a 'spirv_by_reference' parameter must be a variable");
+    } else if (root->scope != VariableScope::Global) {
+        // The instruction may write to it, so it has to be in memory.
+        root->written = true;
     }
 }
 
