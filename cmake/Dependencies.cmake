@@ -93,6 +93,15 @@ if(shaderkiln_link_statically AND TARGET zstd::libzstd_static)
   set(shaderkiln_zstd_for_programs zstd::libzstd_static)
 endif()
 
+# Many systems have these only as shared libraries. The programs that use them cannot be static then.
+set(shaderkiln_pipeline_linkage "")
+foreach(library IN ITEMS ${shaderkiln_spirv_tools} ${shaderkiln_spirv_optimizer} ${shaderkiln_zstd_for_programs})
+  get_target_property(type ${library} TYPE)
+  if(type STREQUAL "SHARED_LIBRARY")
+    set(shaderkiln_pipeline_linkage DYNAMIC)
+  endif()
+endforeach()
+
 shaderkiln_depend(shaderkiln_curl TARGETS CURL::libcurl PACKAGE CURL 7.68 FETCH shaderkiln_fetch_curl FEATURE shared-cache)
 
 # The static library has a package for each of its parts.

@@ -5,7 +5,7 @@ if(shaderkiln_spirv_optimizer)
 else()
   target_sources(shaderkiln_spirv_jobs PRIVATE ../build/spirv/absent/optimizer.cpp)
 endif()
-shaderkiln_add_executable(shaderkiln-spirv SOURCES helpers/spirv_main.cpp LIBRARIES shaderkiln_spirv_jobs)
+shaderkiln_add_executable(shaderkiln-spirv ${shaderkiln_pipeline_linkage} SOURCES helpers/spirv_main.cpp LIBRARIES shaderkiln_spirv_jobs)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/(command_line|main|syntax)[.]cpp$")
@@ -16,7 +16,7 @@ shaderkiln_add_library(shaderkiln_command_line SOURCES command_line.cpp syntax.c
   PUBLIC shaderkiln_commands PRIVATE CLI11::CLI11)
 shaderkiln_optimize(shaderkiln_command_line 1 0)
 
-shaderkiln_add_executable(shaderkiln SOURCES main.cpp LIBRARIES shaderkiln_command_line)
+shaderkiln_add_executable(shaderkiln ${shaderkiln_pipeline_linkage} SOURCES main.cpp LIBRARIES shaderkiln_command_line)
 add_dependencies(shaderkiln shaderkiln-spirv)
 
 if(shaderkiln_spirv_cross)

@@ -213,6 +213,18 @@ TEST_F(Package, ADependencyIsTheParentsOrInstalledOrFetched) {
     EXPECT_TRUE(usesOwn("-DCMAKE_DISABLE_FIND_PACKAGE_fmt=OFF"));
 }
 
+TEST_F(Package, AProgramThatNeedsASharedLibraryIsNotStatic) {
+    declareWith(R"(add_library(SPIRV-Tools SHARED IMPORTED)
+        file(TOUCH ${CMAKE_BINARY_DIR}/tools.so)
+        set_target_properties(SPIRV-Tools PROPERTIES IMPORTED_LOCATION ${CMAKE_BINARY_DIR}/tools.so)
+        set(CMAKE_DISABLE_FIND_PACKAGE_SPIRV-Tools-opt ON)
+        )" + std::string(asSubdirectory));
+    configure();
+    const std::string links = run("ninja -C build -t commands p | grep tools.so").out;
+    EXPECT_THAT(links, testing::AllOf(HasSubstr("bin/shaderkiln-spirv "), HasSubstr("bin/shaderkiln ")));
+    EXPECT_THAT(links, Not(HasSubstr(" -static ")));
+}
+
 TEST_F(Package, AnOptionalLibraryIsFetchedOnlyOnRequest) {
     write("own_zstd/build/cmake/CMakeLists.txt", "file(TOUCH zstd.c)\nadd_library(libzstd_static zstd.c)");
     declareWith(asSubdirectory);

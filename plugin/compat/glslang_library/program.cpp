@@ -59,7 +59,7 @@ TIoMapper* GetGlslIoMapper() {
 TIoMapResolver* TProgram::getGlslIoResolver(EShLanguage /*stage*/) {
     std::unique_ptr<TIoMapResolver> resolver;
     const auto make = [&] {
-        resolver = std::make_unique<TIoMapResolver>();
+        resolver.reset(new TIoMapResolver);  // NOLINT(modernize-make-unique): the constructor is private.
         state_->resolvers.push_back(resolver.get());
         return true;
     };

@@ -84,7 +84,7 @@ std::string SpirvInstruction::text(size_t index) const {
 
 std::vector<uint32_t> wordsOfSpirvFile(std::string_view bytes) {
     if (bytes.empty()) fail("it is empty");
-    std::vector<uint32_t> words((bytes.size() + 3) / 4);
+    std::vector<uint32_t> words(bytes.size() / 4 + (bytes.size() % 4 != 0 ? 1 : 0));
     std::memcpy(words.data(), bytes.data(), bytes.size());
     if (words.front() == withBytesReversed(spv::magicNumber))
         std::ranges::transform(words, words.begin(), withBytesReversed);

@@ -268,17 +268,24 @@ private:
 
 /// Given these two, `TProgram::mapIO` gives each name one binding in all stages. The caller deletes them. A program
 /// cannot have resolvers of its own, because they would need the tree.
-class GLSLANG_EXPORT TIoMapper final {
+class TIoMapper;
+GLSLANG_EXPORT TIoMapper* GetGlslIoMapper();
+
+class GLSLANG_EXPORT TIoMapper {
+    friend TIoMapper* GetGlslIoMapper();
+    TIoMapper() = default;
+
 public:
     virtual ~TIoMapper();
 };
 
-class GLSLANG_EXPORT TIoMapResolver final {
+class GLSLANG_EXPORT TIoMapResolver {
+    friend class TProgram;
+    TIoMapResolver() = default;
+
 public:
     virtual ~TIoMapResolver();
 };
-
-GLSLANG_EXPORT TIoMapper* GetGlslIoMapper();
 
 class GLSLANG_EXPORT TProgram {
     friend struct shaderkiln::libglslang::ProgramState;
