@@ -153,6 +153,8 @@ foreach(target IN ITEMS shaderkiln-benchmark shaderkiln_library_client)
 endforeach()
 if(shaderkiln_link_statically)
   target_link_options(shaderkiln_empty_program PRIVATE -static)
+endif()
+if(shaderkiln_link_statically AND NOT shaderkiln_pipeline_linkage)
   # A child's peak memory is never less than its parent's.
   target_link_options(shaderkiln-benchmark PRIVATE -static)
 endif()
