@@ -181,6 +181,8 @@ function(shaderkiln_add_executable name)
     target_link_options(${name} PRIVATE -static LINKER:--gc-sections)
     if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
       target_sources(${name} PRIVATE "${Shaderkiln_SOURCE_DIR}/plugin/base/system/block_cache.cpp")
+      # Before glibc 2.34, the C++ library finds no threads in a static program that has only a part of this.
+      target_link_libraries(${name} PRIVATE -Wl,--whole-archive -lpthread -Wl,--no-whole-archive)
     endif()
   endif()
 endfunction()

@@ -37,6 +37,8 @@ TEST_F(Embed, HoldsEachVariantsModules) {
     ASSERT_THAT(ran, Succeeds());
     const std::string file = readJson("out/p/manifest.json")["variants"][2]["modules"][1]["spirv"];
     EXPECT_EQ(ran.out, read("out/p/" + file));
+    // An older standard library brings it along with the others.
+    EXPECT_THAT(read("out/embed/shaders/p.hpp"), HasSubstr("#include <cstdint>"));
 }
 
 TEST_F(Embed, StructuresHaveTheBlocksLayouts) {

@@ -49,7 +49,13 @@ add_library(shaderkiln_shaderc_combined STATIC ${objects} $<TARGET_OBJECTS:shade
 set_target_properties(shaderkiln_shaderc_combined PROPERTIES
   OUTPUT_NAME shaderc_combined
   ARCHIVE_OUTPUT_DIRECTORY "$<1:${libraries}>")
+set(link -lshaderc_combined)
 if(spirv_tools)
+  get_target_property(spirv_tools_type ${spirv_tools} TYPE)
+endif()
+if(spirv_tools_type STREQUAL "SHARED_LIBRARY")
+  string(APPEND link " -lSPIRV-Tools")
+elseif(spirv_tools)
   add_custom_command(TARGET shaderkiln_shaderc_combined POST_BUILD
     COMMAND "${CMAKE_COMMAND}" "-DAR=${CMAKE_AR}" "-DMSVC=${MSVC}" "-DARCHIVE=$<TARGET_FILE:shaderkiln_shaderc_combined>"
       "-DLIBRARY=$<TARGET_FILE:${spirv_tools}>" -P "${PROJECT_SOURCE_DIR}/cmake/MergeArchive.cmake"
@@ -57,5 +63,5 @@ if(spirv_tools)
 endif()
 shaderkiln_add_libraries_to_compat_prefix(shaderkiln_shaderc_combined)
 foreach(name IN ITEMS shaderc_combined shaderc_static)
-  shaderkiln_write_pkg_config(${name} libshaderc ${version} "-lshaderc_combined ${runtime}")
+  shaderkiln_write_pkg_config(${name} libshaderc ${version} "${link} ${runtime}")
 endforeach()

@@ -35,6 +35,7 @@ const ::{0}::Variant* findVariant(std::string_view name, std::initializer_list<:
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <initializer_list>
 #include <string_view>
 {3}
