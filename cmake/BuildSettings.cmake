@@ -1,6 +1,7 @@
 # How Shaderkiln's own targets are compiled.
 
 include(CheckCXXSourceCompiles)
+include(CheckCXXSourceRuns)
 include(CMakePushCheckState)
 
 option(SHADERKILN_WERROR "Treat compiler warnings as errors" OFF)
@@ -42,10 +43,16 @@ endif()
 set(shaderkiln_link_statically OFF)
 if(SHADERKILN_STATIC AND NOT MSVC AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
   cmake_push_check_state(RESET)
-  set(CMAKE_REQUIRED_LINK_OPTIONS -static)
-  check_cxx_source_compiles("#include <string>\nint main() { return std::stoi(\"0\"); }" SHADERKILN_CAN_LINK_STATICALLY)
+  set(CMAKE_REQUIRED_LINK_OPTIONS -static -pthread)
+  # A C++ library that was built for a glibc before 2.34 links, but then cannot start a thread.
+  set(source "#include <future>\nint main() { return std::async(std::launch::async, [] { return 0; }).get(); }")
+  if(CMAKE_CROSSCOMPILING)
+    check_cxx_source_compiles("${source}" SHADERKILN_STATIC_PROGRAMS_WORK)
+  else()
+    check_cxx_source_runs("${source}" SHADERKILN_STATIC_PROGRAMS_WORK)
+  endif()
   cmake_pop_check_state()
-  set(shaderkiln_link_statically ${SHADERKILN_CAN_LINK_STATICALLY})
+  set(shaderkiln_link_statically ${SHADERKILN_STATIC_PROGRAMS_WORK})
 endif()
 
 # Xcode builds no library that has only the objects of other targets.
@@ -181,8 +188,6 @@ function(shaderkiln_add_executable name)
     target_link_options(${name} PRIVATE -static LINKER:--gc-sections)
     if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
       target_sources(${name} PRIVATE "${Shaderkiln_SOURCE_DIR}/plugin/base/system/block_cache.cpp")
-      # Before glibc 2.34, the C++ library finds no threads in a static program that has only a part of this.
-      target_link_libraries(${name} PRIVATE -Wl,--whole-archive -lpthread -Wl,--no-whole-archive)
     endif()
   endif()
 endfunction()
