@@ -13,7 +13,8 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND NOT SHADERKILN_QUICK_BUILD)
   if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64)$" AND CMAKE_SIZEOF_VOID_P EQUAL 8)
     # GCC would clear and copy a declaration with `rep`, which takes longer to start than the vectors take to finish.
     set(strategy vector_loop:512:noalign,libcall:-1:noalign)
-    target_compile_options(shaderkiln_compiler PRIVATE -mmemset-strategy=${strategy} -mmemcpy-strategy=${strategy})
+    target_compile_options(shaderkiln_compiler PRIVATE
+      "$<${shaderkiln_is_optimized}:-mmemset-strategy=${strategy};-mmemcpy-strategy=${strategy}>")
   endif()
 endif()
 add_dependencies(shaderkiln_compiler shaderkiln_tables)
