@@ -29,15 +29,16 @@ SpirvResult optimizeJob(RawModule& raw, const Settings& settings, Services& serv
 /// It is the module as it is written that gets validated.
 SpirvResult runJob(RawModule& raw, const Settings& settings, Services& services) {
     SpirvResult result = optimizeJob(raw, settings, services);
-    const SpirvJob& job = raw.job;
+    SpirvJob& job = raw.job;
     const std::optional<uint32_t> mostIds = settings.compiler.maxIdBound;
     if (constexpr size_t boundWord = 3; mostIds && job.optimization != Optimization::None && result.error.empty() &&
                                         result.module[boundWord] > *mostIds)
         return {.error = formatText("the module needs an id bound of {}, but at most {} is allowed",
                                     result.module[boundWord], *mostIds)};
     if (!job.validate || !result.error.empty()) return result;
-    raw.job.module = std::move(result.module);
-    SpirvResult judged = services.verdicts.validate(job, validatorFor(settings, services), services.cache.local());
+    job.module = std::move(result.module);
+    SpirvResult judged =
+        services.verdicts.validate(std::move(job), validatorFor(settings, services), services.cache.local());
     judged.warning = std::move(result.warning);
     judged.reproducible = result.reproducible;
     return judged;
