@@ -108,14 +108,13 @@ void storeSharedInitializers(Editor& editor) {
 
 void adaptHints(Editor& editor, Language language) {
     opt::Module& module = editor.module;
-    const bool isForFxc = language.version < 60;
     editor.forEach([&](Id id) {
         Instruction& construct = module[id];
         if (construct.op == opt::loopOp) construct.first[0].word &= ~uint32_t{spv::LoopControl::Unroll};
-        if (isForFxc && (construct.op == opt::ifOp || construct.op == opt::switchOp))
+        if (language.isForFxc() && (construct.op == opt::ifOp || construct.op == opt::switchOp))
             construct.first[1].word &= ~uint32_t{spv::SelectionControl::Flatten};
     });
-    if (isForFxc) DerivativeLoops(module).markFunction(module.entryPoint);
+    if (language.isForFxc()) DerivativeLoops(module).markFunction(module.entryPoint);
 }
 
 void keepStepsApart(Editor& editor) {

@@ -51,13 +51,13 @@ void refuseChosenLengths(const opt::Module& module) {
 
 class ModelChecker {
 public:
-    ModelChecker(const Editor& editor, uint32_t model) : editor_(editor), module_(editor.module), model_(model) {}
+    ModelChecker(const Editor& editor, Language model) : editor_(editor), module_(editor.module), model_(model) {}
 
     /// `isInSwitch` says whether there is one between the block and the innermost loop.
     void check(BlockId block, const Instruction* loop, bool isInSwitch) {
         for (const Id id : module_.block(block).code) {
             const Instruction& instruction = module_[id];
-            if (model_ < 60 && isInSwitch && loop && instruction.jumpsTo(continuingOf(*loop)))
+            if (model_.isForFxc() && isInSwitch && loop && instruction.jumpsTo(continuingOf(*loop)))
                 throw Inexpressible("FXC allows no 'continue' in a 'switch'");
             check(instruction);
             if (!opt::isConstruct(instruction.op)) continue;
@@ -77,7 +77,7 @@ private:
             case Op::IsHelperInvocationEXT: return checkBuiltIn(spv::BuiltIn::HelperInvocation);
             case Op::AccessChain:
                 // The first index into a lone block chooses a member, and so is a constant.
-                if (model_ == 50 && instruction.count > 1 && !module_[instruction[1]].has(opt::Flag::Global) &&
+                if (model_.version == 50 && instruction.count > 1 && !module_[instruction[1]].has(opt::Flag::Global) &&
                     editor_.decoration(instruction[0], Decoration::Binding))
                     throw Inexpressible("an array of descriptors has an index that is no constant");
                 [[fallthrough]];
@@ -93,7 +93,7 @@ private:
     void checkBuiltIn(spv::BuiltIn builtIn) const {
         if (builtIn == spv::BuiltIn::PointCoord)
             throw Inexpressible("the shader reads gl_PointCoord, and Direct3D has no points larger than a pixel");
-        if (builtIn == spv::BuiltIn::HelperInvocation && model_ < 60)
+        if (builtIn == spv::BuiltIn::HelperInvocation && model_.isForFxc())
             throw Inexpressible("FXC cannot tell a helper invocation from another");
         if (builtIn == spv::BuiltIn::SubgroupId || builtIn == spv::BuiltIn::NumSubgroups)
             throw Inexpressible("HLSL has nothing like gl_SubgroupID and gl_NumSubgroups");
@@ -112,15 +112,15 @@ private:
 
     const Editor& editor_;
     const opt::Module& module_;
-    uint32_t model_;
+    Language model_;
     std::set<Id> used_;
     uint64_t sharedBytes_ = 0;
 };
 
 }  // namespace
 
-void requireShaderModel(const Editor& editor, uint32_t model) {
-    if (model < 60) refuseChosenLengths(editor.module);
+void requireShaderModel(const Editor& editor, Language model) {
+    if (model.isForFxc()) refuseChosenLengths(editor.module);
     ModelChecker checker(editor, model);
     for (const opt::Function& function : editor.module.functions) checker.check(function.body, nullptr, false);
 }

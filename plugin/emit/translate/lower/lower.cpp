@@ -30,7 +30,7 @@ std::vector<uint32_t> Program::finish(size_t index) {
         expandGathers(editor);
     }
     if (language_.family == Language::Family::Hlsl) {
-        requireShaderModel(editor, language_.version);
+        requireShaderModel(editor, language_);
         expandArithmetic(editor);
         splitBufferArrays(editor);
         adaptHints(editor, language_);

@@ -69,7 +69,7 @@ void avoidReservedNames(Editor& editor, Language language);
 
 /// Refuses what SPIRV-Cross would translate wrongly without a word, or to HLSL that the shader model's compiler
 /// refuses.
-void requireShaderModel(const Editor& editor, uint32_t model);
+void requireShaderModel(const Editor& editor, Language model);
 
 // uniformity.cpp
 
